@@ -1,0 +1,1 @@
+"""Reads each language: facts from its source, and where its imports lead."""

@@ -1,0 +1,144 @@
+"""What Yanxi needs to know of a language, and what a language may ask of the project."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
+
+from yanxi.model import paths
+from yanxi.model.facts import EffectKind, Facts
+
+_Result = TypeVar("_Result")
+_Arguments = TypeVarTuple("_Arguments")
+
+EntryKind = Literal["file", "folder", "skipped-file", "skipped-folder"]
+"""A skipped entry exists but is not read: it is ignored, excluded, a nested checkout or a linked folder."""
+
+
+class Files(Protocol):
+    """The project as a resolver sees it. Each read is tracked, so a change takes effect by itself."""
+
+    def listing(self, folder: str) -> Mapping[str, EntryKind]:
+        """The folder's entries; empty if it is absent or skipped. Prefer `kind`, which changes less often."""
+
+    def kind(self, path: str) -> EntryKind | None: ...
+
+    def text(self, path: str) -> str | None:
+        """The text of a file that some language's `is_settings` claims."""
+
+    def package(self, path: str) -> str:
+        """`Facts.package` of a source file."""
+
+    def settings_files(self, name: str) -> tuple[str, ...]:
+        """The sorted paths of all settings files called `name`."""
+
+    def module_folders(self) -> frozenset[str]:
+        """The folders that match the `modules` setting."""
+
+    def derive(self, function: Callable[["Files", *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """Call a module-level function, remembering its result until something it read changes.
+
+        Arguments must be hashable, and no function may reach itself through `derive`.
+        """
+
+
+class Location(NamedTuple):
+    """Where an import leads."""
+
+    kind: Literal["project", "opaque", "standard", "third-party", "unresolved"]
+    """`opaque` is in the project but not read (compiled, ignored, an asset); `unresolved` looks like the
+    project's own but leads nowhere."""
+    unit: str
+    """In the project, the path of the file or folder that is imported; elsewhere, its canonical name."""
+    name: str = ""
+    """What an import with no alias binds (Go's package name)."""
+
+
+class Language(ABC):
+    """One language. A *unit* is what an import names: a file, or a folder as in Go."""
+
+    name: str
+    """As contracts spell it."""
+    family: str
+    """Languages of one family read each other's files."""
+    extensions: tuple[str, ...]
+    """With the dot, the usual one first."""
+    comment: str
+    """What starts a line comment."""
+    unit_is_folder = False
+    """Whether the files of a folder share their top-level names."""
+
+    @abstractmethod
+    def extract(self, text: str, extension: str) -> Facts:
+        """The facts of a file whose lines end in LF. Bad source gives a `problem`, never an exception."""
+
+    @abstractmethod
+    def locate(self, files: Files, folder: str, source: str) -> Location:
+        """Where an import of `source`, written in a file of `folder`, leads."""
+
+    @abstractmethod
+    def is_test(self, filename: str) -> bool: ...
+
+    @abstractmethod
+    def main_units(self, files: Files, folder: str, module_name: str) -> tuple[str, ...]:
+        """The existing units whose names are a module's undotted entries."""
+
+    @abstractmethod
+    def usage(self, files: Files, unit: str, name: str) -> str:
+        """The line that another module would write to import `name` from `unit`."""
+
+    @property
+    def version(self) -> Hashable:
+        """Whatever, beside Yanxi's own code, decides what `extract` gives."""
+        return self.family
+
+    def decode(self, content: bytes) -> str:
+        """Raises `ValueError` for bytes that are not text."""
+        return content.decode("utf-8-sig")
+
+    def is_source(self, path: str) -> bool:
+        """Whether a file with one of the extensions is read at all; bundles and fixtures are not."""
+        return True
+
+    def is_settings(self, filename: str) -> bool:
+        """Whether `locate` may want this file's text."""
+        return False
+
+    def unit_files(self, files: Files, unit: str) -> tuple[str, ...]:
+        """The files whose names a unit offers to its importers."""
+        return (unit,) if files.kind(unit) == "file" else ()
+
+    def scope_files(self, files: Files, path: str) -> tuple[str, ...]:
+        """The files whose top-level definitions `path` sees without an import, itself among them."""
+        return (path,)
+
+    def member_unit(self, files: Files, unit: str, name: str) -> Location | None:
+        """The unit that `name` stands for when `unit` does not define it: a Python submodule."""
+        return None
+
+    def unit_at(self, files: Files, folder: str, name: str) -> str | None:
+        """The unit that `name` stands for in a dotted entry, below `folder`."""
+        candidates = (paths.join(folder, name + extension) for extension in self.extensions)
+        return next((path for path in candidates if files.kind(path) == "file"), None)
+
+    def passes_through_star(self, name: str) -> bool:
+        """Whether importing or re-exporting everything brings this name along."""
+        return True
+
+    def is_predefined(self, name: str) -> bool:
+        """Whether every unit has this name without defining it."""
+        return False
+
+    def is_builtin(self, name: str) -> bool:
+        """Whether a bare name needs no definition. Only a language that can tell answers no."""
+        return True
+
+    def spellings(self, entry: str) -> tuple[str, ...]:
+        """The source names that a name in a contract matches, best first."""
+        return (entry,)
+
+    def effect(self, name: str) -> EffectKind | None:
+        """The side effect of calling something from outside the project.
+
+        `name` is a `Location.unit` and the names after it, joined by dots, or a built-in as it is written.
+        """
+        return None

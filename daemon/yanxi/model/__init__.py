@@ -1,0 +1,1 @@
+"""Plain data: contracts, configuration, facts, positions and diagnostics."""

@@ -1,0 +1,50 @@
+"""Project paths: strings from the root, with `/` on every platform. The root itself is ""."""
+
+from collections.abc import Iterator
+
+CONTRACT_FILE = "module.json"
+TEST_CASES_FILE = "test_cases.json"
+SETTINGS_FOLDER = ".yanxi"
+CONFIG_PATH = ".yanxi/project.json"
+TEMPLATES_FOLDER = ".yanxi/lang-templates"
+SNAPSHOTS_FOLDER = ".yanxi/schema_cache"
+TRASH_FOLDER = ".yanxi/trash"
+MODULES_FOLDER = "source/modules"
+ROUTERS_FOLDER = "source/main"
+CARDS_FOLDER = "AIexplain"
+MEMORY_FOLDER = "project-memory"
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def extension(path: str) -> str:
+    """The last suffix with its dot, or "" where there is none."""
+    stem, dot, suffix = basename(path).rpartition(".")
+    return dot + suffix if stem else ""
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """The folder and each one above it, ending with the root."""
+    while folder:
+        yield folder
+        folder = parent(folder)
+    yield ""
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """The part of `path` below `folder`, which must hold it."""
+    return path[len(folder) + 1 :] if folder else path
