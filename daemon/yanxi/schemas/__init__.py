@@ -1,0 +1,1 @@
+"""JSON Schema: validation, example values and compatibility. Pure logic, with no I/O."""
