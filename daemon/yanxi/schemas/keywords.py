@@ -1,6 +1,5 @@
 """The keywords of JSON Schema: which hold subschemas, what each must look like, and which draft has it."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -68,7 +67,7 @@ def unmet_expectation(keyword: str, value: object, draft: int) -> str | None:
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) is int or (type(value) is float and math.isfinite(value))
+    return type(value) in (int, float)
 
 
 def _is_names(value: Any) -> bool:

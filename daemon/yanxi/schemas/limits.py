@@ -11,6 +11,8 @@ MOST_MATCHING_STEPS = 200_000
 """For one string and one pattern that RE2 cannot run."""
 MOST_SEARCH_STEPS = 300_000
 """For one search for a value, such as a counterexample."""
+MOST_EXAMPLE_SIZE = 100_000
+"""Characters of a string that a search builds, and JSON values in all that it builds."""
 
 
 class LimitError(Exception):
@@ -30,18 +32,14 @@ class Budget:
 
 def measured(value: object, most_values: float = float("inf")) -> int:
     """The number of JSON values in `value`. Raises `LimitError` if it is too deep or too large."""
-    count = 0
+    count = 1
     level = [value]
     for _ in range(MOST_NESTING + 1):
-        count += len(level)
+        parents = [each for each in level if isinstance(each, dict | list) and each]
+        if not parents:
+            return count
+        count += sum(map(len, parents))
         if count > most_values:
             raise LimitError(f"it holds more than {most_values:,} values")
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
-        if not level:
-            return count
+        level = [child for each in parents for child in (each.values() if isinstance(each, dict) else each)]
     raise LimitError(f"it is nested more than {MOST_NESTING} levels deep")

@@ -22,7 +22,7 @@ def document_of(schema: object) -> Document:
     """Memoised by content. The result is shared, and must not be changed."""
     try:
         measured(schema, MOST_SCHEMA_VALUES)
-        text = json.dumps(schema)
+        text = json.dumps(schema, allow_nan=False)
     except (LimitError, TypeError, ValueError) as error:
         return Document(Node(), (SchemaProblem((), f"the schema cannot be read: {error}"),))
     return _document_of_text(text)

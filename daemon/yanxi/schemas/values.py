@@ -7,8 +7,7 @@ from typing import Any
 
 Path = tuple[str | int, ...]
 
-# Searches try the kinds in this order, which puts the most telling values first.
-KINDS = ("object", "string", "number", "array", "boolean", "null")
+KINDS = ("string", "number", "boolean", "object", "array", "null")
 
 
 def kind_of(value: object) -> str:

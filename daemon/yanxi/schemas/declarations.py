@@ -1,0 +1,95 @@
+"""Finds a property that one schema declares and another does not, at any depth."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from yanxi.schemas.document import Node, reachable
+from yanxi.schemas.limits import Budget
+from yanxi.schemas.outline import DESCRIBING, branches_of, declared_properties, item_positions, members_at
+from yanxi.schemas.values import Path, canonical
+
+_ANY_NAME = "*"
+_MAP_KEYWORDS = ("additionalProperties", "patternProperties", "unevaluatedProperties")
+
+_Tags = dict[str, set[str]]
+"""The values that a variant of a union allows for the properties that tell it from the others."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    path: Path
+    """The place in a value, ending with the property's name."""
+    place: Path
+    """The subschema of the second schema that would have declared it."""
+
+
+def lost_property(first: Node, second: Node, twins: Mapping[Node, Node], budget: Budget) -> Lost | None:
+    """The shallowest property that `first` declares and `second` does not."""
+    waiting: list[tuple[Path, list[Node], list[Node], Path]] = [((), [first], [second], ())]
+    seen = set()
+    for path, before, after, place in waiting:
+        pair = (frozenset(twins[node] for node in before), frozenset(twins[node] for node in after))
+        if pair in seen or pair[0] <= pair[1]:
+            continue
+        seen.add(pair)
+        for old, new in _variant_pairs(before, after, budget):
+            budget.spend(len(old) + len(new))
+            place = next(
+                (node.place for node in new if node.under("properties")), after[0].place if after else place
+            )
+            # A property that moved into an `if` is still declared.
+            tested = branches_of([child for node in new for child in node.inside(("if",))])
+            kept = declared_properties(new + tested)
+            for name in declared_properties(old):
+                budget.spend()
+                if name not in kept:
+                    return Lost((*path, name), place)
+                waiting.append(((*path, name), _named(old, name), _named(new + tested, name), place))
+            for index in item_positions(old + new):
+                waiting.append(((*path, index), members_at(old, index), members_at(new, index), place))
+            waiting.append(((*path, _ANY_NAME), _map_values(old), _map_values(new), place))
+    return None
+
+
+def _variant_pairs(
+    before: list[Node], after: list[Node], budget: Budget
+) -> Iterator[tuple[list[Node], list[Node]]]:
+    """All branches against all, then each tagged variant against those that can take its place."""
+    old, new = branches_of(before), branches_of(after)
+    yield old, new
+    tags = {node: _tags_of(node) for each in old + new for node in each.inside(("anyOf", "oneOf"))}
+    for variant in (node for each in old for node in each.inside(("anyOf", "oneOf")) if tags[node]):
+        budget.spend(len(tags))
+        rivals = {node for node, theirs in tags.items() if _are_at_odds(theirs, tags[variant])}
+        yield reachable([variant], ("allOf",)), _without(after, rivals)
+
+
+def _without(nodes: list[Node], rivals: set[Node]) -> list[Node]:
+    found = dict.fromkeys(nodes)
+    waiting = list(found)
+    for node in waiting:
+        children = [each for each in node.inside(DESCRIBING) if each not in rivals and each not in found]
+        found.update(dict.fromkeys(children))
+        waiting += children
+    return waiting
+
+
+def _tags_of(variant: Node) -> _Tags:
+    tags: _Tags = {}
+    for name, child in declared_properties(reachable([variant], ("allOf",))).items():
+        for keywords in (node.keywords for node in reachable([child], ("allOf",))):
+            if values := [keywords["const"]] if "const" in keywords else keywords.get("enum"):
+                tags[name] = set(map(canonical, values))
+    return tags
+
+
+def _are_at_odds(one: _Tags, other: _Tags) -> bool:
+    return any(name in other and values.isdisjoint(other[name]) for name, values in one.items())
+
+
+def _named(branches: list[Node], name: str) -> list[Node]:
+    return [node.under("properties")[name] for node in branches if name in node.under("properties")]
+
+
+def _map_values(branches: list[Node]) -> list[Node]:
+    return [child for node in branches for child in node.inside(_MAP_KEYWORDS)]
