@@ -48,7 +48,7 @@ def node_of(error: "ValidationError") -> Node:
 
 def applying(node: Node, value: object, holds: Callable[[Node, object], bool] = accepts) -> list[Node]:
     """The node, and those of its branches that describe this value."""
-    found = [node]
+    found, seen = [node], {node}
     for each in found:
         branches = list(each.inside(("allOf",)))
         branches += [branch for branch in each.inside(("anyOf", "oneOf")) if holds(branch, value)]
@@ -56,7 +56,8 @@ def applying(node: Node, value: object, holds: Callable[[Node, object], bool] = 
             branches += each.inside(("if", "then") if holds(condition, value) else ("else",))
         if isinstance(value, dict):
             branches += [branch for name, branch in each.under("dependentSchemas").items() if name in value]
-        found += [branch for branch in dict.fromkeys(branches) if branch not in found]
+        found += [branch for branch in dict.fromkeys(branches) if branch not in seen]
+        seen.update(branches)
     return found
 
 

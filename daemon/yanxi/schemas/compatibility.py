@@ -77,7 +77,9 @@ class _Judge:
 
     def removal(self) -> Comparison | None:
         lost = lost_property(self._old, self._new, self._twins, self._budget)
-        return lost and Comparison("breaking", f"the property `{dotted(lost.path)}` was removed", lost.place)
+        if lost is None:
+            return None
+        return Comparison("breaking", f"the property `{dotted(lost.path)}` was removed", lost.place)
 
     def inclusion(self, so_far: Comparison) -> Comparison:
         found = LenientSolver(self._solver, self._is_input).find(self._only_in(self._subject, self._target))

@@ -32,7 +32,7 @@ def lost_property(first: Node, second: Node, twins: Mapping[Node, Node], budget:
         if pair in seen or pair[0] <= pair[1]:
             continue
         seen.add(pair)
-        for old, new in _variant_pairs(before, after, budget):
+        for old, new in _variant_pairs(before, after, twins, budget):
             budget.spend(len(old) + len(new))
             place = next(
                 (node.place for node in new if node.under("properties")), after[0].place if after else place
@@ -52,16 +52,24 @@ def lost_property(first: Node, second: Node, twins: Mapping[Node, Node], budget:
 
 
 def _variant_pairs(
-    before: list[Node], after: list[Node], budget: Budget
+    before: list[Node], after: list[Node], twins: Mapping[Node, Node], budget: Budget
 ) -> Iterator[tuple[list[Node], list[Node]]]:
-    """All branches against all, then each tagged variant against those that can take its place."""
+    """All branches against all, then each changed variant of a union against those that can replace it."""
     old, new = branches_of(before), branches_of(after)
     yield old, new
-    tags = {node: _tags_of(node) for each in old + new for node in each.inside(("anyOf", "oneOf"))}
-    for variant in (node for each in old for node in each.inside(("anyOf", "oneOf")) if tags[node]):
-        budget.spend(len(tags))
-        rivals = {node for node, theirs in tags.items() if _are_at_odds(theirs, tags[variant])}
-        yield reachable([variant], ("allOf",)), _without(after, rivals)
+    old_variants = [node for each in old for node in each.inside(("anyOf", "oneOf"))]
+    new_tags = {node: _tags_of(node) for each in new for node in each.inside(("anyOf", "oneOf"))}
+    unchanged = {twins[node] for node in old_variants} & {twins[node] for node in new_tags}
+    taken = {node for node in new_tags if twins[node] in unchanged}
+    for variant in (node for node in old_variants if twins[node] not in unchanged):
+        budget.spend(len(new_tags))
+        tags = _tags_of(variant)
+        rivals = {node for node, theirs in new_tags.items() if _are_at_odds(theirs, tags)}
+        # With no changed variant left, this one was merged into another, which speaks for it now.
+        if len(taken) < len(new_tags):
+            rivals |= taken
+        if rivals:
+            yield reachable([variant], ("allOf",)), _without(after, rivals)
 
 
 def _without(nodes: list[Node], rivals: set[Node]) -> list[Node]:

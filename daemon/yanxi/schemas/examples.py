@@ -66,7 +66,9 @@ def _confirmed(
 
 class _Generator:
     def __init__(self, root: Node) -> None:
-        self._solver = Solver(Formulas(Budget(MOST_SEARCH_STEPS, "finding examples"), {}))
+        self._solver = Solver(
+            Formulas(Budget(MOST_SEARCH_STEPS, "finding examples"), {}), prefers_typical=True
+        )
         self._places = places_in(root)
         self._goal = [Claim(root)]
         self._goal += self._with_possible([], [_wish((), {"type": "object"})])

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from yanxi.schemas.document import Node
+from yanxi.schemas.document import Node, reachable
+from yanxi.schemas.keywords import BOUNDS
 
 FORMATTED = {
     "date-time": "2024-02-29T12:30:00Z",
@@ -20,6 +21,20 @@ FORMATTED = {
     **dict.fromkeys(("hostname", "idn-hostname"), "example.invalid"),
     **dict.fromkeys(("uri", "iri", "url", "uri-reference", "iri-reference"), "https://example.invalid/a"),
 }
+
+_KIND_OF_KEYWORD = {
+    **dict.fromkeys(("properties", "required", "additionalProperties", "patternProperties"), "object"),
+    **dict.fromkeys(("items", "prefixItems", "minItems", "maxItems"), "array"),
+    **dict.fromkeys(BOUNDS, "number"),
+}
+
+
+def implied_kinds(nodes: Iterable[Node]) -> set[str]:
+    """A schema with `properties` and no `type` accepts a string too, but its author meant an object."""
+    keywords = (
+        each for node in reachable(list(nodes), ("allOf",)) for each in (*node.keywords, *node.children)
+    )
+    return {_KIND_OF_KEYWORD[each] for each in keywords if each in _KIND_OF_KEYWORD}
 
 
 def suggestions_of(nodes: Iterable[Node]) -> list[Any]:

@@ -15,7 +15,7 @@ _MOST_DEPTH = 6
 _MOST_SIZE = 1_000
 _MOST_LISTED_VALUES = 8
 _KIND_OF_COUNT = {"Length": "string", "Items": "array", "Properties": "object", "Contains": "array"}
-_EVERYDAY_VALUES = (0, "", -1, False, True, None, 0.5, "Żółw 你好", [])
+_EVERYDAY_VALUES: tuple[Any, ...] = (0, "", -1, False, True, None, 0.5, "Żółw 你好", [])
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote, urljoin
 
 from yanxi.schemas import keywords
-from yanxi.schemas.document import Document, Node, SchemaProblem
+from yanxi.schemas.document import Document, Node, SchemaProblem, reachable
 from yanxi.schemas.keywords import Schema
 from yanxi.schemas.limits import MOST_SCHEMA_VALUES, LimitError, measured
 from yanxi.schemas.patterns import pattern_fault
@@ -89,9 +89,9 @@ class _Reader:
     def _scope_of(self, schema: Schema, node: Node, outer: _Scope) -> _Scope:
         draft = outer.draft
         if isinstance(dialect := schema.get("$schema"), str):
-            name = dialect.removeprefix("https://").removeprefix("http://").removesuffix("#")
-            draft = keywords.DRAFTS.get(name, draft)
-            if name not in keywords.DRAFTS:
+            known_as = dialect.removeprefix("https://").removeprefix("http://").removesuffix("#")
+            draft = keywords.DRAFTS.get(known_as, draft)
+            if known_as not in keywords.DRAFTS:
                 known = "2020-12, 2019-09, draft-07, draft-06 or draft-04"
                 self._report((*node.place, "$schema"), f"unknown $schema {shown(dialect)}; use {known}")
         identifier = schema.get("$id", schema.get("id") if draft == 4 else None)
@@ -156,7 +156,7 @@ class _Reader:
         return self._read(schema, place, resource)
 
     def _report_loop(self) -> None:
-        graph = {node: list(node.inside(keywords.IN_PLACE)) for node in self._nodes.values()}
+        graph = {node: list(node.inside(keywords.IN_PLACE)) for node in reachable(self._nodes.values())}
         try:
             TopologicalSorter(graph).prepare()
         except CycleError as error:

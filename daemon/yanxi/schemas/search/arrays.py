@@ -33,7 +33,7 @@ class _Builder:
         self._task = task
         self._least, self._most = least, most
         self._members, self._rules = only(Member, task.constraints), only(Every, task.constraints)
-        starts = [each.selector.start for each in (*self._rules, *only(Exists, task.constraints))]
+        starts = [each.selector.start for each in task.constraints if isinstance(each, Every | Exists)]
         # From here on, every position is like every other.
         self._tail = max([0, *starts, *(int(member.step) + 1 for member in self._members)])
 

@@ -83,7 +83,7 @@ class _Builder:
     def _names(self, chosen: _Chosen) -> Iterator[str]:
         """Every name that a constraint spells out, then one from each set of names that they treat alike."""
         made = self._task.formulas.made
-        selectors = [each.selector for each in (*self._rules, *self._demands)]
+        selectors = [rule.selector for rule in self._rules] + [demand.selector for demand in self._demands]
         spelt = [name for selector in selectors for name in selector.other_names]
         known = dict.fromkeys([*chosen, *self._members, *(each.name for each in self._presence), *spelt])
         yield from known

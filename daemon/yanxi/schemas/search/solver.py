@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from yanxi.schemas.hints import suggestions_of
+from yanxi.schemas.hints import implied_kinds, suggestions_of
 from yanxi.schemas.limits import MOST_EXAMPLE_SIZE, MOST_NESTING, LimitError, measured
 from yanxi.schemas.search.arrays import built_array
 from yanxi.schemas.search.constraints import AllOf, Among, AnyOf, Claim, Formula, Found, Opaque, only
@@ -32,7 +32,8 @@ class Branch:
 class Solver:
     """After `find` gives None there is no such value, unless `doubts` says why there may be one."""
 
-    def __init__(self, formulas: Formulas) -> None:
+    def __init__(self, formulas: Formulas, prefers_typical: bool = False) -> None:
+        self._prefers_typical = prefers_typical
         self.formulas = formulas
         self.doubts: list[str] = []
         self._found: dict[frozenset[Claim], Found] = {}
@@ -54,8 +55,13 @@ class Solver:
         self._open[goal] = False
         failures = len(self._failed)
         found = None
-        # A handler takes and gives an object, while inside one a scalar makes the plainer example.
-        for kind in sorted(KINDS, key=lambda each: each != "object" or len(self._open) > 1):
+        # A handler takes and gives an object, so that is what a whole value had best be.
+        likely = (
+            implied_kinds(claim.node for claim in claims if claim.holds)
+            if len(self._open) > 1
+            else {"object"}
+        )
+        for kind in sorted(KINDS, key=lambda each: each not in likely):
             found = found or self._find_of_kind(claims, kind)
         was_assumed_to_fail = self._open.pop(goal)
         if found is None:
@@ -87,7 +93,9 @@ class Solver:
 
     def _tried(self, branch: Branch, task: Task) -> Found | AnyOf | None:
         """Only a choice that a trial value fails is taken, so most are never gone through."""
-        found = _built(branch, task)
+        found = _suggested(branch, task) if self._prefers_typical else None
+        # A suggestion may also fit a pattern for which no string can be built.
+        found = found or _built(branch.kind, task) or _suggested(branch, task)
         if found is None:
             return None
         task.spend(measured(found.value, MOST_EXAMPLE_SIZE) // 4)
@@ -125,12 +133,16 @@ class Solver:
         return branch
 
 
-def _built(branch: Branch, task: Task) -> Found | None:
-    kind = branch.kind
-    if kind not in ("object", "array"):
-        for value in suggestions_of(claim.node for claim in branch.claims if claim.holds):
-            if kind_of(value) == kind and task.is_met_by(value):
-                return Found(value)
+def _suggested(branch: Branch, task: Task) -> Found | None:
+    if branch.kind in ("object", "array"):
+        return None
+    values = suggestions_of(claim.node for claim in branch.claims if claim.holds)
+    return next(
+        (Found(each) for each in values if kind_of(each) == branch.kind and task.is_met_by(each)), None
+    )
+
+
+def _built(kind: str, task: Task) -> Found | None:
     listed = [each.values.values() for each in only(Among, task.constraints) if each.holds]
     if kind in _BUILDERS and not listed:
         return _BUILDERS[kind](task)

@@ -17,7 +17,7 @@ def twins_among(roots: Collection[Node], budget: Budget) -> dict[Node, Node]:
     the same groups too. Unlike hashing from the leaves up, that works for recursive schemas.
     """
     everything = reachable(roots)
-    targets = {node: _behind_references(node) for node in everything}
+    targets = {node: _behind_references(node, budget) for node in everything}
     nodes = list(dict.fromkeys(targets.values()))
     groups = _numbered({node: _own_keywords(node) for node in nodes})
     parents = [node for node in nodes if node.children]
@@ -41,10 +41,11 @@ def twins_among(roots: Collection[Node], budget: Budget) -> dict[Node, Node]:
     return {node: first.setdefault(groups[target], target) for node, target in targets.items()}
 
 
-def _behind_references(node: Node) -> Node:
+def _behind_references(node: Node, budget: Budget) -> Node:
     while list(node.children) == ["allOf"] and len(node.under("allOf")) == 1:
         if any(keyword not in HINTS for keyword in node.keywords):
             break
+        budget.spend()
         node = next(node.inside(("allOf",)))
     return node
 
