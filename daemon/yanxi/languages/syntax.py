@@ -8,11 +8,11 @@ from functools import cached_property
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from yanxi.model.facts import Mark
-from yanxi.model.positions import Span, name_span
+from yanxi.model.positions import name_span
+from yanxi.model.source_text import SourceText
 
 _LONGEST_SUMMARY = 300
 _IGNORE_COMMENT = re.compile(r"yanxi:\s*ignore\s*\[([^\]\n]*)\]", re.IGNORECASE)
-_CHECKPOINT_BYTES = 1024
 
 
 class Grammar:
@@ -43,29 +43,8 @@ class Grammar:
         return Query(self._language, self._query_text)
 
 
-class Source:
-    """A text as UTF-8, which turns tree-sitter's byte positions into characters."""
-
-    def __init__(self, text: str) -> None:
-        self.bytes = text.encode(errors="replace")
-        self.is_ascii = text.isascii()
-
-    def text(self, node: Node) -> str:
-        return self.bytes[node.start_byte : node.end_byte].decode(errors="replace")
-
-    def column(self, offset: int, byte_column: int) -> int:
-        if self.is_ascii:
-            return byte_column + 1
-        if byte_column <= _CHECKPOINT_BYTES:
-            return self._characters(offset - byte_column, offset) + 1
-        return self._characters_before(offset) - self._characters_before(offset - byte_column) + 1
-
-    def span(self, node: Node) -> Span:
-        row, column = node.start_point
-        end_row, end_column = node.end_point
-        return Span(
-            row + 1, self.column(node.start_byte, column), end_row + 1, self.column(node.end_byte, end_column)
-        )
+class Source(SourceText):
+    """Source code, and what every language reads from it in the same way."""
 
     def ignores(self, comments: Iterable[Node]) -> tuple[Mark, ...]:
         """The rule codes that `yanxi: ignore[a, b]` comments name."""
@@ -92,21 +71,6 @@ class Source:
                     column = (1 if row else start.column) + found.start(1) + code.start()
                     yield Mark(code[0].lower(), name_span(start.line + row, column, code[0]))
 
-    def _characters(self, start: int, end: int) -> int:
-        return len(self.bytes[start:end].translate(None, _CONTINUATION_BYTES))
-
-    def _characters_before(self, offset: int) -> int:
-        block = offset // _CHECKPOINT_BYTES
-        return self._checkpoints[block] + self._characters(block * _CHECKPOINT_BYTES, offset)
-
-    @cached_property
-    def _checkpoints(self) -> list[int]:
-        """Running character counts, which keep a file that is one long line from taking quadratic time."""
-        counts = [0]
-        for start in range(0, len(self.bytes), _CHECKPOINT_BYTES):
-            counts.append(counts[-1] + self._characters(start, start + _CHECKPOINT_BYTES))
-        return counts
-
 
 def one_line(text: str) -> str:
     """The text with its white space folded, cut where it is too long for a card."""
@@ -116,6 +80,3 @@ def one_line(text: str) -> str:
 
 def first_paragraph(documentation: str) -> str:
     return one_line(re.split(r"\n[ \t]*\n", documentation.strip(), maxsplit=1)[0])
-
-
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))

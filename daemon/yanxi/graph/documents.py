@@ -1,0 +1,20 @@
+"""Which files, beside source, the graph holds as text."""
+
+from yanxi.languages.registry import BUILT_IN
+from yanxi.model import paths
+
+_DOCUMENT_FOLDERS = (paths.TEMPLATES_FOLDER, paths.SNAPSHOTS_FOLDER, paths.MEMORY_FOLDER)
+
+
+def is_document(path: str) -> bool:
+    name = paths.basename(path)
+    return (
+        name in (paths.CONTRACT_FILE, paths.TEST_CASES_FILE)
+        or path == paths.CONFIG_PATH
+        or (paths.parent(path) in _DOCUMENT_FOLDERS and name.endswith((".json", ".md")))
+        or is_settings(name)
+    )
+
+
+def is_settings(filename: str) -> bool:
+    return any(language.is_settings(filename) for language in BUILT_IN)

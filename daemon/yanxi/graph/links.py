@@ -1,0 +1,123 @@
+"""What a file's imports and references lead to, and who uses what."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from yanxi.graph import inputs, names
+from yanxi.graph.incremental import Database, Index, query
+from yanxi.graph.modules import read_files, source_file
+from yanxi.graph.targets import External, Missing, Symbol, Target, Unit
+from yanxi.languages.language import Location
+from yanxi.model import paths
+from yanxi.model.facts import EVERYTHING, FILE_SCOPE, Definition, Import, Reference
+from yanxi.model.positions import Span
+
+
+class Link(NamedTuple):
+    """Where one import leads."""
+
+    location: Location
+    """The unit that it loads: for `from package import submodule`, the submodule."""
+    target: Target
+
+
+class Use(NamedTuple):
+    """One name in the source, and what it means."""
+
+    span: Span
+    target: Target
+    site: Import | Reference
+    is_last: bool
+    """Whether it ends its dotted name, and so is the thing called or assigned to."""
+
+
+@query
+def links(db: Database, path: str) -> tuple[Link, ...]:
+    """One for each of the file's imports, in their order."""
+    file = source_file(db, path)
+    if file is None:
+        return ()
+    found = []
+    for binding in names.outline(db, path).imports:
+        location = names.locate(db, file.language, paths.parent(path), binding.source)
+        if location.kind == "project" and binding.name not in ("", EVERYTHING):
+            location = names.member_unit(db, file.language, location.unit, binding.name) or location
+        found.append(Link(location, names.resolve_import(db, file.language, path, binding)))
+    return tuple(found)
+
+
+def imports_of(db: Database, path: str) -> Iterator[tuple[Import, Link]]:
+    """The imports that are written out, with their positions."""
+    pairs = zip(inputs.facts(db, path).imports, links(db, path), strict=False)
+    return ((item, link) for item, link in pairs if not item.implied)
+
+
+@query
+def meanings(db: Database, path: str) -> dict[tuple[int, str], tuple[Target, ...]]:
+    """For each `(origin, name)` among the file's references, what its parts mean."""
+    file = source_file(db, path)
+    if file is None:
+        return {}
+    return {key: names.resolve(db, file.language, path, *key) for key in _referenced(db, path)}
+
+
+@query
+def targets(db: Database, path: str) -> frozenset[Target]:
+    """All that the file's imports and references lead to."""
+    imported = (link.target for link in links(db, path))
+    return frozenset(imported).union(*meanings(db, path).values())
+
+
+def uses(db: Database, path: str, wanted: frozenset[Target] | set[Target]) -> Iterator[Use]:
+    """Each place where the file names one of some targets: first the imports, then the references."""
+    if not wanted:
+        return
+    for item, link in imports_of(db, path):
+        if link.target in wanted:
+            yield Use(item.name_span or item.span, link.target, item, True)
+    chains = {key: parts for key, parts in meanings(db, path).items() if not wanted.isdisjoint(parts)}
+    dotted_names = {name for _, name in chains}
+    for reference in inputs.facts(db, path).references if chains else ():
+        if reference.name in dotted_names:
+            for index, target in enumerate(chains.get((reference.origin, reference.name), ())):
+                if target in wanted:
+                    is_last = index == reference.name.count(".")
+                    yield Use(reference.part_span(index), target, reference, is_last)
+
+
+def definition(db: Database, symbol: Symbol) -> Definition | None:
+    return definitions(db, symbol.path).get(symbol.name)
+
+
+@query
+def definitions(db: Database, path: str) -> dict[str, Definition]:
+    """By name. Of several with one name, such as overloads, the last."""
+    return {found.name: found for found in inputs.facts(db, path).definitions}
+
+
+def _foreign_targets(db: Database, path: str) -> dict[Symbol | Unit, bool]:
+    return {
+        target: True
+        for target in targets(db, path)
+        if isinstance(target, Symbol | Unit) and target.path != path
+    }
+
+
+users = Index(read_files.groups, _foreign_targets)
+"""The other files that name a symbol or a unit."""
+
+
+@query
+def missing(db: Database, path: str) -> frozenset[Target]:
+    return frozenset(target for target in targets(db, path) if isinstance(target, Missing))
+
+
+@query
+def externals(db: Database, path: str) -> frozenset[External]:
+    return frozenset(target for target in targets(db, path) if isinstance(target, External))
+
+
+@query
+def _referenced(db: Database, path: str) -> frozenset[tuple[int, str]]:
+    references = inputs.facts(db, path).references
+    return frozenset({(use.origin, use.name) for use in references if use.origin >= FILE_SCOPE})

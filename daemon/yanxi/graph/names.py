@@ -1,0 +1,281 @@
+"""Follows a name through imports and re-exports to what it means.
+
+Nothing here holds a position, so an edit that only moves text stops at `outline`.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from yanxi.graph import inputs
+from yanxi.graph.files import ProjectFiles
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.targets import External, Missing, Symbol, Target, Unit
+from yanxi.languages.language import Language, Location
+from yanxi.model import paths
+from yanxi.model.facts import EVERYTHING, DefinitionKind, Export
+
+_LONGEST_REEXPORT_CHAIN = 60
+
+
+class Binding(NamedTuple):
+    """An import without its position."""
+
+    source: str
+    name: str
+    alias: str | None
+    top_level: bool
+    optional: bool
+
+
+class Outline(NamedTuple):
+    """The names in a file."""
+
+    defined: dict[str, DefinitionKind]
+    imports: tuple[Binding, ...]
+    exports: tuple[Export, ...] | None
+    star_names: tuple[str, ...] | None
+    open_ended: bool
+
+
+class Scope(NamedTuple):
+    """What a file's top-level imports bind."""
+
+    named: dict[str, tuple[Binding, ...]]
+    stars: tuple[Binding, ...]
+
+
+@query
+def outline(db: Database, path: str) -> Outline:
+    facts = inputs.facts(db, path)
+    return Outline(
+        {definition.name: definition.kind for definition in facts.definitions},
+        tuple(Binding(i.source, i.name, i.alias, i.top_level, i.optional) for i in facts.imports),
+        facts.exports,
+        facts.star_names,
+        facts.open_ended,
+    )
+
+
+@query
+def locate(db: Database, language: Language, folder: str, source: str) -> Location:
+    return language.locate(ProjectFiles(db), folder, source)
+
+
+@query
+def unit_files(db: Database, language: Language, unit: str) -> tuple[str, ...]:
+    return language.unit_files(ProjectFiles(db), unit)
+
+
+@query
+def member_unit(db: Database, language: Language, unit: str, name: str) -> Location | None:
+    return language.member_unit(ProjectFiles(db), unit, name)
+
+
+@query
+def lookup(db: Database, language: Language, unit: str, name: str) -> Target:
+    """What a unit offers under a name. A re-export that is itself broken gives that `Missing`."""
+    return _Search(db, language).in_unit(unit, name)
+
+
+def resolve(db: Database, language: Language, path: str, origin: int, dotted: str) -> tuple[Target, ...]:
+    """What each part of a dotted name in a file means, as far as that can be told."""
+    first, *rest = dotted.split(".")
+    search = _Search(db, language, remember=True)
+    if origin >= 0:
+        target = search.through(path, outline(db, path).imports[origin])
+    else:
+        target = search.in_file(path, first)
+        if isinstance(target, Missing) and target.unit == path:
+            target = target if not language.is_builtin(first) else External(first)
+    targets = [target]
+    for name in rest:
+        if target is None or isinstance(target, Missing):
+            break
+        target = search.member(target, name)
+        targets.append(target)
+    return tuple(targets)
+
+
+def resolve_import(db: Database, language: Language, path: str, binding: Binding) -> Target:
+    return _Search(db, language, remember=True).through(path, binding)
+
+
+def member(db: Database, language: Language, owner: Target, name: str) -> Target:
+    """A name inside a unit or a type. A type may inherit it, so it is never missing from one."""
+    return owner if isinstance(owner, Missing) else _Search(db, language, remember=True).member(owner, name)
+
+
+def offered_names(db: Database, language: Language, unit: str) -> list[str]:
+    """The names that a unit spells out, without those that come through a star."""
+    names: list[str] = []
+    for path in unit_files(db, language, unit):
+        file = outline(db, path)
+        if file.exports is not None:
+            names += (export.name for export in file.exports if export.name != EVERYTHING)
+        else:
+            names += (name for name in file.defined if "." not in name)
+            names += () if language.unit_is_folder else _scope(db, language, path).named
+    return list(dict.fromkeys(names))
+
+
+def star_units(db: Database, language: Language, unit: str) -> list[str]:
+    """The units of the project that a unit passes on wholesale."""
+    bindings = (
+        (path, star) for path in unit_files(db, language, unit) for star in _stars(db, language, path)
+    )
+    locations = (locate(db, language, paths.parent(path), star.source) for path, star in bindings)
+    return [location.unit for location in locations if location.kind == "project"]
+
+
+def _stars(db: Database, language: Language, path: str) -> tuple[Binding, ...]:
+    file = outline(db, path)
+    if file.exports is not None:
+        return tuple(file.imports[export.origin] for export in file.exports if export.name == EVERYTHING)
+    return () if language.unit_is_folder else _scope(db, language, path).stars
+
+
+@query
+def _scope(db: Database, language: Language, path: str) -> Scope:
+    named: dict[str, tuple[Binding, ...]] = {}
+    stars = []
+    for binding in dict.fromkeys(outline(db, path).imports):
+        alias = binding.alias
+        if alias is None:
+            alias = locate(db, language, paths.parent(path), binding.source).name
+        if binding.top_level and alias:
+            named[alias] = (*named.get(alias, ()), binding)
+        elif binding.top_level and binding.name == EVERYTHING:
+            stars.append(binding)
+    return Scope(named, tuple(stars))
+
+
+@query
+def _exports(db: Database, path: str) -> dict[str, Export]:
+    return {export.name: export for export in outline(db, path).exports or ()}
+
+
+@query
+def _neighbours(db: Database, language: Language, path: str) -> tuple[str, ...]:
+    return language.scope_files(ProjectFiles(db), path)
+
+
+@query
+def _shared_names(db: Database, files: tuple[str, ...]) -> tuple[dict[str, Symbol], bool]:
+    """The definitions of files that share a scope, and whether there may be more."""
+    outlines = [(path, outline(db, path)) for path in reversed(files)]
+    symbols = {
+        name: Symbol(path, name, kind) for path, file in outlines for name, kind in file.defined.items()
+    }
+    return symbols, any(file.open_ended for _, file in outlines)
+
+
+class _Search:
+    """One question. It knows the names it is in the middle of, since re-exports may run in circles."""
+
+    def __init__(self, db: Database, language: Language, remember: bool = False) -> None:
+        self._db = db
+        self._language = language
+        self._remember = remember
+        self._asking: set[tuple[str, str]] = set()
+        self._answers: dict[tuple[str, str], Target] = {}
+
+    def in_unit(self, unit: str, name: str) -> Target:
+        db, language, key = self._db, self._language, (unit, name)
+        if self._remember:
+            return lookup(db, language, unit, name)
+        if key in self._answers:
+            return self._answers[key]
+        if len(self._asking) > _LONGEST_REEXPORT_CHAIN:
+            return None
+        target: Target = Missing(unit, name)
+        if key not in self._asking:
+            self._asking.add(key)
+            target = self._offered(unit, name)
+            self._asking.remove(key)
+        if target is None or isinstance(target, Missing):
+            if child := member_unit(db, language, unit, name):
+                target = Unit(child.unit) if child.kind == "project" else None
+            elif language.is_predefined(name):
+                target = None
+        self._answers[key] = target
+        return target
+
+    def in_file(self, path: str, name: str) -> Target:
+        """What a top-level name means inside a file."""
+        db, language = self._db, self._language
+        scope = _scope(db, language, path)
+        own, open_ended = self._defined(path, name)
+        if bindings := scope.named.get(name):
+            meanings = {self.through(path, binding) for binding in bindings}
+            # A name that is bound in several ways may be any of them.
+            return meanings.pop() if len(meanings) == 1 and not own else own
+        if own:
+            return own
+        return self._through_stars(path, scope.stars, name, None if open_ended else Missing(path, name))
+
+    def through(self, path: str, binding: Binding) -> Target:
+        location = locate(self._db, self._language, paths.parent(path), binding.source)
+        if location.kind in ("opaque", "unresolved"):
+            return None
+        whole = Unit(location.unit) if location.kind == "project" else External(location.unit)
+        target = whole if binding.name in ("", EVERYTHING) else self.member(whole, binding.name)
+        return None if binding.optional and isinstance(target, Missing) else target
+
+    def member(self, owner: Target, name: str) -> Target:
+        if isinstance(owner, Unit):
+            return self.in_unit(owner.path, name)
+        if isinstance(owner, External):
+            return External(f"{owner.name}.{name}")
+        if isinstance(owner, Symbol) and owner.kind in ("class", "interface", "type"):
+            return self._defined(owner.path, f"{owner.name}.{name}")[0]
+        return None
+
+    def _defined(self, path: str, name: str) -> tuple[Symbol | None, bool]:
+        if self._language.unit_is_folder:
+            symbols, open_ended = _shared_names(self._db, _neighbours(self._db, self._language, path))
+            return symbols.get(name), open_ended
+        file = outline(self._db, path)
+        kind = file.defined.get(name)
+        return Symbol(path, name, kind) if kind else None, file.open_ended
+
+    def _offered(self, unit: str, name: str) -> Target:
+        db, language = self._db, self._language
+        files = unit_files(db, language, unit)
+        if language.unit_is_folder or not files:
+            symbols, open_ended = _shared_names(db, files)
+            return symbols.get(name) or (None if open_ended else Missing(unit, name))
+        path = files[0]
+        file = outline(db, path)
+        if file.exports is None:
+            target = self.in_file(path, name)
+            return Missing(unit, name) if target == Missing(path, name) else target
+        export = _exports(db, path).get(name)
+        if export is None:
+            otherwise = None if file.open_ended else Missing(unit, name)
+            return self._through_stars(path, _stars(db, language, path), name, otherwise)
+        if export.origin >= 0:
+            return self.through(path, file.imports[export.origin])
+        first, *rest = export.local.split(".")
+        target = self.in_file(path, first) if first else None
+        for part in rest:
+            target = target if isinstance(target, Missing) else self.member(target, part)
+        return None if isinstance(target, Missing) and target.unit == path else target
+
+    def _through_stars(self, path: str, stars: Iterable[Binding], name: str, otherwise: Target) -> Target:
+        db, language = self._db, self._language
+        for star in reversed(tuple(stars)):
+            location = locate(db, language, paths.parent(path), star.source)
+            if location.kind != "project":
+                otherwise = None
+                continue
+            listed = [outline(db, file).star_names for file in unit_files(db, language, location.unit)]
+            passes = name in listed[0] if listed and listed[0] is not None else None
+            if passes or (passes is None and language.passes_through_star(name)):
+                target = self.in_unit(location.unit, name)
+                if target is None:
+                    otherwise = None
+                elif not isinstance(target, Missing):
+                    return target
+                elif passes or (target.unit != location.unit and otherwise is not None):
+                    otherwise = target
+        return otherwise

@@ -1,0 +1,62 @@
+"""Python's answers to the questions that every language is asked."""
+
+from importlib.util import decode_source
+
+from yanxi.languages.language import Files, Language, Location
+from yanxi.languages.python import resolver
+from yanxi.languages.python.effects import effect_of
+from yanxi.languages.python.facts import extract
+from yanxi.model import paths
+from yanxi.model.facts import EffectKind, Facts
+
+_SET_BY_THE_INTERPRETER = frozenset(
+    ["__annotations__", "__builtins__", "__cached__", "__class__", "__dict__", "__doc__", "__file__", "__loader__", "__name__", "__package__", "__path__", "__spec__"]
+)
+
+
+class Python(Language):
+    name = family = "python"
+    extensions = (".py",)
+    comment = "#"
+
+    def extract(self, text: str, extension: str) -> Facts:
+        return extract(text)
+
+    def locate(self, files: Files, folder: str, source: str) -> Location:
+        return resolver.locate(files, folder, source)
+
+    def is_test(self, filename: str) -> bool:
+        return filename.startswith("test_") or filename.endswith("_test.py") or filename == "conftest.py"
+
+    def main_units(self, files: Files, folder: str, module_name: str) -> tuple[str, ...]:
+        stems = dict.fromkeys((module_name, paths.basename(folder), "__init__"))
+        candidates = (paths.join(folder, f"{stem}.py") for stem in stems)
+        return tuple(path for path in candidates if files.kind(path) == "file")
+
+    def usage(self, files: Files, unit: str, name: str) -> str:
+        return f"from {resolver.import_name(files, unit)} import {name}"
+
+    def decode(self, content: bytes) -> str:
+        try:
+            return decode_source(content)
+        except (SyntaxError, LookupError) as error:
+            raise ValueError(str(error)) from error
+
+    def is_settings(self, filename: str) -> bool:
+        return filename in resolver.PROJECT_FILES
+
+    def member_unit(self, files: Files, unit: str, name: str) -> Location | None:
+        return resolver.submodule(files, unit, name)
+
+    def unit_at(self, files: Files, folder: str, name: str) -> str | None:
+        found = resolver.child(files, folder, name)
+        return found.unit if found and found.kind == "project" else None
+
+    def passes_through_star(self, name: str) -> bool:
+        return not name.startswith("_")
+
+    def is_predefined(self, name: str) -> bool:
+        return name in _SET_BY_THE_INTERPRETER
+
+    def effect(self, name: str) -> EffectKind | None:
+        return effect_of(name)

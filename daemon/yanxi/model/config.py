@@ -1,0 +1,43 @@
+"""`.yanxi/project.json`."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+from yanxi.model.paths import MODULES_FOLDER
+from yanxi.model.reading import UserModel
+
+
+def folder_glob(pattern: str) -> str:
+    """A glob as people type it, in the form of a project path. The root is ""."""
+    parts = [part for part in pattern.strip().replace("\\", "/").split("/") if part not in ("", ".")]
+    if pattern.startswith(("/", "\\")) or ".." in parts:
+        raise ValueError("must be a glob from the project's root, and stay inside it")
+    return "/".join(parts)
+
+
+def _as_list(layer: object) -> object:
+    return [layer] if isinstance(layer, str) else layer
+
+
+class Config(UserModel):
+    """The project's settings. Every key is optional."""
+
+    name: str = ""
+    summary: str = ""
+    tech_stack: Any = None
+    architecture: Any = None
+    status: Any = None
+    start_here: Any = None
+    modules: list[Annotated[str, AfterValidator(folder_glob)]] = [f"{MODULES_FOLDER}/*"]
+    """Globs. A matching folder with source or a contract is a module; modules may nest."""
+    exclude: list[str] = []
+    """Patterns as in `.gitignore`."""
+    rules: dict[str, Literal["error", "warning", "info", "off"]] = {}
+    """A severity for each rule code."""
+    layers: list[Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]] = []
+    """Lists of module names or globs, top layer first. A module may not use a higher layer."""
+    type_only_imports: Literal["check", "ignore"] = "check"
+    """Whether an import needed only for types counts as a dependency."""
+    auto_sync: bool = True
+    """Whether saving source adds its new entries and calls to a detailed contract."""

@@ -1,0 +1,200 @@
+"""`module.json`. The fields mirror the file; the properties give one meaning to its several spellings."""
+
+import re
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, Field, WithJsonSchema
+
+from yanxi.model.json_document import Pointer
+from yanxi.model.reading import UserModel
+
+Status = Literal["wip", "active", "deprecated", "archived"]
+Schema = Annotated[Any, WithJsonSchema({"type": ["object", "boolean"]})]
+
+DEFAULT_ENTRY = "handler"
+SEMANTIC_VERSION = re.compile(
+    r"v?(\d{1,15})\.(\d{1,15})\.(\d{1,15})(?:-[0-9A-Za-z.-]+)?(?:\+[0-9A-Za-z.-]+)?"
+)
+MODULE_NAME = re.compile(r"[^\s./\\:*?\"<>|\x00-\x1f]{1,100}")
+
+
+def _a_version(version: str) -> str:
+    if not SEMANTIC_VERSION.fullmatch(version):
+        raise ValueError("must be a semantic version, such as `1.0.0`")
+    return version
+
+
+def _a_module_name(name: str) -> str:
+    if not MODULE_NAME.fullmatch(name):
+        raise ValueError("must be 1 to 100 characters, with no dot, space, slash or other path character")
+    return name
+
+
+class Entry(UserModel):
+    description: str = ""
+    input_schema: Schema = None
+    """JSON Schema of the one argument. An entry that has one is a handler."""
+    output_schema: Schema = None
+    """JSON Schema of the result."""
+    strict: bool = False
+    """Refuses invalid input and returns no undeclared field."""
+    streaming: bool = False
+    """Yields its results one by one."""
+
+    @property
+    def is_handler(self) -> bool:
+        return self.input_schema is not None
+
+
+class Provided(UserModel):
+    description: str = ""
+    methods: list[str] = []
+
+
+class Used(UserModel):
+    free_keys: ClassVar[bool] = True
+
+    methods: list[str] = []
+
+    def method_pointers(self) -> dict[str, Pointer]:
+        """Each method, listed or written as a key, and where it stands in this object."""
+        keys: dict[str, Pointer] = {key: (key,) for key in self.model_extra or {} if key != "description"}
+        return keys | {method: ("methods", index) for index, method in enumerate(self.methods)}
+
+
+class Middleware(UserModel):
+    before: list[str] = []
+    """`module.entry` names that run before each handler."""
+    after: list[str] = []
+    """`module.entry` names that run after each handler."""
+
+
+class Interface(Entry):
+    """What the module offers and uses. Schemas written directly here make one flat entry."""
+
+    entries: dict[str, Entry] | None = None
+    """By name in the main file, or dotted from the module's folder. Even `{}` makes the contract detailed."""
+    entry: str = ""
+    """The name of the flat entry, by default `handler`."""
+    public: list[str] | None = None
+    """Patterns over dotted names. Other modules may use only these, the entries and what is provided."""
+    calls: dict[str, dict[str, Any] | None] = {}
+    """Module, then each of its entries that this module calls."""
+    provides: dict[str, Provided] = {}
+    uses: dict[str, Used] = {}
+    """By `module.Interface`."""
+    middleware: Middleware = Middleware()
+
+    @property
+    def flat_entry(self) -> str | None:
+        has_schema = self.input_schema is not None or self.output_schema is not None
+        name = self.entry or DEFAULT_ENTRY
+        return name if (has_schema or self.entry) and name not in (self.entries or {}) else None
+
+
+class Lifecycle(UserModel):
+    """Names of functions that take no arguments."""
+
+    setup: str = ""
+    teardown: str = ""
+    health: str = ""
+
+    def hooks(self) -> dict[str, str]:
+        named = {"setup": self.setup, "health": self.health, "teardown": self.teardown}
+        return {hook: function for hook, function in named.items() if function}
+
+
+class Constraints(UserModel):
+    side_effects: bool | None = None
+    """False promises no use of files, the network, processes or global variables."""
+    max_latency_ms: Annotated[float, Field(ge=0)] | None = None
+    max_memory_mb: Annotated[float, Field(ge=0)] | None = None
+    generated_tests: bool | None = None
+    """Whether handlers may be called with made-up input."""
+
+
+class Route(UserModel):
+    method: str = "POST"
+    path: str
+
+
+class HttpTransport(UserModel):
+    routes: dict[str, Route] = {}
+    """By entry."""
+
+
+class Transport(UserModel):
+    http: HttpTransport = HttpTransport()
+
+
+class Contract(UserModel):
+    """What a module is for, what it offers and what it may use."""
+
+    name: Annotated[str, AfterValidator(_a_module_name)]
+    """Unique in the project, with no dot."""
+    version: Annotated[str, AfterValidator(_a_version)]
+    """A semantic version."""
+    status: Status
+    interface: Interface
+    language: Annotated[str, AfterValidator(lambda name: name.lower() or "python")] = "python"
+    """`python`, `go`, `typescript`, `javascript`, or an added one."""
+    description: str = ""
+    """Stands in for `interface.description`."""
+    dependencies: list[str] = []
+    """The modules that this one may use."""
+    lifecycle: Lifecycle = Lifecycle()
+    requires: dict[str, Any] = {}
+    """Resources that `lifecycle.setup` needs."""
+    errors: dict[str, Any] = {}
+    """Each error code and what it means."""
+    constraints: Constraints = Constraints()
+    transport: Transport = Transport()
+    layer: str = ""
+    """`group` for a module that has children in place of source."""
+    children: list[str] = []
+    owner_agent: str = ""
+
+    @property
+    def purpose(self) -> str:
+        return self.interface.description or self.description
+
+    @property
+    def is_group(self) -> bool:
+        return self.layer == "group"
+
+    @property
+    def is_detailed(self) -> bool:
+        return self.interface.entries is not None or self.interface.flat_entry is not None
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """The declared entries, a flat one among them."""
+        interface = self.interface
+        entries = dict(interface.entries or {})
+        if interface.flat_entry:
+            entries[interface.flat_entry] = Entry(
+                **{key: getattr(interface, key) for key in Entry.model_fields}
+            )
+        return entries
+
+    @property
+    def calls(self) -> dict[str, tuple[str, ...]]:
+        return {module: tuple(entries or ()) for module, entries in self.interface.calls.items()}
+
+    def entry_pointer(self, name: str) -> Pointer:
+        """Where an entry's own keys stand in the file."""
+        return ("interface",) if name == self.interface.flat_entry else ("interface", "entries", name)
+
+    def middleware_pointers(self) -> list[tuple[str, Pointer]]:
+        middleware = self.interface.middleware
+        return [
+            (target, ("interface", "middleware", phase, index))
+            for phase, targets in (("before", middleware.before), ("after", middleware.after))
+            for index, target in enumerate(targets)
+        ]
+
+    def named_modules(self) -> set[str]:
+        """The modules that `calls`, `uses` and `middleware` name."""
+        dotted = [*self.interface.uses, *(target for target, _ in self.middleware_pointers())]
+        return {*self.interface.calls, *(name.partition(".")[0] for name in dotted)}

@@ -1,0 +1,102 @@
+"""Reads a JSON document into a model, with each fault at its place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from yanxi.model.errors import closest, did_you_mean
+from yanxi.model.facts import Mark
+from yanxi.model.json_document import JsonDocument, Pointer
+
+_Model = TypeVar("_Model", bound="UserModel")
+
+_EXPECTED = {
+    "string_type": "a string",
+    "bool_type": "true or false",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "list_type": "a list",
+    "dict_type": "an object",
+    "model_type": "an object",
+}
+
+
+class UserModel(BaseModel):
+    """A part of a file that people write. Unknown keys are kept, and no value is coerced."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, strict=True, use_attribute_docstrings=True)
+
+    free_keys: ClassVar[bool] = False
+    """Whether unknown keys carry meaning, and so are never misspellings."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, value: Any) -> Any:
+        # Go writes an empty list or map as `null`.
+        if not isinstance(value, dict):
+            return value
+        return {key: item for key, item in value.items() if item is not None}
+
+    @classmethod
+    def known_keys(cls) -> set[str]:
+        return {field.alias or name for name, field in cls.model_fields.items()}
+
+
+@dataclass(frozen=True)
+class Reading(Generic[_Model]):
+    document: JsonDocument
+    value: _Model | None
+    problems: tuple[Mark, ...] = ()
+    misspellings: tuple[tuple[Mark, str], ...] = ()
+    """Each key that nearly is a known one, and that one."""
+
+
+def read_model(model: type[_Model], document: JsonDocument) -> Reading[_Model]:
+    if document.problem:
+        return Reading(document, None, (document.problem,))
+    try:
+        value = model.model_validate(document.value)
+    except ValidationError as error:
+        return Reading(document, None, tuple(_problem(document, detail) for detail in error.errors()))
+    misspellings = tuple(
+        (Mark(str(pointer[-1]), document.span(*pointer)), meant) for pointer, meant in _near_misses(value, ())
+    )
+    return Reading(document, value, (), misspellings)
+
+
+def _problem(document: JsonDocument, detail: ErrorDetails) -> Mark:
+    pointer = tuple(part for part in detail["loc"] if part != "[key]")
+    name = f"`{'.'.join(map(str, pointer))}`" if pointer else "the file"
+    given = detail["input"]
+    if detail["type"] == "missing":
+        near = closest(str(pointer[-1]), given, cutoff=0.75) if isinstance(given, dict) else None
+        if near:
+            return Mark(f"{name} is required; is `{near}` meant?", document.span(*pointer[:-1], near))
+        return Mark(f"{name} is required", document.span(*pointer))
+    if expected := _EXPECTED.get(detail["type"]):
+        message = f"{name} must be {expected}"
+    elif detail["type"] == "literal_error":
+        choices = str(detail["ctx"]["expected"]).replace("'", "`")
+        meant = closest(given, choices.split("`")[1::2]) if isinstance(given, str) else None
+        message = f"{name} must be {choices}{did_you_mean(meant)}"
+    else:
+        message = f"{name} {detail['msg'].removeprefix('Value error, ').replace('Input should', 'must')}"
+    return Mark(message, document.value_span(*pointer))
+
+
+def _near_misses(value: object, pointer: Pointer) -> Iterator[tuple[Pointer, str]]:
+    if isinstance(value, UserModel):
+        known = value.known_keys()
+        unused = known - value.model_fields_set
+        for key in () if value.free_keys else sorted((value.model_extra or {}).keys() - known):
+            if meant := closest(key.strip(), unused, cutoff=0.8):
+                yield (*pointer, key), meant
+        for name in sorted(value.model_fields_set & type(value).model_fields.keys()):
+            yield from _near_misses(getattr(value, name), (*pointer, name))
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(item, UserModel):
+                yield from _near_misses(item, (*pointer, key))
