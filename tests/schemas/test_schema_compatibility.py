@@ -78,6 +78,11 @@ CHANGES = {
         {"anyOf": [record("a", a={}), record("b", b={}, note={})]},
         BROKEN,
     ),
+    "contradictory tag reordered": (
+        {"anyOf": [record(a={"allOf": [{"const": 1}, {"const": 2}]}), STRING]},
+        {"anyOf": [record(a={"allOf": [{"const": 2}, {"enum": [1]}]}), STRING]},
+        SAME,
+    ),
     "closed": (record(a=STRING), record(a=STRING) | CLOSED, NARROWER),
     "pattern properties": (
         {"patternProperties": {"^x-": STRING}},

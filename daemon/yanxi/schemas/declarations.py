@@ -46,7 +46,7 @@ def lost_property(first: Node, second: Node, twins: Mapping[Node, Node], budget:
                     return Lost((*path, name), place)
                 waiting.append(((*path, name), _named(old, name), _named(new + tested, name), place))
             for index in item_positions(old + new):
-                waiting.append(((*path, index), members_at(old, index), members_at(new, index), place))
+                waiting.append(((*path, index), _items(old, index), _items(new, index), place))
             waiting.append(((*path, _ANY_NAME), _map_values(old), _map_values(new), place))
     return None
 
@@ -61,6 +61,8 @@ def _variant_pairs(
     new_tags = {node: _tags_of(node) for each in new for node in each.inside(("anyOf", "oneOf"))}
     unchanged = {twins[node] for node in old_variants} & {twins[node] for node in new_tags}
     taken = {node for node in new_tags if twins[node] in unchanged}
+    # A union within a variant may hold the very replacement that is sought.
+    nested = {node for node in new_tags if _holds_union(node, budget)}
     for variant in (node for node in old_variants if twins[node] not in unchanged):
         budget.spend(len(new_tags))
         tags = _tags_of(variant)
@@ -68,8 +70,16 @@ def _variant_pairs(
         # With no changed variant left, this one was merged into another, which speaks for it now.
         if len(taken) < len(new_tags):
             rivals |= taken
+        rivals -= nested
         if rivals:
             yield reachable([variant], ("allOf",)), _without(after, rivals)
+
+
+def _holds_union(variant: Node, budget: Budget) -> bool:
+    branches = branches_of([variant])
+    budget.spend(len(branches))
+    inner = branches_of([node for each in branches for node in each.inside(("anyOf", "oneOf"))])
+    return any(node.children.keys() - DESCRIBING for node in inner)
 
 
 def _without(nodes: list[Node], rivals: set[Node]) -> list[Node]:
@@ -86,9 +96,12 @@ def _tags_of(variant: Node) -> _Tags:
     tags: _Tags = {}
     for name, child in declared_properties(reachable([variant], ("allOf",))).items():
         for keywords in (node.keywords for node in reachable([child], ("allOf",))):
-            if values := [keywords["const"]] if "const" in keywords else keywords.get("enum"):
-                tags[name] = set(map(canonical, values))
-    return tags
+            for values in (keywords.get("enum"), [keywords["const"]] if "const" in keywords else None):
+                if values:
+                    allowed = set(map(canonical, values))
+                    tags[name] = tags.get(name, allowed) & allowed
+    # A property that can have no value tells no variant from another.
+    return {name: allowed for name, allowed in tags.items() if allowed}
 
 
 def _are_at_odds(one: _Tags, other: _Tags) -> bool:
@@ -97,6 +110,11 @@ def _are_at_odds(one: _Tags, other: _Tags) -> bool:
 
 def _named(branches: list[Node], name: str) -> list[Node]:
     return [node.under("properties")[name] for node in branches if name in node.under("properties")]
+
+
+def _items(branches: list[Node], index: int) -> list[Node]:
+    # Each branch is asked alone, so that one's `items` cannot hide another's `unevaluatedItems`.
+    return [child for node in branches for child in members_at([node], index)]
 
 
 def _map_values(branches: list[Node]) -> list[Node]:
