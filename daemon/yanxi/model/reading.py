@@ -97,6 +97,5 @@ def _near_misses(value: object, pointer: Pointer) -> Iterator[tuple[Pointer, str
         for name in sorted(value.model_fields_set & type(value).model_fields.keys()):
             yield from _near_misses(getattr(value, name), (*pointer, name))
     elif isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if isinstance(item, UserModel):
-                yield from _near_misses(item, (*pointer, key))
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _near_misses(item, (*pointer, step)) if isinstance(item, UserModel) else ()

@@ -185,7 +185,7 @@ class _Reader:
         )
 
     def _problem(self) -> Mark | None:
-        """The grammar refuses some valid code, so Python's own parser, which runs nothing, has the last word."""
+        """The grammar refuses some valid code, so Python's own parser has the last word."""
         try:
             with warnings.catch_warnings(action="ignore"):
                 ast.parse(self._text)

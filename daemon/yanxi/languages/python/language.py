@@ -10,7 +10,8 @@ from yanxi.model import paths
 from yanxi.model.facts import EffectKind, Facts
 
 _SET_BY_THE_INTERPRETER = frozenset(
-    ["__annotations__", "__builtins__", "__cached__", "__class__", "__dict__", "__doc__", "__file__", "__loader__", "__name__", "__package__", "__path__", "__spec__"]
+    """__annotations__ __builtins__ __cached__ __class__ __dict__ __doc__ __file__ __loader__ __name__
+    __package__ __path__ __spec__""".split()
 )
 
 

@@ -14,7 +14,9 @@ _INIT = "__init__.py"
 _COMPILED = (".so", ".pyd", ".pyx", ".pyi", ".pyc", ".c", ".cpp", ".rs", ".in")
 # Names that some supported Python has, so that the verdict does not depend on the one that runs Yanxi.
 _STANDARD = sys.stdlib_module_names | frozenset(
-    ["__main__", "aifc", "annotationlib", "asynchat", "asyncore", "audioop", "cgi", "cgitb", "chunk", "compression", "crypt", "distutils", "imghdr", "imp", "lib2to3", "mailcap", "msilib", "nis", "nntplib", "ossaudiodev", "pipes", "smtpd", "sndhdr", "spwd", "sunau", "telnetlib", "uu", "xdrlib"]
+    """__main__ aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt
+    distutils imghdr imp lib2to3 mailcap msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd
+    sunau telnetlib uu xdrlib""".split()
 )
 
 

@@ -1,0 +1,99 @@
+"""All that a card says of a module, without positions, so that most edits change none of it."""
+
+from typing import NamedTuple
+
+from yanxi.graph import inputs, names
+from yanxi.graph.dependencies import dependencies, dependents
+from yanxi.graph.entries import dotted_name, entries, main_files, main_units, offered
+from yanxi.graph.files import ProjectFiles
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import definitions, users
+from yanxi.graph.modules import Module, contract, module_at, module_files, source_file
+from yanxi.graph.targets import Symbol
+from yanxi.model import paths
+from yanxi.model.contract import Contract, Entry
+
+
+class EntrySummary(NamedTuple):
+    name: str
+    signature: str
+    description: str
+    declared: Entry | None
+
+
+class Summary(NamedTuple):
+    module: Module
+    contract: Contract | None
+    purpose: str
+    entries: tuple[EntrySummary, ...]
+    dependencies: tuple[str, ...]
+    dependents: tuple[str, ...]
+    usage: str
+
+    @property
+    def status(self) -> str:
+        return self.contract.status if self.contract else "no valid contract"
+
+    @property
+    def language(self) -> str:
+        return self.module.language.name if self.module.language else "unknown"
+
+
+@query
+def summary(db: Database, folder: str) -> Summary | None:
+    module, own = module_at(db, folder), contract(db, folder)
+    if module is None:
+        return None
+    described = []
+    offers = entries(db, folder) or ({} if own and own.is_detailed else _used_from_outside(db, folder))
+    for name, target in offers.items():
+        signature, doc = (
+            _texts(db, target.path).get(target.name, ("", "")) if isinstance(target, Symbol) else ("", "")
+        )
+        entry = own.entries.get(name) if own else None
+        described.append(EntrySummary(name, signature, (entry.description if entry else "") or doc, entry))
+    symbols = {name: target for name, target in offers.items() if isinstance(target, Symbol)}
+    return Summary(
+        module,
+        own,
+        purpose(db, folder),
+        tuple(described),
+        tuple(other.name for other in dependencies(db, folder)),
+        tuple(other.name for other in dependents(db, folder)),
+        _usage(db, module, *next(iter(symbols.items()))) if symbols else "",
+    )
+
+
+@query
+def purpose(db: Database, folder: str) -> str:
+    own = contract(db, folder)
+    docs = (inputs.facts(db, path).doc for path in main_files(db, folder))
+    return " ".join((own.purpose if own else "").split()) or next(filter(None, docs), "")
+
+
+def _usage(db: Database, module: Module, name: str, symbol: Symbol) -> str:
+    if module.language is None:
+        return ""
+    unit = paths.parent(symbol.path) if module.language.unit_is_folder else symbol.path
+    if name in offered(db, module.folder) and unit not in main_units(db, module.folder):
+        return module.language.usage(ProjectFiles(db), main_units(db, module.folder)[-1], name)
+    return module.language.usage(ProjectFiles(db), unit, symbol.name.partition(".")[0])
+
+
+@query
+def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
+    """What stands in for the entries of a module with no main file to speak of: the names others use."""
+    used = {}
+    for path in module_files(db, folder):
+        for name, kind in names.outline(db, path).defined.items():
+            symbol = Symbol(path, name, kind)
+            if "." not in name and kind != "value" and name[0] != "_":
+                files = (source_file(db, user) for user in users(db, symbol))
+                if any(file and file.member_of not in (None, folder) for file in files):
+                    used[dotted_name(db, folder, symbol)] = symbol
+    return used
+
+
+@query
+def _texts(db: Database, path: str) -> dict[str, tuple[str, str]]:
+    return {name: (found.signature, found.doc) for name, found in definitions(db, path).items()}

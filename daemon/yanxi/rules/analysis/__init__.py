@@ -1,0 +1,1 @@
+"""Stage 4: the source keeps the promises and conventions made for it."""

@@ -1,0 +1,18 @@
+from collections.abc import Iterable
+
+from yanxi.graph.incremental import Database
+from yanxi.rules.rule import Finding, project_rule
+
+
+@project_rule(4, "info")
+def ignore_unused(db: Database) -> Iterable[Finding]:
+    """A `yanxi: ignore[code]` comment silences nothing on its line.
+
+    A comment that has outlived its finding would hide the next real one.
+
+        from shop.stock import reserve  # yanxi: ignore[dependency-undeclared]
+
+    Once `stock` is declared, remove the comment. If the code is misspelt, correct it.
+    """
+    # `rules.findings` reports this code, since only it sees what each comment silenced.
+    return ()

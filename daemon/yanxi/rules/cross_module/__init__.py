@@ -1,0 +1,1 @@
+"""Stage 3: modules agree with one another."""

@@ -1,0 +1,76 @@
+from collections import deque
+from collections.abc import Iterator
+
+from yanxi.graph.dependencies import build_order, crossings, dependencies, imported
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.modules import (
+    Module,
+)
+from yanxi.model.diagnostics import Place
+from yanxi.model.errors import listed
+from yanxi.model.positions import START_OF_FILE
+from yanxi.rules.declared import declared
+from yanxi.rules.rule import Finding, project_rule
+
+
+@project_rule(3, "warning")
+def dependency_cycle(db: Database) -> Iterator[Finding]:
+    """Modules depend on one another in a circle.
+
+    None of them can be understood, tested or replaced without the others. Each tangle is reported once,
+    with a shortest cycle and the import behind each step; `data.edges` lists every dependency in it.
+
+        orders -> stock -> orders
+
+    Move what both need into a third module, or pass it in as an argument.
+    """
+    for members, cycle, edges in _tangles(db):
+        steps = tuple(_step(db, user, used) for user, used in zip(cycle, (*cycle[1:], cycle[0]), strict=True))
+        route = " -> ".join(module.name for module in (*cycle, cycle[0]))
+        wider = (
+            f", in a tangle of {len(members)} modules ({listed(members, 8)})"
+            if len(members) > len(cycle)
+            else ""
+        )
+        message = f"dependency cycle: {route}{wider}; break it by moving what they share"
+        yield Finding(steps[0].path, steps[0].span, message, steps, {"modules": members, "edges": edges})
+
+
+@query
+def _tangles(db: Database) -> list[tuple[list[str], list[Module], list[list[str]]]]:
+    tangles = []
+    for group in build_order(db):
+        if len(group) > 1:
+            inside = set(group)
+            edges = {module: [o for o in dependencies(db, module.folder) if o in inside] for module in group}
+            pairs = [[user.name, used.name] for user, others in edges.items() for used in others]
+            tangles.append(([module.name for module in group], _shortest_cycle(edges), pairs))
+    return tangles
+
+
+def _shortest_cycle(edges: dict[Module, list[Module]]) -> list[Module]:
+    best = [*edges, *edges]
+    for start in edges:
+        routes, seen = deque([[start]]), {start}
+        while routes and len(routes[0]) < len(best):
+            route = routes.popleft()
+            if start in edges[route[-1]]:
+                best = route
+            for successor in edges[route[-1]]:
+                if successor not in seen:
+                    seen.add(successor)
+                    routes.append([*route, successor])
+    return best
+
+
+@query
+def _step(db: Database, user: Module, used: Module) -> Place:
+    if path := imported(db, user.folder).get(used):
+        item = next(item for item, other in crossings(db, path, user.folder) if other == used)
+        return Place(path, item.span, f"`{user.name}` imports `{used.name}`")
+    own = declared(db, user.folder)
+    index = (
+        own.contract.dependencies.index(used.name) if own and used.name in own.contract.dependencies else 0
+    )
+    span = own.value("dependencies", index)[1] if own else START_OF_FILE
+    return Place(user.contract_path, span, f"`{user.name}` declares `{used.name}`")

@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from yanxi.graph.dependencies import crossings
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.modules import (
+    SourceFile,
+    contract,
+)
+from yanxi.model.diagnostics import Place, Severity
+from yanxi.rules.declared import declared
+from yanxi.rules.rule import Finding, file_rule
+
+
+@file_rule(3, "warning")
+def dependency_deprecated(db: Database, file: SourceFile) -> Iterator[Finding]:
+    """A module imports one whose status is `deprecated`; an error if it is `archived`.
+
+    Move to the replacement, which the decision record in `project-memory/` should name. A module that is
+    itself deprecated or archived is not told.
+    """
+    own = contract(db, file.member_of) if file.member_of is not None else None
+    if own is None or file.member_of is None or own.status in ("deprecated", "archived"):
+        return
+    for item, module in crossings(db, file.path, file.member_of):
+        status = _retired_as(db, module.folder)
+        if status and (other := declared(db, module.folder)):
+            severity: Severity = "error" if status == "archived" else "warning"
+            place = Place(*other.value("status"), f"{status} here")
+            message = f"`{module.name}` is {status}; stop using it"
+            yield Finding(file.path, item.span, message, (place,), {"dependency": module.name}, severity)
+
+
+@query
+def _retired_as(db: Database, folder: str) -> str | None:
+    own = contract(db, folder)
+    return own.status if own and own.status in ("deprecated", "archived") else None

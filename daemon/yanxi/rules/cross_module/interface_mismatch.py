@@ -1,0 +1,73 @@
+from collections.abc import Iterator
+
+from yanxi.graph import inputs, names
+from yanxi.graph.entries import find_entry
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import definition
+from yanxi.graph.modules import (
+    Module,
+    module_files,
+)
+from yanxi.graph.targets import Missing, Symbol, Target
+from yanxi.model.diagnostics import Place
+from yanxi.model.errors import no_such
+from yanxi.rules.declared import declared_by_name, unknown_module
+from yanxi.rules.rule import Declared, Finding, contract_rule
+
+
+@contract_rule(3, "error")
+def interface_mismatch(db: Database, own: Declared) -> Iterator[Finding]:
+    """`uses` asks for an interface or method that is not provided, or `provides` promises one the source lacks.
+
+        "uses": {"stock.Store": {"methods": ["release"]}}        # `stock` provides only `reserve`
+
+    A provided method may be a function of the main file or a method of any of the module's types. Correct
+    the name on either side, or write the method.
+    """
+    for name, provided in own.contract.interface.provides.items():
+        for index, method in enumerate(provided.methods):
+            if _lacks_method(db, own.module, name, method):
+                message = f"`{name}.{method}` is provided, but `{own.module.name}` defines no `{method}`"
+                yield Finding(*own.value("interface", "provides", name, "methods", index), message)
+    for key, used in own.contract.interface.uses.items():
+        module, _, name = key.partition(".")
+        place = own.key("interface", "uses", key)
+        if not name:
+            yield Finding(*place, f"`{key}` must be written as `module.Interface`")
+            continue
+        yield from unknown_module(db, module, place)
+        if other := declared_by_name(db, module):
+            provides = other.contract.interface.provides
+            related = (Place(*other.key("interface", "provides", name), "what is provided"),)
+            if name not in provides:
+                yield Finding(*place, f"`{module}` provides {no_such('interface', name, provides)}", related)
+                continue
+            for method, pointer in used.method_pointers().items():
+                if method not in provides[name].methods:
+                    message = f"`{key}` has {no_such('method', method, provides[name].methods)}"
+                    yield Finding(*own.key("interface", "uses", key, *pointer), message, related)
+
+
+@query
+def _lacks_method(db: Database, module: Module, interface: str, method: str) -> bool:
+    if not module.language or not isinstance(find_entry(db, module.folder, method), Missing):
+        return False
+    spellings = module.language.spellings(method)
+    files = module_files(db, module.folder)
+    for path in files:
+        outline = names.outline(db, path)
+        if outline.open_ended or any(name.rpartition(".")[2] in spellings for name in outline.defined):
+            return False
+    return bool(files) and not _may_inherit(db, module, find_entry(db, module.folder, interface))
+
+
+def _may_inherit(db: Database, module: Module, owner: Target) -> bool:
+    """Whether a type has a base in another of the project's modules, or in a third-party package."""
+    found = definition(db, owner) if isinstance(owner, Symbol) else None
+    if not found or not isinstance(owner, Symbol):
+        return False
+    references = inputs.facts(db, owner.path).references
+    bases = (
+        use.name for use in references if use.role == "base" and found.span.line <= use.line <= found.end_line
+    )
+    return any(base.rpartition(".")[2] not in ("ABC", "Protocol", "Generic", "object") for base in bases)

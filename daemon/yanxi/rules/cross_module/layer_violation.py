@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from yanxi.graph import inputs
+from yanxi.graph.dependencies import crossings
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.modules import (
+    SourceFile,
+    module_at,
+)
+from yanxi.model import paths
+from yanxi.model.diagnostics import Place
+from yanxi.rules.rule import Finding, file_rule
+
+
+@file_rule(3, "error")
+def layer_violation(db: Database, file: SourceFile) -> Iterator[Finding]:
+    """A module imports one in a higher layer.
+
+    `layers` in `.yanxi/project.json` lists module names or globs, top layer first. A module may use its own
+    layer and those below. A module in no layer is free.
+
+        "layers": [["api"], ["orders", "stock"]]        # and `stock` imports `api`
+
+    Move the shared code down, or have the higher layer pass it in.
+    """
+    own = layer_of(db, file.member_of) if file.member_of is not None else None
+    if own is None or file.member_of is None:
+        return
+    for item, other in crossings(db, file.path, file.member_of):
+        theirs, module, reading = (
+            layer_of(db, other.folder),
+            module_at(db, file.member_of),
+            inputs.config_reading(db),
+        )
+        if theirs is not None and theirs < own and module and reading:
+            message = f"`{module.name}` (layer {own + 1}) may not import `{other.name}`, which is above it (layer {theirs + 1})"
+            place = Place(paths.CONFIG_PATH, reading.document.span("layers", theirs), "the higher layer")
+            yield Finding(file.path, item.span, message, (place,), {"dependency": other.name})
+
+
+@query
+def layer_of(db: Database, folder: str) -> int | None:
+    """Counted from 0 at the top. A layer that names the module wins over one whose glob matches it."""
+    module, layers = module_at(db, folder), list(enumerate(inputs.config(db).layers))
+    if module is None:
+        return None
+    named = (depth for depth, layer in layers if module.name in layer)
+    matched = (
+        depth
+        for depth, layer in layers
+        for glob in layer
+        if fnmatchcase(module.name, glob) or fnmatchcase(folder, glob)
+    )
+    return next(named, next(matched, None))

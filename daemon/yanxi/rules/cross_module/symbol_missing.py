@@ -1,0 +1,101 @@
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from yanxi.graph import names
+from yanxi.graph.incremental import Database, Index, query
+from yanxi.graph.links import missing, targets, users, uses
+from yanxi.graph.modules import (
+    SourceFile,
+    read_files,
+    source_file,
+)
+from yanxi.graph.targets import Missing, Symbol, Target
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.model.diagnostics import Place
+from yanxi.model.errors import did_you_mean
+from yanxi.model.facts import Reference
+from yanxi.model.positions import START_OF_FILE
+from yanxi.rules.declared import defined_at
+from yanxi.rules.rule import Finding, file_rule
+
+_SIMILAR_ENOUGH = 0.6
+_BONUS_FOR_BEING_UNUSED = 0.25
+
+
+@file_rule(3, "error")
+def symbol_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
+    """A name is imported from, or used through, a project file that does not have it.
+
+    This is what a rename or a deletion leaves behind. Each import and each use is marked, in tests and
+    loose files too. Methods reached through an instance are not checked, and nothing is reported missing
+    from a file that does not parse or that makes its names at run time.
+
+        from shop.stock import reserve        # renamed to `reserve_items`
+
+    Take the suggested name, or restore the old one. No contract needs to change.
+    """
+    for use in uses(db, file.path, missing(db, file.path)):
+        target = use.target
+        is_expected = use.site.optional or (
+            isinstance(use.site, Reference) and use.site.role == "write" and use.is_last
+        )
+        if isinstance(target, Missing) and not is_expected and not _assigners(db, target):
+            suggestion = _likely_new_name(db, file.language, target)
+            where = (
+                paths.parent(target.unit) + " (this package)"
+                if target.unit == file.path and file.language.unit_is_folder
+                else target.unit
+            )
+            message = f"`{target.name}` is not defined in {where or '.'}{did_you_mean(suggestion)}"
+            related = (
+                defined_at(db, names.lookup(db, file.language, target.unit, suggestion)) if suggestion else ()
+            )
+            home = next(iter(names.unit_files(db, file.language, target.unit)), file.path)
+            data = {"name": target.name, "suggestion": suggestion, "file": home}
+            yield Finding(
+                file.path, use.span, message, related or (Place(home, START_OF_FILE, "not in here"),), data
+            )
+
+
+@query
+def _likely_new_name(db: Database, language: Language, lost: Missing) -> str | None:
+    """Judged from the present alone, so that a cold run agrees: a new name is one that nothing uses yet."""
+    unit = paths.parent(lost.unit) if language.unit_is_folder and source_file(db, lost.unit) else lost.unit
+    units = [unit, *names.star_units(db, language, unit)]
+    scores, unused = {}, []
+    for name in sorted(
+        {name for unit in units for name in names.offered_names(db, language, unit)} - {lost.name}
+    ):
+        matcher = SequenceMatcher(None, lost.name.casefold(), name.casefold())
+        target = names.lookup(db, language, unit, name)
+        is_unused = isinstance(target, Symbol) and not users(db, target) and name[0] != "_"
+        if (
+            is_unused
+            and isinstance(target, Symbol)
+            and target.kind != "value"
+            and target not in targets(db, target.path)
+        ):
+            unused.append(name)
+        if (
+            not isinstance(target, Missing)
+            and matcher.quick_ratio() >= _SIMILAR_ENOUGH - _BONUS_FOR_BEING_UNUSED
+        ):
+            scores[name] = matcher.ratio() + _BONUS_FOR_BEING_UNUSED * is_unused
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best and scores[best] >= _SIMILAR_ENOUGH + _BONUS_FOR_BEING_UNUSED * (len(unused) == 1):
+        return best
+    return unused[0] if len(unused) == 1 else None
+
+
+def _assigned_from_outside(db: Database, path: str) -> dict[Target, bool]:
+    """The names that a file adds to another, as in `settings.DEBUG = True`."""
+    found = uses(db, path, missing(db, path))
+    return {
+        use.target: True
+        for use in found
+        if isinstance(use.site, Reference) and use.site.role == "write" and use.is_last
+    }
+
+
+_assigners = Index(read_files.groups, _assigned_from_outside)

@@ -1,0 +1,79 @@
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from yanxi.graph.dependencies import crossings
+from yanxi.graph.entries import dotted_name, find_entry, offered
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import targets, uses
+from yanxi.graph.modules import (
+    SourceFile,
+    contract,
+    source_file,
+)
+from yanxi.graph.targets import Symbol, Target
+from yanxi.model.diagnostics import Place
+from yanxi.rules.declared import declared
+from yanxi.rules.rule import Finding, file_rule
+
+
+@file_rule(3, "warning")
+def symbol_private(db: Database, file: SourceFile) -> Iterator[Finding]:
+    """A module uses a name that the other module's `interface.public` does not cover.
+
+    With `public` given, only those patterns, the entries and the provided interfaces are on offer; the rest
+    may change without notice.
+
+        "public": ["crypto.*"]        # and elsewhere: from utils.text import slugify
+
+    Use a public name, or add this one to `public`.
+    """
+    if file.member_of is None:
+        return
+    others = {other.folder for _, other in crossings(db, file.path, file.member_of)}
+    guarded = {folder for folder in others if _patterns(db, folder) is not None}
+    if not guarded:
+        return
+    private: dict[Target, tuple[str, str]] = {}
+    for target in targets(db, file.path):
+        holder = source_file(db, target.path) if isinstance(target, Symbol) else None
+        if (
+            isinstance(target, Symbol)
+            and holder
+            and holder.home in guarded
+            and holder.home is not None
+            and "." not in target.name
+            and not _is_public(db, holder.home, target)
+        ):
+            private[target] = holder.home, dotted_name(db, holder.home, target)
+    for use in uses(db, file.path, set(private)):
+        folder, name = private[use.target]
+        if other := declared(db, folder):
+            message = (
+                f"`{name}` is not public in `{other.module.name}`; use a public name, or add it to `public`"
+            )
+            place = Place(*other.key("interface", "public"), "what is public")
+            yield Finding(
+                file.path, use.span, message, (place,), {"name": name, "dependency": other.module.name}
+            )
+
+
+@query
+def _patterns(db: Database, folder: str) -> list[str] | None:
+    own = contract(db, folder)
+    return own.interface.public if own else None
+
+
+@query
+def _is_public(db: Database, folder: str, symbol: Symbol) -> bool:
+    own, patterns = contract(db, folder), _patterns(db, folder) or []
+    spellings = [
+        dotted_name(db, folder, symbol),
+        *(name for name, s in offered(db, folder).items() if s == symbol),
+    ]
+    if not own or any(fnmatchcase(name, pattern) for name in spellings for pattern in patterns):
+        return True
+    provided = [
+        name for key, interface in own.interface.provides.items() for name in (key, *interface.methods)
+    ]
+    exact = [pattern for pattern in patterns if "*" not in pattern]
+    return any(find_entry(db, folder, name) == symbol for name in (*own.entries, *provided, *exact))

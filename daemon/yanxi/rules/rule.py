@@ -1,0 +1,97 @@
+"""What a rule is. Its function's name gives its code: `entry_missing` is `entry-missing`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from inspect import cleandoc
+from typing import Any, Literal, NamedTuple
+
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import Module, SourceFile
+from yanxi.model.contract import Contract
+from yanxi.model.diagnostics import Place, Severity
+from yanxi.model.json_document import JsonDocument
+from yanxi.model.positions import Span
+
+STAGES = {1: "structure", 2: "source", 3: "cross-module", 4: "analysis", 5: "runtime", 6: "change"}
+
+Scope = Literal["file", "module", "contract", "project"]
+
+
+class Finding(NamedTuple):
+    path: str
+    span: Span
+    message: str
+    related: tuple[Place, ...] = ()
+    data: Mapping[str, Any] | None = None
+    """What a quick fix or a script needs, as JSON."""
+    severity: Severity | None = None
+    """In place of the rule's default. The project's own setting still wins."""
+
+
+class Declared(NamedTuple):
+    """A module whose contract is sound."""
+
+    module: Module
+    contract: Contract
+    document: JsonDocument
+
+    def key(self, *pointer: str | int) -> tuple[str, Span]:
+        return self.module.contract_path, self.document.span(*pointer)
+
+    def value(self, *pointer: str | int) -> tuple[str, Span]:
+        return self.module.contract_path, self.document.value_span(*pointer)
+
+    def entry(self, name: str) -> tuple[str, Span]:
+        if name == self.contract.interface.flat_entry:
+            return self.value("interface", "entry")
+        return self.key("interface", "entries", name)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    code: str
+    stage: int
+    """0 for a finding that belongs to no stage."""
+    severity: Severity
+    scope: Scope
+    check: Callable[..., Iterable[Finding]]
+
+    @property
+    def manual(self) -> str:
+        return cleandoc(self.check.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.manual.partition("\n\n")[0].split())
+
+
+def file_rule(
+    stage: int, severity: Severity
+) -> Callable[[Callable[[Database, SourceFile], Iterable[Finding]]], Rule]:
+    """Runs for each source file, loose ones too, and reports only in that file."""
+    return _declare("file", stage, severity)
+
+
+def module_rule(
+    stage: int, severity: Severity
+) -> Callable[[Callable[[Database, Module], Iterable[Finding]]], Rule]:
+    """Runs for each module, and may report anywhere."""
+    return _declare("module", stage, severity)
+
+
+def contract_rule(
+    stage: int, severity: Severity
+) -> Callable[[Callable[[Database, Declared], Iterable[Finding]]], Rule]:
+    """Runs for each module whose contract is sound, and may report anywhere."""
+    return _declare("contract", stage, severity)
+
+
+def project_rule(stage: int, severity: Severity) -> Callable[[Callable[[Database], Iterable[Finding]]], Rule]:
+    """Runs once. It should read little that a save changes, since its cost grows with the project."""
+    return _declare("project", stage, severity)
+
+
+def _declare(
+    scope: Scope, stage: int, severity: Severity
+) -> Callable[[Callable[..., Iterable[Finding]]], Rule]:
+    return lambda check: Rule(check.__name__.replace("_", "-"), stage, severity, scope, check)

@@ -1,0 +1,1 @@
+"""Stage 2: a contract agrees with its own module."""

@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+from yanxi.graph import inputs
+from yanxi.graph.dependencies import crossings, imported, imported_module
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import links
+from yanxi.graph.modules import (
+    SourceFile,
+    contract,
+    module_files,
+    module_names,
+)
+from yanxi.model.diagnostics import Place
+from yanxi.rules.declared import declared, declared_by_name, unknown_module
+from yanxi.rules.rule import Declared, Finding, contract_rule, file_rule
+
+
+@file_rule(2, "error")
+def dependency_undeclared(db: Database, file: SourceFile) -> Iterator[Finding]:
+    """A module imports another that its contract does not list under `dependencies`.
+
+    The list is where a team decides which modules may know of each other, so Yanxi never adds to it on
+    its own. Test files are exempt.
+
+        from source.modules.stock.stock import reserve        # "dependencies": []
+
+    Remove the import, or declare the dependency: `yanxi sync MODULE --dependencies`.
+    """
+    own = declared(db, file.member_of)
+    for item, other in crossings(db, file.path, own.module.folder) if own else ():
+        if own and other.name not in own.contract.dependencies and contract(db, other.folder):
+            message = f"`{own.module.name}` imports `{other.name}` without declaring it; add it to `dependencies` or remove the import"
+            place = Place(*own.key("dependencies"), "the declared dependencies")
+            yield Finding(file.path, item.span, message, (place,), {"dependency": other.name})
+
+
+@contract_rule(2, "error")
+def dependency_unknown(db: Database, own: Declared) -> Iterator[Finding]:
+    """`dependencies` or `children` names a module that does not exist.
+
+    Only the project's own modules belong there; third-party packages do not.
+
+        "dependencies": ["stok"]
+
+    Correct the name, or remove it.
+    """
+    for key, named in (("dependencies", own.contract.dependencies), ("children", own.contract.children)):
+        for index, name in enumerate(named):
+            yield from unknown_module(db, name, own.value(key, index))
+
+
+@contract_rule(2, "warning")
+def dependency_unused(db: Database, own: Declared) -> Iterator[Finding]:
+    """A declared dependency is not imported, nor named in `calls`, `uses` or `middleware`.
+
+    A stale permission lets a dependency creep back unnoticed, and misleads the map.
+
+    Remove it from `dependencies`.
+    """
+    folder = own.module.folder
+    used = {other.name for other in imported(db, folder)} | own.contract.named_modules()
+    for index, name in enumerate(own.contract.dependencies):
+        if name not in used and declared_by_name(db, name) and name not in _maybe_used(db, folder):
+            message = f"`{own.module.name}` does not use `{name}`; remove it from `dependencies`"
+            yield Finding(*own.value("dependencies", index), message, data={"dependency": name})
+
+
+@query
+def _maybe_used(db: Database, folder: str) -> frozenset[str]:
+    """The modules imported for types alone; all, where there is no source or some could not be read."""
+    files = module_files(db, folder)
+    if not files or any(inputs.facts(db, path).problem for path in files):
+        return frozenset(module_names(db))
+    reached = (imported_module(db, link) for path in files for link in links(db, path))
+    return frozenset(other.name for other in reached if other and other.folder != folder)

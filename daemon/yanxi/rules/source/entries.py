@@ -1,0 +1,96 @@
+from collections.abc import Iterator
+
+from yanxi.graph import names
+from yanxi.graph.entries import find_entry, main_files, offered
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import definition
+from yanxi.graph.modules import (
+    contract,
+    module_files,
+)
+from yanxi.graph.targets import Missing, Symbol
+from yanxi.model.diagnostics import Place
+from yanxi.model.errors import closest, did_you_mean
+from yanxi.model.positions import Span
+from yanxi.rules.declared import defined_at
+from yanxi.rules.rule import Declared, Finding, contract_rule
+
+
+@contract_rule(2, "error")
+def entry_missing(db: Database, own: Declared) -> Iterator[Finding]:
+    """The contract declares an entry that the source does not define.
+
+    Other modules and agents trust the contract. An entry's key is its name in the main file; anything else
+    is dotted from the module's folder, as in `totals.with_tax`.
+
+        "entries": {"place": {}}        # the source has only `def place_order`
+
+    Rename the entry, define it, or remove it.
+    """
+    for name in own.contract.entries:
+        yield from undefined(db, own, "entry", name, own.entry(name))
+
+
+@contract_rule(2, "error")
+def hook_missing(db: Database, own: Declared) -> Iterator[Finding]:
+    """`lifecycle` names a function that the source does not define.
+
+    Tests and the generated router call `setup`, `health` and `teardown` by these names.
+
+        "lifecycle": {"setup": "connect"}        # the main file has no `connect`
+
+    Define the function, with no arguments, or correct the name.
+    """
+    for hook, name in own.contract.lifecycle.hooks().items():
+        yield from undefined(db, own, f"{hook} hook", name, own.value("lifecycle", hook))
+
+
+@contract_rule(2, "info")
+def entry_undeclared(db: Database, own: Declared) -> Iterator[Finding]:
+    """A public function of the main file is not an entry of the module's detailed contract.
+
+    A detailed contract should tell all that the module offers. Light contracts are never asked to.
+
+    Run `yanxi sync`, add the entry by hand, or make the function private.
+    """
+    for name, symbol in undeclared_functions(db, own.module.folder).items():
+        if found := definition(db, symbol):
+            message = (
+                f"`{name}` is public but not an entry of `{own.module.name}`; declare it or make it private"
+            )
+            place = Place(*own.key("interface", "entries"), "the entries")
+            yield Finding(symbol.path, found.span, message, (place,), {"entry": name})
+
+
+@query
+def undeclared_functions(db: Database, folder: str) -> dict[str, Symbol]:
+    own = contract(db, folder)
+    if not own or not own.is_detailed:
+        return {}
+    provided = [method for interface in own.interface.provides.values() for method in interface.methods]
+    named = {
+        find_entry(db, folder, name) for name in (*own.entries, *own.lifecycle.hooks().values(), *provided)
+    }
+    return {name: s for name, s in offered(db, folder).items() if s.kind == "function" and s not in named}
+
+
+def undefined(db: Database, own: Declared, what: str, name: str, place: tuple[str, Span]) -> list[Finding]:
+    """A finding if a name in a contract stands for nothing in its module."""
+    folder, language = own.module.folder, own.module.language
+    target = find_entry(db, folder, name)
+    if not isinstance(target, Missing) or not language or not module_files(db, folder):
+        return []
+    spare = undeclared_functions(db, folder)
+    prefix, dot, last = name.rpartition(".")
+    near = closest(last, spare) or closest(last, names.offered_names(db, language, target.unit))
+    suggestion = (prefix + dot + near) if near and near != last else None
+    if not suggestion and not dot and len(spare) == 1:
+        suggestion = next(iter(spare))
+    where = (
+        target.unit
+        if target.unit != folder or main_files(db, folder)
+        else "the module, which has no main file"
+    )
+    message = f"the {what} `{name}` is not defined in {where}{did_you_mean(suggestion)}"
+    related = defined_at(db, find_entry(db, folder, suggestion)) if suggestion else ()
+    return [Finding(*place, message, related, {"name": name, "suggestion": suggestion})]

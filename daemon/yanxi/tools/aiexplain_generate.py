@@ -1,0 +1,25 @@
+from yanxi.graph.modules import modules
+from yanxi.model.errors import counted, listed
+from yanxi.model.paths import CARDS_FOLDER
+from yanxi.tools.checking import require_modules
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.services.cards import Cards
+from yanxi.workspace.writes import Transaction
+
+
+@tool("explain", "writes")
+def aiexplain_generate(call: Call, parameters: Parameters) -> Answer:
+    """Bring the knowledge cards in AIexplain/ up to date now."""
+    with call.fresh() as db:
+        require_modules(db)
+        cards, transaction = call.workspace.service(Cards), Transaction(call.workspace.root)
+        copies = cards.stage_all(transaction, explicit=True)
+        changed = [path for path in transaction.commit() if path.startswith(CARDS_FOLDER)]
+        cards.remove_empty_folders(changed)
+        text = f"{CARDS_FOLDER}/ is up to date for {counted(len(modules(db)), 'module')}; {counted(len(changed), 'file')} changed."
+    kept = (
+        f"\nFiles that Yanxi had not written, or that were edited, are kept: {listed(copies, 5)}"
+        if copies
+        else ""
+    )
+    return Answer(text + kept, {"changed": changed, "trash": copies})

@@ -1,0 +1,44 @@
+"""What the tools that give a verdict have in common."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import Module, contract, module_named, modules
+from yanxi.model.diagnostics import Diagnostic
+from yanxi.model.errors import UserError
+from yanxi.model.paths import CONFIG_PATH
+from yanxi.rules.findings import all_diagnostics, diagnostics_in, module_diagnostics
+
+
+def require_modules(db: Database) -> None:
+    """A project with no modules must not pass as a clean one."""
+    if not modules(db) and not diagnostics_in(db, CONFIG_PATH):
+        globs = ", ".join(f"`{glob or '.'}`" for glob in inputs.config(db).modules) or "no glob"
+        raise UserError(
+            f"no modules found: nothing matches {globs}; run `yanxi init`, or set `modules` in {CONFIG_PATH}"
+        )
+
+
+def with_children(db: Database, chosen: Sequence[Module]) -> list[Module]:
+    """A group stands for its children, at any depth."""
+    found = list(dict.fromkeys(chosen))
+    for module in found:
+        own = contract(db, module.folder)
+        children = (module_named(db, name) for name in (own.children if own else ()))
+        found += [child for child in dict.fromkeys(children) if child and child not in found]
+    return found
+
+
+def findings_of(db: Database, chosen: Sequence[Module]) -> Sequence[Diagnostic]:
+    """The findings of some modules, sorted, with those of the settings; of the whole project, for none."""
+    if not chosen:
+        return all_diagnostics(db)
+    names = {module.name for module in with_children(db, chosen)}
+    found = [diagnostic for name in names for diagnostic in module_diagnostics(db, name)]
+    return sorted([*found, *diagnostics_in(db, CONFIG_PATH)], key=lambda diagnostic: diagnostic.order)
+
+
+def as_report(module_count: int, found: Sequence[Diagnostic]) -> dict[str, Any]:
+    return {"modules": module_count, "diagnostics": [diagnostic.as_json() for diagnostic in found]}

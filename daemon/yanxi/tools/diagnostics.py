@@ -1,0 +1,105 @@
+import os
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+
+from yanxi.graph import inputs
+from yanxi.graph.modules import modules, require_module
+from yanxi.model import paths
+from yanxi.model.diagnostics import Diagnostic, has_errors, tally
+from yanxi.model.errors import UserError
+from yanxi.rules.findings import all_diagnostics
+from yanxi.tools.checking import as_report, require_modules, with_children
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.service import Service
+from yanxi.workspace.workspace import Workspace
+
+_MOST_CURSORS = 200
+_MOST_FIXED_SHOWN = 10
+
+
+class DiagnosticsParameters(Parameters):
+    module: str = ""
+    path: str = ""
+    """A file or folder."""
+    since: str = ""
+    """An earlier answer's cursor."""
+
+
+class Cursors(Service):
+    """The findings as they were at each recent answer. A cursor from another daemon's life is void."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._life = secrets.token_hex(2)
+        self._count = 0
+        self.states: dict[str, Sequence[Diagnostic]] = {}
+
+    def mark(self, found: Sequence[Diagnostic]) -> str:
+        if self.states.get(f"{self._life}-{self._count}") != found:
+            self._count += 1
+            self.states[f"{self._life}-{self._count}"] = found
+            self.states.pop(f"{self._life}-{self._count - _MOST_CURSORS}", None)
+        return f"{self._life}-{self._count}"
+
+
+@tool("diagnostics", "reads")
+def diagnostics(call: Call, parameters: DiagnosticsParameters) -> Answer:
+    """Current findings; with `since`, only those new and fixed since then. Call it after editing."""
+    with call.fresh() as db:
+        require_modules(db)
+        chosen = with_children(db, [require_module(db, parameters.module)]) if parameters.module else []
+        folder = _project_path(call, parameters.path) if parameters.path else ""
+        if inputs.kind(db, folder) is None:
+            raise UserError(f"no file or folder `{parameters.path}` is read in {call.workspace.root}")
+        cursors, everything = call.workspace.service(Cursors), all_diagnostics(db)
+        before, cursor, count = (
+            cursors.states.get(parameters.since),
+            cursors.mark(everything),
+            len(modules(db)),
+        )
+    names = {module.name for module in chosen}
+
+    def wanted(found: Sequence[Diagnostic]) -> list[Diagnostic]:
+        return [d for d in found if (not names or d.module in names) and paths.is_within(d.path, folder)]
+
+    now = wanted(everything)
+    if before is None:
+        void = f"cursor `{parameters.since[:40]}` has expired, so these are all findings\n" * bool(
+            parameters.since
+        )
+        return Answer(
+            f"{void}{tally(now)}; cursor {cursor}",
+            {**as_report(count, now), "cursor": cursor},
+            has_errors(now),
+            now,
+        )
+    new, fixed = absent_from(wanted(before), now), absent_from(now, wanted(before))
+    lines = [f"{len(new)} new, {len(fixed)} fixed; now {tally(now)}; cursor {cursor}"]
+    lines += [f"fixed: {found.path}:{found.span.line} {found.code}" for found in fixed[:_MOST_FIXED_SHOWN]]
+    data = {**as_report(count, new), "fixed": [found.as_json() for found in fixed], "cursor": cursor}
+    return Answer("\n".join(lines), data, has_errors(now), new)
+
+
+def absent_from(known: Sequence[Diagnostic], found: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """Those of `found` that `known` lacks. One that only moved, or whose suggestion changed, is the same."""
+    remaining = Counter(map(_identity, known))
+    in_place = {(_identity(each), each.span) for each in known}
+    absent = []
+    for each in sorted(found, key=lambda each: (_identity(each), each.span) not in in_place):
+        remaining[_identity(each)] -= 1
+        if remaining[_identity(each)] < 0:
+            absent.append(each)
+    return sorted(absent, key=lambda each: each.order)
+
+
+def _identity(found: Diagnostic) -> tuple[str, str, str]:
+    return found.path, found.code, found.message.partition("; did you mean")[0]
+
+
+def _project_path(call: Call, given: str) -> str:
+    """A path from the root, from the caller's folder, or absolute."""
+    root = call.workspace.root
+    nearby = os.path.join(call.folder, given)
+    relative = os.path.relpath(os.path.realpath(nearby if os.path.lexists(nearby) else root / given), root)
+    return "" if relative == "." else relative.replace(os.sep, "/")

@@ -1,0 +1,41 @@
+from yanxi.graph.dependencies import import_sites, imported, imported_module
+from yanxi.graph.modules import contract, require_module
+from yanxi.model.diagnostics import has_errors
+from yanxi.model.errors import listed
+from yanxi.rules.findings import module_diagnostics
+from yanxi.tools.module_read import ModuleParameters
+from yanxi.tools.tool import Answer, Call, tool
+
+_KINDS = ("module", "local", "third-party", "standard", "unknown")
+_MOST_NAMES_OF_A_KIND = 40
+
+
+@tool("check-imports", "reads")
+def module_check_imports(call: Call, parameters: ModuleParameters) -> Answer:
+    """A module's declared dependencies against its real imports, each classed by where it leads."""
+    with call.fresh() as db:
+        module = require_module(db, parameters.module)
+        own = contract(db, module.folder)
+        declared = own.dependencies if own else []
+        real = [other.name for other in imported(db, module.folder)]
+        sources: dict[str, set[str]] = {kind: set() for kind in _KINDS}
+        for _, item, link in import_sites(db, module.folder):
+            other, kind = imported_module(db, link), link.location.kind
+            if other and other != module:
+                sources["module"].add(f"{item.source} ({other.name})")
+            else:
+                sources[{"project": "local", "opaque": "local", "unresolved": "unknown"}.get(kind, kind)].add(
+                    item.source
+                )
+        codes = ("dependency-", "import-", "layer-", "contract-", "source-unparsed")
+        found = [each for each in module_diagnostics(db, module.name) if each.code.startswith(codes)]
+    imports = {kind: sorted(names) for kind, names in sources.items()}
+    lines = [f"declared: {', '.join(declared) or 'none'}", f"imported: {', '.join(real) or 'none'}"]
+    lines += [f"{kind}: {listed(names, _MOST_NAMES_OF_A_KIND)}" for kind, names in imports.items() if names]
+    data = {
+        "declared": declared,
+        "imported": real,
+        "imports": imports,
+        "diagnostics": [d.as_json() for d in found],
+    }
+    return Answer("\n".join(lines), data, has_errors(found), found)

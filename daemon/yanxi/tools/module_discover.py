@@ -1,0 +1,19 @@
+from yanxi.graph.modules import modules
+from yanxi.knowledge.project_map import project_map
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+
+
+class DiscoverParameters(Parameters):
+    lazy: bool = False
+    """Names only."""
+
+
+@tool("discover", "reads")
+def module_discover(call: Call, parameters: DiscoverParameters) -> Answer:
+    """The project map: each module's purpose, build order, warnings, recent lessons. Start here."""
+    with call.fresh() as db:
+        if not modules(db):
+            return Answer(
+                "No modules yet. Make one with `module_create`, or run `yanxi init` on existing code."
+            )
+        return Answer(project_map(db, parameters.lazy))

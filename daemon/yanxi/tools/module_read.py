@@ -1,0 +1,49 @@
+from yanxi.graph.entries import main_files
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.modules import module_files, require_module
+from yanxi.knowledge.cards import card, entry_in_brief, interface_path
+from yanxi.knowledge.markdown import block
+from yanxi.knowledge.summary import summary
+from yanxi.model.diagnostics import tally
+from yanxi.rules.findings import module_diagnostics
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.reading import read_file
+
+_SOURCE_CHARACTERS = 2000
+_ROOM_FOR_ENTRIES = 3000
+
+
+class ModuleParameters(Parameters):
+    module: str
+
+
+@tool("read", "reads")
+def module_read(call: Call, parameters: ModuleParameters) -> Answer:
+    """One module: its card, interface, findings, lessons and the start of its source."""
+    with call.fresh() as db:
+        module = require_module(db, parameters.module)
+        sections = [_card_with_interface(db, module.folder)]
+        found = module_diagnostics(db, module.name)
+        for path in (main_files(db, module.folder) or module_files(db, module.folder))[:1]:
+            start = read_file(str(call.workspace.root / path)).data[: 4 * _SOURCE_CHARACTERS]
+            text = start.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+            cut = " (the start)" * (len(text) > _SOURCE_CHARACTERS)
+            sections += [f"{path}{cut}:\n{block(text[:_SOURCE_CHARACTERS].rstrip())}"] * bool(text.strip())
+    return Answer("\n".join([*sections, tally(found)]), findings=found)
+
+
+@query
+def _card_with_interface(db: Database, folder: str) -> str:
+    about = summary(db, folder)
+    if about is None:
+        return ""
+    lines = [card(about, with_entries=False).replace("\n\n", "\n").replace("\\\n", "\n").rstrip()]
+    lines += ["Entries:"] * bool(about.entries)
+    used = 0
+    for shown, entry in enumerate(about.entries):
+        used += len(brief := entry_in_brief(entry))
+        if used > _ROOM_FOR_ENTRIES:
+            lines.append(f"- and {len(about.entries) - shown} more, in {interface_path(about.module.name)}")
+            break
+        lines.append(brief)
+    return "\n".join(lines)

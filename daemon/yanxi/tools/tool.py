@@ -1,0 +1,125 @@
+"""What an operation is: typed parameters in, an answer out."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from inspect import cleandoc
+from typing import Any, Literal, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict
+
+from yanxi.graph.incremental import Database
+from yanxi.model.diagnostics import Diagnostic
+from yanxi.workspace.loader import Progress
+from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspaces import Workspaces
+
+_Parameters = TypeVar("_Parameters", bound="Parameters")
+
+Effect = Literal["reads", "runs", "writes", "replaces"]
+"""`runs` executes the project's code; `replaces` may remove or overwrite what is there."""
+
+
+class Parameters(BaseModel):
+    """A field's docstring is its help. On the command line, required fields are positional."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+    project_dir: str = ""
+
+
+@dataclass(eq=False)
+class Client:
+    """One editor, agent or command, for as long as it is connected."""
+
+    kind: Literal["lsp", "mcp", "command"]
+    folder: str
+    """Where it started."""
+    environment: Mapping[str, str]
+    workspaces: Workspaces
+    read_only: bool = False
+    progress: Progress | None = None
+    on_close: list[Callable[[], None]] = field(default_factory=list)
+
+    def hold(self, workspace: Workspace) -> None:
+        """Keep cards and contracts in step until this client leaves."""
+        if self not in workspace.holders:
+            workspace.hold(self)
+            self.on_close.append(lambda: workspace.release(self))
+
+    def close(self) -> None:
+        while self.on_close:
+            self.on_close.pop()()
+
+
+@dataclass
+class Call:
+    client: Client
+    project_dir: str = ""
+
+    @property
+    def folder(self) -> str:
+        return (
+            os.path.join(self.client.folder, os.path.expanduser(self.project_dir))
+            if self.project_dir
+            else self.client.folder
+        )
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """Raises `UserError` outside a project. A tool that can start one assigns to this first."""
+        return self.client.workspaces.containing(self.folder)
+
+    @contextmanager
+    def fresh(self) -> Iterator[Database]:
+        """The project's graph, locked, with every finished write taken in. Run nothing slow inside."""
+        workspace, progress = self.workspace, self.client.progress
+        if self.client.kind == "mcp" and not self.client.read_only:
+            self.client.hold(workspace)
+        listeners = [progress] if progress else []
+        workspace.progress_listeners += listeners
+        try:
+            with workspace.fresh() as db:
+                yield db
+        finally:
+            for listener in listeners:
+                workspace.progress_listeners.remove(listener)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    """Compact, for an agent."""
+    data: Any = None
+    """What `--format json` prints; by default, the text under the key `text`."""
+    failed: bool = False
+    """Whether errors were found, which makes a command exit with 1."""
+    findings: Sequence[Diagnostic] = ()
+    """Shown after the text: to an agent a line each, as many as fit; in a terminal with their source."""
+    styled: str = ""
+    """The text with ANSI colours, for a terminal, where that reads better."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    name: str
+    command: str | None
+    """Its subcommand; None where a command of its own takes that place."""
+    effect: Effect
+    run: Callable[[Call, Any], Answer]
+
+    @cached_property
+    def parameters(self) -> type[Parameters]:
+        model: type[Parameters] = get_type_hints(self.run)["parameters"]
+        return model
+
+    @property
+    def description(self) -> str:
+        return " ".join(cleandoc(self.run.__doc__ or "").split())
+
+
+def tool(command: str | None, effect: Effect) -> Callable[[Callable[[Call, _Parameters], Answer]], Tool]:
+    """The function's name is the tool's name, and its docstring the description that agents read."""
+    return lambda run: Tool(run.__name__, command, effect, run)

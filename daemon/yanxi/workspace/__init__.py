@@ -1,0 +1,1 @@
+"""One project on disk: watching it, feeding the graph, and every write."""

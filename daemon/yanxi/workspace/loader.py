@@ -1,0 +1,168 @@
+"""Feeds the graph from disk: listings, then documents, then the source that those call for."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+
+from yanxi.graph import inputs
+from yanxi.graph.documents import is_document
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import read_files, source_file
+from yanxi.graph.schema_files import referenced_documents
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.workspace import extraction, fact_cache
+from yanxi.workspace.editing import RecentSources
+from yanxi.workspace.extraction import Job
+from yanxi.workspace.reading import Stamp, as_document, is_unchanged, read_file
+from yanxi.workspace.tree import Tree
+from yanxi.workspace.watching.watcher import Watcher
+
+Progress = Callable[[int, int], None]
+"""Told how many files are done, of how many."""
+
+_FEWEST_FILES_FOR_THE_CACHE = 4
+
+
+class Loader:
+    def __init__(self, root: str, db: Database, watcher: Watcher, progress: Progress) -> None:
+        self.tree = Tree(root, db, watcher)
+        self.recent = RecentSources()
+        self.files_read = 0
+        self.files_parsed = 0
+        self._root = root
+        self._db = db
+        self._progress = progress
+        self._wanted = read_files.follow(db)
+        self._stamps: dict[str, Stamp | None] = {}
+        self._documents: set[str] = set()
+        self._referenced: frozenset[str] = frozenset()
+        self._excluded: list[str] = []
+        self._uncached: set[str] = set()
+
+    def update(self, changed: Iterable[str]) -> set[str]:
+        """Take in what is now at some paths; "" is everything. Gives the files whose content changed."""
+        named = set(changed)
+        edited = self._update_settings(named)
+        touched = self.tree.update(named | self.tree.links)
+        # An event for the file itself is proof enough; a scan of its folder asks the file's times.
+        touched = {
+            p
+            for p in touched
+            if p in named or self.tree.kind(p) != "file" or not is_unchanged(self._at(p), self._stamps.get(p))
+        }
+        edited |= self._load_documents(p for p in touched if p in self._documents or is_document(p))
+        return edited | self.follow_graph(touched)
+
+    def follow_graph(self, touched: Iterable[str] = ()) -> set[str]:
+        """Load what the contracts and settings now call for, and drop what they no longer do."""
+        edited: set[str] = set()
+        while (referenced := referenced_documents.groups(self._db)) != self._referenced:
+            differing, self._referenced = referenced ^ self._referenced, referenced
+            edited |= self._load_documents(differing)
+        edited |= self._load_documents(self._referenced.intersection(touched))
+        return edited | self._load_sources(self._wanted.take().union(touched))
+
+    def flush_cache(self) -> None:
+        """Single saves reach the cache only now, so that they never wait for it."""
+        current = ((inputs.digest(self._db, path), inputs.source(self._db, path)) for path in self._uncached)
+        entries = {key: extraction.encode_facts(facts) for key, facts in current if key and facts}
+        self._uncached.clear()
+        if entries:
+            fact_cache.store(entries)
+
+    def _update_settings(self, named: set[str]) -> set[str]:
+        """`exclude` decides what is listed, so the settings are read first. Widens `named` if it changed."""
+        if named.isdisjoint(("", paths.SETTINGS_FOLDER, paths.CONFIG_PATH)):
+            return set()
+        exists = os.path.isfile(self._at(paths.CONFIG_PATH))
+        document = as_document(read_file(self._at(paths.CONFIG_PATH))) if exists else None
+        changed = inputs.document.set(self._db, paths.CONFIG_PATH, document)
+        if (excluded := inputs.config(self._db).exclude) != self._excluded:
+            self._excluded = excluded
+            self.tree.ignoring.exclude(excluded)
+            named.add("")
+        return {paths.CONFIG_PATH} if changed else set()
+
+    def _load_documents(self, candidates: Iterable[str]) -> set[str]:
+        edited = set()
+        for path in set(candidates) - {paths.CONFIG_PATH}:
+            document = None
+            if self.tree.kind(path) == "file" and (is_document(path) or path in self._referenced):
+                content = read_file(self._at(path))
+                document, self._stamps[path] = as_document(content), content.stamp
+                self._documents.add(path)
+                self.files_read += 1
+            else:
+                self._documents.discard(path)
+                self._stamps.pop(path, None)
+            if inputs.document.set(self._db, path, document):
+                edited.add(path)
+        return edited
+
+    def _load_sources(self, candidates: set[str]) -> set[str]:
+        db, wanted = self._db, read_files.groups(self._db)
+        jobs: dict[str, tuple[str, Job]] = {}
+        edited = set()
+        # All reads come before any write, since each write makes the next read settle the graph again.
+        files = {path: source_file(db, path) if path in wanted else None for path in candidates}
+        for path, file in files.items():
+            if file is None:
+                if inputs.source.set(db, path, None) | inputs.digest.set(db, path, ""):
+                    edited.add(path)
+                    self._stamps.pop(path, None)
+                continue
+            content = read_file(self._at(path))
+            self.files_read += 1
+            self._stamps[path] = content.stamp
+            key = _key(file.language, paths.extension(path), content.data, content.problem)
+            if key != inputs.digest(db, path):
+                edited.add(path)
+                if content.problem:
+                    inputs.source.set(db, path, extraction.unread(content.problem))
+                    inputs.digest.set(db, path, key)
+                else:
+                    jobs[path] = key, Job(file.language, paths.extension(path), content.data)
+        if len(jobs) >= _FEWEST_FILES_FOR_THE_CACHE:
+            self._load_many(jobs)
+        else:
+            for path, (_, job) in jobs.items():
+                text = extraction.text_of(job)
+                inputs.source.set(
+                    db, path, self.recent.facts(path, job.language, text) if isinstance(text, str) else text
+                )
+                self.files_parsed += 1
+                self._uncached.add(path)
+        for path, (key, _) in jobs.items():
+            inputs.digest.set(db, path, key)
+        return edited
+
+    def _load_many(self, jobs: dict[str, tuple[str, Job]]) -> None:
+        by_key = dict(jobs.values())
+        encoded = fact_cache.load(by_key)
+        missed = {key: job for key, job in by_key.items() if key not in encoded}
+        self.files_parsed += len(missed)
+        if sum(len(job.content) for job in missed.values()) < extraction.BYTES_WORTH_A_PROCESS:
+            made = [extraction.encode_facts(extraction.extract(job)) for job in missed.values()]
+        else:
+            done = itertools.count(len(encoded) + 1)
+            made = extraction.extract_many(
+                list(missed.values()), lambda: self._progress(next(done), len(by_key))
+            )
+            self._progress(len(by_key), len(by_key))
+        fresh = dict(zip(missed, made, strict=True))
+        if fresh:
+            fact_cache.store(fresh)
+        encoded |= fresh
+        for path, (key, _) in jobs.items():
+            inputs.source.set(self._db, path, extraction.decode_facts(encoded[key]))
+
+    def _at(self, path: str) -> str:
+        return os.path.join(self._root, path)
+
+
+def _key(language: Language, extension: str, content: bytes, problem: str) -> str:
+    hasher = blake2b(f"{language.version}\0{extension}\0{problem}\0".encode(), digest_size=16)
+    hasher.update(content)
+    return hasher.hexdigest()

@@ -1,0 +1,58 @@
+"""An editor's unsaved text, laid over the disk for as long as that editor is being answered."""
+
+from collections.abc import Mapping
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database
+from yanxi.graph.languages import language_of
+from yanxi.model.facts import Facts
+from yanxi.model.json_document import Document
+from yanxi.workspace.editing import RecentSources
+from yanxi.workspace.extraction import unread
+from yanxi.workspace.reading import LARGEST_FILE_BYTES
+
+Unsaved = Mapping[str, str]
+"""Text with LF line ends, by project path."""
+
+
+class Overlay:
+    """It stays in place until another view is asked for, so a run of keystrokes costs one change each."""
+
+    def __init__(self, db: Database, recent: RecentSources) -> None:
+        self._db = db
+        self._recent = recent
+        self._shown: dict[str, str] = {}
+        self._covered: dict[str, Facts | Document] = {}
+
+    def show(self, unsaved: Unsaved) -> bool:
+        """Returns whether the view changed."""
+        if unsaved == self._shown:
+            return False
+        for path in self._shown.keys() - unsaved.keys():
+            if (on_disk := self._covered.pop(path, None)) is not None:
+                self._set(path, on_disk)
+        for path, text in unsaved.items():
+            if self._shown.get(path) != text:
+                self._cover(path, text)
+        self._shown = dict(unsaved)
+        return True
+
+    def _cover(self, path: str, text: str) -> None:
+        current = inputs.source(self._db, path) or inputs.document(self._db, path)
+        language = language_of(self._db, path)
+        if current is None:
+            return
+        self._covered.setdefault(path, current)
+        too_large = f"the file is larger than {LARGEST_FILE_BYTES >> 20} MB" * (
+            len(text) > LARGEST_FILE_BYTES
+        )
+        if isinstance(current, Document):
+            self._set(path, Document("" if too_large else text, too_large))
+        elif language:
+            self._set(path, unread(too_large) if too_large else self._recent.facts(path, language, text))
+
+    def _set(self, path: str, value: Facts | Document) -> None:
+        if isinstance(value, Document):
+            inputs.document.set(self._db, path, value)
+        else:
+            inputs.source.set(self._db, path, value)

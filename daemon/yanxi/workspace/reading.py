@@ -1,0 +1,61 @@
+"""Reads a project's files, within limits."""
+
+import os
+import stat
+import time
+from typing import NamedTuple
+
+from yanxi.model.json_document import Document
+from yanxi.model.positions import with_plain_line_ends
+from yanxi.workspace.extraction import not_text
+
+LARGEST_FILE_BYTES = 4 << 20
+
+# The coarsest modification time in common use is FAT's two seconds.
+_CLOCK_GRAIN_NS = 2_000_000_000
+
+Stamp = tuple[int, int, int, int]
+
+
+class Content(NamedTuple):
+    data: bytes
+    problem: str = ""
+    stamp: Stamp | None = None
+    """None while the file is so new that another write might leave its times as they are."""
+
+
+def read_file(location: str) -> Content:
+    try:
+        # Without O_NONBLOCK, opening a named pipe would wait for ever.
+        descriptor = os.open(
+            location, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+        )
+        with open(descriptor, "rb", buffering=0) as file:
+            status = os.fstat(descriptor)
+            is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _CLOCK_GRAIN_NS
+            stamp = _stamp(status) if is_settled else None
+            if not stat.S_ISREG(status.st_mode):
+                return Content(b"", "it is not a regular file", stamp)
+            if status.st_size > LARGEST_FILE_BYTES:
+                return Content(b"", f"the file is larger than {LARGEST_FILE_BYTES >> 20} MB", stamp)
+            return Content(file.readall(), "", stamp)
+    except OSError as error:
+        return Content(b"", f"the file cannot be read ({error.strerror})")
+
+
+def is_unchanged(location: str, stamp: Stamp | None) -> bool:
+    try:
+        return stamp is not None and _stamp(os.stat(location)) == stamp
+    except OSError:
+        return False
+
+
+def as_document(content: Content) -> Document:
+    try:
+        return Document(with_plain_line_ends(content.data.decode("utf-8-sig")), content.problem)
+    except UnicodeDecodeError as error:
+        return Document("", not_text(content.data, error).text)
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

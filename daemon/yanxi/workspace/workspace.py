@@ -1,0 +1,220 @@
+"""One project, kept in step with its folder. Whoever holds the lock sees one consistent state."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol, TypeVar, cast
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database
+from yanxi.model.discovery import instances_in
+from yanxi.model.errors import UserError
+from yanxi.workspace.loader import Loader, Progress
+from yanxi.workspace.overlay import Overlay, Unsaved
+from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.watching.changes import Changes
+from yanxi.workspace.watching.watcher import EVERYTHING
+
+_Service = TypeVar("_Service", bound=Service)
+_POLL_SECONDS = 1.0
+_CACHE_DELAY_SECONDS = 5.0
+_log = logging.getLogger(__name__)
+
+
+class Listener(Protocol):
+    def unsaved(self) -> Unsaved: ...
+
+    def on_change(self, db: Database) -> None:
+        """Something may have changed. Called on the workspace's thread, locked, with `unsaved` in view."""
+
+
+class Workspace:
+    def __init__(self, root: str, live: bool) -> None:
+        """A `live` workspace watches; any other looks at the whole folder before each answer."""
+        self.root = Path(root)
+        self.live = live
+        self.db = Database()
+        self.changes = Changes(root, live)
+        self.loader = Loader(root, self.db, self.changes.watcher, self._report_progress)
+        self.progress_listeners: list[Progress] = []
+        self.holders: list[object] = []
+        """Who holds the project. While any does, cards are written and contracts synced."""
+        self.listeners: list[Listener] = []
+        self.last_used = time.monotonic()
+        self.is_closed = False
+        self._identity = _identity(root)
+        self._lock = threading.RLock()
+        self._overlay = Overlay(self.db, self.loader.recent)
+        self._pending = {EVERYTHING}
+        self._must_notify = False
+        self._timers: dict[Callable[[], None], float] = {}
+        self._services: dict[type[Service], Service] = {}
+        for marked in instances_in("yanxi.workspace.services", AlwaysOn):
+            self.service(marked.service)
+        self._thread = threading.Thread(target=self._run, name=f"workspace {root}", daemon=True)
+        if live:
+            self._thread.start()
+
+    @contextmanager
+    def fresh(self, unsaved: Unsaved | None = None) -> Iterator[Database]:
+        """Lock the graph, with every write that has finished taken in. It may be nested."""
+        with self._lock:
+            if self.is_closed or self.is_gone:
+                raise UserError(f"{self.root} has been moved or deleted")
+            self.last_used = time.monotonic()
+            self._take_in(barrier=True)
+            self._show(unsaved or {})
+            try:
+                yield self.db
+            finally:
+                if self._must_notify:
+                    self.changes.watcher.wake()
+
+    @property
+    def is_gone(self) -> bool:
+        """A renamed root raises no event in some watchers, and a new folder may have taken its name."""
+        return _identity(str(self.root)) != self._identity
+
+    def service(self, kind: type[_Service]) -> _Service:
+        with self._lock:
+            if kind not in self._services:
+                self._services[kind] = kind(self)
+            return cast(_Service, self._services[kind])
+
+    def hold(self, holder: object) -> None:
+        """Never blocks. Undo it with `release`."""
+        self.holders.append(holder)
+        self.later(0, self._announce_hold)
+
+    def release(self, holder: object) -> None:
+        self.holders = [other for other in self.holders if other is not holder]
+        self.last_used = time.monotonic()
+
+    def listen(self, listener: Listener) -> None:
+        """Never blocks. The listener hears first as soon as the project is indexed."""
+        self.listeners = [*self.listeners, listener]
+        self.notify()
+
+    def unlisten(self, listener: Listener) -> None:
+        self.listeners = [other for other in self.listeners if other is not listener]
+
+    def notify(self) -> None:
+        """Have the listeners called soon: an input was set, or some unsaved text changed. Never blocks."""
+        self._must_notify = True
+        self._wake()
+
+    def later(self, seconds: float, job: Callable[[], None]) -> None:
+        """Run a job on the workspace's thread, locked and with the disk in view. Asking again postpones it.
+
+        Never blocks. A workspace that is not live runs no jobs.
+        """
+        self._timers[job] = time.monotonic() + seconds
+        self._wake()
+
+    def close(self) -> None:
+        with self._lock:
+            if self.is_closed:
+                return
+            self._wake()
+            self.is_closed = True
+            self._show({})
+            self._each_service(lambda service: service.close())
+            self.loader.flush_cache()
+        if self.live and self._thread is not threading.current_thread():
+            self._thread.join()
+
+    def _wake(self) -> None:
+        if not self.is_closed and threading.current_thread() is not self._thread:
+            self.changes.watcher.wake()
+
+    def _run(self) -> None:
+        while not self.is_closed:
+            try:
+                with self._lock:
+                    self._step()
+            except UserError as error:
+                _log.warning("%s", error)
+            except Exception:
+                _log.exception("Updating %s failed", self.root)
+            if not self.is_closed and not self._must_notify:
+                self.changes.watcher.wait(self._seconds_to_wait)
+        self.changes.watcher.close()
+
+    def _step(self) -> None:
+        if self.is_closed:
+            return
+        asked, self._must_notify = self._must_notify, False
+        self._take_in(barrier=self.changes.must_poll)
+        if asked or self._must_notify:
+            self._must_notify = False
+            for listener in self.listeners:
+                self._show(listener.unsaved())
+                listener.on_change(self.db)
+        for job, due in list(self._timers.items()):
+            if due <= time.monotonic() and not self.is_gone:
+                del self._timers[job]
+                self._show({})
+                job()
+        self.db.sweep()
+        if self.is_gone:
+            self.close()
+
+    @property
+    def _seconds_to_wait(self) -> float | None:
+        with self._lock:
+            waits = [max(due - time.monotonic(), 0) for due in list(self._timers.values())]
+            waits += [] if self.changes.seconds_to_wait is None else [self.changes.seconds_to_wait]
+        waits += [_POLL_SECONDS] if self.changes.must_poll and (self.listeners or self.holders) else []
+        return min(waits, default=None)
+
+    def _take_in(self, barrier: bool) -> None:
+        self._pending |= self.changes.take(barrier, self._is_read)
+        edited: set[str] = set()
+        if self._pending or (barrier and self.loader.tree.links):
+            self._show({})
+            revision = self.db.revision
+            # What fails halfway is looked at again in full the next time.
+            changed, self._pending = self._pending, {EVERYTHING}
+            edited = self.loader.update(changed)
+            self._pending = set()
+            self._must_notify |= self.db.revision != revision
+        revision = self.db.revision
+        self._each_service(lambda service: service.feed(edited))
+        self._must_notify |= self.db.revision != revision
+        if edited:
+            self._each_service(lambda service: service.after_change(edited))
+            self.later(_CACHE_DELAY_SECONDS, self.loader.flush_cache)
+
+    def _show(self, unsaved: Unsaved) -> None:
+        if self._overlay.show(unsaved):
+            self.loader.follow_graph()
+
+    def _is_read(self, path: str) -> bool:
+        is_loaded = inputs.digest(self.db, path) or inputs.document(self.db, path)
+        return bool(is_loaded) or self.loader.tree.kind(path) == "folder"
+
+    def _announce_hold(self) -> None:
+        self._each_service(lambda service: service.on_hold())
+
+    def _each_service(self, action: Callable[[Service], None]) -> None:
+        for service in list(self._services.values()):
+            try:
+                action(service)
+            except Exception:
+                _log.exception("%s failed in %s", type(service).__name__, self.root)
+
+    def _report_progress(self, done: int, total: int) -> None:
+        for listener in list(self.progress_listeners):
+            listener(done, total)
+
+
+def _identity(root: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(root)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,0 +1,60 @@
+"""The projects that one process has open."""
+
+import os
+import threading
+import time
+
+from yanxi.model.errors import UserError
+from yanxi.workspace.home import find_root
+from yanxi.workspace.workspace import Workspace
+
+
+class Workspaces:
+    def __init__(self, live: bool) -> None:
+        self.live = live
+        self._open: dict[str, Workspace] = {}
+        self._lock = threading.Lock()
+
+    def containing(self, folder: str) -> Workspace:
+        """The project at or above a folder. It returns at once; indexing goes on behind."""
+        root = find_root(existing_folder(folder))
+        if root is None:
+            raise UserError(
+                f"no Yanxi project at or above {folder}: run `yanxi init` in an existing repository, "
+                "or `memory_init` to start a new project"
+            )
+        return self.at(root)
+
+    def at(self, folder: str) -> Workspace:
+        """A folder as a project's root, whether or not it is one yet."""
+        root = os.path.realpath(existing_folder(folder))
+        with self._lock:
+            workspace = self._open.get(root)
+            if workspace is None or workspace.is_closed or workspace.is_gone:
+                if workspace:
+                    workspace.notify()
+                workspace = self._open[root] = Workspace(root, self.live)
+            return workspace
+
+    def all(self) -> list[Workspace]:
+        return [each for _, each in sorted(self._open.items()) if not each.is_closed and not each.is_gone]
+
+    def close_unused(self, seconds: float) -> None:
+        """Drop the projects whose folder is gone, and those that nobody has held or asked about for so long."""
+        for root, workspace in list(self._open.items()):
+            is_unused = not workspace.holders and not workspace.listeners
+            if workspace.is_gone or (is_unused and time.monotonic() - workspace.last_used >= seconds):
+                with self._lock:
+                    if self._open.get(root) is workspace:
+                        del self._open[root]
+                workspace.close()
+
+    def close(self) -> None:
+        for workspace in list(self._open.values()):
+            workspace.close()
+
+
+def existing_folder(folder: str) -> str:
+    if not os.path.isdir(folder):
+        raise UserError(f"{folder} is not a folder")
+    return folder
