@@ -1,6 +1,14 @@
-"""The built-in languages. A new one is a folder beside this file and a line here."""
+"""The built-in languages. A new one is a folder beside this file, whose `language.py` makes an instance."""
+
+import pkgutil
+from importlib import import_module
 
 from yanxi.languages.language import Language
-from yanxi.languages.python.language import Python
 
-BUILT_IN: tuple[Language, ...] = (Python(),)
+BUILT_IN: tuple[Language, ...] = tuple(
+    value
+    for package in pkgutil.iter_modules(import_module(__package__).__path__)
+    if package.ispkg
+    for value in vars(import_module(f"{__package__}.{package.name}.language")).values()
+    if isinstance(value, Language)
+)

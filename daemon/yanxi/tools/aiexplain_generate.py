@@ -1,4 +1,3 @@
-from yanxi.graph.modules import modules
 from yanxi.model.errors import counted, listed
 from yanxi.model.paths import CARDS_FOLDER
 from yanxi.tools.checking import require_modules
@@ -16,7 +15,7 @@ def aiexplain_generate(call: Call, parameters: Parameters) -> Answer:
         copies = cards.stage_all(transaction, explicit=True)
         changed = [path for path in transaction.commit() if path.startswith(CARDS_FOLDER)]
         cards.remove_empty_folders(changed)
-        text = f"{CARDS_FOLDER}/ is up to date for {counted(len(modules(db)), 'module')}; {counted(len(changed), 'file')} changed."
+        text = f"{CARDS_FOLDER}/ is up to date; {counted(len(changed), 'file')} changed."
     kept = (
         f"\nFiles that Yanxi had not written, or that were edited, are kept: {listed(copies, 5)}"
         if copies

@@ -24,7 +24,7 @@ def compact(call: Call, answer: Answer) -> str:
         used += len(line) + 1
         if used > LONGEST_ANSWER - _ROOM_FOR_NOTES:
             lines.append(
-                f"… {shown} of {len(answer.findings):,} shown, worst first; ask `diagnostics` by `module` or `path`"
+                f"… {shown} of {len(answer.findings):,}; ask `diagnostics` by `module` or `path` for more"
             )
             break
         lines.append(line)

@@ -34,7 +34,7 @@ class Tree:
         return self._listings.get(paths.parent(path), {}).get(paths.basename(path))
 
     def update(self, changed: Iterable[str]) -> set[str]:
-        """Look again at some paths, and at all below them; "" is everything. Gives the files that may differ."""
+        """Look again at some paths and all below them; "" is everything. Gives the files that may differ."""
         done: set[str] = set()
         for path in sorted({self._widened(path) for path in changed}):
             if not any(above in done for above in paths.upwards(paths.parent(path))):

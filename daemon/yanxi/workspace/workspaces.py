@@ -40,7 +40,7 @@ class Workspaces:
         return [each for _, each in sorted(self._open.items()) if not each.is_closed and not each.is_gone]
 
     def close_unused(self, seconds: float) -> None:
-        """Drop the projects whose folder is gone, and those that nobody has held or asked about for so long."""
+        """Drop the projects whose folder is gone, and those that nobody has used for so long."""
         for root, workspace in list(self._open.items()):
             is_unused = not workspace.holders and not workspace.listeners
             if workspace.is_gone or (is_unused and time.monotonic() - workspace.last_used >= seconds):

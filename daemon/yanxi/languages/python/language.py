@@ -61,3 +61,6 @@ class Python(Language):
 
     def effect(self, name: str) -> EffectKind | None:
         return effect_of(name)
+
+
+PYTHON = Python()

@@ -42,7 +42,7 @@ def call_undeclared(db: Database, own: Declared) -> Iterator[Finding]:
     """
     for other, entry, path in undeclared_calls(db, own):
         for use in islice(uses(db, path, {entries(db, other.folder)[entry]}), 1):
-            message = f"`{other.name}.{entry}` is used but not listed in `calls`; run `yanxi sync {own.module.name}`"
+            message = f"`{other.name}.{entry}` is used but not listed in `calls`; run `yanxi sync`"
             place = Place(*own.key("interface", "calls"), "the declared calls")
             yield Finding(path, use.span, message, (place,), {"dependency": other.name, "entry": entry})
 

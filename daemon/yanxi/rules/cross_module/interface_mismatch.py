@@ -17,7 +17,7 @@ from yanxi.rules.rule import Declared, Finding, contract_rule
 
 @contract_rule(3, "error")
 def interface_mismatch(db: Database, own: Declared) -> Iterator[Finding]:
-    """`uses` asks for an interface or method that is not provided, or `provides` promises one the source lacks.
+    """`uses` asks for something that is not provided, or `provides` promises a method the source lacks.
 
         "uses": {"stock.Store": {"methods": ["release"]}}        # `stock` provides only `reserve`
 

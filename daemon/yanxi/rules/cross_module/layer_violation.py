@@ -34,7 +34,7 @@ def layer_violation(db: Database, file: SourceFile) -> Iterator[Finding]:
             inputs.config_reading(db),
         )
         if theirs is not None and theirs < own and module and reading:
-            message = f"`{module.name}` (layer {own + 1}) may not import `{other.name}`, which is above it (layer {theirs + 1})"
+            message = f"`{module.name}` may not import `{other.name}`, which is in a higher layer"
             place = Place(paths.CONFIG_PATH, reading.document.span("layers", theirs), "the higher layer")
             yield Finding(file.path, item.span, message, (place,), {"dependency": other.name})
 

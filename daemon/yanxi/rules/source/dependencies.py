@@ -29,7 +29,7 @@ def dependency_undeclared(db: Database, file: SourceFile) -> Iterator[Finding]:
     own = declared(db, file.member_of)
     for item, other in crossings(db, file.path, own.module.folder) if own else ():
         if own and other.name not in own.contract.dependencies and contract(db, other.folder):
-            message = f"`{own.module.name}` imports `{other.name}` without declaring it; add it to `dependencies` or remove the import"
+            message = f"`{own.module.name}` imports `{other.name}`; declare it in `dependencies`"
             place = Place(*own.key("dependencies"), "the declared dependencies")
             yield Finding(file.path, item.span, message, (place,), {"dependency": other.name})
 

@@ -17,7 +17,7 @@ from yanxi.rules.rule import Finding, project_rule
 
 @project_rule(1, "error")
 def config_invalid(db: Database) -> Iterator[Finding]:
-    """`.yanxi/project.json` is not valid, names a rule or module that does not exist, or a folder is unreadable.
+    """`.yanxi/project.json` is not valid or names no such rule or module, or a folder is unreadable.
 
     A faulty key falls back to its default, and the other keys still hold.
 

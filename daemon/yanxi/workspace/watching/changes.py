@@ -69,7 +69,7 @@ class Changes:
 
 
 def _best_watcher(root: str) -> Watcher:
-    """`YANXI_WATCHER=portable` or `stat` overrides the choice, for mounts whose silence cannot be detected."""
+    """`YANXI_WATCHER=portable` or `stat` overrides the choice, for a mount whose silence goes unseen."""
     choice = os.environ.get("YANXI_WATCHER") or ("inotify" if sys.platform == "linux" else "portable")
     try:
         if choice == "inotify":

@@ -31,7 +31,7 @@ class Watcher:
         """The folder is gone, or no longer matters."""
 
     def events(self, barrier: bool) -> list[Event]:
-        """What has happened since the last call. With `barrier`, every write that has finished is among it."""
+        """What has happened since the last call. With `barrier`, every finished write is among it."""
         return [Event(EVERYTHING, True)] if barrier else []
 
     def wait(self, seconds: float | None) -> None:

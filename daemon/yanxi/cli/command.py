@@ -1,0 +1,43 @@
+"""What a command is. It runs inside the daemon, or in-process where there is none, and cannot tell which."""
+
+import argparse
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import cleandoc
+from typing import Any
+
+from yanxi.server.session import Session
+from yanxi.tools.tool import Call
+
+Run = Callable[[Session, argparse.Namespace], int]
+Option = tuple[tuple[str, ...], dict[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    name: str
+    help: str
+    options: tuple[Option, ...]
+    formats: tuple[str, ...]
+    run: Run
+
+
+def command(*options: Option, formats: tuple[str, ...] = ("text", "json")) -> Callable[[Run], Command]:
+    """The function's name and docstring are the command's. It returns the exit status."""
+    return lambda run: Command(
+        run.__name__.replace("_", "-"), cleandoc(run.__doc__ or ""), options, formats, run
+    )
+
+
+def option(*names: str, **settings: Any) -> Option:
+    """As for `ArgumentParser.add_argument`."""
+    return names, settings
+
+
+def call_of(session: Session) -> Call:
+    return Call(session.client)
+
+
+def print_json(session: Session, value: object) -> None:
+    session.print(json.dumps(value, indent=2, ensure_ascii=False))

@@ -1,0 +1,1 @@
+"""The daemon: its socket, its connections and the MCP server."""

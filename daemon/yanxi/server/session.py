@@ -1,0 +1,41 @@
+"""One run of a command, and the terminal at its other end."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from yanxi.server import wire
+from yanxi.tools.tool import Client
+
+if TYPE_CHECKING:
+    from yanxi.server.daemon import Daemon
+
+
+@dataclass
+class Session:
+    client: Client
+    arguments: list[str]
+    send: Callable[[bytes, str], None]
+    """Takes a channel of `wire` and some text."""
+    columns: int = 0
+    """The terminal's width; 0 where the output is piped."""
+    stdin: str = ""
+    """What was piped in, for a command that reads it."""
+    daemon: "Daemon | None" = None
+    hung_up: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def colour(self) -> bool:
+        environment = self.client.environment
+        return bool(self.columns) and not environment.get("NO_COLOR") and environment.get("TERM") != "dumb"
+
+    def print(self, text: str = "") -> None:
+        self.send(wire.OUTPUT, text + "\n")
+
+    def warn(self, text: str) -> None:
+        self.send(wire.ERROR, text + "\n")
+
+    def progress(self, text: str) -> None:
+        """A passing line, shown only on a terminal."""
+        self.send(wire.PROGRESS, text)

@@ -1,0 +1,26 @@
+import os
+
+import pytest
+
+from tests.support.processes import stop_daemons
+from tests.support.projects import Project
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Each test has a Yanxi home of its own, and ends every daemon that was started in it."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("YANXI_HOME", str(home))
+    # Under CI, commands would run in-process, and the daemon would go untested.
+    for name in [name for name in os.environ if name == "CI" or name.startswith(("GITHUB_", "GIT_"))]:
+        monkeypatch.delenv(name)
+    yield home
+    stop_daemons(home)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty project folder."""
+    made = Project(tmp_path / "project")
+    yield made
+    made.close()

@@ -1,0 +1,154 @@
+"""What a Python name means, seen through `symbol-missing` and `import-unresolved`."""
+
+import pytest
+
+SHOP = """
+--- .yanxi/project.json
+{"modules": ["shop"]}
+--- shop/module.json
+@contract
+--- shop/__init__.py
+from .stock import reserve
+--- shop/stock.py
+def reserve(): ...
+class Shelf: ...
+_hidden = 1
+"""
+
+CASES = {
+    "imports and uses": """
+        --- app.py
+        from shop.stock import reserv, Shelf  <<< symbol-missing(reserv)
+        import shop.stock as s, shop.stock
+        from shop import stock
+        reserv()  <<< symbol-missing(reserv)
+        s.gone()  <<< symbol-missing(gone)
+        x = "汉字😀", shop.stock.gone  <<< symbol-missing(gone)
+        (stock
+            .gone)  <<< symbol-missing(gone)
+        Shelf().gone(), Shelf.gone, stock.__file__, shop.reserve
+    """,
+    "re-exports": """
+        --- shop/api.py
+        from .stock import gone as renamed  <<< symbol-missing(gone)
+        --- app.py
+        from shop.api import renamed  <<< symbol-missing(renamed)
+    """,
+    "stars": """
+        --- shop/api.py
+        from .stock import *
+        --- shop/listed.py
+        __all__ = ["one"]
+        one = two = 1
+        --- shop/both.py
+        from .listed import *
+        --- shop/anything.py
+        from os.path import *
+        --- app.py
+        from shop.api import reserve, _hidden  <<< symbol-missing(_hidden)
+        from shop.both import one, two  <<< symbol-missing(two)
+        from shop.anything import join
+    """,
+    "shadowing": """
+        --- app.py
+        from shop import stock
+        def a(stock): return stock.x
+        def b():
+            for stock in []: stock.x
+        def c(): return [stock.x for stock in []], lambda stock: stock.x
+        def d():
+            with open("f") as stock: stock.x
+        def e(v):
+            match v:
+                case [stock]: stock.x
+        def f(*, stock: int = 1): return stock.x
+        def g():
+            if (stock := 1): stock.x
+        class K:
+            stock = 1
+            y = stock.x
+            def m(self): return stock.x  <<< symbol-missing(x)
+        def h(stock=stock.x): ...  <<< symbol-missing(x)
+        def i():
+            from shop import stock as local
+            local.x  <<< symbol-missing(x)
+    """,
+    "guards": """
+        --- app.py
+        from typing import TYPE_CHECKING
+        from shop import stock
+        try:
+            from shop.stock import fast
+            import shop.speedups
+        except ImportError:
+            fast = None
+        if hasattr(stock, "new"):
+            stock.new()
+        stock.patched = 1
+        print(stock.patched, fast)
+        if TYPE_CHECKING:
+            from shop.stock import Gone  <<< symbol-missing(Gone)
+    """,
+    "dynamic and broken files": """
+        --- shop/lazy.py
+        def __getattr__(name): ...
+        --- shop/made.py
+        globals().update(a=1)
+        --- shop/broken.py
+        def f(:  <<< source-unparsed
+        --- shop/fast.pyi
+        --- app.py
+        from shop.lazy import a
+        from shop.made import b
+        from shop.broken import c
+        from shop.fast import d
+        from shop import fast
+    """,
+    "unresolved": """
+        --- shop/api.py
+        import importlib, requests, random
+        from .gone import a  <<< import-unresolved(.gone)
+        import shop.gone  <<< import-unresolved(shop.gone)
+        importlib.import_module("shop.gone")  <<< import-unresolved
+        importlib.import_module(".stock", __package__)
+        random.choice
+        --- shop/random.py
+    """,
+    "namespace packages and src": """
+        --- src/space/inner/tool.py
+        def run(): ...
+        --- app.py
+        from space.inner.tool import run, walk  <<< symbol-missing(walk)
+        from space.inner import tool, gone  <<< import-unresolved(gone)
+    """,
+    "circular re-exports": """
+        --- shop/a.py
+        from .b import *
+        --- shop/b.py
+        from .a import *
+        from . import a
+        a.nothing  <<< symbol-missing(nothing)
+    """,
+    "valid code that the grammar refuses": """
+        --- shop/odd.py
+        def f():
+            (a.
+        b)
+            return 1
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_names(project, case):
+    project.write(SHOP).check(CASES[case])
+
+
+@pytest.mark.parametrize("new_name", ["reserve_items", "hold"])
+def test_a_rename_suggests_the_new_name(project, new_name):
+    project.write(SHOP + "--- app.py\nfrom shop.stock import Shelf\n").replace(
+        "shop/stock.py", "reserve", new_name
+    )
+    [found] = project.diagnostics()
+    assert (found.path, found.data["suggestion"]) == ("shop/__init__.py", new_name)
+    assert found.related[0].path == "shop/stock.py"
