@@ -1,0 +1,224 @@
+"""Reads a project's git repository, running nothing that the repository names and changing nothing in it.
+
+Every path taken or given is a project path, also where the project is a subfolder of the work tree.
+"""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from yanxi.model.errors import UserError
+
+Root = str | os.PathLike[str]
+
+LINK_MODE = "120000"
+_PROGRAM = "git.exe" if os.name == "nt" else "git"
+_LONGEST_RUN_SECONDS = 60
+_EMPTY_VARIABLE = "YANXI_EMPTY"
+_SETTINGS = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "core.quotePath=false",
+    "color.ui=never",
+    "diff.autoRefreshIndex=false",
+    "log.showSignature=false",
+    "safe.bareRepository=explicit",
+)
+_NO_DIFF_PROGRAMS = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=all")
+_COMMANDS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("cat-file", "check-ignore", "for-each-ref", "ls-files", "ls-tree"), ()),
+    **dict.fromkeys(("merge-base", "rev-list", "rev-parse"), ()),
+    **dict.fromkeys(("diff", "log", "show"), _NO_DIFF_PROGRAMS),
+    "status": ("--ignore-submodules=all",),
+}
+_READING_THE_WORK_TREE = ("diff", "status")
+_OPERATION_MARKS = (
+    "index.lock",
+    "MERGE_HEAD",
+    "CHERRY_PICK_HEAD",
+    "REVERT_HEAD",
+    "rebase-merge",
+    "rebase-apply",
+    "sequencer",
+)
+
+
+class GitError(UserError):
+    """Git is absent, or refused."""
+
+
+class Repository(NamedTuple):
+    top: Path
+    """The work tree."""
+    git_folder: Path
+    """This work tree's own: HEAD, the index and the state of a merge."""
+    common_folder: Path
+    """What all work trees share: refs and objects."""
+
+
+class Blob(NamedTuple):
+    id: str
+    mode: str
+    size: int
+
+
+def find_repository(root: Root) -> Repository | None:
+    """The repository that holds a folder. It starts no process."""
+    for top in (Path(root), *Path(root).parents):
+        git_folder = top / ".git"
+        if os.path.isfile(git_folder):
+            git_folder = top / first_line(git_folder).removeprefix("gitdir: ")
+        if os.path.lexists(git_folder / "HEAD"):
+            common = git_folder / first_line(git_folder / "commondir")
+            return Repository(top, Path(os.path.realpath(git_folder)), Path(os.path.realpath(common)))
+    return None
+
+
+def operation_in_progress(root: Root) -> bool:
+    """Whether git is in a merge, rebase, cherry-pick or revert, or holds the index. It starts no process."""
+    found = find_repository(root)
+    return found is not None and any(os.path.lexists(found.git_folder / mark) for mark in _OPERATION_MARKS)
+
+
+def run(root: Root, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    """The output of a command that only reads. Raises `GitError` if it fails.
+
+    Pass a user's ref through `commit_of` first, and put paths after `--`, where they are taken literally.
+    """
+    options = [word for setting in _SETTINGS for word in ("-c", setting)]
+    if command in _READING_THE_WORK_TREE:
+        options += _without_filters(root)
+    if command != "check-ignore":
+        options.append("--literal-pathspecs")
+    done = _git(root, [*options, command, *_COMMANDS[command], *arguments], stdin)
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").strip().splitlines()
+        cause = lines[0].removeprefix("fatal: ") if lines else f"exit status {done.returncode}"
+        raise GitError(f"git {command} failed: {cause}")
+    return done.stdout
+
+
+def commit_of(root: Root, ref: str) -> str | None:
+    """The id of the commit that a ref names, if any. The ref is only ever data."""
+    if not ref.isprintable():
+        return None
+    answer = run(root, "cat-file", "--batch-check", stdin=f"{ref}^{{commit}}\n".encode()).split()
+    return answer[0].decode() if len(answer) == 3 and answer[1] == b"commit" else None
+
+
+def merge_base(root: Root, one_commit: str, other_commit: str) -> str | None:
+    try:
+        return run(root, "merge-base", one_commit, other_commit).decode().strip()
+    except GitError:
+        return None
+
+
+def files_at(root: Root, commit: str) -> dict[str, Blob]:
+    """The project's files in a commit."""
+    found = {}
+    for row in filter(None, run(root, "ls-tree", "-r", "-l", "-z", commit).split(b"\0")):
+        details, _, path = row.partition(b"\t")
+        mode, kind, object_id, size = details.decode().split()
+        if kind == "blob":
+            found[os.fsdecode(path)] = Blob(object_id, mode, int(size) if size.isdigit() else 0)
+    return found
+
+
+def read_blobs(root: Root, ids: Iterable[str]) -> dict[str, bytes]:
+    """Contents by object id, in one process."""
+    wanted = list(dict.fromkeys(ids))
+    if not wanted:
+        return {}
+    output = run(root, "cat-file", "--batch", stdin="".join(f"{each}\n" for each in wanted).encode())
+    contents, start = {}, 0
+    for object_id in wanted:
+        body = output.index(b"\n", start) + 1
+        header = output[start:body].split()
+        if len(header) != 3:
+            raise GitError(f"this clone lacks the object {object_id}; clone it without `--filter`")
+        end = body + int(header[2])
+        contents[object_id], start = output[body:end], end + 1
+    return contents
+
+
+def blob_at(root: Root, commit: str, path: str) -> bytes | None:
+    """A file as a commit holds it; None if it does not, or outside git."""
+    try:
+        return run(root, "cat-file", "blob", f"{commit}:./{path}") if find_repository(root) else None
+    except GitError:
+        return None
+
+
+def index_blob(root: Root, path: str) -> bytes | None:
+    """A file as the index holds it; None if it is untracked or in conflict, or outside git."""
+    return blob_at(root, ":0", path)
+
+
+def matches_index(root: Root, path: str, content: bytes) -> bool:
+    """Whether the index holds this content, whichever line ends a checkout gave it."""
+    staged = index_blob(root, path)
+    return staged is not None and staged.replace(b"\r\n", b"\n") == content.replace(b"\r\n", b"\n")
+
+
+def tracked_files(root: Root, folder: str = "") -> set[str]:
+    """The paths in the index at or below a folder; none outside git."""
+    try:
+        listed = run(root, "ls-files", "-z", "--", folder or ".") if find_repository(root) else b""
+    except GitError:
+        return set()
+    return {os.fsdecode(path) for path in listed.split(b"\0") if path}
+
+
+def first_line(file: Path) -> str:
+    """Of one of git's small files; "" where it is absent."""
+    try:
+        if not os.path.isfile(file):
+            return ""
+        with open(file, "rb") as opened:
+            return os.fsdecode(opened.readline(4096)).strip().replace("\0", "")
+    except OSError:
+        return ""
+
+
+def _without_filters(root: Root) -> list[str]:
+    """No switch turns off the programs that clean a file before it is compared, so each is blanked."""
+    names = _git(root, ["config", "-z", "--name-only", "--get-regexp", r"^filter\."]).stdout
+    return [f"--config-env={os.fsdecode(name)}={_EMPTY_VARIABLE}" for name in names.split(b"\0") if name]
+
+
+def _git(root: Root, arguments: list[str], stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    # A hook that started the daemon may have left variables that point at another repository.
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
+    }
+    # A partial clone would fetch what it lacks, through programs that its configuration names.
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
+    environment |= {"LC_ALL": "C", _EMPTY_VARIABLE: ""}
+    # The project's own folders, such as its virtual environment, must not supply the program.
+    search = [
+        folder
+        for folder in os.get_exec_path()
+        if os.path.isabs(folder) and not Path(folder).is_relative_to(root)
+    ]
+    environment["PATH"] = os.pathsep.join(search)
+    program = next(filter(None, (shutil.which(os.path.join(folder, _PROGRAM)) for folder in search)), None)
+    if program is None:
+        raise GitError("git is not installed")
+    try:
+        return subprocess.run(
+            [program, "--no-pager", "-C", os.fspath(root), *arguments],
+            input=stdin,
+            capture_output=True,
+            env=environment,
+            timeout=_LONGEST_RUN_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git gave no answer in {_LONGEST_RUN_SECONDS} s") from None
+    except OSError as error:
+        raise GitError(f"git cannot be run: {error.strerror}") from error
