@@ -1,0 +1,63 @@
+"""What a generated router must do, in terms that every language shares."""
+
+import json
+import re
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from yanxi.languages.language import Language
+from yanxi.languages.skeletons import Site, language_part
+
+LARGEST_BODY_BYTES = 1 << 20
+
+
+class Function(NamedTuple):
+    """A handler, middleware or hook, and how an importer reaches it."""
+
+    module: str
+    folder: str
+    unit: str
+    name: str
+    """As the unit offers it; dotted for a member."""
+
+
+class Plan(NamedTuple):
+    site: Site
+    functions: dict[str, Function]
+    """By `module.name`, as the contracts spell it."""
+    table: dict[str, Any]
+    """The modules in dependency order, with their hooks, middleware and handlers, and then the routes."""
+
+    @property
+    def table_json(self) -> str:
+        """In ASCII, with a line for each module and route, so that the routers of two branches merge."""
+        parts = [f'"largest_body": {LARGEST_BODY_BYTES}']
+        for key, rows in self.table.items():
+            lines = ",".join(f"\n    {json.dumps(row)}" for row in rows)
+            parts.append(f'"{key}": [{lines}\n  ]')
+        # With these escaped, the text can stand in a raw string or a here-document of any language.
+        text = re.sub(r"['`$@#]", lambda found: f"\\u{ord(found[0]):04x}", ",\n  ".join(parts))
+        return f"{{\n  {text}\n}}"
+
+
+class Router(NamedTuple):
+    source: str
+    command: str
+    """What runs it from the project's root, with `{path}` for its path."""
+
+
+class Unwirable(Exception):
+    """No router can be made, for the reason given, which names the module at fault."""
+
+
+def router_of(language: Language, plan: Plan) -> Router | None:
+    """Asks `router(language, plan)` in the language's `router.py`. None where the language has no router."""
+    made: Router | None = language_part(language, "router").router(language, plan)
+    return made
+
+
+def filled(package: str, parts: Mapping[str, str]) -> str:
+    """A language's `router.tmpl`, with each `@NAME@` replaced in one pass, so no part is read again."""
+    text = files(package).joinpath("router.tmpl").read_text(encoding="utf-8")
+    return re.sub(r"@([A-Z]+)@", lambda found: parts[found[1]], text)
