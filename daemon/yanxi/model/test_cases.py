@@ -1,0 +1,25 @@
+"""`test_cases.json`: the calls that stage 5 makes, and what each must give."""
+
+from typing import Any
+
+from yanxi.model.reading import UserModel
+
+
+class Case(UserModel):
+    entry: str = ""
+    """The handler to call. It may be left out where the module has only one."""
+    description: str = ""
+    input: dict[str, Any] = {}
+    """The handler's one argument."""
+    expected: Any = None
+    """Every key given here must be in the output with this value, at any depth."""
+    expect_error: bool = False
+    """The handler must raise, or return a non-empty `error`."""
+
+
+class TestCases(UserModel):
+    """The test cases of a module's handlers."""
+
+    __test__ = False
+
+    cases: list[Case] = []
