@@ -1,0 +1,58 @@
+"""Parses Go, including the valid code that the grammar refuses.
+
+Such code is respelt for the parser alone, byte for byte, so that every position stays true.
+"""
+
+import re
+from importlib.resources import files
+
+import tree_sitter_go
+from tree_sitter import Node
+
+from yanxi.languages.syntax import Grammar
+
+GRAMMAR = Grammar(tree_sitter_go.language, files(__package__).joinpath("facts.scm").read_text("utf-8"))
+
+_TOKEN = re.compile(
+    rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*`"""
+    rb"|(?P<opening>(?:^func[ ]*\([^()]*\)[ ]*\w+(?=\[)|\b(?:new|make|var[ \t]*))?[(\[])|(?P<closing>[)\]])"
+    rb"|(?P<new>\bnew\b)",
+    re.DOTALL | re.MULTILINE,
+)
+_TYPE_PARAMETER = re.compile(rb"[\[,]\s*(\w+)")
+_LONGEST_TYPE = 2000
+
+
+def parse(text: bytes) -> tuple[Node, list[tuple[int, bytes]]]:
+    """The tree, and each type parameter of a method that it leaves out, with its offset."""
+    root = GRAMMAR.parse(text + b"\n")
+    if not root.has_error:
+        return root, []
+    respelt, type_parameters = _respell(text)
+    return (root if respelt == text else GRAMMAR.parse(respelt + b"\n")), type_parameters
+
+
+def _respell(text: bytes) -> tuple[bytes, list[tuple[int, bytes]]]:
+    respelt, opened = bytearray(text), []
+    type_parameters: list[tuple[int, bytes]] = []
+    for token in _TOKEN.finditer(text):
+        if token["opening"]:
+            opened.append(token)
+        elif token["new"]:
+            respelt[token.start()] = ord("N")
+        elif token["closing"] and opened:
+            opening = opened.pop()
+            word, bracket, end = opening[0], opening.end() - 1, token.end()
+            if word in (b"new(", b"make(") and not _takes_a_type(text, opening.start(), end):
+                respelt[opening.start()] = ord("N")
+            elif word.startswith(b"func"):
+                type_parameters += ((bracket, name) for name in _TYPE_PARAMETER.findall(text, bracket, end))
+                respelt[bracket:end] = re.sub(rb"[^\n]", b" ", text[bracket:end])
+            elif word.startswith(b"var") and re.fullmatch(rb"\([^\n;]*\w[^\n;]*", text[bracket:end]):
+                respelt[bracket] = respelt[end - 1] = ord(" ")
+    return bytes(respelt), type_parameters
+
+
+def _takes_a_type(text: bytes, start: int, end: int) -> bool:
+    """The grammar allows `new` nothing else, but it takes any expression since Go 1.26."""
+    return end - start < _LONGEST_TYPE and not GRAMMAR.parse(b"var _ = %b\n" % text[start:end]).has_error

@@ -1,0 +1,80 @@
+"""Go's answers to the questions that every language is asked."""
+
+from yanxi.languages.go import packages, resolver
+from yanxi.languages.go.effects import EFFECTS
+from yanxi.languages.go.facts import extract
+from yanxi.languages.go.module_files import GO_MOD, GO_WORK
+from yanxi.languages.go.references import PREDECLARED_TYPES
+from yanxi.languages.language import Files, Language, Location
+from yanxi.model import paths
+from yanxi.model.facts import EffectKind, Facts
+
+_PREDECLARED = PREDECLARED_TYPES | frozenset(
+    """append cap clear close complex copy delete false imag iota len make max min new nil panic print
+    println real recover true""".split()
+)
+_MADE_BY_CGO = ("_Ctype_", "_Cfunc_", "_cgo", "_Cgo")
+_INITIALISMS = frozenset(
+    """api cpu css csv db dns html http https id ip json rpc sku sql
+    ssh tcp tls ttl udp ui uri url uuid xml""".split()
+)
+
+
+class Go(Language):
+    name = family = "go"
+    extensions = (".go",)
+    comment = "//"
+    unit_is_folder = True
+
+    def extract(self, text: str, extension: str) -> Facts:
+        return extract(text)
+
+    def locate(self, files: Files, folder: str, source: str) -> Location:
+        return resolver.locate(files, folder, source)
+
+    def is_test(self, filename: str) -> bool:
+        return filename.endswith(packages.TEST_SUFFIX)
+
+    def main_units(self, files: Files, folder: str, module_name: str) -> tuple[str, ...]:
+        sources = files.derive(packages.package_files, folder)
+        return () if all(path.endswith(packages.TEST_SUFFIX) for path in sources) else (folder,)
+
+    def usage(self, files: Files, unit: str, name: str) -> str:
+        package = files.derive(packages.package_name, unit)
+        return f'import "{resolver.import_path(files, unit)}" // {package}.{name}'
+
+    def is_source(self, path: str) -> bool:
+        return packages.is_built(path)
+
+    def is_settings(self, filename: str) -> bool:
+        return filename in (GO_MOD, GO_WORK)
+
+    def unit_files(self, files: Files, unit: str) -> tuple[str, ...]:
+        return files.derive(packages.package_files, unit)
+
+    def scope_files(self, files: Files, path: str) -> tuple[str, ...]:
+        return packages.files_in_scope(files, path)
+
+    def unit_at(self, files: Files, folder: str, name: str) -> str | None:
+        below = paths.join(folder, name)
+        return next(iter(self.main_units(files, below, name)), None)
+
+    def passes_through_star(self, name: str) -> bool:
+        return name[:1].isupper()
+
+    def is_builtin(self, name: str) -> bool:
+        return name in _PREDECLARED or name.startswith(_MADE_BY_CGO)
+
+    def spellings(self, entry: str) -> tuple[str, ...]:
+        """The exported spellings come first: `Login` is the entry, and `login` more likely its helper."""
+        words = entry.split("_")
+        capitalised = "".join(word[:1].upper() + word[1:] for word in words)
+        idiomatic = "".join(w.upper() if w in _INITIALISMS else w[:1].upper() + w[1:] for w in words)
+        exported = (entry,) if entry[:1].isupper() else ()
+        return tuple(dict.fromkeys((*exported, capitalised, idiomatic, entry[:1].upper() + entry[1:], entry)))
+
+    def effect(self, name: str) -> EffectKind | None:
+        return EFFECTS.get(name)
+
+
+GO = Go()

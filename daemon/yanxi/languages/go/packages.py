@@ -1,0 +1,59 @@
+"""Which files of a folder make up a Go package."""
+
+from collections import Counter
+
+from yanxi.languages.go.facts import NO_PACKAGE
+from yanxi.languages.language import Files
+from yanxi.model import paths
+
+TEST_SUFFIX = "_test.go"
+
+# SWIG makes Go source from the last two at build time.
+_SOURCE = (".go", ".swig", ".swigcxx")
+
+
+def is_built(path: str) -> bool:
+    """Whether `go build ./...` would look at a file."""
+    return not any(part[0] in "._" or part in ("testdata", "vendor") for part in path.split("/"))
+
+
+def package_name(files: Files, folder: str) -> str:
+    """The name of the package that an import of the folder gives; "" where there is none."""
+    counts = Counter(name for path, name in files.derive(clauses, folder) if not path.endswith(TEST_SUFFIX))
+    names = sorted(set(counts) - {"", NO_PACKAGE})
+    # A build tag may keep a program or a list of tools beside a library.
+    return max(
+        names, key=lambda name: (name != "main", name == paths.basename(folder), counts[name]), default=""
+    )
+
+
+def package_files(files: Files, folder: str) -> tuple[str, ...]:
+    """With the tests that are inside the package, since `export_test.go` offers names to the others."""
+    return files.derive(_members, folder, files.derive(package_name, folder), True)
+
+
+def files_in_scope(files: Files, path: str) -> tuple[str, ...]:
+    name = files.package(path)
+    if name in ("", NO_PACKAGE):
+        return (path,)
+    return files.derive(_members, paths.parent(path), name, path.endswith(TEST_SUFFIX))
+
+
+def clauses(files: Files, folder: str) -> tuple[tuple[str, str], ...]:
+    """Each source file with its package: "" for one that is not read or has no clause yet."""
+    found = (
+        paths.join(folder, name)
+        for name, kind in files.listing(folder).items()
+        if name.endswith(_SOURCE) and kind in ("file", "skipped-file") and name[0] not in "._"
+    )
+    ordered = sorted(found, key=lambda path: (path.endswith(TEST_SUFFIX), path))
+    return tuple((path, files.package(path)) for path in ordered)
+
+
+def _members(files: Files, folder: str, package: str, with_tests: bool) -> tuple[str, ...]:
+    """Files for every platform count at once. One whose package is unknown may belong to any."""
+    return tuple(
+        path
+        for path, name in files.derive(clauses, folder)
+        if name in (package, "") and (with_tests or not path.endswith(TEST_SUFFIX))
+    )

@@ -1,0 +1,121 @@
+"""Finds the folder behind a Go import from `go.mod` and `go.work`, without the toolchain."""
+
+import re
+
+from yanxi.languages.go import packages
+from yanxi.languages.go.module_files import GO_MOD, GO_WORK, ModuleFile, folder_at, read_module_file
+from yanxi.languages.language import Files, Location
+from yanxi.model import paths
+
+_STANDARD_MODULE = "std"
+_STANDARD_ROOTS = frozenset(
+    """C archive bufio builtin bytes cmp compress container context crypto database debug embed encoding
+    errors expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin
+    reflect regexp runtime simd slices sort strconv strings structs sync syscall testing text time unicode
+    unique unsafe uuid weak""".split()
+)
+_MAJOR_VERSION = re.compile(r"v(?:[2-9]|[1-9]\d+)(?:/|$)")
+_IN_MODULES_FOLDER = re.compile(rf"(?:^|/)({paths.MODULES_FOLDER}/.+)")
+
+
+def locate(files: Files, folder: str, source: str) -> Location:
+    if source.partition("/")[0] in (".", ".."):
+        target = folder_at(folder, source)
+        return _outside(source) if target is None else _package_in(files, target, source)
+    return files.derive(_from_module, files.derive(module_root, folder), source)
+
+
+def module_root(files: Files, folder: str) -> str | None:
+    """The folder of the nearest `go.mod`."""
+    return _nearest(files, folder, GO_MOD)
+
+
+def import_path(files: Files, folder: str) -> str:
+    root = files.derive(module_root, folder)
+    if root is None:
+        return folder
+    prefix = _settings(files, root, GO_MOD).path
+    return paths.join("" if prefix == _STANDARD_MODULE else prefix, paths.relative(folder, root))
+
+
+def assumed_name(source: str) -> str:
+    """The name that a package most likely gives itself, by the rule that `goimports` follows."""
+    last = paths.basename(re.sub(r"/v(?:[2-9]|[1-9]\d+)$", "", source))
+    return re.split(r"\W", last.removeprefix("go-"), maxsplit=1)[0]
+
+
+def _from_module(files: Files, root: str | None, source: str) -> Location:
+    in_layout = _IN_MODULES_FOLDER.search(source)
+    if in_layout and (root is None or not _settings(files, root, GO_MOD).path):
+        return _package_in(files, in_layout[1], source)
+    known = files.derive(_known_modules, root)
+    verdict = _outside(source)
+    # Of several modules whose paths fit, Go takes the one that has the package.
+    for prefix in paths.upwards(source):
+        home, rest = known.get(prefix), paths.relative(source, prefix)
+        if home is not None and source != "C":
+            place = _package_in(files, paths.join(home, rest), source)
+            if place.kind != "unresolved":
+                return place
+            verdict = place if _must_have(prefix, rest) else verdict
+        elif prefix in known:
+            break
+    return verdict
+
+
+def _must_have(prefix: str, rest: str) -> bool:
+    """Whether a package that a module lacks can be nowhere else."""
+    if not prefix:
+        return "." not in rest.partition("/")[0]
+    # A module called `log` can still import `log/slog`, and another major version is another module.
+    return prefix.partition("/")[0] not in _STANDARD_ROOTS and not _MAJOR_VERSION.match(rest)
+
+
+def _known_modules(files: Files, root: str | None) -> dict[str, str | None]:
+    """The folder of each module that code below `root` can name; None for one outside the project."""
+    everywhere = [paths.parent(path) for path in files.settings_files(GO_MOD) if packages.is_built(path)]
+    known = _by_path(files, everywhere)
+    if root is None:
+        return known
+    own = _settings(files, root, GO_MOD)
+    # A module that is required and not replaced comes from its registry, in some other version.
+    known |= dict.fromkeys(own.required)
+    known |= own.replaced
+    workspace = _nearest(files, root, GO_WORK)
+    if workspace is not None and root in (work := _settings(files, workspace, GO_WORK)).used:
+        for member in work.used:
+            known |= _settings(files, member, GO_MOD).replaced
+        known |= work.replaced | _by_path(files, list(work.used))
+    return known | _by_path(files, [root])
+
+
+def _by_path(files: Files, roots: list[str]) -> dict[str, str | None]:
+    named = ((_settings(files, root, GO_MOD).path, root) for root in reversed(roots))
+    return {"" if path == _STANDARD_MODULE else path: root for path, root in named if path}
+
+
+def _package_in(files: Files, folder: str, source: str) -> Location:
+    if not packages.is_built(folder or "root"):
+        exists = files.kind(folder) is not None
+    elif name := files.derive(packages.package_name, folder):
+        return Location("project", folder, name)
+    else:
+        exists = any(
+            not path.endswith(packages.TEST_SUFFIX) for path, _ in files.derive(packages.clauses, folder)
+        )
+    if exists or any(files.kind(above) == "skipped-folder" for above in paths.upwards(folder)):
+        return Location("opaque", folder, assumed_name(source))
+    return Location("unresolved", source, assumed_name(source))
+
+
+def _outside(source: str) -> Location:
+    is_standard = source.partition("/")[0] in _STANDARD_ROOTS
+    return Location("standard" if is_standard else "third-party", source, assumed_name(source))
+
+
+def _settings(files: Files, folder: str, name: str) -> ModuleFile:
+    return files.derive(read_module_file, paths.join(folder, name))
+
+
+def _nearest(files: Files, folder: str, name: str) -> str | None:
+    return next((above for above in paths.upwards(folder) if files.kind(paths.join(above, name))), None)
