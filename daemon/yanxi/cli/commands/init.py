@@ -1,0 +1,36 @@
+import argparse
+import os
+from contextlib import closing
+
+from yanxi.cli.command import command, option, print_json
+from yanxi.server.session import Session
+from yanxi.tools.adoption import report
+from yanxi.tools.adoption.plan import make_plan
+from yanxi.workspace.home import find_root
+from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspaces import existing_folder
+
+
+@command(
+    option(
+        "--modules",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="make a module of each folder that matches, from the project's root; may be repeated",
+    ),
+    option("--detailed", action="store_true", help="also write entries, calls and `public`"),
+    option("--dry-run", action="store_true", help="say what would be written, and write nothing"),
+)
+def init(session: Session, arguments: argparse.Namespace) -> int:
+    """Find the modules of a repository, and write contracts that match its code."""
+    folder = existing_folder(session.client.folder)
+    with closing(Workspace(find_root(folder) or os.path.realpath(folder), live=False)) as workspace:
+        workspace.progress_listeners += filter(None, [session.client.progress])
+        plan = make_plan(workspace, arguments.modules, arguments.detailed)
+    written = list(plan.transaction.changed) if arguments.dry_run else plan.transaction.commit()
+    if arguments.format == "json":
+        print_json(session, report.as_json(plan, written, arguments.dry_run))
+    else:
+        session.print(report.as_text(plan, written, arguments.dry_run))
+    return 0

@@ -1,0 +1,1 @@
+"""Turns an existing repository into a project: finds its modules and drafts their contracts."""

@@ -1,0 +1,81 @@
+"""Drafts the contract that matches a module's code as it stands."""
+
+import glob
+from pathlib import Path
+from typing import Any
+
+from yanxi.graph.dependencies import imported
+from yanxi.graph.entries import calls, dotted_name, entries
+from yanxi.graph.incremental import Database
+from yanxi.graph.links import definition, definitions, users
+from yanxi.graph.modules import contract, module_at, module_files, modules, source_file
+from yanxi.graph.targets import Symbol
+from yanxi.model.errors import UserError
+from yanxi.tools.adoption.descriptions import describe, first_sentence
+from yanxi.tools.adoption.naming import unique_names
+
+FIRST_VERSION = "1.0.0"
+
+
+def draft_contract(
+    db: Database, folder: str, detailed: bool = False, root: Path | None = None
+) -> dict[str, Any]:
+    """For a folder that matches `modules`. Given the project's `root`, a README may describe it too."""
+    module = module_at(db, folder)
+    if module is None or module.language is None:
+        raise UserError(f"`{folder or '.'}` is no module: it must match `modules` and hold source")
+    others = (other.name for other in modules(db).values() if other.folder != folder)
+    name = module.name if contract(db, folder) else unique_names([folder], module.name, others)[folder]
+    interface: dict[str, Any] = {"description": describe(db, folder, root)}
+    if detailed:
+        interface["entries"] = _entries(db, folder)
+        interface["public"] = _public(db, folder)
+        used = sorted(calls(db, folder).items(), key=lambda pair: pair[0].name)
+        interface["calls"] = {other.name: {entry: {} for entry in sorted(called)} for other, called in used}
+    return {
+        **bare_contract(name, module.language.name),
+        "dependencies": [other.name for other in imported(db, folder)],
+        "interface": interface,
+    }
+
+
+def bare_contract(name: str, language: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "version": FIRST_VERSION,
+        "status": "active",
+        "language": language,
+        "dependencies": [],
+        "interface": {},
+    }
+
+
+def _entries(db: Database, folder: str) -> dict[str, dict[str, str]]:
+    drafted = {}
+    for name, target in sorted(entries(db, folder).items(), key=lambda pair: pair[0]):
+        found = definition(db, target) if isinstance(target, Symbol) else None
+        description = first_sentence(found.doc) if found else ""
+        drafted[name] = {"description": description} if description else {}
+    return drafted
+
+
+def _public(db: Database, folder: str) -> list[str]:
+    """The names beside the entries that other modules use today. Several from one file share a pattern."""
+    offered = set(entries(db, folder).values())
+    by_prefix: dict[str, set[str]] = {}
+    for path in module_files(db, folder):
+        for name, found in definitions(db, path).items():
+            symbol = Symbol(path, name, found.kind)
+            if "." not in name and symbol not in offered and _is_used_elsewhere(db, folder, symbol):
+                dotted = glob.escape(dotted_name(db, folder, symbol))
+                by_prefix.setdefault(dotted.rpartition(".")[0], set()).add(dotted)
+    return sorted(
+        name
+        for prefix, names in by_prefix.items()
+        for name in ([f"{prefix}.*"] if prefix and len(names) > 2 else names)
+    )
+
+
+def _is_used_elsewhere(db: Database, folder: str, symbol: Symbol) -> bool:
+    files = (source_file(db, path) for path in users(db, symbol))
+    return any(file and file.member_of not in (None, folder) for file in files)

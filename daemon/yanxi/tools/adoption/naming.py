@@ -1,0 +1,53 @@
+"""Gives each module a name that is short, has no dot and is unique in the project."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+
+from yanxi.model import paths
+from yanxi.tools.adoption.layout import SOURCE_FOLDERS
+
+_UNFIT = re.compile(r"[\s./\\:*?\"<>|\[\]()\x00-\x1f]+")
+_LONGEST_NAME = 90
+
+
+def unique_names(folders: Iterable[str], project: str, taken: Iterable[str]) -> dict[str, str]:
+    """By folder. Of several with one name, the one nearest the root keeps it and the others are qualified.
+
+    Names differ in more than letter case, since each becomes a folder of cards.
+    """
+    used = {name.casefold() for name in taken}
+    waiting = {folder: _spellings(folder, project) for folder in sorted(folders)}
+    names: dict[str, str] = {}
+    for length in range(max(map(len, waiting.values()), default=0)):
+        claims: dict[str, list[str]] = {}
+        for folder, spellings in waiting.items():
+            if folder not in names and length < len(spellings):
+                claims.setdefault(spellings[length].casefold(), []).append(folder)
+        for claim, rivals in claims.items():
+            first, *others = sorted(rivals, key=_depth)
+            if claim not in used and (not others or _depth(first) < _depth(others[0])):
+                names[first] = waiting[first][length]
+                used.add(claim)
+    for folder in (folder for folder in waiting if folder not in names):
+        fullest = waiting[folder][-1]
+        numbered = (f"{fullest}-{number}" if number > 1 else fullest for number in count(1))
+        names[folder] = next(name for name in numbered if name.casefold() not in used)
+        used.add(names[folder].casefold())
+    return names
+
+
+def _spellings(folder: str, project: str) -> list[str]:
+    """Ever longer: `ajax`, `internal-ajax`. A `src` goes by the name of the folder around it."""
+    parts = folder.split("/") if folder else []
+    is_flat = paths.parent(folder) == paths.MODULES_FOLDER
+    telling = [part for part in parts if part != "src" or is_flat]
+    if not is_flat and telling and telling[-1] in SOURCE_FOLDERS and telling == parts[-1:]:
+        telling = []
+    spellings = ["-".join(telling[-length:]) for length in range(1, len(telling) + 1)] or [project]
+    spellings += ["-".join(parts)] if parts and telling != parts else []
+    return [_UNFIT.sub("-", name)[-_LONGEST_NAME:].strip("-") or "module" for name in spellings]
+
+
+def _depth(folder: str) -> int:
+    return len(folder.split("/")) if folder else 0
