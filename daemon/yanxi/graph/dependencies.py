@@ -18,14 +18,19 @@ def imported_module(db: Database, link: Link) -> Module | None:
     return _holder(db, link.location.unit)
 
 
+def counted_imports(db: Database, path: str) -> Iterator[tuple[Import, Link]]:
+    """A file's imports, less those for types alone where the project ignores them."""
+    with_types = _type_only_imports_count(db)
+    return ((item, link) for item, link in imports_of(db, path) if with_types or not item.type_only)
+
+
 @query
 def crossings(db: Database, path: str, home: str) -> tuple[tuple[Import, Module], ...]:
     """A file's imports of other modules than the one at `home`, one for each statement and module."""
-    with_types = _type_only_imports_count(db)
     found: dict[object, tuple[Import, Module]] = {}
-    for item, link in imports_of(db, path):
+    for item, link in counted_imports(db, path):
         other = imported_module(db, link)
-        if other and other.folder != home and (with_types or not item.type_only):
+        if other and other.folder != home:
             found.setdefault((item.span, other), (item, other))
     return tuple(found.values())
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from yanxi.graph import inputs
-from yanxi.graph.dependencies import build_order, imported_module, strong_components
+from yanxi.graph.dependencies import build_order, counted_imports, imported_module, strong_components
 from yanxi.graph.incremental import Database
-from yanxi.graph.links import imports_of
 from yanxi.graph.modules import Module, module_files
 from yanxi.model import paths
 
@@ -50,12 +49,12 @@ def _untangle(db: Database, group: tuple[Module, ...]) -> Tangle:
 
 
 def _edges(db: Database, group: tuple[Module, ...]) -> Iterator[tuple[_Part, _Part]]:
-    members, with_types = set(group), inputs.config(db).type_only_imports == "check"
+    members = set(group)
     for module in group:
         for path in module_files(db, module.folder):
-            for item, link in imports_of(db, path):
+            for item, link in counted_imports(db, path):
                 other = imported_module(db, link)
-                if other and other in members and (with_types or not item.type_only):
+                if other and other in members:
                     yield _part(db, module.folder, path), _part(db, other.folder, link.location.unit)
 
 

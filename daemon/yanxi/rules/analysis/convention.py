@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from itertools import islice
+
+from yanxi.graph.conventions import convention_readings, text_of
+from yanxi.graph.entries import main_files
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.modules import module_files
+from yanxi.model.conventions import CONVENTIONS_PATH, Convention, compiled
+from yanxi.model.diagnostics import Place
+from yanxi.model.errors import did_you_mean
+from yanxi.model.positions import START_OF_FILE, Span
+from yanxi.rules.rule import Declared, Finding, contract_rule
+
+_MOST_MATCHES_IN_A_FILE = 100
+
+
+@contract_rule(4, "warning")
+def convention(db: Database, own: Declared) -> Iterator[Finding]:
+    """A module breaks one of the team's own rules in `project-memory/conventions.json`.
+
+    Each has its own `severity`, and a `check`: `regex` (`pattern` must match the main file, if there is
+    one), `forbidden_regex` (`pattern` must match nowhere in the module's source), `module_name`
+    (`forbidden` lists names) or `entry_count` (at most `max_entries` declared entries). Patterns are RE2,
+    and see comments and strings too; begin one with `(?m)` for `^` and `$` to match at each line.
+
+        [{"id": "no-print", "rule": "Log, never print.", "check": "forbidden_regex", "pattern": "print[(]"}]
+
+    Follow the convention, or change it.
+    """
+    for reading in convention_readings(db):
+        if agreed := reading.value:
+            related = (Place(CONVENTIONS_PATH, reading.document.span(), "the convention"),)
+            title = ": ".join(filter(None, (str(agreed.id), " ".join(agreed.rule.split()))))
+            for path, span, fault in _faults(db, own, agreed):
+                message = f"{title} ({fault})" if title else fault
+                yield Finding(path, span, message, related, {"id": agreed.id}, agreed.severity)
+
+
+def convention_problems(db: Database) -> Iterator[Finding]:
+    """The faults of `conventions.json` itself, which `config-invalid` reports."""
+    for reading in convention_readings(db):
+        for problem in reading.problems:
+            yield Finding(CONVENTIONS_PATH, problem.span, problem.text)
+        for mark, meant in reading.misspellings:
+            message = f"unknown key `{mark.text}`{did_you_mean(meant)}"
+            yield Finding(CONVENTIONS_PATH, mark.span, message, severity="warning")
+
+
+def _faults(db: Database, own: Declared, agreed: Convention) -> Iterator[tuple[str, Span, str]]:
+    folder, name, pattern = own.module.folder, own.module.name, agreed.pattern
+    match agreed.check:
+        case "forbidden_regex":
+            for path in module_files(db, folder):
+                yield from ((path, span, f"`{pattern}` is forbidden") for span in _matches(db, path, pattern))
+        case "regex":
+            mains = main_files(db, folder)
+            if mains and all(_lacks(db, path, pattern) for path in mains):
+                yield mains[0], START_OF_FILE, f"the main file of `{name}` must match `{pattern}`"
+        case "module_name":
+            if any(fnmatchcase(name.casefold(), glob.casefold()) for glob in agreed.forbidden):
+                yield *own.value("name"), f"no module may be called `{name}`"
+        case "entry_count":
+            if (count := len(own.contract.entries)) > agreed.max_entries:
+                yield *own.key("interface", "entries"), f"{count} entries, of at most {agreed.max_entries}"
+
+
+@query
+def _lacks(db: Database, path: str, pattern: str) -> bool:
+    text = text_of(db, path)
+    return text is not None and not compiled(pattern).search(text)
+
+
+@query
+def _matches(db: Database, path: str, pattern: str) -> tuple[Span, ...]:
+    text = text_of(db, path)
+    if text is None:
+        return ()
+    found = islice(compiled(pattern).finditer(text), _MOST_MATCHES_IN_A_FILE)
+    return tuple(Span(*_position(text, each.start()), *_position(text, each.end())) for each in found)
+
+
+def _position(text: str, offset: int) -> tuple[int, int]:
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)

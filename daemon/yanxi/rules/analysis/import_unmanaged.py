@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+
+from yanxi.graph import inputs, names
+from yanxi.graph.dependencies import counted_imports, imported_module
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import links
+from yanxi.graph.modules import SourceFile
+from yanxi.languages.language import Language
+from yanxi.model.diagnostics import Place
+from yanxi.model.positions import START_OF_FILE
+from yanxi.rules.rule import Finding, file_rule
+
+
+@file_rule(4, "info")
+def import_unmanaged(db: Database, file: SourceFile) -> Iterator[Finding]:
+    """A module imports project code that is in no module.
+
+    No contract covers that code, so whatever it imports is a dependency that no rule sees.
+
+        from scripts.legacy import convert        # `scripts` matches nothing in `modules`
+
+    Move the code into a module, or make one of its folder: `yanxi init --modules scripts`.
+    """
+    unmanaged = _unmanaged(db, file.language, file.path) if file.member_of is not None else {}
+    for item, link in counted_imports(db, file.path) if unmanaged else ():
+        if first_file := unmanaged.get(link.location.unit):
+            where = link.location.unit or "."
+            message = f"`{where}` is in no module; move it into one, or add its folder to `modules`"
+            related = (Place(first_file, START_OF_FILE, "in no module"),)
+            yield Finding(file.path, item.span, message, related, {"file": first_file})
+
+
+@query
+def _unmanaged(db: Database, language: Language, path: str) -> dict[str, str]:
+    """Each imported unit that holds code and has no module, with its first file."""
+    loose = (
+        link.location.unit
+        for link in links(db, path)
+        if link.location.kind == "project" and not imported_module(db, link)
+    )
+    return {unit: first for unit in loose if (first := _first_with_code(db, language, unit))}
+
+
+@query
+def _first_with_code(db: Database, language: Language, unit: str) -> str | None:
+    files = ((path, inputs.facts(db, path)) for path in names.unit_files(db, language, unit))
+    return next((p for p, facts in files if facts.definitions or facts.imports or facts.references), None)

@@ -1,0 +1,35 @@
+import re
+from collections.abc import Iterator
+
+from yanxi.graph.entries import find_entry
+from yanxi.graph.incremental import Database
+from yanxi.graph.links import definition
+from yanxi.graph.targets import Symbol
+from yanxi.languages.registry import BUILT_IN
+from yanxi.rules.declared import defined_at
+from yanxi.rules.rule import Declared, Finding, contract_rule
+
+# A function that only passes a generator on can say so in its return type.
+_RETURNS_A_STREAM = re.compile(r"\)\s*(?:->|:)\s*[\"']?[\w.]*(?:Generator|Iterator|AsyncIterable)\b[^()]*$")
+
+
+@contract_rule(4, "warning")
+def streaming_mismatch(db: Database, own: Declared) -> Iterator[Finding]:
+    """An entry is declared `streaming`, but its function is no generator.
+
+    Callers will iterate over what it returns. A generator yields, or is annotated as returning an
+    `Iterator` or `Generator`; in Go, it returns a channel or an iterator.
+
+        "entries": {"follow": {"streaming": true}}        # def follow(request): return {"lines": lines}
+
+    Yield the results one by one, or remove `streaming`.
+    """
+    # An added language is read by patterns, which cannot tell a generator.
+    for name, entry in own.contract.entries.items() if own.module.language in BUILT_IN else ():
+        target = find_entry(db, own.module.folder, name) if entry.streaming else None
+        found = definition(db, target) if isinstance(target, Symbol) else None
+        is_function = found and found.kind in ("function", "method")
+        if found and is_function and not found.generator and not _RETURNS_A_STREAM.search(found.signature):
+            message = f"`{name}` is declared `streaming` but is no generator; make it one, or remove the key"
+            place = own.key(*own.contract.entry_pointer(name), "streaming")
+            yield Finding(*place, message, defined_at(db, target), {"entry": name})

@@ -1,0 +1,35 @@
+"""Feeds source text to the graph, in a project whose conventions have patterns to match against it."""
+
+from yanxi.graph.conventions import needs_text, saved_text
+from yanxi.graph.modules import read_files, source_file
+from yanxi.model import paths
+from yanxi.workspace import extraction
+from yanxi.workspace.reading import read_file
+from yanxi.workspace.service import AlwaysOn, Service
+
+
+class ConventionText(Service):
+    _is_feeding = False
+
+    def feed(self, edited: set[str]) -> None:
+        if not edited:
+            return
+        was_feeding, self._is_feeding = self._is_feeding, needs_text(self.db)
+        if was_feeding or self._is_feeding:
+            outdated = edited if was_feeding == self._is_feeding else edited | read_files.groups(self.db)
+            # All reads come before any write, since each write makes the next read settle the graph again.
+            texts = {path: self._text(path) if self._is_feeding else None for path in outdated}
+            for path, text in texts.items():
+                saved_text.set(self.db, path, text)
+
+    def _text(self, path: str) -> str | None:
+        """None for a file that cannot be read, which `source-unparsed` reports."""
+        file = source_file(self.db, path)
+        content = read_file(str(self.workspace.root / path)) if file else None
+        if not file or not content or content.problem:
+            return None
+        text = extraction.text_of(extraction.Job(file.language, paths.extension(path), content.data))
+        return text if isinstance(text, str) else None
+
+
+ALWAYS_ON = AlwaysOn(ConventionText)
