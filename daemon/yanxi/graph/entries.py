@@ -23,9 +23,10 @@ def main_files(db: Database, folder: str) -> tuple[str, ...]:
     module = module_at(db, folder)
     if not module or not module.language:
         return ()
-    return tuple(
-        path for unit in main_units(db, folder) for path in names.unit_files(db, module.language, unit)
-    )
+    files = (path for unit in main_units(db, folder) for path in names.unit_files(db, module.language, unit))
+    if module.language.unit_is_folder:
+        return tuple(path for path in files if (file := source_file(db, path)) and not file.is_test)
+    return tuple(files)
 
 
 @query
@@ -44,9 +45,11 @@ def find_entry(db: Database, folder: str, entry: str) -> Target:
     results = []
     for unit, (first, *members) in starts:
         options = [names.lookup(db, language, unit, spelling) for spelling in language.spellings(first)]
-        target = next((option for option in options if not isinstance(option, Missing)), Missing(unit, first))
+        usable = [option for option in options if not _is_absent(db, option)]
+        target = next(filter(None, usable), None) if usable else Missing(unit, first)
         for member in members:
-            target = names.member(db, language, target, member)
+            options = [names.member(db, language, target, name) for name in language.spellings(member)]
+            target = next(filter(None, options), None)
         results.append(target)
     found = [target for target in results if not isinstance(target, Missing)]
     return next(filter(None, found), None) if found else next(iter(results), Missing(folder, entry))
@@ -122,6 +125,12 @@ def dotted_name(db: Database, folder: str, target: Symbol | Unit) -> str:
         stem = paths.parent(target.path)
     prefix = "" if target.path in main_files(db, folder) else paths.relative(stem, folder).replace("/", ".")
     return ".".join(filter(None, (prefix, target.name if isinstance(target, Symbol) else "")))
+
+
+def _is_absent(db: Database, target: Target) -> bool:
+    """A package's tests share its names, but what they define is no part of the built module."""
+    file = source_file(db, target.path) if isinstance(target, Symbol) else None
+    return isinstance(target, Missing) or bool(file and file.is_test and file.language.unit_is_folder)
 
 
 def _is_front(path: str) -> bool:

@@ -17,10 +17,11 @@ from yanxi.model.facts import EVERYTHING, Definition, Facts, Import, Mark
 from yanxi.model.positions import START_OF_FILE
 
 NO_PACKAGE = "_"
-"""The package of a file that is never built with its neighbours, as `//go:build ignore` asks."""
+"""The package of a file that is not built with its neighbours: `//go:build ignore` or `gccgo`."""
 
 _IGNORED = re.compile(
-    rb"^//(?:go:build|[ \t]*\+build)[ \t]+ignore(?:[ \t]*(?:&&[^|\n]*)?|,\S*)$", re.MULTILINE
+    rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:ignore|gccgo)(?:[ \t]*(?:&&(?:[^|(\n]|\([^()\n]*\))*+)?|,\S*)$",
+    re.MULTILINE,
 )
 
 
@@ -44,7 +45,10 @@ def extract(text: str) -> Facts:
     references = reader.read(names)
 
     problem = source.syntax_error(root) if root.has_error else None
-    if problem:
+    if is_ignored:
+        # Nothing compiles such a file, so it may rely on names that come from elsewhere.
+        references = [replace(use, optional=True) for use in references]
+    elif problem:
         # From the broken declaration on, a local variable may have been taken for something else.
         broken = next((node for node in root.children if node.has_error), root).start_point[0]
         references = [replace(use, optional=True) if use.line > broken else use for use in references]

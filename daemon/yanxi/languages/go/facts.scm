@@ -10,6 +10,7 @@
 [(type_spec) (type_alias)] @type
 (type_switch_statement) @type_switch
 (parameter_declaration name: (identifier) @parameter)
+(parameter_declaration !name type: (type_identifier) @unnamed)
 (variadic_parameter_declaration name: (identifier) @parameter)
 (type_parameter_declaration name: (identifier) @type_parameter)
 

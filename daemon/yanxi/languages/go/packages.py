@@ -14,7 +14,9 @@ _SOURCE = (".go", ".swig", ".swigcxx")
 
 def is_built(path: str) -> bool:
     """Whether `go build ./...` would look at a file."""
-    return not any(part[0] in "._" or part in ("testdata", "vendor") for part in path.split("/"))
+    parts = path.split("/")
+    # A package may itself be called `vendor`; only those below such a folder are copies.
+    return "vendor" not in parts[:-2] and not any(part[0] in "._" or part == "testdata" for part in parts)
 
 
 def package_name(files: Files, folder: str) -> str:

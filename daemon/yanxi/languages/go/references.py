@@ -23,7 +23,7 @@ _DOTTED = re.compile(
 )
 _PART = re.compile(rb"%b|(%b)" % (_COMMENT, _NAME))
 _NOT_WORTH_KEEPING = frozenset(name.encode() for name in (*PREDECLARED_TYPES, "_"))
-_MUTATING_CALLS = (b"delete(", b"clear(")
+_MUTATING_CALLS = (b"\tdelete(", b" delete(", b"\tclear(", b" clear(")
 
 
 class ReferenceReader:
@@ -64,9 +64,9 @@ class ReferenceReader:
                     read_until = self._read_dotted(node, start, "")
             elif shadows[-1][3]:
                 read_until = self._read_dotted(node, start, shadows[-1][3])
-            elif text.startswith(b".", start + len(name)):
+            elif text.startswith(b".", start + len(name)) and (dotted := _DOTTED.match(text, start)):
                 # The grammar may take `local.field[i](x)` for a conversion, and `field` for a type.
-                read_until = start + len(name) + 2
+                read_until = dotted.end(1)
         for node in self._captures.get("method", ()):
             if node.end_byte not in self._resolved_calls:
                 row, column = node.start_point
@@ -112,7 +112,7 @@ class ReferenceReader:
             parts = parts or (Span(row + 1, column, row + 1, dot), name_span(row + 1, dot + 1, member))
             name = f"{own_type}.{member}"
         elif role != "call" and (start in self._assigned or source.bytes.endswith(_MUTATING_CALLS, 0, start)):
-            self.writes.append(Mark(name.partition(".")[0], source.span(node)))
+            self.writes.append(Mark(name, parts[0] if parts else name_span(row + 1, column, name)))
         if role == "call":
             self._resolved_calls.add(end)
         origin = OWN_TYPE if own_type else FILE_SCOPE

@@ -59,8 +59,20 @@ def _from_module(files: Files, root: str | None, source: str) -> Location:
                 return place
             verdict = place if _must_have(prefix, rest) else verdict
         elif prefix in known:
-            break
-    return verdict
+            return verdict
+    is_stale = verdict.kind == "third-party" and root is not None and _has_old_prefix(files, root, source)
+    return verdict._replace(kind="unresolved") if is_stale else verdict
+
+
+def _has_old_prefix(files: Files, root: str, source: str) -> bool:
+    """Whether an import that no module provides names one of the module's packages under another path."""
+    own, parts = _settings(files, root, GO_MOD).path, source.split("/")
+    for length in range(1, len(parts)):
+        prefix, rest = "/".join(parts[:length]), "/".join(parts[length:])
+        is_alike = "." not in prefix or "/" in rest or assumed_name(prefix) == assumed_name(own)
+        if is_alike and _package_in(files, paths.join(root, rest), source).kind == "project":
+            return True
+    return False
 
 
 def _must_have(prefix: str, rest: str) -> bool:
@@ -84,7 +96,8 @@ def _known_modules(files: Files, root: str | None) -> dict[str, str | None]:
     workspace = _nearest(files, root, GO_WORK)
     if workspace is not None and root in (work := _settings(files, workspace, GO_WORK)).used:
         for member in work.used:
-            known |= _settings(files, member, GO_MOD).replaced
+            other = _settings(files, member, GO_MOD)
+            known = dict.fromkeys(other.required) | known | other.replaced
         known |= work.replaced | _by_path(files, list(work.used))
     return known | _by_path(files, [root])
 
@@ -95,7 +108,7 @@ def _by_path(files: Files, roots: list[str]) -> dict[str, str | None]:
 
 
 def _package_in(files: Files, folder: str, source: str) -> Location:
-    if not packages.is_built(folder or "root"):
+    if not packages.is_built(paths.join(folder, GO_MOD)):
         exists = files.kind(folder) is not None
     elif name := files.derive(packages.package_name, folder):
         return Location("project", folder, name)

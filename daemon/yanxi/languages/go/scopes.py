@@ -50,7 +50,7 @@ class Locals:
                 receivers[name.start_byte] = source.text(owner)
             for node in type_parameters:
                 self._declare(node, function.start_byte, function.end_byte)
-        for node in captures.get("parameter", ()):
+        for node in (*captures.get("parameter", ()), *filter(self._is_name, captures.get("unnamed", ()))):
             # A parameter is visible in the body alone, which `func f(url *url.URL)` relies on.
             start = node.start_byte
             end = self.scope_end(start)
@@ -58,6 +58,15 @@ class Locals:
         for node in captures.get("type_parameter", ()):
             opening = node.parent.parent if node.parent else None
             self._declare(node, (opening or node).start_byte, self.scope_end(node.start_byte))
+
+    def _is_name(self, node: Node) -> bool:
+        """In a long run such as `a, b, c, d, e, f, g, h, i, j int`, the grammar takes names for types."""
+        parameters = (
+            node.parent.parent if self._text.startswith(b",", node.end_byte) and node.parent else None
+        )
+        return bool(
+            parameters and any(other.child_by_field_name("name") for other in parameters.named_children)
+        )
 
     def _read_statements(self, captures: dict[str, list[Node]]) -> None:
         for statement in captures.get("short", ()):
