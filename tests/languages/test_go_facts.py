@@ -89,6 +89,7 @@ func Sink() chan<- int { return nil }
         ("func f() { L: for { break L; goto L } }", []),
         ("var _ = T{a: b, {c: d}}", ["T", "b", "d"]),
         ("var _, _ = map[K]V{a: {b: c}}, [...]V{d: 1}", ["K", "V", "a", "c", "V", "d"]),
+        ("var _ = map[K]map[K]V{a: {b: {c: 1}}}", ["K", "K", "V", "a", "b"]),
         ("func f[S ~[]E, E C](s S) E { type N struct{ n *N }; var _ N }", ["C"]),
         ("type L[T any] struct{ v T }\nvar _ T", ["T"]),
         ("func (l *L[K, V]) M(k K) V { var _ K }", ["L"]),
@@ -123,7 +124,8 @@ def test_roles_receivers_and_places():
 def test_writes_to_package_variables_outside_init():
     facts = facts_of(
         """func init() { count = 1 }
-func f(mine int) { count++; cache[key] = 1; delete(seen, key); mine = 2; _ = count; o.delete(key); cfg.Port = 1 }
+func f(mine int) { count++; cache[key] = 1; delete(seen, key);
+mine = 2; _ = count; o.delete(key); cfg.Port = 1 }
 """
     )
     assert [mark.text for mark in facts.global_writes] == ["count", "cache", "seen", "cfg.Port"]
@@ -178,7 +180,8 @@ def test_shadowing_in_random_programs():
 
 def test_damaged_source_never_raises_and_keeps_its_imports():
     body = """type A[T any] struct { *B; c int }
-func (a *A[T]) M(x ...T) (n int) { switch v := x.(type) { case int: f(map[string]any{"error": {"code": "é"}}) }; a.c++ }
+func (a *A[T]) M(x ...T) (n int) { switch v := x.(type) {
+case int: f(map[string]any{"error": {"code": "é"}}) }; a.c++ }
 var q, w = new(1 + 2), `raw`
 """
     for seed in range(500):

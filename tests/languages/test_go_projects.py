@@ -194,7 +194,7 @@ def test_an_ignored_generated_file_may_define_anything(shop):
     shop.put(".gitignore", "*.pb.go\n")
     shop.put("stock/api.pb.go", "package inventory\ntype Request struct{}\n")
     shop.put("stock/use.go", "package inventory\nvar _ Request\n")
-    assert shop.diagnostics() == []
+    assert not shop.diagnostics()
 
 
 def test_modules_without_go_mod(project):

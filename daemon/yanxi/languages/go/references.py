@@ -79,9 +79,16 @@ class ReferenceReader:
     def _field_keys(self) -> set[int]:
         """A bare key may name a field, unless the literal spells out that it is a map, slice or array."""
         keys = {node.start_byte for node in self._captures.get("key", ())}
-        for literal in self._captures.get("collection", ()) if keys else ():
-            body = literal.child_by_field_name("body") or literal
-            keys.difference_update([element.start_byte for element in body.named_children])
+        literals = self._captures.get("collection", ()) if keys else ()
+        pending = [(node.child_by_field_name("type"), node.child_by_field_name("body")) for node in literals]
+        while pending:
+            spelt, body = pending.pop()
+            if spelt and body:
+                elements = body.named_children
+                keys.difference_update([element.start_byte for element in elements])
+                inner = spelt.child_by_field_name("value") or spelt.child_by_field_name("element")
+                if inner and inner.type in ("map_type", "slice_type", "array_type"):
+                    pending += ((inner, _untyped_literal(element)) for element in elements)
         return keys
 
     def _read_dotted(self, node: Node, start: int, own_type: str) -> int:
@@ -132,6 +139,12 @@ class ReferenceReader:
                 names.append(part[1].decode(errors="replace"))
                 spans.append(name_span(row + 1 + spelt.count(b"\n", 0, offset), column, names[-1]))
         return ".".join(names), tuple(spans)
+
+
+def _untyped_literal(element: Node) -> Node | None:
+    """The value of an element, where it is a literal that leaves its type to the enclosing one."""
+    parts = (element.child_by_field_name("value") or element).named_children
+    return next((part for part in parts if part.type == "literal_value"), None)
 
 
 def _targets(assignment: Node) -> list[Node]:
