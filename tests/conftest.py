@@ -1,7 +1,10 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 
+import yanxi
 from tests.support.processes import stop_daemons
 from tests.support.projects import Project
 
@@ -24,3 +27,10 @@ def project(tmp_path):
     made = Project(tmp_path / "project")
     yield made
     made.close()
+
+
+@pytest.fixture
+def shop(project):
+    """The sample project, which has no findings."""
+    shutil.copytree(Path(yanxi.__file__).parent / "cli" / "sample", project.root, dirs_exist_ok=True)
+    return project

@@ -21,13 +21,21 @@ class Command:
     options: tuple[Option, ...]
     formats: tuple[str, ...]
     run: Run
+    repeatable: bool = False
+    """Whether it changes nothing, and so may simply be run again if the daemon dies."""
 
 
-def command(*options: Option, formats: tuple[str, ...] = ("text", "json")) -> Callable[[Run], Command]:
+def command(
+    *options: Option, formats: tuple[str, ...] = ("text", "json"), repeatable: bool = False
+) -> Callable[[Run], Command]:
     """The function's name and docstring are the command's. It returns the exit status."""
-    return lambda run: Command(
-        run.__name__.replace("_", "-"), cleandoc(run.__doc__ or ""), options, formats, run
-    )
+
+    def declare(run: Run) -> Command:
+        return Command(
+            run.__name__.replace("_", "-"), cleandoc(run.__doc__ or ""), options, formats, run, repeatable
+        )
+
+    return declare
 
 
 def option(*names: str, **settings: Any) -> Option:

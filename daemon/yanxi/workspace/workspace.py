@@ -44,6 +44,7 @@ class Workspace:
         self.holders: list[object] = []
         """Who holds the project. While any does, cards are written and contracts synced."""
         self.listeners: list[Listener] = []
+        self.on_close: list[Callable[[], None]] = []
         self.last_used = time.monotonic()
         self.is_closed = False
         self._identity = _identity(root)
@@ -124,6 +125,8 @@ class Workspace:
             self._show({})
             self._each_service(lambda service: service.close())
             self.loader.flush_cache()
+            for callback in list(self.on_close):
+                callback()
         if self.live and self._thread is not threading.current_thread():
             self._thread.join()
 

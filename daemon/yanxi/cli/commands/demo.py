@@ -1,0 +1,41 @@
+import argparse
+import itertools
+import shutil
+from pathlib import Path
+
+from yanxi.cli.command import command, option
+from yanxi.cli.commands.watch import watch_project
+from yanxi.model.errors import UserError
+from yanxi.server.session import Session
+
+_SAMPLE = Path(__file__).parent.parent / "sample"
+_ADVICE = """\
+This is a small shop in {folder}. In an editor or another terminal, try:
+  1. Rename `reserve` in source/modules/stock/stock.py and save. Every use is marked here.
+  2. Add `from source.modules.mailer.mailer import send` to stock.py: a dependency nobody declared.
+  3. Run `yanxi discover`, `yanxi read orders` and `yanxi validate` there, and look into AIexplain/."""
+
+
+@command(
+    option("destination", nargs="?", metavar="DIR", help="a new or empty folder (default: yanxi-demo)"),
+    formats=(),
+)
+def demo(session: Session, options: argparse.Namespace) -> int:
+    """Copy a sample project to a new folder, and watch it."""
+    here = Path(session.client.folder)
+    numbered = (here / f"yanxi-demo{f'-{number}' * (number > 1)}" for number in itertools.count(1))
+    folder = (
+        here / options.destination if options.destination else next(f for f in numbered if not f.exists())
+    )
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} already exists and is not an empty folder; name a new one")
+    try:
+        for source in sorted(_SAMPLE.rglob("*")):
+            if source.is_file() and "__pycache__" not in source.parts:
+                copy = folder / source.relative_to(_SAMPLE)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, copy)
+    except OSError as error:
+        raise UserError(f"cannot write {error.filename}: {error.strerror}") from error
+    session.client.folder = str(folder)
+    return watch_project(session, "text", _ADVICE.format(folder=folder))

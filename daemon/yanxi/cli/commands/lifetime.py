@@ -1,0 +1,125 @@
+"""Starting, stopping and looking at the daemon."""
+
+import argparse
+import contextlib
+import os
+import time
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+import psutil
+from filelock import FileLock
+
+from yanxi import __version__
+from yanxi.cli.command import call_of, command, option, print_json
+from yanxi.cli.connecting import greet
+from yanxi.graph.modules import modules
+from yanxi.model.errors import UserError, counted
+from yanxi.server import wire
+from yanxi.server.session import Session
+from yanxi.workspace.home import installation
+from yanxi.workspace.workspace import Workspace
+
+_BACKGROUND = "yanxi start"
+_SECONDS_TO_STOP = 20
+
+
+@command(formats=())
+def start(session: Session, options: argparse.Namespace) -> int:
+    """Hold this project in the background, keeping cards and contracts in step, until `yanxi stop`."""
+    if session.daemon is None:
+        raise UserError(
+            f"no daemon may or can run here (--no-daemon, CI, or see {wire.log_path()}); use `yanxi watch`"
+        )
+    call = call_of(session)
+    with call.fresh() as db:
+        if _BACKGROUND not in call.workspace.holders:
+            call.workspace.hold(_BACKGROUND)
+        session.print(
+            f"Holding {call.workspace.root} ({counted(len(modules(db)), 'module')}); pid {os.getpid()}"
+        )
+    return 0
+
+
+@command(formats=())
+def stop(session: Session, options: argparse.Namespace) -> int:
+    """End the daemon, and any that an earlier installation left running."""
+    if session.daemon:
+        session.daemon.stop()
+        session.hung_up.wait()
+        return 0
+    stopped = [folder for folder in Path(wire.daemon_folder("")).glob("*") if _stop_one(folder)]
+    session.print(f"Stopped {counted(len(stopped), 'daemon')}." if stopped else "No daemon is running.")
+    return 0
+
+
+@command(repeatable=True)
+def status(session: Session, options: argparse.Namespace) -> int:
+    """Show the daemon's process, memory, clients and projects."""
+    state: dict[str, Any] = {"running": session.daemon is not None, "pid": None, "version": __version__}
+    lines = ["No daemon is running. The next command starts one."]
+    if daemon := session.daemon:
+        state |= {
+            "pid": os.getpid(),
+            "installation": installation(),
+            "uptime_seconds": round(time.monotonic() - daemon.started),
+            "memory_mb": round(psutil.Process().memory_info().rss / 2**20),
+            "clients": [
+                {"kind": c.kind, "folder": c.folder} for c in list(daemon.clients) if c is not session.client
+            ],
+            "projects": [_described(workspace) for workspace in daemon.workspaces.all()],
+        }
+        lines = ["yanxi {version}: pid {pid}, {memory_mb} MB, up {uptime_seconds} s".format_map(state)]
+        for project in state["projects"]:
+            lines.append(
+                "project {root}: watcher: {watcher}".format_map(project) + "; held" * project["held"]
+            )
+        lines += ["client {kind} in {folder}".format_map(client) for client in state["clients"]]
+    if options.format == "json":
+        print_json(session, state)
+    else:
+        session.print("\n".join(lines))
+    return 0
+
+
+@command(option("-n", "--lines", type=int, default=50, help="how many"), formats=(), repeatable=True)
+def logs(session: Session, options: argparse.Namespace) -> int:
+    """Print the end of the daemon's log."""
+    try:
+        with open(wire.log_path(), encoding="utf-8", errors="replace") as log:
+            session.send(wire.OUTPUT, "".join(deque(log, max(options.lines, 0))))
+    except FileNotFoundError:
+        session.print(f"No daemon has written to {wire.log_path()} yet.")
+    return 0
+
+
+def _described(workspace: Workspace) -> dict[str, Any]:
+    """Read without the lock, so that a project that is being indexed does not hold up the answer."""
+    return {
+        "root": str(workspace.root),
+        "watcher": workspace.changes.mode,
+        "held": bool(workspace.holders),
+        "files_read": workspace.loader.files_read,
+        "files_parsed": workspace.loader.files_parsed,
+    }
+
+
+def _stop_one(folder: Path) -> bool:
+    try:
+        connection = wire.dial(str(folder))
+    except OSError:
+        return False
+    with connection, contextlib.suppress(ConnectionError):
+        connection.settimeout(_SECONDS_TO_STOP)
+        greet(connection, "command", str(folder), arguments=["stop"])
+        try:
+            while connection.recv(1 << 12):
+                pass
+            with FileLock(folder / "lock", timeout=_SECONDS_TO_STOP):
+                pass
+        except TimeoutError:
+            raise UserError(
+                f"the daemon (pid {(folder / 'pid').read_text()}) does not stop; see `yanxi logs`"
+            ) from None
+    return True

@@ -1,0 +1,85 @@
+import argparse
+import json
+import time
+from collections.abc import Sequence
+
+from yanxi.cli.command import call_of, command
+from yanxi.cli.report import paint, printable, verdict, with_source
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import modules
+from yanxi.model.diagnostics import Diagnostic, worst_first
+from yanxi.model.errors import UserError
+from yanxi.rules.findings import all_diagnostics
+from yanxi.server.session import Session
+from yanxi.tools.checking import as_report
+from yanxi.tools.diagnostics import absent_from
+from yanxi.workspace.overlay import Unsaved
+from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspaces import Workspaces
+
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+_MOST_FINDINGS_ON_SCREEN = 6
+
+
+@command(repeatable=True)
+def watch(session: Session, options: argparse.Namespace) -> int:
+    """Show the findings live, and keep cards and contracts in step, until Ctrl-C."""
+    return watch_project(session, options.format)
+
+
+def watch_project(session: Session, output_format: str, advice: str = "") -> int:
+    if not session.client.workspaces.live:
+        session.client.workspaces = Workspaces(live=True)
+    call = call_of(session)
+    with call.fresh():
+        view = _LiveView(session, call.workspace, output_format, advice)
+    session.client.hold(call.workspace)
+    call.workspace.listen(view)
+    call.workspace.on_close.append(session.hung_up.set)
+    try:
+        session.hung_up.wait()
+    finally:
+        call.workspace.unlisten(view)
+        call.workspace.on_close.remove(session.hung_up.set)
+    if call.workspace.is_gone:
+        raise UserError(f"{call.workspace.root} has been moved or deleted")
+    return 0
+
+
+class _LiveView:
+    def __init__(self, session: Session, workspace: Workspace, output_format: str, advice: str) -> None:
+        self._session = session
+        self._workspace = workspace
+        self._format = output_format
+        self._advice = advice
+        self._shown: tuple[int, Sequence[Diagnostic]] = (-1, ())
+
+    def unsaved(self) -> Unsaved:
+        return {}
+
+    def on_change(self, db: Database) -> None:
+        (old_count, before), self._shown = self._shown, (len(modules(db)), all_diagnostics(db))
+        count, found = self._shown
+        if (old_count, before) == self._shown:
+            return
+        try:
+            if self._format == "json":
+                self._session.print(json.dumps(as_report(count, found), ensure_ascii=False))
+            elif self._session.columns:
+                self._redraw(count, found)
+            else:
+                lines = [f"fixed {each.as_line()}" for each in absent_from(found, before)]
+                lines += [f"{each.severity} {each.as_line()}" for each in absent_from(before, found)]
+                lines += [verdict(self._session, count, found), *[self._advice] * (old_count < 0)]
+                self._session.print(printable("\n".join(filter(None, lines))))
+        except BrokenPipeError:
+            self._session.hung_up.set()
+
+    def _redraw(self, count: int, found: Sequence[Diagnostic]) -> None:
+        session, worst = self._session, worst_first(found)[:_MOST_FINDINGS_ON_SCREEN]
+        heading = paint(
+            session, "dim", f"Watching {self._workspace.root} · {time.strftime('%X')} · Ctrl-C ends"
+        )
+        more = f"… and {len(found) - len(worst):,} more; `yanxi check` lists all" * (len(found) > len(worst))
+        parts = [heading, self._advice, *with_source(session, self._workspace.root, worst), more]
+        session.print(_CLEAR_SCREEN + "\n\n".join(filter(None, [*parts, verdict(session, count, found)])))

@@ -1,0 +1,101 @@
+"""Parses a command line and runs it, wherever the engine is."""
+
+import argparse
+import logging
+import os
+import traceback
+from functools import cache
+from typing import Any, NoReturn
+
+from yanxi import __version__
+from yanxi.cli.command import Command
+from yanxi.cli.tool_commands import as_command
+from yanxi.model.discovery import instances_in
+from yanxi.model.errors import UserError, no_such
+from yanxi.server import wire
+from yanxi.server.session import Session
+from yanxi.tools.registry import tools
+from yanxi.workspace.workspaces import existing_folder
+
+_DESCRIPTION = "Keeps a codebase and its module contracts in step, live."
+_EPILOGUE = (
+    "Start with `yanxi demo`, or `yanxi init` in a repository. Exit 1: errors found; 2: could not run."
+)
+_FILES_BETWEEN_REPORTS = 25
+
+
+@cache
+def commands() -> dict[str, Command]:
+    derived = [as_command(tool) for tool in tools().values() if tool.command]
+    return {
+        each.name: each
+        for each in sorted(derived + instances_in("yanxi.cli.commands", Command), key=lambda c: c.name)
+    }
+
+
+def run_command(session: Session) -> int:
+    def show_progress(done: int, total: int) -> None:
+        if done % _FILES_BETWEEN_REPORTS == 0 or done == total:
+            session.progress(f"Indexing: {done:,} of {total:,} files")
+
+    try:
+        options = _parser().parse_args(session.arguments or ["--help"])
+        client, chosen = session.client, commands()[options.command_name]
+        client.folder = existing_folder(
+            os.path.abspath(os.path.join(client.folder, getattr(options, "folder", "")))
+        )
+        client.progress = show_progress
+        if not chosen.repeatable:
+            session.send(wire.COMMITTED, "")
+        return chosen.run(session, options)
+    except _Shown as shown:
+        session.send(wire.OUTPUT, str(shown))
+        return 0
+    except UserError as error:
+        session.warn(f"yanxi: {error}")
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("`yanxi %s` failed", " ".join(session.arguments))
+        details = traceback.format_exc() if "--debug" in session.arguments else "Run it again with --debug."
+        session.warn(f"yanxi: internal error ({type(error).__name__}: {error})\n{details}")
+    return 2
+
+
+class _Shown(Exception):
+    """Help or the version, which is the whole answer."""
+
+
+class _Parser(argparse.ArgumentParser):
+    """It raises where argparse would print and exit, since the process may be the daemon."""
+
+    def error(self, message: str) -> NoReturn:
+        if message.startswith("argument COMMAND: invalid choice"):
+            raise UserError(no_such("command", message.split("'")[1], commands()))
+        raise UserError(f"{message}\n{self.format_usage().strip()}")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        raise _Shown(message)
+
+
+@cache
+def _parser() -> argparse.ArgumentParser:
+    shared = _Parser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared.add_argument("-C", dest="folder", metavar="DIR", help="run as if started in DIR")
+    shared.add_argument("--debug", action="store_true", help="show tracebacks")
+    shared.add_argument("--no-daemon", action="store_true", help="run in this process")
+    parser = _Parser(
+        prog="yanxi", description=_DESCRIPTION, epilog=_EPILOGUE, parents=[shared], allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"yanxi {__version__}")
+    choices = parser.add_subparsers(dest="command_name", metavar="COMMAND", required=True)
+    for name, command in commands().items():
+        summary = command.help.partition("\n\n")[0].replace("%", "%%")
+        own = choices.add_parser(
+            name, help=summary, description=command.help, parents=[shared], allow_abbrev=False
+        )
+        for names, settings in command.options:
+            own.add_argument(*names, **settings)
+        if command.formats:
+            own.add_argument("--format", choices=command.formats, default=command.formats[0])
+    return parser

@@ -1,0 +1,39 @@
+"""With no daemon, the same engine runs in the client's own process."""
+
+import asyncio
+import logging
+import os
+import socket
+import sys
+import threading
+
+from yanxi.cli.daemon_process import tune_for_latency
+from yanxi.cli.dispatch import run_command
+from yanxi.cli.terminal import Terminal
+from yanxi.server.daemon import Daemon
+from yanxi.server.session import Session
+from yanxi.tools.tool import Client
+from yanxi.workspace.workspaces import Workspaces
+
+
+def run_here(arguments: list[str], stdin: str, terminal: Terminal) -> int:
+    _prepare()
+    client = Client("command", os.getcwd(), dict(os.environ), Workspaces(live=False))
+    try:
+        return run_command(Session(client, arguments, terminal.receive, terminal.columns, stdin))
+    finally:
+        client.close()
+        client.workspaces.close()
+
+
+def serve_in_thread() -> socket.socket:
+    """Gives the client's end of a connection to a private server."""
+    _prepare()
+    ours, theirs = socket.socketpair()
+    threading.Thread(target=lambda: asyncio.run(Daemon(run_command).serve_one(theirs)), daemon=True).start()
+    return ours
+
+
+def _prepare() -> None:
+    tune_for_latency()
+    logging.basicConfig(level=logging.WARNING if "--debug" in sys.argv else logging.CRITICAL)

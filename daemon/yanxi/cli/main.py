@@ -1,0 +1,106 @@
+"""The `yanxi` command. It hands its arguments to the daemon, and so imports next to nothing."""
+
+import os
+import socket
+import sys
+from io import BufferedReader
+
+from yanxi.cli.connecting import connect, greet
+from yanxi.cli.terminal import Terminal
+from yanxi.server import wire
+
+_RELAYS = ("lsp", "mcp")
+_STARTS_NO_DAEMON = ("status", "rule", "logs", "")
+_ALWAYS_IN_PROCESS = ("stop", "shell")
+_READS_STDIN = ("hook",)
+_TRIES = 3
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does; the flush at exit must not complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        if "--debug" in arguments:
+            raise
+        print(f"yanxi: {error}", file=sys.stderr)
+        return 2
+
+
+def _run(arguments: list[str]) -> int:
+    name = _command_name(arguments)
+    wants_help = "-h" in arguments or "--help" in arguments
+    in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+    use_daemon = not in_ci and "--no-daemon" not in arguments and name not in _ALWAYS_IN_PROCESS
+    if name in _RELAYS and not wants_help:
+        from yanxi.cli.relays import relay
+
+        return relay(arguments, use_daemon)
+    terminal = Terminal()
+    stdin = (
+        sys.stdin.buffer.read().decode(errors="replace") if name in _READS_STDIN and not wants_help else ""
+    )
+    for _ in range(_TRIES if use_daemon else 0):
+        connection = connect(start=name not in _STARTS_NO_DAEMON and not wants_help)
+        if connection is None:
+            break
+        with connection:
+            if (status := _run_remotely(connection, arguments, stdin, terminal)) is not None:
+                return status
+    from yanxi.cli.in_process import run_here
+
+    return run_here(arguments, stdin, terminal)
+
+
+def _command_name(arguments: list[str]) -> str:
+    words = iter(arguments)
+    for word in words:
+        if word == "-C":
+            next(words, None)
+        elif not word.startswith("-"):
+            return word
+    return ""
+
+
+def _run_remotely(
+    connection: socket.socket, arguments: list[str], stdin: str, terminal: Terminal
+) -> int | None:
+    """None if the daemon died before the command had changed anything, so that it can be run again."""
+    is_committed = False
+    folder = os.getcwd()
+    try:
+        greet(connection, "command", folder, arguments=arguments, columns=terminal.columns, stdin=stdin)
+    except OSError:
+        return None
+    with connection.makefile("rb") as frames:
+        while frame := _next_frame(frames):
+            channel, text = frame
+            if channel == wire.EXIT:
+                return int(text)
+            is_committed |= channel == wire.COMMITTED
+            terminal.receive(channel, text)
+    if is_committed:
+        raise ConnectionError(
+            "the daemon died while running this command; see `yanxi logs`, and run it again"
+        )
+    return None
+
+
+def _next_frame(frames: BufferedReader) -> tuple[bytes, str] | None:
+    try:
+        header = frames.read(wire.HEADER_BYTES)
+        length = int.from_bytes(header[1:])
+        payload = frames.read(length)
+    except OSError:
+        return None
+    return (
+        (header[:1], payload.decode())
+        if len(header) == wire.HEADER_BYTES and len(payload) == length
+        else None
+    )

@@ -1,0 +1,117 @@
+"""Carries an agent's messages to the daemon, and outlives it. Standard library only."""
+
+import contextlib
+import json
+import socket
+import sys
+import threading
+from collections.abc import Callable
+from io import BufferedReader
+from typing import Any
+
+from yanxi.server.wire import LONGEST_MESSAGE_BYTES
+
+_HANDSHAKE = ("initialize", "notifications/initialized")
+_REPLAY_ID = "yanxi-replayed-handshake"
+_SECONDS_FOR_LAST_ANSWERS = 120
+
+
+class McpRelay:
+    """When the daemon dies, calls in flight fail, and the next one reconnects and repeats the handshake."""
+
+    def __init__(self, connect: Callable[[], socket.socket]) -> None:
+        self._connect = connect
+        self._connection: socket.socket | None = None
+        self._handshake: list[dict[str, Any]] = []
+        self._in_flight: dict[str | int, socket.socket] = {}
+        self._changed = threading.Condition()
+
+    def run(self) -> int:
+        while line := sys.stdin.buffer.readline(LONGEST_MESSAGE_BYTES):
+            if len(line) == LONGEST_MESSAGE_BYTES:
+                while (rest := sys.stdin.buffer.readline(1 << 20)) and not rest.endswith(b"\n"):
+                    pass
+                self._fail(None, f"a message may be at most {LONGEST_MESSAGE_BYTES >> 20} MB")
+            elif line.strip():
+                self._forward(line.rstrip() + b"\n")
+        # The SDK abandons calls in flight when its input ends, so the end is held back for them.
+        with self._changed:
+            self._changed.wait_for(lambda: not self._in_flight, _SECONDS_FOR_LAST_ANSWERS)
+        return 0
+
+    def _forward(self, line: bytes) -> None:
+        message = _parsed(line)
+        method, identifier = message.get("method"), _identifier(message)
+        if method == "notifications/cancelled" and isinstance(message.get("params"), dict):
+            with self._changed:
+                self._in_flight.pop(_identifier({"id": message["params"].get("requestId")}) or "", None)
+        for _ in range(2):
+            try:
+                connection = self._connection or self._reconnect()
+                with self._changed:
+                    if method and identifier is not None:
+                        self._in_flight[identifier] = connection
+                    if connection is not self._connection:
+                        continue
+                connection.sendall(line)
+                break
+            except OSError:
+                # Nothing was delivered, so the message can go to the next daemon, unless it has been failed.
+                with self._changed:
+                    self._connection = None
+                    if identifier is not None and self._in_flight.pop(identifier, None) is None and method:
+                        break
+        if method in _HANDSHAKE:
+            self._handshake.append({**message, "id": _REPLAY_ID} if identifier is not None else message)
+
+    def _reconnect(self) -> socket.socket:
+        connection = self._connect()
+        replies = connection.makefile("rb")
+        for message in self._handshake:
+            connection.sendall(json.dumps(message).encode() + b"\n")
+            if "id" in message:
+                replies.readline()
+        self._connection = connection
+        threading.Thread(target=self._carry_replies, args=(connection, replies), daemon=True).start()
+        return connection
+
+    def _carry_replies(self, connection: socket.socket, replies: BufferedReader) -> None:
+        with contextlib.suppress(OSError):
+            while (line := replies.readline()).endswith(b"\n"):
+                with self._changed:
+                    _write(line)
+                    message = _parsed(line)
+                    if "method" not in message and (identifier := _identifier(message)) is not None:
+                        self._in_flight.pop(identifier, None)
+                    self._changed.notify_all()
+        with self._changed, connection, replies:
+            if self._connection is connection:
+                self._connection = None
+            for lost in [key for key, carrier in self._in_flight.items() if carrier is connection]:
+                del self._in_flight[lost]
+                self._fail(lost, "the Yanxi daemon stopped during this call; call again")
+            self._changed.notify_all()
+
+    def _fail(self, identifier: str | int | None, reason: str) -> None:
+        error = {"jsonrpc": "2.0", "id": identifier, "error": {"code": -32603, "message": reason}}
+        with self._changed, contextlib.suppress(OSError):
+            _write(json.dumps(error).encode() + b"\n")
+
+
+def _parsed(line: bytes) -> dict[str, Any]:
+    """A line that is no message still goes through: the server's refusal is the right answer to it."""
+    try:
+        message = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return message if isinstance(message, dict) else {}
+
+
+def _identifier(message: dict[str, Any]) -> str | int | None:
+    identifier = message.get("id")
+    return identifier if isinstance(identifier, str | int) else None
+
+
+def _write(line: bytes) -> None:
+    sys.stdout.buffer.write(line)
+    sys.stdout.buffer.flush()

@@ -1,0 +1,54 @@
+"""`yanxi lsp` and `yanxi mcp`: they carry bytes between stdio and the daemon. Standard library only."""
+
+import contextlib
+import os
+import socket
+import sys
+import threading
+
+from yanxi.cli.connecting import open_protocol
+
+# Editors' client libraries add `--stdio` and `--clientProcessId` on their own.
+_TOLERATED = ("--debug", "--no-daemon", "--stdio", "--clientProcessId")
+
+
+def relay(arguments: list[str], use_daemon: bool) -> int:
+    folder, kind, read_only = os.getcwd(), "", False
+    words = iter(arguments)
+    for word in words:
+        if word.startswith("-C"):
+            folder = os.path.abspath(word[2:] or next(words, ""))
+        elif word in ("lsp", "mcp") and not kind:
+            kind = word
+        elif word == "--read-only" and kind == "mcp":
+            read_only = True
+        elif not word.startswith(_TOLERATED):
+            raise ValueError(f"unrecognized argument: {word}")
+    if not os.path.isdir(folder):
+        raise ValueError(f"{folder} is not a folder")
+    if kind == "lsp":
+        return _relay_editor(open_protocol(kind, folder, use_daemon))
+    from yanxi.cli.mcp_relay import McpRelay
+
+    return McpRelay(lambda: open_protocol(kind, folder, use_daemon, read_only=read_only)).run()
+
+
+def _relay_editor(connection: socket.socket) -> int:
+    """It ends when either side does. An editor restarts a server that fails, and sends its buffers again."""
+    has_left = threading.Event()
+
+    def upstream() -> None:
+        with contextlib.suppress(OSError):
+            while data := os.read(sys.stdin.fileno(), 1 << 16):
+                if b'"exit"' in data[-200:]:
+                    has_left.set()
+                connection.sendall(data)
+            has_left.set()
+            connection.shutdown(socket.SHUT_WR)
+
+    threading.Thread(target=upstream, daemon=True).start()
+    with contextlib.suppress(ConnectionError):
+        while data := connection.recv(1 << 16):
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+    return 0 if has_left.is_set() else 1

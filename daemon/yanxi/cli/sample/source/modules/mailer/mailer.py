@@ -1,0 +1,8 @@
+"""Messages to customers."""
+
+_OUTBOX = []
+
+
+def send(address, text):
+    """Queue a message."""
+    _OUTBOX.append((address, text))

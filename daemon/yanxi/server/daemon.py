@@ -1,0 +1,167 @@
+"""Serves every editor, agent and command of one user, and leaves when none has come for a while."""
+
+import asyncio
+import contextlib
+import hmac
+import json
+import logging
+import os
+import signal
+import socket
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import Literal
+
+import msgspec
+
+from yanxi.server import wire
+from yanxi.server.command_connection import RunCommand, frame_sender, serve_command
+from yanxi.server.listening import Listener
+from yanxi.server.session import Session
+from yanxi.tools.tool import Client
+from yanxi.workspace.workspaces import Workspaces
+
+IDLE_SECONDS = 30 * 60
+_SECONDS_FOR_A_GREETING = 10
+_MOST_CALLS_AT_ONCE = 128
+_PROTOCOL_MODULES = {"lsp": "yanxi_lsp.connection", "mcp": "yanxi.server.mcp"}
+_log = logging.getLogger(__name__)
+
+_Serve = Callable[[asyncio.StreamReader, asyncio.StreamWriter, Client], Awaitable[None]]
+
+
+class Greeting(msgspec.Struct):
+    kind: Literal["lsp", "mcp", "command"]
+    folder: str
+    environment: dict[str, str] = {}
+    arguments: list[str] = []
+    columns: int = 0
+    stdin: str = ""
+    read_only: bool = False
+
+
+class Daemon:
+    def __init__(self, run_command: RunCommand) -> None:
+        self.workspaces = Workspaces(live=True)
+        self.clients: list[Client] = []
+        self.started = time.monotonic()
+        self._run_command = run_command
+        self._idle_seconds = float(os.environ.get("YANXI_IDLE_SECONDS") or IDLE_SECONDS)
+        self._last_seen = time.monotonic()
+        self._connections: set[asyncio.Task[None]] = set()
+        self._protocols: dict[str, _Serve] = {}
+
+    async def serve(self, listener: Listener) -> None:
+        self._prepare()
+        with contextlib.suppress(NotImplementedError):
+            for number in (signal.SIGTERM, signal.SIGINT):
+                self._loop.add_signal_handler(number, self.stop)
+        server = await asyncio.start_server(
+            lambda reader, writer: self._accept(reader, writer, listener.secret),
+            sock=listener.socket,
+            limit=wire.LONGEST_MESSAGE_BYTES,
+        )
+        _log.info("Started")
+        while not await self._should_stop():
+            await asyncio.to_thread(self.workspaces.close_unused, self._idle_seconds)
+        server.close()
+        await self._finish()
+
+    async def serve_one(self, connection: socket.socket) -> None:
+        """Serve a single client of this same process, where no daemon can run."""
+        self._prepare()
+        reader, writer = await asyncio.open_connection(sock=connection, limit=wire.LONGEST_MESSAGE_BYTES)
+        await self._converse(reader, writer, None)
+        await self._finish()
+
+    def stop(self) -> None:
+        """May be called from any thread."""
+        self._loop.call_soon_threadsafe(self._stopping.set)
+
+    def _prepare(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._loop.set_default_executor(ThreadPoolExecutor(_MOST_CALLS_AT_ONCE, "call"))
+        self._stopping = asyncio.Event()
+
+    async def _should_stop(self) -> bool:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._stopping.wait(), self._idle_seconds / 6)
+        is_busy = self._connections or any(workspace.holders for workspace in self.workspaces.all())
+        if is_busy:
+            self._last_seen = time.monotonic()
+        return self._stopping.is_set() or time.monotonic() - self._last_seen >= self._idle_seconds
+
+    async def _finish(self) -> None:
+        # Closing a workspace waits for its lock, and so for any write under way.
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.to_thread(self.workspaces.close), 10)
+        for task in self._connections:
+            task.cancel()
+        if self._connections:
+            await asyncio.wait(self._connections, timeout=2)
+        _log.info("Stopped")
+
+    def _accept(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes | None
+    ) -> None:
+        task = asyncio.create_task(self._converse(reader, writer, secret))
+        self._connections.add(task)
+        task.add_done_callback(self._connections.discard)
+
+    async def _converse(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes | None
+    ) -> None:
+        try:
+            async with asyncio.timeout(_SECONDS_FOR_A_GREETING):
+                line = (
+                    await reader.readline() if secret is None or await _admit(reader, writer, secret) else b""
+                )
+            if line:
+                await self._serve_client(msgspec.convert(json.loads(line), Greeting), reader, writer)
+        except (ConnectionError, EOFError, TimeoutError):
+            _log.debug("A client went away")
+        except (ValueError, msgspec.ValidationError, RecursionError) as error:
+            _log.warning("Refused a connection: %s", error)
+            writer.write(
+                wire.frame(wire.ERROR, f"yanxi: bad message: {error}\n") + wire.frame(wire.EXIT, "2")
+            )
+        except Exception:
+            _log.exception("A connection failed")
+        finally:
+            self._last_seen = time.monotonic()
+            writer.close()
+
+    async def _serve_client(
+        self, greeting: Greeting, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        client = Client(
+            greeting.kind, greeting.folder, greeting.environment, self.workspaces, greeting.read_only
+        )
+        self.clients.append(client)
+        try:
+            if greeting.kind == "command":
+                session = Session(
+                    client, greeting.arguments, frame_sender(writer), greeting.columns, greeting.stdin, self
+                )
+                await serve_command(reader, writer, session, self._run_command)
+            else:
+                await (await self._protocol(greeting.kind))(reader, writer, client)
+        finally:
+            self.clients.remove(client)
+            client.close()
+
+    async def _protocol(self, kind: str) -> _Serve:
+        """Each SDK takes up to a second to import, which a daemon that only runs commands never pays."""
+        if kind not in self._protocols:
+            self._protocols[kind] = (await asyncio.to_thread(import_module, _PROTOCOL_MODULES[kind])).serve
+        return self._protocols[kind]
+
+
+async def _admit(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes) -> bool:
+    challenge = os.urandom(wire.PROOF_BYTES)
+    writer.write(wire.proof(secret, b"daemon", await reader.readexactly(wire.PROOF_BYTES)) + challenge)
+    return hmac.compare_digest(
+        await reader.readexactly(wire.PROOF_BYTES), wire.proof(secret, b"client", challenge)
+    )

@@ -1,0 +1,40 @@
+"""pygls, made safe to run many times in one process."""
+
+import asyncio
+import threading
+from collections.abc import Generator
+from concurrent.futures import Future
+from typing import Any
+
+from cattrs import Converter
+from lsprotocol import types
+from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
+
+# Building one takes 25 ms, so all connections share it.
+_CONVERTER: Converter = default_converter()  # type: ignore[no-untyped-call]
+
+
+def shared_converter() -> Converter:
+    return _CONVERTER
+
+
+class SharedProcessProtocol(LanguageServerProtocol):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.exited = threading.Event()
+
+    @lsp_method(types.EXIT)
+    def lsp_exit(self, *arguments: Any) -> Generator[Any, Any, None]:
+        """The inherited handler would end the whole daemon."""
+        self.exited.set()
+        yield from ()
+
+    def handle_message(self, message: Any) -> None:
+        super().handle_message(message)
+        # pygls keeps an entry for every notification, which a long session would pile up.
+        finished: list[tuple[Any, Future[Any]]] = [
+            item for item in self._request_futures.items() if item[1].done()
+        ]
+        for identifier, future in finished:
+            if not isinstance(future, asyncio.Future) or identifier != getattr(message, "id", None):
+                del self._request_futures[identifier]
