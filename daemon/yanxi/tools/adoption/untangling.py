@@ -52,7 +52,7 @@ def _edges(db: Database, group: tuple[Module, ...]) -> Iterator[tuple[_Part, _Pa
     members = set(group)
     for module in group:
         for path in module_files(db, module.folder):
-            for item, link in counted_imports(db, path):
+            for _, link in counted_imports(db, path):
                 other = imported_module(db, link)
                 if other and other in members:
                     yield _part(db, module.folder, path), _part(db, other.folder, link.location.unit)
