@@ -172,13 +172,21 @@ def tracked_files(root: Root, folder: str = "") -> set[str]:
     return {os.fsdecode(path) for path in listed.split(b"\0") if path}
 
 
-def first_line(file: Path) -> str:
+def is_ignored(root: Root) -> bool:
+    """Whether the repository above a folder ignores it."""
+    try:
+        return bool(run(root, "check-ignore", "."))
+    except GitError:
+        return False
+
+
+def first_line(file: Root) -> str:
     """Of one of git's small files; "" where it is absent."""
     try:
         if not os.path.isfile(file):
             return ""
-        with open(file, "rb") as opened:
-            return os.fsdecode(opened.readline(4096)).strip().replace("\0", "")
+        with open(file, "rb", buffering=0) as opened:
+            return os.fsdecode(opened.read(4096).partition(b"\n")[0]).strip().replace("\0", "")
     except OSError:
         return ""
 

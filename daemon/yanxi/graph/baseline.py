@@ -1,0 +1,167 @@
+"""What each module promises now, and what it promised at the baseline: a commit, or else a snapshot."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database, Input, query
+from yanxi.graph.modules import contract_reading, may_be_hidden, module_at, module_named
+from yanxi.model import paths
+from yanxi.model.contract import Contract
+from yanxi.model.json_document import Document, JsonDocument, read_json
+from yanxi.model.reading import read_model
+from yanxi.schemas.bundling import bundled
+
+SCHEMA_KEYS = ("input_schema", "output_schema")
+
+
+class Revision(NamedTuple):
+    """The contracts of one commit."""
+
+    title: str = ""
+    """How an answer names it: `HEAD (1a2b3c4)`."""
+    documents: Mapping[str, Document] = {}
+    """The contracts and the files that their schemas refer to, by path."""
+    problem: str = ""
+    """Why there is nothing to compare with."""
+
+
+@dataclass(frozen=True)
+class Promises:
+    folder: str
+    contract: Contract
+    schemas: dict[tuple[str, str], object] = field(compare=False)
+    """By entry and one of `SCHEMA_KEYS`, each with the files that it refers to embedded."""
+    spelling: str
+    """The schemas as text, since Python takes `1` and `true` to be equal."""
+
+    @property
+    def are_empty(self) -> bool:
+        provides = self.contract.interface.provides
+        return not self.contract.is_detailed and not provides
+
+
+revision: Input[None, Revision | None] = Input(None)
+"""None outside git, where the snapshots are the baseline."""
+
+
+def promises_in(folder: str, contract: Contract, read: Callable[[str], JsonDocument | None]) -> Promises:
+    def value_at(path: str) -> object:
+        return found.value if (found := read(path)) else None
+
+    schemas = {
+        (name, key): bundled(schema, folder, value_at)
+        for name, entry in contract.entries.items()
+        for key in SCHEMA_KEYS
+        if (schema := getattr(entry, key)) is not None
+    }
+    return Promises(folder, contract, schemas, json.dumps(list(schemas.values())))
+
+
+@query
+def promised_now(db: Database, folder: str) -> Promises | None:
+    """None where the contract is missing or broken."""
+    reading = contract_reading(db, folder)
+    if not reading or not reading.value:
+        return None
+    return promises_in(folder, reading.value, lambda path: inputs.json_document(db, path))
+
+
+@query
+def promised_before(db: Database, folder: str) -> Promises | None:
+    """None for a new module. A module keeps its past through a move, or through a new name."""
+    module = module_at(db, folder)
+    if module is None:
+        return None
+    if not _is_in_git(db):
+        return _snapshot(db, folder, module.name)
+    here = _committed(db, folder)
+    if here and here.contract.name == module.name:
+        return here
+    if moved := _displaced(db).get(module.name):
+        return moved
+    return here if here and not module_named(db, here.contract.name) else None
+
+
+@query
+def deleted_modules(db: Database) -> tuple[Promises, ...]:
+    """Those of the commit that are gone, and were neither moved nor renamed."""
+    globs = [glob.split("/") if glob else [] for glob in inputs.config(db).modules]
+    return tuple(
+        former
+        for name, former in _displaced(db).items()
+        if not module_named(db, name)
+        and not may_be_hidden(db, name)
+        and not module_at(db, former.folder)
+        and any(_fits(former.folder.split("/") if former.folder else [], glob) for glob in globs)
+    )
+
+
+def snapshot_path(name: str) -> str:
+    return f"{paths.SNAPSHOTS_FOLDER}/{name}.json"
+
+
+def _snapshot(db: Database, folder: str, name: str) -> Promises | None:
+    found = inputs.json_document(db, snapshot_path(name))
+    if not found or not isinstance(found.value, dict):
+        return None
+    kept = {key: found.value.get(key) for key in ("version", "interface")}
+    contract = read_model(Contract, JsonDocument("", {"name": name, "status": "active", **kept})).value
+    return promises_in(folder, contract, lambda path: inputs.json_document(db, path)) if contract else None
+
+
+@query
+def _is_in_git(db: Database) -> bool:
+    return revision(db, None) is not None
+
+
+@query
+def _committed_document(db: Database, path: str) -> Document | None:
+    found = revision(db, None)
+    return found.documents.get(path) if found else None
+
+
+@query
+def _committed_json(db: Database, path: str) -> JsonDocument | None:
+    text = _committed_document(db, path)
+    return read_json(text) if text else None
+
+
+@query
+def _committed(db: Database, folder: str) -> Promises | None:
+    found = _committed_json(db, paths.join(folder, paths.CONTRACT_FILE))
+    contract = read_model(Contract, found).value if found else None
+    return promises_in(folder, contract, lambda path: _committed_json(db, path)) if contract else None
+
+
+@query
+def _displaced(db: Database) -> dict[str, Promises]:
+    """By name, the commit's contracts whose folder no longer holds a contract of that name."""
+    found = revision(db, None)
+    contracts = (p for p in (found.documents if found else ()) if paths.basename(p) == paths.CONTRACT_FILE)
+    gone = filter(None, (_displaced_from(db, paths.parent(path)) for path in sorted(contracts)))
+    return {former.contract.name: former for former in gone}
+
+
+@query
+def _displaced_from(db: Database, folder: str) -> Promises | None:
+    if module := module_at(db, folder):
+        former = _committed(db, folder)
+        return former if former and former.contract.name != module.name else None
+    path = paths.join(folder, paths.CONTRACT_FILE)
+    is_passed_over = any(inputs.kind(db, above) == "skipped-folder" for above in paths.upwards(folder))
+    return None if inputs.kind(db, path) or is_passed_over else _committed(db, folder)
+
+
+def _fits(names: list[str], glob: list[str]) -> bool:
+    """Whether a folder that is no longer there would match a glob of `modules`."""
+    lengths = {0}
+    for part in glob:
+        if part == "**":
+            lengths = set(range(min(lengths), len(names) + 1)) if lengths else lengths
+        else:
+            lengths = {n + 1 for n in lengths if n < len(names) and fnmatchcase(names[n], part)}
+    return len(names) in lengths

@@ -1,0 +1,1 @@
+"""Stage 6: what has changed since the baseline, and whom that breaks."""

@@ -1,0 +1,86 @@
+import json
+from collections.abc import Iterator
+
+from yanxi.graph import inputs
+from yanxi.graph.baseline import promised_now
+from yanxi.graph.entries import entry_names
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import meanings, targets
+from yanxi.graph.modules import SourceFile, source_file
+from yanxi.graph.targets import Symbol
+from yanxi.model.diagnostics import Place
+from yanxi.model.facts import LiteralArgument
+from yanxi.rules.declared import declared
+from yanxi.rules.rule import Finding, file_rule
+from yanxi.schemas.partial import certain_problems
+from yanxi.schemas.validation import ValueProblem
+from yanxi.schemas.values import dotted
+
+
+@file_rule(3, "error")
+def call_argument(db: Database, file: SourceFile) -> Iterator[Finding]:
+    """A literal argument cannot fit the input schema of the handler that it is passed to.
+
+    A variable or a spread in the literal may hold anything, so only what is certain is reported. Test
+    files are left alone, since they pass bad input on purpose.
+
+        reserve({"sku": 7, "quantity": count})        # `sku` must be a string
+
+    Correct the argument, or the schema.
+    """
+    facts = inputs.facts(db, file.path)
+    if file.is_test or not facts.arguments or not (handlers := _handlers_named_in(db, file.path)):
+        return
+    arguments = {(argument.line, argument.column): argument for argument in facts.arguments}
+    for reference in facts.references:
+        if reference.role == "call" and (argument := arguments.get((reference.line, reference.column))):
+            parts = meanings(db, file.path).get((reference.origin, reference.name), ())
+            if len(parts) == reference.name.count(".") + 1 and parts[-1] in handlers:
+                yield from _findings(db, file.path, argument, *handlers[parts[-1]])
+
+
+def _findings(db: Database, path: str, argument: LiteralArgument, folder: str, entry: str) -> Iterator[Finding]:
+    fields = tuple((key, text) for key, _, text in argument.fields)
+    problems = _problems(db, folder, entry, fields, argument.complete)
+    if problems and (other := declared(db, folder)):
+        spans = {key: span for key, span, _ in argument.fields}
+        related = (Place(*other.key(*other.contract.entry_pointer(entry), "input_schema"), "the input schema"),)
+        for problem in problems:
+            span = spans.get(str(problem.path[0]), argument.span) if problem.path else argument.span
+            where = f" at `{dotted(problem.path)}`" if problem.path else ""
+            message = f"`{other.module.name}.{entry}` cannot take this argument{where}: {problem.message}"
+            yield Finding(path, span, message, related, {"dependency": other.module.name, "entry": entry})
+
+
+@query
+def _problems(
+    db: Database, folder: str, entry: str, fields: tuple[tuple[str, str | None], ...], is_complete: bool
+) -> list[ValueProblem]:
+    promises, texts = promised_now(db, folder), dict(fields)
+    schema = promises.schemas.get((entry, "input_schema"), True) if promises else True
+    known = {key: json.loads(text) for key, text in texts.items() if text is not None}
+    return certain_problems(schema, known, [key for key in texts if key not in known], is_complete)
+
+
+@query
+def _handlers_named_in(db: Database, path: str) -> dict[object, tuple[str, str]]:
+    """Each handler that a file names, with its module's folder and its entry."""
+    handlers: dict[object, tuple[str, str]] = {}
+    for target in targets(db, path):
+        file = source_file(db, target.path) if isinstance(target, Symbol) else None
+        if file and file.home is not None and (entry := _handlers(db, file.home).get(target)):
+            handlers[target] = file.home, entry
+    return handlers
+
+
+@query
+def _handlers(db: Database, folder: str) -> dict[object, str]:
+    promises = promised_now(db, folder)
+    if not promises or not promises.schemas:
+        return {}
+    return {
+        symbol: name
+        for symbol, names in entry_names(db, folder).items()
+        for name in names
+        if (name, "input_schema") in promises.schemas
+    }

@@ -1,0 +1,83 @@
+"""The project as a commit had it, made from git's objects in a private folder that is removed again."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from yanxi.graph.incremental import Database
+from yanxi.model import paths
+from yanxi.model.errors import UserError
+from yanxi.workspace import git
+from yanxi.workspace.home import private_folder
+from yanxi.workspace.loader import Loader
+from yanxi.workspace.reading import LARGEST_FILE_BYTES, read_file
+from yanxi.workspace.watching.watcher import EVERYTHING, Watcher
+
+_BYTES_READ_AT_ONCE = 32 << 20
+
+
+def graph_at(root: Path, commit: str, is_read: Callable[[str], bool]) -> Database:
+    """A file for which `is_read` is false only has to be there, and is left empty."""
+    files = {path: blob for path, blob in git.files_at(root, commit).items() if _is_plain(path)}
+    with tempfile.TemporaryDirectory(dir=private_folder("past")) as temporary:
+        folder, db = Path(os.path.realpath(temporary)), Database()
+        try:
+            # Settings that a team keeps out of git held for the commit as much as they hold today.
+            if paths.CONFIG_PATH not in files and (root / paths.CONFIG_PATH).is_file():
+                _write(folder / paths.CONFIG_PATH, read_file(str(root / paths.CONFIG_PATH)).data)
+            _write_files(root, files, folder, is_read)
+        except OSError as error:
+            raise UserError(f"cannot lay out the commit {commit[:7]}: {error.strerror}") from error
+        Loader(str(folder), db, Watcher("none"), lambda done, total: None).update([EVERYTHING])
+    return db
+
+
+def renames_since(root: Path, commit: str) -> dict[str, str]:
+    """Today's path of each file that git can follow from a commit."""
+    options = ("--name-status", "--find-renames", "--diff-filter=R", "--relative", "-z")
+    words = [os.fsdecode(word) for word in git.run(root, "diff", *options, commit, "--").split(b"\0")]
+    return dict(zip(words[1::3], words[2::3], strict=True))
+
+
+def _write_files(root: Path, files: Mapping[str, git.Blob], folder: Path, is_read: Callable[[str], bool]) -> None:
+    links = {path: blob for path, blob in files.items() if blob.mode == git.LINK_MODE}
+    wanted = {}
+    for path in files.keys() - links.keys():
+        _write(folder / path, b"")
+        if is_read(path) and files[path].size > LARGEST_FILE_BYTES:
+            os.truncate(folder / path, LARGEST_FILE_BYTES + 1)
+        elif is_read(path):
+            wanted[path] = files[path]
+    for path, content in _contents(root, wanted):
+        _write(folder / path, content)
+    # Links come last, and never below another, so that nothing is written through one.
+    for path, target in _contents(root, links):
+        location = folder / path
+        if os.path.realpath(location.parent) == str(location.parent):
+            with contextlib.suppress(OSError, ValueError):
+                location.parent.mkdir(parents=True, exist_ok=True)
+                location.symlink_to(os.fsdecode(target))
+
+
+def _contents(root: Path, files: Mapping[str, git.Blob]) -> Iterator[tuple[str, bytes]]:
+    pending = list(files)
+    while pending:
+        batch, size = [], 0
+        while pending and size < _BYTES_READ_AT_ONCE:
+            batch.append(pending.pop())
+            size += files[batch[-1]].size
+        contents = git.read_blobs(root, (files[path].id for path in batch))
+        yield from ((path, contents[files[path].id]) for path in batch)
+
+
+def _write(location: Path, content: bytes) -> None:
+    location.parent.mkdir(parents=True, exist_ok=True)
+    location.write_bytes(content)
+
+
+def _is_plain(path: str) -> bool:
+    """Git can store names that it would refuse to check out."""
+    is_special_on_windows = os.name == "nt" and ("\\" in path or ":" in path)
+    return not is_special_on_windows and {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/"))
