@@ -4,7 +4,17 @@ import shutil
 import jsonschema
 import pytest
 
-from tests.support.shop import CALLER, ORDERS, STOCK, codes, commit_all, edit, require_count, stage_six, write_shop
+from tests.support.shop import (
+    CALLER,
+    ORDERS,
+    STOCK,
+    codes,
+    commit_all,
+    edit,
+    require_count,
+    stage_six,
+    write_shop,
+)
 from yanxi.tools.baseline import needed_version
 
 INPUT = "interface.entries.reserve.input_schema"
@@ -26,7 +36,12 @@ def test_a_break_has_a_proof_and_marks_the_call(shop):
     old = schema_of(shop)
     require_count(shop)
     call, broken = stage_six(shop)
-    assert (call.code, call.path, call.span.line, call.related[0].path) == ("downstream-break", CALLER, 4, STOCK)
+    assert (call.code, call.path, call.span.line, call.related[0].path) == (
+        "downstream-break",
+        CALLER,
+        4,
+        STOCK,
+    )
     assert (broken.code, broken.severity, broken.module) == ("breaking-change", "error", "stock")
     assert '"required"' in shop.read(STOCK).split("\n")[broken.span.line - 1]
     assert broken.data["version"] == "2.0.0"
@@ -64,7 +79,11 @@ def test_each_kind_of_change(shop, pointer, value, expected):
 
 @pytest.mark.parametrize(
     ("old", "too_little", "enough", "after_addition"),
-    [("1.2.3", "1.9.0", "2.0.0", "1.3.0"), ("0.2.3", "0.2.4", "0.3.0", "0.2.4"), ("v1.0.0", "v0.9.0", "v2.0.0", "v1.1.0")],
+    [
+        ("1.2.3", "1.9.0", "2.0.0", "1.3.0"),
+        ("0.2.3", "0.2.4", "0.3.0", "0.2.4"),
+        ("v1.0.0", "v0.9.0", "v2.0.0", "v1.1.0"),
+    ],
 )
 def test_versions(project, old, too_little, enough, after_addition):
     write_shop(project, commit=False)
@@ -122,7 +141,9 @@ def test_the_baseline_has_its_own_schema_files(shop):
 def test_a_removed_function_is_marked_where_it_is_called(shop):
     edit(shop, "interface.entries.release", ...)
     shop.replace("source/modules/stock/stock.py", "def release(): ...", "")
-    assert [(each.path, each.span.line) for each in stage_six(shop) if each.module == "orders"] == [(CALLER, 3)]
+    assert [(each.path, each.span.line) for each in stage_six(shop) if each.module == "orders"] == [
+        (CALLER, 3)
+    ]
 
 
 def test_a_call_that_only_a_contract_shows_is_marked_there(shop):
@@ -141,12 +162,16 @@ def test_a_module_keeps_its_past_through_a_move_or_a_new_name(shop):
     assert "breaking-change" in codes(shop)
     edit(shop, "name", "stock")
     (shop.root / "source/modules/stock").rename(shop.root / "source/modules/store")
-    assert [(each.code, each.path) for each in stage_six(shop)] == [("breaking-change", "source/modules/store/module.json")]
+    assert [(each.code, each.path) for each in stage_six(shop)] == [
+        ("breaking-change", "source/modules/store/module.json")
+    ]
 
 
 def test_a_deleted_module_is_said_until_it_is_committed(shop):
     shutil.rmtree(shop.root / "source/modules/stock")
-    assert [(each.code, each.severity, each.path) for each in stage_six(shop)] == [("breaking-change", "warning", STOCK)]
+    assert [(each.code, each.severity, each.path) for each in stage_six(shop)] == [
+        ("breaking-change", "warning", STOCK)
+    ]
     commit_all(shop)
     assert codes(shop) == []
 

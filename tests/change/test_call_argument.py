@@ -69,7 +69,10 @@ def test_no_part_of_a_valid_argument_is_ever_refused():
                 {"required": [key]},
                 {"properties": {key: {"const": chance.choice(values)}}},
                 {"properties": {key: {"type": chance.choice(["string", "integer"])}}},
-                {"properties": {key: True, "a": True}, "additionalProperties": chance.choice([False, {"type": "null"}])},
+                {
+                    "properties": {key: True, "a": True},
+                    "additionalProperties": chance.choice([False, {"type": "null"}]),
+                },
                 {"minProperties": 2},
                 {"dependentRequired": {key: ["b"]}},
             ]

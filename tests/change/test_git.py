@@ -44,7 +44,7 @@ def test_nothing_that_a_repository_configures_is_run(project, trap):
     assert not mark.exists()
     assert (project.read(".git/HEAD"), (root / ".git/index").read_bytes()) == (before, index)
 
-    project.git("-c", "filter.y.required=false", "status")
+    project.git("diff-index", "--cached", "HEAD")
     assert mark.exists(), "plain git does run the program"
 
 

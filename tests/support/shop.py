@@ -14,7 +14,11 @@ _INTERFACE = {
                 "required": ["sku"],
                 "properties": {"sku": {"type": "string"}, "count": {"type": "integer"}},
             },
-            "output_schema": {"type": "object", "required": ["left"], "properties": {"left": {"type": "integer"}}},
+            "output_schema": {
+                "type": "object",
+                "required": ["left"],
+                "properties": {"left": {"type": "integer"}},
+            },
         },
         "release": {},
     },
@@ -69,7 +73,13 @@ def require_count(project):
 
 
 def stage_six(project):
-    codes = ("breaking-change", "breaking-change-possible", "downstream-break", "version-stale", "internal-error")
+    codes = (
+        "breaking-change",
+        "breaking-change-possible",
+        "downstream-break",
+        "version-stale",
+        "internal-error",
+    )
     return [found for found in project.diagnostics() if found.code in codes]
 
 

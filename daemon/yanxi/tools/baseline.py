@@ -20,7 +20,7 @@ from yanxi.workspace import git
 from yanxi.workspace.revisions import read_revision
 from yanxi.workspace.writes import Transaction
 
-# The branch that a pull request goes into, as GitHub, GitLab, Bitbucket, Azure, Buildkite and Jenkins name it.
+# The target of a pull request, as GitHub, GitLab, Bitbucket, Azure, Buildkite and Jenkins name it.
 _TARGET_BRANCH_VARIABLES = (
     "GITHUB_BASE_REF",
     "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
@@ -78,7 +78,12 @@ def baseline_note(db: Database, environment: Mapping[str, str] | None = None) ->
         return f"baseline: the snapshots in {paths.SNAPSHOTS_FOLDER}, for {count} of {total}"
     if found.problem or not found.documents:
         return f"no baseline, so nothing was compared: {found.problem or f'{found.title} holds no contract'}"
-    if environment and _is_ci(environment) and found.title.startswith("HEAD ") and _is_as_committed(db, found):
+    if (
+        environment
+        and _is_ci(environment)
+        and found.title.startswith("HEAD ")
+        and _is_as_committed(db, found)
+    ):
         return f"nothing was compared: in CI the contracts are those of {found.title}; pass `--base REF`"
     return f"baseline: {found.title}"
 

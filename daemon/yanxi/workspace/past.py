@@ -41,7 +41,9 @@ def renames_since(root: Path, commit: str) -> dict[str, str]:
     return dict(zip(words[1::3], words[2::3], strict=True))
 
 
-def _write_files(root: Path, files: Mapping[str, git.Blob], folder: Path, is_read: Callable[[str], bool]) -> None:
+def _write_files(
+    root: Path, files: Mapping[str, git.Blob], folder: Path, is_read: Callable[[str], bool]
+) -> None:
     links = {path: blob for path, blob in files.items() if blob.mode == git.LINK_MODE}
     wanted = {}
     for path in files.keys() - links.keys():

@@ -75,7 +75,9 @@ def _deleted(db: Database) -> Iterator[Finding]:
         name, offered = former.contract.name, [*former.contract.entries, *former.contract.interface.provides]
         if offered:
             names = listed((f"`{each}`" for each in offered), 5)
-            message = f"the module `{name}` was deleted, and with it {names}; restore it, or commit the deletion"
+            message = (
+                f"the module `{name}` was deleted, and with it {names}; restore it, or commit the deletion"
+            )
             severity: Severity = "warning" if former.contract.status == "active" else "info"
             path = paths.join(former.folder, paths.CONTRACT_FILE)
             yield Finding(path, START_OF_FILE, message, data={"deleted": name}, severity=severity)

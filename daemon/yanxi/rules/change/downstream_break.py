@@ -74,7 +74,9 @@ def _mentions(user: Declared, module: str, interface: str | None, name: str) -> 
     if interface is None:
         if name in user.contract.calls.get(module, ()):
             yield "interface", "calls", module, name
-        yield from (place for used, place in user.contract.middleware_pointers() if used == f"{module}.{name}")
+        yield from (
+            place for used, place in user.contract.middleware_pointers() if used == f"{module}.{name}"
+        )
     elif used := user.contract.interface.uses.get(key := f"{module}.{interface or name}"):
         pointer = used.method_pointers().get(name) if interface else ()
         if pointer is not None:

@@ -39,12 +39,16 @@ def call_argument(db: Database, file: SourceFile) -> Iterator[Finding]:
                 yield from _findings(db, file.path, argument, *handlers[parts[-1]])
 
 
-def _findings(db: Database, path: str, argument: LiteralArgument, folder: str, entry: str) -> Iterator[Finding]:
+def _findings(
+    db: Database, path: str, argument: LiteralArgument, folder: str, entry: str
+) -> Iterator[Finding]:
     fields = tuple((key, text) for key, _, text in argument.fields)
     problems = _problems(db, folder, entry, fields, argument.complete)
     if problems and (other := declared(db, folder)):
         spans = {key: span for key, span, _ in argument.fields}
-        related = (Place(*other.key(*other.contract.entry_pointer(entry), "input_schema"), "the input schema"),)
+        related = (
+            Place(*other.key(*other.contract.entry_pointer(entry), "input_schema"), "the input schema"),
+        )
         for problem in problems:
             span = spans.get(str(problem.path[0]), argument.span) if problem.path else argument.span
             where = f" at `{dotted(problem.path)}`" if problem.path else ""

@@ -22,7 +22,7 @@ class Baseline(Service):
         self._signs: list[str] = []
         """Files and folders whose coming or going matters."""
         self._pointers: list[str] = []
-        """Small files whose text tells where HEAD is. Two commits can fall within one tick of a file's time."""
+        """Small files that tell where HEAD is. They are read, since two commits can share a file time."""
         self._tables: list[str] = []
         """Larger files, of which the times must do."""
         self._seen: object = None
@@ -53,7 +53,11 @@ class Baseline(Service):
     def _choose_places(self) -> git.Repository | None:
         root = self.workspace.root
         repository = git.find_repository(root)
-        above = [folder for folder in (root, *root.parents) if not repository or repository.top in (folder, *folder.parents)]
+        above = [
+            folder
+            for folder in (root, *root.parents)
+            if not repository or repository.top in (folder, *folder.parents)
+        ]
         signs = [folder / ".git" / name for folder in above for name in ("", "HEAD")]
         pointers, tables, watched = [], [], [root / ".git"]
         if repository:
@@ -69,7 +73,9 @@ class Baseline(Service):
                 folders = [common / folder for folder in Path(branch).parents[:-1]]
                 signs += folders[:-2]
                 watched += folders
-        self._signs, self._pointers, self._tables = ([str(p) for p in each] for each in (signs, pointers, tables))
+        self._signs, self._pointers, self._tables = (
+            [str(p) for p in each] for each in (signs, pointers, tables)
+        )
         for folder in watched:
             # A folder of the project is watched already, under another name that it must keep.
             if not folder.is_relative_to(root) or folder.is_relative_to(root / ".git"):
