@@ -12,7 +12,7 @@ from yanxi.graph.incremental import Database, query
 from yanxi.graph.targets import External, Missing, Symbol, Target, Unit
 from yanxi.languages.language import Language, Location
 from yanxi.model import paths
-from yanxi.model.facts import EVERYTHING, DefinitionKind, Export
+from yanxi.model.facts import DECLARATION_ENDINGS, DEFAULT, EVERYTHING, WHOLE_UNIT, DefinitionKind, Export
 
 _LONGEST_REEXPORT_CHAIN = 60
 
@@ -86,7 +86,10 @@ def resolve(db: Database, language: Language, path: str, origin: int, dotted: st
     else:
         target = search.in_file(path, first)
         if isinstance(target, Missing) and target.unit == path:
-            target = target if not language.is_builtin(first) else External(first)
+            if language.is_builtin(first):
+                target = External(first)
+            elif rest and _binds_unknown_names(db, language, path):
+                target = None
     targets = [target]
     for name in rest:
         if target is None or isinstance(target, Missing):
@@ -111,7 +114,7 @@ def offered_names(db: Database, language: Language, unit: str) -> list[str]:
     for path in unit_files(db, language, unit):
         file = outline(db, path)
         if file.exports is not None:
-            names += (export.name for export in file.exports if export.name != EVERYTHING)
+            names += (export.name for export in file.exports if export.name not in (EVERYTHING, WHOLE_UNIT))
         else:
             names += (name for name in file.defined if "." not in name)
             names += () if language.unit_is_folder else _scope(db, language, path).named
@@ -127,6 +130,15 @@ def star_units(db: Database, language: Language, unit: str) -> list[str]:
     return [location.unit for location in locations if location.kind == "project"]
 
 
+def _binds_unknown_names(db: Database, language: Language, path: str) -> bool:
+    """The name that a third-party Go package gives itself can only be guessed from its path."""
+    return any(
+        locate(db, language, paths.parent(path), binding.source).kind not in ("project", "standard")
+        for binding in outline(db, path).imports
+        if binding.alias is None
+    )
+
+
 def _stars(db: Database, language: Language, path: str) -> tuple[Binding, ...]:
     file = outline(db, path)
     if file.exports is not None:
@@ -138,13 +150,14 @@ def _stars(db: Database, language: Language, path: str) -> tuple[Binding, ...]:
 def _scope(db: Database, language: Language, path: str) -> Scope:
     named: dict[str, tuple[Binding, ...]] = {}
     stars = []
-    for binding in dict.fromkeys(outline(db, path).imports):
+    file = outline(db, path)
+    for binding in dict.fromkeys(file.imports):
         alias = binding.alias
         if alias is None:
             alias = locate(db, language, paths.parent(path), binding.source).name
         if binding.top_level and alias:
             named[alias] = (*named.get(alias, ()), binding)
-        elif binding.top_level and binding.name == EVERYTHING:
+        elif binding.top_level and binding.name == EVERYTHING and file.exports is None:
             stars.append(binding)
     return Scope(named, tuple(stars))
 
@@ -152,6 +165,13 @@ def _scope(db: Database, language: Language, path: str) -> Scope:
 @query
 def _exports(db: Database, path: str) -> dict[str, Export]:
     return {export.name: export for export in outline(db, path).exports or ()}
+
+
+@query
+def _stand_in(db: Database, language: Language, unit: str) -> Export | None:
+    """The export that takes the place of the unit as a whole."""
+    files = () if language.unit_is_folder else unit_files(db, language, unit)
+    return _exports(db, files[0]).get(WHOLE_UNIT) if files else None
 
 
 @query
@@ -219,6 +239,8 @@ class _Search:
             return None
         whole = Unit(location.unit) if location.kind == "project" else External(location.unit)
         target = whole if binding.name in ("", EVERYTHING) else self.member(whole, binding.name)
+        if not binding.name and isinstance(whole, Unit):
+            target = self._whole(whole.path)
         return None if binding.optional and isinstance(target, Missing) else target
 
     def member(self, owner: Target, name: str) -> Target:
@@ -226,9 +248,20 @@ class _Search:
             return self.in_unit(owner.path, name)
         if isinstance(owner, External):
             return External(f"{owner.name}.{name}")
-        if isinstance(owner, Symbol) and owner.kind in ("class", "interface", "type"):
+        if not isinstance(owner, Symbol):
+            return None
+        stand_in = _stand_in(self._db, self._language, owner.path)
+        if stand_in and stand_in.local == owner.name and name in _exports(self._db, owner.path):
+            return self.in_unit(owner.path, name)
+        if stand_in or owner.kind in ("class", "interface", "type"):
             return self._defined(owner.path, f"{owner.name}.{name}")[0]
         return None
+
+    def _whole(self, unit: str) -> Target:
+        if not _stand_in(self._db, self._language, unit):
+            return Unit(unit)
+        target = self.in_unit(unit, WHOLE_UNIT)
+        return Unit(unit) if target is None or isinstance(target, Missing) else target
 
     def _defined(self, path: str, name: str) -> tuple[Symbol | None, bool]:
         if self._language.unit_is_folder:
@@ -251,10 +284,14 @@ class _Search:
             return Missing(unit, name) if target == Missing(path, name) else target
         export = _exports(db, path).get(name)
         if export is None:
+            if path.endswith(DECLARATION_ENDINGS) and (name in file.defined or name == DEFAULT):
+                return self._defined(path, name)[0]
             otherwise = None if file.open_ended else Missing(unit, name)
             return self._through_stars(path, _stars(db, language, path), name, otherwise)
         if export.origin >= 0:
             return self.through(path, file.imports[export.origin])
+        if export.local == WHOLE_UNIT:
+            return Unit(unit) if name == WHOLE_UNIT else self._whole(unit)
         first, *rest = export.local.split(".")
         target = self.in_file(path, first) if first else None
         for part in rest:

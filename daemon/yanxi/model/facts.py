@@ -23,6 +23,13 @@ UNKNOWN_RECEIVER = -3
 """A method called on a value of unknown type. The reference is named by the method alone."""
 
 EVERYTHING = "*"
+DEFAULT = "default"
+WHOLE_UNIT = "="
+"""As an export's name, what importing the unit as a whole gives (`module.exports = Cart`). As its `local`,
+the unit as a whole."""
+
+DECLARATION_ENDINGS = (".d.ts", ".d.mts", ".d.cts")
+"""Files that describe code kept elsewhere. They offer what they define, and a default, without saying so."""
 
 
 class Definition(Struct, frozen=True, array_like=True, gc=False):

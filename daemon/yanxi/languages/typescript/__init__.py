@@ -1,0 +1,1 @@
+"""TypeScript and JavaScript, which read each other's files."""

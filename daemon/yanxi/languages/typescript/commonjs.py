@@ -1,0 +1,145 @@
+"""Reads what a file exports through `module.exports`, `exports` or `export =`."""
+
+from tree_sitter import Node
+
+from yanxi.languages.syntax import Source
+from yanxi.languages.typescript.definitions import DefinitionReader
+from yanxi.languages.typescript.imports import ImportReader
+from yanxi.languages.typescript.nodes import dotted_name, field, items, key_node, string_content, unwrapped
+from yanxi.model.facts import DEFAULT, EVERYTHING, WHOLE_UNIT, Export, Role
+
+
+class CommonJsReader:
+    def __init__(self, source: Source, definitions: DefinitionReader, imports: ImportReader) -> None:
+        self.open_ended = False
+        self._source = source
+        self._definitions = definitions
+        self._imports = imports
+        self._named: dict[str, Export] = {}
+        self._stars: list[Export] = []
+        self._wholes: list[Export] = []
+        self._taken = {found.name for found in definitions.found} | {item.alias for item in imports.found}
+
+    def read(self, uses: list[tuple[str, Node, Role]]) -> list[Export]:
+        """`uses` are those of `exports`, `module` and `define`, each with the node of its last part."""
+        if assigned := self._definitions.assigned:
+            self._replace_all(assigned, assigned, assigned.parent or assigned)
+        for name, last, role in uses:
+            self._read_use(name, last, role)
+        exports = [*self._named.values(), *self._stars]
+        if not (exports or self._wholes or assigned or any("exports" in name for name, _, _ in uses)):
+            return []
+        whole = self._wholes[0] if len(self._wholes) == 1 else None
+        # A file that adds names to what it passes on is more than what it passes on.
+        if whole and (whole.origin < 0 or not self._named):
+            exports.append(whole)
+        if DEFAULT not in self._named:
+            # Importing the default of such a file gives all of `module.exports`.
+            exports.append(Export(DEFAULT, WHOLE_UNIT))
+        return exports
+
+    def _read_use(self, name: str, last: Node, role: Role) -> None:
+        node = (last.parent or last) if "." in name else last
+        outer = node.parent or node
+        first, *members = name.replace("module.exports", "exports", 1).split(".")
+        if first != "exports":
+            is_amd = name == "define" and role == "call"
+            self.open_ended |= is_amd or (name == "module" and outer.type != "binary_expression")
+        elif role == "write" and len(members) == 1:
+            self._export(last, outer, outer.child_by_field_name("right"))
+        elif role == "write" and not members:
+            self._read_replacement(name, last, outer)
+        elif not members and not self._read_helper_call(node, outer):
+            self.open_ended = True
+
+    def _read_replacement(self, name: str, last: Node, assignment: Node) -> None:
+        outer = assignment.parent or assignment
+        is_mirrored = dotted_name(self._source, field(outer, "left")) in ("exports", "module.exports")
+        # Through `const api = module.exports = {}`, names can be added that are not seen here.
+        self.open_ended |= outer.type != "expression_statement" and not is_mirrored
+        if name == "module.exports":
+            self._replace_all(_assigned_value(field(assignment, "right")), last, assignment)
+        elif "module.exports" not in self._source.text(outer)[:100]:
+            self.open_ended = True
+
+    def _replace_all(self, value: Node, place: Node, holder: Node) -> None:
+        value = unwrapped(value)
+        if dotted_name(self._source, field(value, "function")) == "Object.freeze":
+            value = next(iter(items(field(value, "arguments"))), value)
+        if value.type == "object":
+            self._add_all(value)
+            self._wholes.append(Export(WHOLE_UNIT, WHOLE_UNIT))
+        elif (index := self._whole_import(value)) is not None:
+            self._stars.append(Export(EVERYTHING, origin=index))
+            self._wholes.append(Export(WHOLE_UNIT, origin=index))
+        else:
+            self.open_ended = True
+            own_name = value.child_by_field_name("name")
+            name = self._source.text(own_name) if own_name else DEFAULT
+            self._wholes.append(self._meaning(WHOLE_UNIT, name, own_name or place, holder, value))
+
+    def _read_helper_call(self, node: Node, arguments: Node) -> bool:
+        """`Object.defineProperty(exports, "a", ...)` and `Object.assign(exports, {...})`."""
+        call, given = arguments.parent, items(arguments)
+        if call is None or arguments.type != "arguments" or given[0] != node or len(given) < 2:
+            return False
+        helper = dotted_name(self._source, field(call, "function"))
+        if helper == "Object.defineProperty" and (key := string_content(given[1])):
+            if self._source.text(key) != "__esModule":
+                self._export(key, call, None)
+            return True
+        if helper == "Object.assign":
+            for value in given[1:]:
+                self._add_all(value)
+        return helper == "Object.assign"
+
+    def _add_all(self, value: Node) -> None:
+        """Export each property of a value."""
+        if (index := self._whole_import(value)) is not None:
+            self._stars.append(Export(EVERYTHING, origin=index))
+        elif value.type != "object":
+            self.open_ended = True
+        for item in items(value) if value.type == "object" else ():
+            key = key_node(item.child_by_field_name("key") or field(item, "name"))
+            if item.type == "spread_element":
+                self._add_all(items(item)[0])
+            elif key is None:
+                self.open_ended = True
+            elif item.type == "shorthand_property_identifier":
+                self._named[self._source.text(key)] = Export(self._source.text(key), self._source.text(key))
+            else:
+                self._export(key, item, field(item, "value"))
+
+    def _export(self, key: Node, holder: Node, value: Node | None) -> None:
+        name, value = self._source.text(key), value and _assigned_value(value)
+        if value and self._source.slice(value) == b"void 0":
+            # Compilers announce every export in this way before they assign it.
+            self._named.setdefault(name, Export(name))
+        else:
+            self._named[name] = self._meaning(name, name, key, holder, value)
+
+    def _meaning(self, exported: str, name: str, place: Node, holder: Node, value: Node | None) -> Export:
+        if value and value.id in self._imports.loaded_by:
+            return Export(exported, origin=self._imports.loaded_by[value.id])
+        local = dotted_name(self._source, value) if value else ""
+        if local.partition(".")[0] in self._taken and local:
+            return Export(exported, local)
+        if name in self._taken:
+            return Export(exported)
+        self._definitions.define(name, place, holder, value, holder)
+        return Export(exported, name)
+
+    def _whole_import(self, value: Node) -> int | None:
+        """The index of the import that a value is the whole of."""
+        found = self._imports.found
+        index = self._imports.loaded_by.get(value.id)
+        if value.type == "identifier":
+            name = self._source.text(value)
+            index = next((at for at, item in enumerate(found) if item.alias == name and item.top_level), None)
+        return index if index is not None and not found[index].name else None
+
+
+def _assigned_value(node: Node) -> Node:
+    while node.type == "assignment_expression" and (right := node.child_by_field_name("right")):
+        node = right
+    return node

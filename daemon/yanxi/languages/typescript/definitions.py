@@ -1,0 +1,188 @@
+"""Reads what the top-level statements define and export."""
+
+import re
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from yanxi.languages.syntax import Source, one_line
+from yanxi.languages.typescript.literals import documentation
+from yanxi.languages.typescript.nodes import (
+    FUNCTION_VALUES,
+    bound_names,
+    chain,
+    dotted_name,
+    field,
+    items,
+    key_node,
+    unwrapped,
+)
+from yanxi.model.facts import DEFAULT, WHOLE_UNIT, Definition, DefinitionKind, Export
+
+_KINDS: dict[str, DefinitionKind] = {
+    **dict.fromkeys(FUNCTION_VALUES, "function"),
+    "function_declaration": "function",
+    "generator_function_declaration": "function",
+    "function_signature": "function",
+    "method_definition": "function",
+    "method_signature": "function",
+    "abstract_method_signature": "function",
+    "function_type": "function",
+    "class": "class",
+    "class_declaration": "class",
+    "abstract_class_declaration": "class",
+    "interface_declaration": "interface",
+    "type_alias_declaration": "type",
+    "enum_declaration": "type",
+    "internal_module": "type",
+    "module": "type",
+}
+_MEMBERS = frozenset(
+    """method_definition method_signature abstract_method_signature public_field_definition field_definition
+    property_signature enum_assignment property_identifier""".split()
+)
+_COMMENT = re.compile(r"/\*.*?\*/|(?<!:)//[^\n'\"]*$", re.MULTILINE | re.DOTALL)
+_PRIVATE = re.compile(rb"\b(?:private|protected)\s")
+_LONGEST_VALUE = 100
+
+
+class DefinitionReader:
+    def __init__(self, source: Source) -> None:
+        self.found: list[Definition] = []
+        self.exports: list[Export] = []
+        self.has_export_statement = False
+        self.assigned: Node | None = None
+        """What `export =` exports."""
+        self.own_types: dict[int, str] = {}
+        self._source = source
+
+    def read(self, root: Node) -> None:
+        for statement in root.named_children:
+            if statement.type == "export_statement":
+                self._read_export(statement)
+            else:
+                self._declare(statement, statement, "")
+
+    def define(self, name: str, place: Node, holder: Node, value: Node | None, statement: Node) -> None:
+        """`holder` spans the definition, `value` decides its kind, and its JSDoc is above `statement`."""
+        source = self._source
+        value = unwrapped(value) if value else holder
+        kind = _KINDS.get(value.type, "value")
+        owner, dot, _ = name.rpartition(".")
+        body = value.child_by_field_name("body") if kind != "value" else None
+        start = holder.start_byte
+        if kind == "class" and value.children[0].type == "decorator":
+            start = next(child.start_byte for child in value.children if child.type != "decorator")
+        if body or kind == "function":
+            header = source.bytes[start : body.start_byte if body else holder.end_byte]
+        else:
+            header = source.bytes[start : min(holder.end_byte, start + _LONGEST_VALUE)].partition(b"\n")[0]
+        is_private = bool(dot) and (
+            ".#" in name or bool(_PRIVATE.search(source.bytes, start, place.start_byte))
+        )
+        self.found.append(
+            Definition(
+                name,
+                "method" if dot and kind == "function" else kind,
+                source.span(place),
+                holder.end_point[0] + 1,
+                _signature(header),
+                documentation(source, statement),
+                not is_private,
+                kind == "function" and b"*" in header and any(c.type == "*" for c in value.children),
+            )
+        )
+        if dot:
+            self.own_types[value.id] = owner if kind == "function" else ""
+        elif kind in ("class", "interface", "type"):
+            self.own_types[value.id] = name
+            self._read_members(name, value, body)
+
+    def finished(self, exports: list[Export]) -> tuple[Definition, ...]:
+        """In source order, and public only where exported. Overloads share the JSDoc of the first."""
+        exported, docs = {export.local for export in exports}, dict[str, str]()
+        finished = []
+        for found in sorted(self.found, key=lambda found: found.span):
+            public = found.public and found.name.partition(".")[0] in exported
+            doc = docs[found.name] = found.doc or docs.get(found.name, "")
+            is_same = public == found.public and doc == found.doc
+            finished.append(found if is_same else replace(found, public=public, doc=doc))
+        return tuple(finished)
+
+    def _read_export(self, statement: Node) -> None:
+        text = self._source.text
+        words = [child.type for child in statement.children]
+        if "=" in words:
+            self.assigned = items(statement)[-1]
+            return
+        self.has_export_statement |= "namespace" not in words
+        if declaration := statement.child_by_field_name("declaration"):
+            names = self._declare(declaration, statement, "")
+            self.exports += (Export(DEFAULT if "default" in words else name, name) for name in names)
+        elif value := statement.child_by_field_name("value"):
+            local = dotted_name(self._source, unwrapped(value))
+            if not local:
+                local = DEFAULT
+                self.define(DEFAULT, statement.children[words.index("default")], value, value, statement)
+            self.exports.append(Export(DEFAULT, local))
+        elif "export_clause" in words and "from" not in words:
+            for specifier in items(statement.children[words.index("export_clause")]):
+                name = field(specifier, "name")
+                alias = key_node(specifier.child_by_field_name("alias")) or name
+                self.exports.append(Export(text(alias).replace("module.exports", WHOLE_UNIT), text(name)))
+
+    def _declare(self, node: Node, statement: Node, prefix: str) -> list[str]:
+        """Define what a statement declares, and give the names."""
+        kind, text = node.type, self._source.text
+        if kind in ("ambient_declaration", "expression_statement", "export_statement"):
+            inner = items(node)
+            return self._declare(inner[-1], statement, prefix) if inner else []
+        declared: list[tuple[Node, Node, Node | None]] = []
+        if kind in ("lexical_declaration", "variable_declaration"):
+            for declarator in items(node):
+                pattern, value = field(declarator, "name"), declarator.child_by_field_name("value")
+                holder = node if node.named_child_count == 1 else declarator
+                declared += (
+                    (name, holder, value if name == pattern else None) for name in bound_names(pattern)
+                )
+        elif kind == "import_alias":
+            declared.append((node.named_children[0], node, None))
+        elif kind in _KINDS and (name := node.child_by_field_name("name")) and name.type != "string":
+            declared.append((chain(name)[0], node, node))
+        elif kind == "assignment_expression" and not prefix:
+            self._read_prototype_method(node, statement)
+        for place, holder, value in declared:
+            self.define(prefix + text(place), place, holder, value, statement)
+        return [text(place) for place, _, _ in declared]
+
+    def _read_prototype_method(self, assignment: Node, statement: Node) -> None:
+        """`Cart.prototype.add = function () {}`, or `cart.add = function () {}`."""
+        target, value = field(assignment, "left"), field(assignment, "right")
+        name = dotted_name(self._source, target).replace(".prototype.", ".")
+        if (
+            value.type in FUNCTION_VALUES
+            and name.count(".") == 1
+            and not name.startswith(("exports.", "module."))
+        ):
+            self.define(name, chain(target)[-1], assignment, value, statement)
+
+    def _read_members(self, owner: str, node: Node, body: Node | None) -> None:
+        if node.type == "type_alias_declaration" and field(node, "value").type == "object_type":
+            body = field(node, "value")
+        for member in body.named_children if body else ():
+            if member.type in _MEMBERS:
+                name = key_node(member.child_by_field_name("name") or field(member, "property"))
+                if name:
+                    value = member.child_by_field_name("value")
+                    if member.type == "property_signature" and (typed := member.child_by_field_name("type")):
+                        value = typed.named_child(0)
+                    self.define(f"{owner}.{self._source.text(name)}", name, member, value, member)
+            elif node.type in ("internal_module", "module"):
+                self._declare(member, member, f"{owner}.")
+
+
+def _signature(header: bytes) -> str:
+    text = header.decode(errors="ignore")
+    if "\n" in text or len(text) > _LONGEST_VALUE:
+        text = one_line(_COMMENT.sub("", text)).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    return text.rstrip(" ;{").removesuffix(" =>")

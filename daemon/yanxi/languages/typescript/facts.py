@@ -1,0 +1,91 @@
+"""Reads the facts of a TypeScript or JavaScript file."""
+
+import re
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from yanxi.languages.syntax import Source
+from yanxi.languages.typescript import literals
+from yanxi.languages.typescript.commonjs import CommonJsReader
+from yanxi.languages.typescript.definitions import DefinitionReader
+from yanxi.languages.typescript.parsing import TYPESCRIPT_EXTENSIONS, parse
+from yanxi.languages.typescript.scopes import Scope
+from yanxi.languages.typescript.walker import Walker
+from yanxi.model.facts import Facts, Mark
+from yanxi.model.positions import START_OF_FILE
+
+_EXPECTED_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
+_MINIFIED_LINE_LENGTH = 400
+_MINIFIED_BLOCKS = 50
+
+
+def extract(text: str, extension: str) -> Facts:
+    is_typed = extension in TYPESCRIPT_EXTENSIONS
+    if not is_typed and _is_minified(text):
+        problem = Mark("the file is minified; list it under `exclude` in project.json", START_OF_FILE)
+        return Facts(open_ended=True, problem=problem)
+    source = Source(text)
+    root = parse(source.bytes, extension)
+    definitions = DefinitionReader(source)
+    definitions.read(root)
+    walker = Walker(source, is_typed, definitions.own_types)
+    walker.walk(root.named_children, Scope())
+    walker.references.read(walker.uses)
+    if root.has_error:
+        walker.imports.salvage(root)
+
+    imports, references = walker.imports.found, walker.references.in_order()
+    # `const a = require("a")` is an import, though it looks like a variable.
+    imported = {(item.alias, item.span.line) for item in imports if item.top_level}
+    spanning = {alias for alias, _ in imported}
+    definitions.found = [
+        found
+        for found in definitions.found
+        if not (found.name in spanning and found.kind == "value")
+        or not any((found.name, line) in imported for line in range(found.span.line, found.end_line + 1))
+    ]
+    exports = definitions.exports + walker.imports.reexports
+    commonjs = CommonJsReader(source, definitions, walker.imports)
+    if not definitions.has_export_statement or definitions.assigned:
+        exports += commonjs.read(walker.references.commonjs)
+    if excused := _excused_lines(source, walker.comments):
+        references = [replace(use, optional=True) if use.line in excused else use for use in references]
+        imports = [
+            replace(item, optional=True)
+            if {item.span.line, (item.name_span or item.span).line} & excused
+            else item
+            for item in imports
+        ]
+    is_flow = not is_typed and "@flow" in text[:2000]
+    return Facts(
+        definitions.finished(exports),
+        tuple(imports),
+        tuple(references),
+        tuple(exports),
+        doc=literals.file_documentation(source, root),
+        open_ended=root.has_error or commonjs.open_ended,
+        problem=source.syntax_error(root) if root.has_error and not is_flow else None,
+        ignores=source.ignores(walker.comments),
+        arguments=tuple(
+            sorted(
+                (literals.literal_argument(source, *call) for call in walker.literal_calls),
+                key=lambda argument: argument.span,
+            )
+        ),
+        error_codes=tuple(
+            mark for error in walker.error_pairs for mark in literals.error_codes(source, error)
+        ),
+        global_writes=tuple(walker.references.global_writes),
+    )
+
+
+def _is_minified(text: str) -> bool:
+    return len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 1) and text.count("){") > _MINIFIED_BLOCKS
+
+
+def _excused_lines(source: Source, comments: list[Node]) -> set[int]:
+    """The lines whose errors the compiler is told to pass over."""
+    if b"@ts-" not in source.bytes:
+        return set()
+    return {node.end_point[0] + 2 for node in comments if _EXPECTED_ERROR.search(source.slice(node))}

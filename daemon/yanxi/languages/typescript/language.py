@@ -1,0 +1,74 @@
+"""The answers of TypeScript and JavaScript to the questions that every language is asked."""
+
+import re
+
+from yanxi.languages.language import Files, Language, Location
+from yanxi.languages.typescript import probing, resolver, settings
+from yanxi.languages.typescript.effects import effect_of
+from yanxi.languages.typescript.facts import extract
+from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS
+from yanxi.model import paths
+from yanxi.model.facts import DEFAULT, WHOLE_UNIT, EffectKind, Facts
+
+_TEST_FILE = re.compile(r"\.(?:test|spec|test-d)\.")
+_ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString valueOf".split())
+
+
+class Script(Language):
+    family = "typescript"
+    comment = "//"
+
+    def __init__(self, name: str, extensions: tuple[str, ...]) -> None:
+        self.name = name
+        self.extensions = extensions
+        self._typed = name == "typescript"
+
+    def extract(self, text: str, extension: str) -> Facts:
+        return extract(text, extension)
+
+    def locate(self, files: Files, folder: str, source: str) -> Location:
+        return resolver.locate(files, folder, source, self._typed)
+
+    def is_test(self, filename: str) -> bool:
+        return bool(_TEST_FILE.search(filename))
+
+    def main_units(self, files: Files, folder: str, module_name: str) -> tuple[str, ...]:
+        stems = (module_name, paths.basename(folder), "index")
+        found = tuple(dict.fromkeys(filter(None, (self._file(files, folder, stem) for stem in stems))))
+        if found or files.kind(paths.join(folder, settings.PACKAGE_FILE)) != "file":
+            return found
+        front = resolver.front_of_package(files, folder, self._typed)
+        return (front.unit,) if front and front.kind == "project" else ()
+
+    def usage(self, files: Files, unit: str, name: str) -> str:
+        source = resolver.import_name(files, unit, self._typed)
+        if name == DEFAULT:
+            stem = re.sub(r"\W", "_", paths.basename(source).partition(".")[0])
+            return f'import {stem} from "{source}";'
+        return f'import {{ {name} }} from "{source}";'
+
+    def is_source(self, path: str) -> bool:
+        return not probing.is_bundle(path)
+
+    def is_settings(self, filename: str) -> bool:
+        return settings.is_settings(filename)
+
+    def unit_at(self, files: Files, folder: str, name: str) -> str | None:
+        return self._file(files, folder, name) or self._file(files, paths.join(folder, name), "index")
+
+    def passes_through_star(self, name: str) -> bool:
+        return name not in (DEFAULT, WHOLE_UNIT)
+
+    def is_predefined(self, name: str) -> bool:
+        return name in _ON_EVERY_OBJECT
+
+    def effect(self, name: str) -> EffectKind | None:
+        return effect_of(name)
+
+    def _file(self, files: Files, folder: str, stem: str) -> str | None:
+        found = probing.find_file(files, paths.join(folder, stem), self._typed) if stem else None
+        return found.unit if found and found.kind == "project" else None
+
+
+TYPESCRIPT = Script("typescript", TYPESCRIPT_EXTENSIONS)
+JAVASCRIPT = Script("javascript", JAVASCRIPT_EXTENSIONS)

@@ -1,0 +1,73 @@
+"""Parses a file, working round the valid code that the grammars refuse."""
+
+import re
+from collections.abc import Iterator
+
+import tree_sitter_javascript
+import tree_sitter_typescript
+from tree_sitter import Node
+
+from yanxi.languages.syntax import Grammar
+
+TYPESCRIPT_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts")
+JAVASCRIPT_EXTENSIONS = (".js", ".jsx", ".mjs", ".cjs")
+
+IMPORT_TYPE = re.compile(
+    rb"""\bimport\([ ]*["']([^"'\n]+)["'][ ]*(?:,[^()\n]*)?\)(?!\s*\.\s*(?:then|catch|finally)\b)"""
+    rb"""(?:(?=\.([\w$]+))|(?=[>\[]))"""
+)
+"""`import("./a").B`. Where it is masked, the tree holds one identifier in place of the call."""
+
+# The trees are walked, not queried: the walk knows its scope as it goes, and has nothing to compile.
+_TYPESCRIPT = Grammar(tree_sitter_typescript.language_typescript, "")
+_TSX = Grammar(tree_sitter_typescript.language_tsx, "")
+_JAVASCRIPT = Grammar(tree_sitter_javascript.language, "")
+
+# Each pattern's only group is blanked out.
+_REFUSED_WORDS = [
+    re.compile(pattern)
+    for pattern in (
+        rb"export\s+(type)\s*\*",
+        rb"""from\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}]*\})""",
+        rb"import\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)",
+        rb"[<,]\s*(in\s+out|in|out)\s+(?=[\w$]+\s*(?:[,>=]|extends\b))",
+    )
+]
+
+
+def parse(source: bytes, extension: str) -> Node:
+    """The best tree to be had. Its positions are those of `source`, which its text must be read from."""
+    first = None
+    for grammar, text in _attempts(source, extension):
+        root = grammar.parse(text)
+        if not root.has_error:
+            return root
+        if grammar is _grammar_for(extension):
+            first = root
+    assert first
+    return first
+
+
+def _grammar_for(extension: str) -> Grammar:
+    return _JAVASCRIPT if extension in JAVASCRIPT_EXTENSIONS else _TSX if extension == ".tsx" else _TYPESCRIPT
+
+
+def _attempts(source: bytes, extension: str) -> Iterator[tuple[Grammar, bytes]]:
+    grammar = _grammar_for(extension)
+    yield grammar, source
+    masked = _masked(source)
+    if masked != source:
+        yield grammar, masked
+    if grammar is _JAVASCRIPT:
+        # Most of Flow's annotations read as TypeScript.
+        yield _TSX, masked
+
+
+def _masked(source: bytes) -> bytes:
+    text = bytearray(source)
+    for pattern in _REFUSED_WORDS:
+        for found in pattern.finditer(source):
+            text[found.start(1) : found.end(1)] = re.sub(rb"[^\n]", b" ", found[1])
+    for found in IMPORT_TYPE.finditer(source):
+        text[found.start() : found.end()] = b"_" * len(found[0])
+    return bytes(text)

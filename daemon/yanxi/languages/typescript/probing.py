@@ -1,0 +1,72 @@
+"""Finds the file that a path means, as the compiler and the bundlers do."""
+
+import posixpath
+import re
+
+from yanxi.languages.language import Files, Location
+from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS
+from yanxi.model import paths
+
+EXTENSIONS = TYPESCRIPT_EXTENSIONS + JAVASCRIPT_EXTENSIONS
+
+_BUNDLE = re.compile(r"(?:[.-]min|\.bundle|\.chunk)\.[cm]?js$|(?:^|/)(?:\.pnp\.[\w.]+$|\.yarn/)")
+# For a path with this ending: the source that is compiled to it, and its declarations.
+_WRITTEN_AS = {
+    "": ((".ts", ".tsx"), ".d.ts"),
+    ".js": ((".ts", ".tsx"), ".d.ts"),
+    ".jsx": ((".tsx", ".ts"), ".d.ts"),
+    ".mjs": ((".mts",), ".d.mts"),
+    ".cjs": ((".cts",), ".d.cts"),
+}
+_LAST_RESORTS = (".mjs", ".cjs", ".mts", ".cts", ".json", ".node", ".vue", ".svelte", ".coffee")
+_PLATFORMS = (".native", ".ios", ".android", ".web")
+
+
+def is_bundle(path: str) -> bool:
+    return bool(_BUNDLE.search(path))
+
+
+def joined(folder: str, relative: str) -> str:
+    """A normal project path, which starts with `..` where it leaves the project."""
+    path = posixpath.normpath(posixpath.join(folder, relative.replace("\\", "/")))
+    return "" if path == "." else path
+
+
+def find_file(files: Files, path: str, typed: bool) -> Location | None:
+    """`typed` is for TypeScript, which reads declarations where JavaScript reads the code beside them."""
+    if path.startswith(("../", "/")) or path == ".." or "node_modules" in path.split("/"):
+        return Location("third-party", path.rpartition("node_modules/")[2])
+    for candidate in _candidates(path, typed) if path else ():
+        kind = files.kind(candidate)
+        if kind in ("file", "skipped-file"):
+            is_read = kind == "file" and candidate.endswith(EXTENSIONS) and not is_bundle(candidate)
+            return Location("project" if is_read else "opaque", candidate)
+    return None
+
+
+def find_index(files: Files, folder: str, typed: bool) -> Location | None:
+    if not folder or files.kind(folder) == "folder":
+        return find_file(files, paths.join(folder, "index"), typed)
+    return None
+
+
+def find_unread(files: Files, path: str) -> Location | None:
+    """What may well be there, but cannot be looked into."""
+    if any(folder and files.kind(folder) == "skipped-folder" for folder in paths.upwards(path)):
+        return Location("opaque", path)
+    # Which of a file's variants is loaded depends on the platform that is built for.
+    variants = (stem + platform for stem in (path, paths.join(path, "index")) for platform in _PLATFORMS)
+    found = next(filter(None, (find_file(files, variant, False) for variant in variants)), None)
+    return found and Location("opaque", found.unit)
+
+
+def _candidates(path: str, typed: bool) -> list[str]:
+    ending = paths.extension(path)
+    ending = ending if ending in _WRITTEN_AS else ""
+    stem = path.removesuffix(ending)
+    sources, declarations = _WRITTEN_AS[ending]
+    scripts = (ending, ".jsx") if ending else ("", ".js", ".jsx")
+    if path.endswith(TYPESCRIPT_EXTENSIONS):
+        return [path]
+    order = (*sources, declarations, *scripts) if typed else (*scripts, *sources, declarations)
+    return [stem + suffix for suffix in (*order, *(() if ending else _LAST_RESORTS))]

@@ -1,0 +1,192 @@
+"""Where a TypeScript or JavaScript import leads."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from yanxi.languages.language import Files, Location
+from yanxi.languages.typescript.packages import (
+    Package,
+    mapped_targets,
+    package_at,
+    packages_above,
+    split_name,
+    workspace_package,
+)
+from yanxi.languages.typescript.probing import find_file, find_index, find_unread, joined
+from yanxi.languages.typescript.settings import best_pattern
+from yanxi.languages.typescript.tsconfig import nearest_options
+from yanxi.model import paths
+
+_SCRIPT_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
+_NODE_MODULES = frozenset(
+    """assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns
+    domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring
+    readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads
+    zlib assert/strict dns/promises fs/promises inspector/promises path/posix path/win32 readline/promises
+    stream/consumers stream/promises stream/web timers/promises util/types""".split()
+)
+_BUILD_FOLDERS = frozenset("dist build lib out esm cjs es types output".split())
+_FORMAT_SUFFIX = re.compile(r"\.(?:esm?|cjs|umd|modern|module)$")
+
+
+def locate(files: Files, folder: str, source: str, typed: bool) -> Location:
+    # Bundlers allow loaders before a path, and a query after it.
+    path = source.rpartition("!")[2].partition("?")[0]
+    if path.startswith(("node:", "bun:")):
+        return Location("standard", path.removeprefix("node:"))
+    resolver = _Resolver(files, folder, typed)
+    is_relative = path in (".", "..") or path.startswith(("./", "../"))
+    return (resolver.relative(path) if is_relative else resolver.bare(path)) or Location("unresolved", source)
+
+
+def front_of_package(files: Files, folder: str, typed: bool) -> Location | None:
+    """What importing the package in a folder by its name loads."""
+    return _Resolver(files, folder, typed).workspace(folder, ".")
+
+
+def import_name(files: Files, unit: str, typed: bool) -> str:
+    """What a file in a neighbouring module would write to import a unit."""
+    package = next(iter(packages_above(files, paths.parent(unit))), None)
+    if (
+        package
+        and package.name
+        and front_of_package(files, package.folder, typed) == Location("project", unit)
+    ):
+        return package.name
+    modules = files.module_folders()
+    home = next((folder for folder in paths.upwards(paths.parent(unit)) if folder in modules), "")
+    path = paths.relative(unit, paths.parent(home))
+    return ("../" if home else "./") + re.sub(r"(?:\.d)?\.([cm]?)tsx?$", r".\1js", path)
+
+
+class _Resolver:
+    """Each method gives None for a path that looks like the project's own but leads nowhere."""
+
+    def __init__(self, files: Files, folder: str, typed: bool) -> None:
+        self._files = files
+        self._folder = folder
+        self._typed = typed
+
+    def relative(self, source: str) -> Location | None:
+        path = joined(self._folder, source)
+        if found := self._at(path, only_folder=paths.basename(source) in ("", ".", "..")):
+            return found
+        roots = self._files.derive(nearest_options, self._folder).root_dirs
+        inner = [paths.relative(path, root) for root in roots if paths.is_within(path, root)]
+        return self._first(paths.join(root, rest) for rest in inner for root in roots)
+
+    def bare(self, source: str) -> Location | None:
+        files = self._files
+        options, above = (
+            files.derive(nearest_options, self._folder),
+            files.derive(packages_above, self._folder),
+        )
+        name, subpath = split_name(source)
+        pattern, star = best_pattern(options.aliases, source) or ("", "")
+        aliased = self._first(target.replace("*", star) for target in options.aliases.get(pattern, ()))
+        # Under a catch-all pattern, any package might seem to be in an ignored folder.
+        if aliased and aliased.kind != "third-party" and (pattern != "*" or files.kind(aliased.unit)):
+            return aliased
+        if source in _NODE_MODULES:
+            return Location("standard", source)
+        outside = Location("third-party", source)
+        if source.startswith("#") and above and (targets := mapped_targets(above[0].imports, source)):
+            own = [target for target in targets if target.startswith(".")]
+            return self._in_package(above[0], own) if own else self._external(targets[0])
+        is_declared = any(name in package.dependencies for package in above)
+        base = options.base_url
+        is_under_base = base is not None and not source.startswith("/")
+        found = self._at(joined(base or "", source)) if is_under_base else None
+        if found and (found.kind == "project" or (found.kind == "opaque" and not is_declared)):
+            return found
+        if (home := workspace_package(files, self._folder, name)) is not None:
+            return self.workspace(home, subpath)
+        if is_declared or (aliased and aliased.kind == "third-party"):
+            return outside
+        if source.startswith(("@/", "~/")) and not pattern:
+            # A bundler's configuration is code, which is never run; this is what it nearly always says.
+            root = above[0].folder if above else ""
+            return self._first(joined(root, start + source[2:]) for start in ("src/", "./"))
+        in_own_folder = is_under_base and subpath != "." and files.kind(joined(base or "", name)) == "folder"
+        return None if pattern not in ("", "*") or source.startswith("#") or in_own_folder else outside
+
+    def _external(self, source: str) -> Location | None:
+        """What `imports` maps to a package."""
+        name, subpath = split_name(source.removeprefix("node:"))
+        if (home := workspace_package(self._files, self._folder, name)) is not None:
+            return self.workspace(home, subpath)
+        return Location("standard" if name in _NODE_MODULES else "third-party", source.removeprefix("node:"))
+
+    def workspace(self, folder: str, subpath: str) -> Location | None:
+        package = self._files.derive(package_at, folder)
+        if package is None:
+            return self._at(joined(folder, subpath))
+        if package.exports is not None:
+            targets = mapped_targets(package.exports, subpath)
+            is_named = subpath in package.exports
+        else:
+            targets = [*package.mains, "index"] if subpath == "." else [subpath]
+            is_named = subpath == "."
+        if found := self._in_package(package, targets):
+            return found
+        if not targets or not (is_named or package.exports is None):
+            return None
+        if found := self._at(joined(paths.join(folder, "src"), subpath)):
+            return found
+        # A build will make it, from source that cannot be told; the dependency stands all the same.
+        is_built = is_named and any(self._is_built(package, target) for target in targets)
+        return Location("opaque", paths.join(folder, "package.json")) if is_built else None
+
+    def _in_package(self, package: Package, targets: list[str]) -> Location | None:
+        """Source is preferred to what is built from it, which may be stale or absent."""
+        for target in targets:
+            is_built = self._is_built(package, target)
+            for path in (
+                *(self._sources_of(package, target) if is_built else ()),
+                joined(package.folder, target),
+            ):
+                found = find_file(self._files, path, self._typed) or find_index(
+                    self._files, path, self._typed
+                )
+                if found and found.kind == "project":
+                    return found
+        return self._first(joined(package.folder, target) for target in targets if joined("", target))
+
+    def _is_built(self, package: Package, target: str) -> bool:
+        out_dir = self._files.derive(nearest_options, package.folder).out_dir
+        in_out_dir = out_dir and paths.is_within(joined(package.folder, target), out_dir)
+        return bool(in_out_dir) or joined("", target).partition("/")[0] in _BUILD_FOLDERS
+
+    def _sources_of(self, package: Package, target: str) -> Iterator[str]:
+        """`dist/esm/cart.js` may come from `src/esm/cart.ts` or `src/cart.ts`."""
+        options = self._files.derive(nearest_options, package.folder)
+        roots = [paths.join(package.folder, "src"), paths.join(package.folder, "source"), package.folder]
+        if options.root_dir and paths.is_within(options.root_dir, package.folder):
+            roots.insert(0, options.root_dir)
+        built = joined(package.folder, target)
+        stem = _FORMAT_SUFFIX.sub("", _SCRIPT_ENDING.sub("", built))
+        in_out_dir = options.out_dir and paths.is_within(built, options.out_dir)
+        parts = paths.relative(stem, package.folder).split("/")
+        rests = [paths.relative(stem, options.out_dir or "")] if in_out_dir else []
+        while parts and parts[0] in _BUILD_FOLDERS | {"modern", "legacy", "commonjs", "src"}:
+            parts = parts[1:]
+            rests.append("/".join(parts))
+        # A hand-written `lib/index.js` is not built from the `index.js` beside it.
+        if find_file(self._files, built, self._typed) == Location("project", built):
+            roots.pop()
+        return (paths.join(root, rest) for root in roots for rest in rests)
+
+    def _at(self, path: str, only_folder: bool = False) -> Location | None:
+        files, typed = self._files, self._typed
+        found = find_file(files, path, typed)
+        if found and (not only_folder or found.kind == "third-party"):
+            return found
+        if (not path or files.kind(path) == "folder") and (package := files.derive(package_at, path)):
+            mains = (joined(path, main) for main in package.mains)
+            for main in mains:
+                if found := find_file(files, main, typed) or find_index(files, main, typed):
+                    return found
+        return find_index(files, path, typed) or find_unread(files, path)
+
+    def _first(self, candidates: Iterable[str]) -> Location | None:
+        return next(filter(None, map(self._at, candidates)), None)

@@ -1,0 +1,190 @@
+"""What a TypeScript or JavaScript name means, seen through `symbol-missing`."""
+
+import pytest
+
+from tests.support.typescript import SHOP
+
+CASES = {
+    "imports and uses": """
+        --- app.ts
+        import { reserv, Shelf, type Gone } from "./shop/stock";  <<< symbol-missing(reserv) symbol-missing(Gone)
+        import * as stock from "./shop/stock.js";
+        import none from "./shop/stock";  <<< symbol-missing(none)
+        import old = require("./shop/stock");
+        reserv();  <<< symbol-missing(reserv)
+        const x = ["汉字😀", stock.gone];  <<< symbol-missing(gone)
+        stock
+          ?.gone();  <<< symbol-missing(gone)
+        let y: stock.Gone<stock.Item>;  <<< symbol-missing(Gone)
+        const { reserve, lost } = stock;  <<< symbol-missing(lost)
+        old.hidden;  <<< symbol-missing(hidden)
+        new Shelf().gone(), Shelf.gone, "stock.gone" /* stock.gone */, `${stock.reserve}`;
+    """,
+    "shadowing": """
+        --- app.ts
+        import * as stock from "./shop/stock";
+        import { Gone } from "./shop/stock";  <<< symbol-missing(Gone)
+        function a(stock) { stock.x; }
+        function b({ k: [stock = 1] }, ...rest) { stock.x; }
+        function c() { stock.x; if (c) { var stock; } }
+        function d() { { let stock; stock.x; } stock.x; }  <<< symbol-missing(x)
+        for (const stock of []) stock.x;
+        for (let stock = 0; ; ) stock.x;
+        try {} catch (stock) { stock.x; }
+        const e = stock => stock.x, f = function stock() { stock.x; };
+        function g<Gone>(one: Gone): Gone[] { return [one]; }
+        function h(Gone: number): Gone {}  <<< symbol-missing(Gone)
+        type I<T> = T extends (infer Gone)[] ? Gone : { [Gone in keyof T]: Gone };
+        type J = [Gone: string] | ((Gone: string) => void) | { Gone: 1; [Gone: string]: 1 };
+        function k(value = stock.x) {}  <<< symbol-missing(x)
+        namespace L { const stock = {}; stock.x; }
+        const m = { Gone: 1, n: m.Gone }, o = { Gone };  <<< symbol-missing(Gone)
+    """,
+    "re-exports": """
+        --- shop/api.ts
+        export { gone as renamed, reserve as default } from "./stock";  <<< symbol-missing(gone)
+        export * as all from "./stock";
+        export type { Item } from "./stock";
+        export * from "./more";
+        import { Shelf } from "./stock";
+        export { Shelf as Rack, Shelf as "a shelf" };
+        --- shop/more.ts
+        export * from "./api";
+        export const { one, two: [three] } = make();
+        export default function () {}
+        export enum Size { S }
+        export declare namespace Deep.Down {}
+        --- shop/starred.ts
+        export * from "./more";
+        --- shop/anything.ts
+        export * from "left-pad";
+        --- app.ts
+        import hold, { all, Item, one, three, Size, Deep, Rack, "a shelf" as s } from "./shop/api";
+        import { renamed, two } from "./shop/api";  <<< symbol-missing(renamed) symbol-missing(two)
+        import starred from "./shop/starred";  <<< symbol-missing(starred)
+        import { whatever } from "./shop/anything";
+        all.reserve, all.gone;  <<< symbol-missing(gone)
+    """,
+    "JSX": """
+        --- app.tsx
+        import { Gone, div } from "./shop";  <<< symbol-missing(Gone) symbol-missing(div)
+        import * as shop from "./shop";
+        const a = <div><Gone /></div>;  <<< symbol-missing(Gone)
+        const b = <shop.Lost Gone="1">Gone</shop.Lost>;  <<< symbol-missing(Lost)
+        --- view.jsx
+        import * as shop from "./shop";
+        export default () => <p title={shop.lost} />;  <<< symbol-missing(lost)
+    """,
+    "import()": """
+        --- app.ts
+        async function load(name: string) {
+          const { reserve, a } = await import("./shop");  <<< symbol-missing(a)
+          const shop = await import(`./shop`);
+          shop.b();  <<< symbol-missing(b)
+          (await import("./shop")).c;  <<< symbol-missing(c)
+          import("./shop").then((m) => m.d).catch(load);  <<< symbol-missing(d)
+          import("./shop").then(({ e }) => 1);  <<< symbol-missing(e)
+          const promise = import("./shop");
+          promise.finally(load), import(name), import(`./${name}`);
+        }
+        let f: import("./shop").F;  <<< symbol-missing(F)
+    """,
+    "CommonJS": """
+        --- shop/object.js
+        function one() {}
+        module.exports = { one, two: 2, three() {}, ...require("./single"), "four": require("./whole") };
+        --- shop/single.cjs
+        exports.five = exports.six = void 0;
+        exports.five = function () {};
+        module.exports.seven = 7;
+        Object.defineProperty(exports, "eight", { get() {} });
+        Object.assign(module.exports, { nine: 9 });
+        --- shop/whole.js
+        exports = module.exports = class Cart {};
+        --- shop/front.js
+        module.exports = require("./object");
+        --- app.js
+        const { one, two, three, four, five, six, seven, eight, nine } = require("./shop/front");
+        const { a, b = 1 } = require("./shop/front");  <<< symbol-missing(a)
+        const c = require("./shop/object").c;  <<< symbol-missing(c)
+        const object = require("./shop/object"), Cart = require("./shop/whole");
+        object.d(), Cart.anything();  <<< symbol-missing(d)
+        a();  <<< symbol-missing(a)
+        require("./shop/object").e();  <<< symbol-missing(e)
+        object.added = 1, object.added(), object.hasOwnProperty("x");
+        if (object.maybe) typeof object.maybe, object.maybe || 1;
+        try { require("./optional"); } catch {}
+        (function (require) { require("./bundled"); })();
+        --- app.mjs
+        import object, { one } from "./shop/object.js";
+        import Cart from "./shop/whole.js";
+        object.one(), object.gone();  <<< symbol-missing(gone)
+    """,
+    "exports made at run time": """
+        --- shop/a.js
+        for (const name of names) exports[name] = name;
+        --- shop/b.js
+        const api = (module.exports = {});
+        api.x = 1;
+        --- shop/c.js
+        (function (root, make) { module.exports = make(); })(this, () => ({ x: 1 }));
+        --- shop/d.js
+        __exportStar(load(), exports);
+        --- shop/e.js
+        module.exports = { ...defaults };
+        --- shop/f.js
+        define([], () => ({ x: 1 }));
+        --- shop/g.ts
+        declare const api: { x: 1 };
+        export = api;
+        --- app.js
+        require("./shop/a").x, require("./shop/b").x, require("./shop/c").x, require("./shop/d").x;
+        require("./shop/e").x, require("./shop/f").x, require("./shop/g").x;
+    """,
+    "declarations": """
+        --- shop/native.d.ts
+        interface Unexported {}
+        export function call(): void;
+        --- shop/patch.ts
+        declare module "./stock" { export interface Added {} export const more: 1; }
+        declare module "*.svg" { const url: string; export default url; }
+        declare global { interface Window {} }
+        export {};
+        --- app.ts
+        import native, { Unexported, call, gone } from "./shop/native";  <<< symbol-missing(gone)
+        import { Added, more } from "./shop/stock";
+        import { url } from "./shop/patch";  <<< symbol-missing(url)
+    """,
+    "silenced": """
+        --- app.ts
+        // @ts-expect-error
+        import { a } from "./shop";
+        import {
+          b, // yanxi: ignore[symbol-missing]
+        } from "./shop";
+        import { c } from "./shop" // yanxi: ignore[symbol-missing]
+    """,
+    "valid code that the grammar refuses": """
+        --- shop/modern.ts
+        export type * from "./stock";
+        export type * as types from "./stock";
+        export { reserve as hold } from "./stock" with { type: "js" };
+        import defer * as stock from "./stock";
+        export interface Box<in out T, out U> {}
+        let a: import("./stock").Gone<string>;  <<< symbol-missing(Gone)
+        stock.gone;  <<< symbol-missing(gone)
+        --- app.ts
+        import { Item, types, hold, Box, gone } from "./shop/modern";  <<< symbol-missing(gone)
+    """,
+    "broken code": """
+        --- shop/broken.ts
+        export function ( {  <<< source-unparsed
+        --- app.ts
+        import { anything } from "./shop/broken";
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_names(project, case):
+    project.write(SHOP).check(CASES[case])
