@@ -189,6 +189,13 @@ def _shared_names(db: Database, files: tuple[str, ...]) -> tuple[dict[str, Symbo
     return symbols, any(file.open_ended for _, file in outlines)
 
 
+@query
+def _shared_name(db: Database, files: tuple[str, ...], name: str) -> tuple[Symbol | None, bool]:
+    """One name at a time, so that a new definition disturbs only the files that use it."""
+    symbols, open_ended = _shared_names(db, files)
+    return symbols.get(name), open_ended
+
+
 class _Search:
     """One question. It knows the names it is in the middle of, since re-exports may run in circles."""
 
@@ -265,8 +272,7 @@ class _Search:
 
     def _defined(self, path: str, name: str) -> tuple[Symbol | None, bool]:
         if self._language.unit_is_folder:
-            symbols, open_ended = _shared_names(self._db, _neighbours(self._db, self._language, path))
-            return symbols.get(name), open_ended
+            return _shared_name(self._db, _neighbours(self._db, self._language, path), name)
         file = outline(self._db, path)
         kind = file.defined.get(name)
         return Symbol(path, name, kind) if kind else None, file.open_ended
@@ -305,7 +311,8 @@ class _Search:
             if location.kind != "project":
                 otherwise = None
                 continue
-            listed = [outline(db, file).star_names for file in unit_files(db, language, location.unit)]
+            files = () if language.unit_is_folder else unit_files(db, language, location.unit)
+            listed = [outline(db, file).star_names for file in files]
             passes = name in listed[0] if listed and listed[0] is not None else None
             if passes or (passes is None and language.passes_through_star(name)):
                 target = self.in_unit(location.unit, name)
