@@ -66,10 +66,13 @@ class Source(SourceText):
     def _ignores_in(self, comment: Node) -> Iterator[Mark]:
         start = self.span(comment)
         for row, line in enumerate(self.text(comment).split("\n")):
-            for found in _IGNORE_COMMENT.finditer(line):
-                for code in re.finditer(r"[^,\s]+", found[1]):
-                    column = (1 if row else start.column) + found.start(1) + code.start()
-                    yield Mark(code[0].lower(), name_span(start.line + row, column, code[0]))
+            yield from ignores_in_line(line, start.line + row, 1 if row else start.column)
+
+
+def ignores_in_line(text: str, line: int, first_column: int) -> Iterator[Mark]:
+    for found in _IGNORE_COMMENT.finditer(text):
+        for code in re.finditer(r"[^,\s]+", found[1]):
+            yield Mark(code[0].lower(), name_span(line, first_column + found.start(1) + code.start(), code[0]))
 
 
 def one_line(text: str) -> str:

@@ -15,8 +15,9 @@ from yanxi.model import paths
 from yanxi.workspace import extraction, fact_cache
 from yanxi.workspace.editing import RecentSources
 from yanxi.workspace.extraction import Job
-from yanxi.workspace.reading import Stamp, as_document, is_unchanged, read_file
+from yanxi.workspace.reading import Content, Stamp, as_document, is_unchanged, read_file
 from yanxi.workspace.tree import Tree
+from yanxi.workspace.watching.changes import Batch
 from yanxi.workspace.watching.watcher import Watcher
 
 Progress = Callable[[int, int], None]
@@ -40,12 +41,19 @@ class Loader:
         self._referenced: frozenset[str] = frozenset()
         self._excluded: list[str] = []
         self._uncached: set[str] = set()
+        self._already_read: dict[str, Content] = {}
 
-    def update(self, changed: Iterable[str]) -> set[str]:
+    def is_loaded(self, path: str) -> bool:
+        return path in self._stamps or (path == paths.CONFIG_PATH and self.tree.kind(path) == "file")
+
+    def update(self, changed: Batch) -> set[str]:
         """Take in what is now at some paths; "" is everything. Gives the files whose content changed."""
         named = set(changed)
+        self._already_read = {path: content for path, content in changed.items() if content}
         edited = self._update_settings(named)
-        touched = self.tree.update(named | self.tree.links)
+        touched = self.tree.update(named - self._already_read.keys() | self.tree.links).union(
+            self._already_read
+        )
         # An event for the file itself is proof enough; a scan of its folder asks the file's times.
         touched = {
             p
@@ -53,7 +61,9 @@ class Loader:
             if p in named or self.tree.kind(p) != "file" or not is_unchanged(self._at(p), self._stamps.get(p))
         }
         edited |= self._load_documents(p for p in touched if p in self._documents or is_document(p))
-        return edited | self.follow_graph(touched)
+        edited |= self.follow_graph(touched)
+        self._already_read = {}
+        return edited
 
     def follow_graph(self, touched: Iterable[str] = ()) -> set[str]:
         """Load what the contracts and settings now call for, and drop what they no longer do."""
@@ -76,8 +86,8 @@ class Loader:
         """`exclude` decides what is listed, so the settings are read first. Widens `named` if it changed."""
         if named.isdisjoint(("", paths.SETTINGS_FOLDER, paths.CONFIG_PATH)):
             return set()
-        exists = os.path.isfile(self._at(paths.CONFIG_PATH))
-        document = as_document(read_file(self._at(paths.CONFIG_PATH))) if exists else None
+        exists = paths.CONFIG_PATH in self._already_read or os.path.isfile(self._at(paths.CONFIG_PATH))
+        document = as_document(self._read(paths.CONFIG_PATH)) if exists else None
         changed = inputs.document.set(self._db, paths.CONFIG_PATH, document)
         if (excluded := inputs.config(self._db).exclude) != self._excluded:
             self._excluded = excluded
@@ -90,7 +100,7 @@ class Loader:
         for path in set(candidates) - {paths.CONFIG_PATH}:
             document = None
             if self.tree.kind(path) == "file" and (is_document(path) or path in self._referenced):
-                content = read_file(self._at(path))
+                content = self._read(path)
                 document, self._stamps[path] = as_document(content), content.stamp
                 self._documents.add(path)
                 self.files_read += 1
@@ -113,7 +123,7 @@ class Loader:
                     edited.add(path)
                     self._stamps.pop(path, None)
                 continue
-            content = read_file(self._at(path))
+            content = self._read(path)
             self.files_read += 1
             self._stamps[path] = content.stamp
             key = _key(file.language, paths.extension(path), content.data, content.problem)
@@ -157,6 +167,9 @@ class Loader:
         encoded |= fresh
         for path, (key, _) in jobs.items():
             inputs.source.set(self._db, path, extraction.decode_facts(encoded[key]))
+
+    def _read(self, path: str) -> Content:
+        return self._already_read.get(path) or read_file(self._at(path))
 
     def _at(self, path: str) -> str:
         return os.path.join(self._root, path)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from yanxi.graph import inputs
+from yanxi.graph.conventions import unsaved_text
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import language_of
 from yanxi.model.facts import Facts
@@ -29,10 +30,12 @@ class Overlay:
         if unsaved == self._shown:
             return False
         for path in self._shown.keys() - unsaved.keys():
+            unsaved_text.set(self._db, path, None)
             if (on_disk := self._covered.pop(path, None)) is not None:
                 self._set(path, on_disk)
         for path, text in unsaved.items():
             if self._shown.get(path) != text:
+                unsaved_text.set(self._db, path, text)
                 self._cover(path, text)
         self._shown = dict(unsaved)
         return True

@@ -9,14 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol, TypeVar, cast
 
-from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
 from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError
 from yanxi.workspace.loader import Loader, Progress
 from yanxi.workspace.overlay import Overlay, Unsaved
 from yanxi.workspace.service import AlwaysOn, Service
-from yanxi.workspace.watching.changes import Changes
+from yanxi.workspace.watching.changes import Batch, Changes
 from yanxi.workspace.watching.watcher import EVERYTHING
 
 _Service = TypeVar("_Service", bound=Service)
@@ -38,7 +37,7 @@ class Workspace:
         self.root = Path(root)
         self.live = live
         self.db = Database()
-        self.changes = Changes(root, live)
+        self.changes = Changes(root, live, self._is_read)
         self.loader = Loader(root, self.db, self.changes.watcher, self._report_progress)
         self.progress_listeners: list[Progress] = []
         self.holders: list[object] = []
@@ -50,7 +49,7 @@ class Workspace:
         self._identity = _identity(root)
         self._lock = threading.RLock()
         self._overlay = Overlay(self.db, self.loader.recent)
-        self._pending = {EVERYTHING}
+        self._pending: Batch = {EVERYTHING: None}
         self._must_notify = False
         self._timers: dict[Callable[[], None], float] = {}
         self._services: dict[type[Service], Service] = {}
@@ -175,15 +174,15 @@ class Workspace:
         return min(waits, default=None)
 
     def _take_in(self, barrier: bool) -> None:
-        self._pending |= self.changes.take(barrier, self._is_read)
+        self._pending |= self.changes.take(barrier)
         edited: set[str] = set()
         if self._pending or (barrier and self.loader.tree.links):
             self._show({})
             revision = self.db.revision
             # What fails halfway is looked at again in full the next time.
-            changed, self._pending = self._pending, {EVERYTHING}
+            changed, self._pending = self._pending, {EVERYTHING: None}
             edited = self.loader.update(changed)
-            self._pending = set()
+            self._pending = {}
             self._must_notify |= self.db.revision != revision
         revision = self.db.revision
         self._each_service(lambda service: service.feed(edited))
@@ -197,8 +196,7 @@ class Workspace:
             self.loader.follow_graph()
 
     def _is_read(self, path: str) -> bool:
-        is_loaded = inputs.digest(self.db, path) or inputs.document(self.db, path)
-        return bool(is_loaded) or self.loader.tree.kind(path) == "folder"
+        return self.loader.is_loaded(path) or self.loader.tree.kind(path) == "folder"
 
     def _announce_hold(self) -> None:
         self._each_service(lambda service: service.on_hold())

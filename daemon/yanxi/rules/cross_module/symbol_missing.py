@@ -37,21 +37,20 @@ def symbol_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
     """
     for use in uses(db, file.path, missing(db, file.path)):
         target = use.target
-        is_expected = use.site.optional or (
-            isinstance(use.site, Reference) and use.site.role == "write" and use.is_last
-        )
-        if isinstance(target, Missing) and not is_expected and not _assigners(db, target):
-            suggestion = _likely_new_name(db, file.language, target)
-            where = (
-                paths.parent(target.unit) + " (this package)"
-                if target.unit == file.path and file.language.unit_is_folder
+        if isinstance(target, Missing) and not use.site.optional and not _assigners(db, target):
+            language = file.language
+            # Inside a Go package, a bare name is missing from the whole package and not from one file.
+            unit = (
+                paths.parent(file.path)
+                if language.unit_is_folder and target.unit == file.path
                 else target.unit
             )
-            message = f"`{target.name}` is not defined in {where or '.'}{did_you_mean(suggestion)}"
-            related = (
-                defined_at(db, names.lookup(db, file.language, target.unit, suggestion)) if suggestion else ()
+            suggestion = _likely_new_name(db, language, unit, target.name)
+            message = (
+                f"`{target.name}` is not defined in {unit or 'the root package'}{did_you_mean(suggestion)}"
             )
-            home = next(iter(names.unit_files(db, file.language, target.unit)), file.path)
+            related = defined_at(db, names.lookup(db, language, unit, suggestion)) if suggestion else ()
+            home = next(iter(names.unit_files(db, language, unit)), file.path)
             data = {"name": target.name, "suggestion": suggestion, "file": home}
             yield Finding(
                 file.path, use.span, message, related or (Place(home, START_OF_FILE, "not in here"),), data
@@ -59,28 +58,21 @@ def symbol_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
 
 
 @query
-def _likely_new_name(db: Database, language: Language, lost: Missing) -> str | None:
+def _likely_new_name(db: Database, language: Language, unit: str, lost: str) -> str | None:
     """Judged from the present alone, so that a cold run agrees: a new name is one that nothing uses yet."""
-    unit = paths.parent(lost.unit) if language.unit_is_folder and source_file(db, lost.unit) else lost.unit
     units = [unit, *names.star_units(db, language, unit)]
     scores, unused = {}, []
-    for name in sorted(
-        {name for unit in units for name in names.offered_names(db, language, unit)} - {lost.name}
-    ):
-        matcher = SequenceMatcher(None, lost.name.casefold(), name.casefold())
+    for name in sorted({name for each in units for name in names.offered_names(db, language, each)} - {lost}):
         target = names.lookup(db, language, unit, name)
-        is_unused = isinstance(target, Symbol) and not users(db, target) and name[0] != "_"
-        if (
-            is_unused
-            and isinstance(target, Symbol)
-            and target.kind != "value"
-            and target not in targets(db, target.path)
-        ):
-            unused.append(name)
-        if (
-            not isinstance(target, Missing)
-            and matcher.quick_ratio() >= _SIMILAR_ENOUGH - _BONUS_FOR_BEING_UNUSED
-        ):
+        if isinstance(target, Missing) or not _could_replace(language, lost, name, target):
+            continue
+        is_unused = (
+            isinstance(target, Symbol) and not users(db, target) and (name[0] != "_" or lost[0] == "_")
+        )
+        if is_unused and isinstance(target, Symbol) and target.kind != "value":
+            unused += [name] if target not in targets(db, target.path) else []
+        matcher = SequenceMatcher(None, lost.casefold(), name.casefold())
+        if matcher.quick_ratio() >= _SIMILAR_ENOUGH - _BONUS_FOR_BEING_UNUSED:
             scores[name] = matcher.ratio() + _BONUS_FOR_BEING_UNUSED * is_unused
     best = max(scores, key=scores.__getitem__, default=None)
     if best and scores[best] >= _SIMILAR_ENOUGH + _BONUS_FOR_BEING_UNUSED * (len(unused) == 1):
@@ -88,9 +80,17 @@ def _likely_new_name(db: Database, language: Language, lost: Missing) -> str | N
     return unused[0] if len(unused) == 1 else None
 
 
+def _could_replace(language: Language, lost: str, name: str, target: Target) -> bool:
+    """A rename keeps a name's leading capital or lack of one, and makes no test or entry point of it."""
+    is_test = isinstance(target, Symbol) and language.is_test(paths.basename(target.path))
+    same_case = name[0].isupper() == lost[0].isupper() or name.casefold() == lost.casefold()
+    return same_case and not is_test and name not in ("main", "init", "default")
+
+
 def _assigned_from_outside(db: Database, path: str) -> dict[Target, bool]:
-    """The names that a file adds to another, as in `settings.DEBUG = True`."""
-    found = uses(db, path, missing(db, path))
+    """The names that a file adds to another, as in `settings.DEBUG = True`, which Go does not allow."""
+    file = source_file(db, path)
+    found = uses(db, path, missing(db, path)) if file and not file.language.unit_is_folder else ()
     return {
         use.target: True
         for use in found

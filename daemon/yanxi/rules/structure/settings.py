@@ -11,13 +11,14 @@ from yanxi.model import paths
 from yanxi.model.errors import did_you_mean, no_such
 from yanxi.model.positions import START_OF_FILE
 from yanxi.rules import registry
+from yanxi.rules.analysis.convention import convention_problems
 from yanxi.rules.declared import unknown_module
 from yanxi.rules.rule import Finding, project_rule
 
 
 @project_rule(1, "error")
 def config_invalid(db: Database) -> Iterator[Finding]:
-    """`.yanxi/project.json` is not valid or names no such rule or module, or a folder is unreadable.
+    """`project.json`, `conventions.json` or a language template is faulty, or a folder is unreadable.
 
     A faulty key falls back to its default, and the other keys still hold.
 
@@ -25,6 +26,7 @@ def config_invalid(db: Database) -> Iterator[Finding]:
 
     Correct the marked place: here, the rule is `dependency-cycle`.
     """
+    yield from convention_problems(db)
     for folder, reason in inputs.unreadable(db, None).items():
         message = f"`{folder or '.'}` was not checked: {reason}; mend that, or add it to `exclude`"
         yield Finding(paths.CONFIG_PATH, START_OF_FILE, message, severity="warning")

@@ -1,25 +1,31 @@
 """Chooses a watcher, and turns its events into batches of paths that are safe to read."""
 
 import os
-import stat
 import sys
 import time
 from collections.abc import Callable
 
 from yanxi.model import paths
 from yanxi.workspace.ignoring import FOREIGN_FOLDER_MARKS, is_noise
-from yanxi.workspace.watching.watcher import EVERYTHING, Watcher
+from yanxi.workspace.reading import Content, read_file
+from yanxi.workspace.watching.watcher import EVERYTHING, Event, Watcher
 
 _GRACE_SECONDS = 0.05
+_LONGEST_HOLD_SECONDS = 1.0
+
+Batch = dict[str, Content | None]
+"""Paths to look at again. Where a known file was only rewritten, its content, as one whole save left it."""
 
 
 class Changes:
     """A file that was caught in mid-save is held back for a moment, so that it flashes no errors."""
 
-    def __init__(self, root: str, live: bool) -> None:
-        self._root = root
+    def __init__(self, root: str, live: bool, is_read: Callable[[str], bool]) -> None:
         self.watcher = _best_watcher(root) if live else Watcher("none")
-        self._held: dict[str, float] = {}
+        self._root = root
+        self._is_read = is_read
+        self._held: dict[str, tuple[float, float]] = {}
+        """When each path is due, and when at the latest."""
 
     @property
     def mode(self) -> str:
@@ -31,41 +37,54 @@ class Changes:
 
     @property
     def seconds_to_wait(self) -> float | None:
-        return max(min(self._held.values()) - time.monotonic(), 0) if self._held else None
+        return max(min(map(min, self._held.values())) - time.monotonic(), 0) if self._held else None
 
-    def take(self, barrier: bool, matters: Callable[[str], bool]) -> set[str]:
+    def take(self, barrier: bool) -> Batch:
         """With `barrier`, waits out the grace of held files and leaves nothing behind."""
-        ready = self._collect(barrier, matters)
+        batch: Batch = {}
+        self._collect(batch, barrier)
         deadline = time.monotonic() + _GRACE_SECONDS
-        while barrier and self._held and time.monotonic() < min(deadline, max(self._held.values())):
+        while barrier and self._held and time.monotonic() < min(deadline, max(map(min, self._held.values()))):
             time.sleep(0.001)
-            ready |= self._collect(False, matters)
+            self._collect(batch, False)
         now = time.monotonic()
-        ready |= {path for path, due in self._held.items() if barrier or due <= now}
-        for path in ready.intersection(self._held):
+        for path in [path for path, times in self._held.items() if barrier or min(times) <= now]:
             del self._held[path]
-        return ready | {EVERYTHING} if barrier and self.must_poll else ready
+            batch[path] = None
+        return batch | {EVERYTHING: None} if barrier and self.must_poll else batch
 
-    def _collect(self, barrier: bool, matters: Callable[[str], bool]) -> set[str]:
-        complete: dict[str, bool] = {}
-        for event in self.watcher.events(barrier):
-            name = paths.basename(event.path)
-            if not os.path.isabs(event.path) and (not is_noise(name) or name in FOREIGN_FOLDER_MARKS):
-                complete[event.path] = event.is_complete
-        for path, is_complete in complete.items():
-            if matters(path) and (not is_complete or self._is_empty(path)):
-                self._held.setdefault(path, time.monotonic() + _GRACE_SECONDS)
-            else:
-                self._held.pop(path, None)
-        return complete.keys() - self._held.keys()
+    def _collect(self, batch: Batch, barrier: bool) -> None:
+        """A read counts only if no event for that file follows it, so events are taken until none come."""
+        deadline = time.monotonic() + _GRACE_SECONDS
+        while events := self.watcher.events(barrier):
+            barrier = False
+            is_in_time = time.monotonic() < deadline
+            for path, is_complete in dict(filter(_is_of_note, events)).items():
+                batch[path] = None
+                if not self._is_read(path):
+                    continue
+                if is_complete and is_in_time and (content := self._whole_content(path)):
+                    batch[path] = content
+                    self._held.pop(path, None)
+                else:
+                    del batch[path]
+                    now = time.monotonic()
+                    self._held[path] = (
+                        now + _GRACE_SECONDS,
+                        self._held.get(path, (0, now + _LONGEST_HOLD_SECONDS))[1],
+                    )
+            if not is_in_time:
+                break
 
-    def _is_empty(self, path: str) -> bool:
-        """The next save may have emptied or moved a file before the event for the last one is read."""
-        try:
-            status = os.stat(os.path.join(self._root, path))
-        except OSError:
-            return True
-        return status.st_size == 0 and stat.S_ISREG(status.st_mode)
+    def _whole_content(self, path: str) -> Content | None:
+        location = os.path.join(self._root, path)
+        content = read_file(location)
+        return content if content.data and not os.path.islink(location) else None
+
+
+def _is_of_note(event: Event) -> bool:
+    name = paths.basename(event.path)
+    return not os.path.isabs(event.path) and (not is_noise(name) or name in FOREIGN_FOLDER_MARKS)
 
 
 def _best_watcher(root: str) -> Watcher:
