@@ -6,7 +6,7 @@ from yanxi.graph import inputs
 from yanxi.graph.dependencies import build_order
 from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.modules import module_named, modules
-from yanxi.knowledge.markdown import block, cell, code, prose
+from yanxi.knowledge.markdown import block, cell, code, prose, shortened
 from yanxi.knowledge.summary import EntrySummary, Summary, summary
 from yanxi.model.paths import CARDS_FOLDER
 
@@ -14,6 +14,7 @@ ARCHITECTURE_PATH = f"{CARDS_FOLDER}/project-architecture.md"
 CONTRACTS_PATH = f"{CARDS_FOLDER}/module-contracts.json"
 
 _MOST_ENTRIES_ON_A_CARD = 15
+_LONGEST_LESSON = 240
 
 
 def card_path(name: str) -> str:
@@ -46,6 +47,9 @@ def card(about: Summary, with_entries: bool = True) -> str:
         sections += [f"Children: {_names(own.children)}"] if own.children else []
     sections.append(f"Dependencies: {_names(about.dependencies)}\\\nDependents: {_names(about.dependents)}")
     sections += [f"Usage: {code(about.usage)}"] if about.usage else []
+    sections += _section(
+        "Lessons", [f"- {prose(shortened(text, _LONGEST_LESSON))}" for text in about.lessons]
+    )
     return "\n\n".join(filter(None, sections)) + "\n"
 
 

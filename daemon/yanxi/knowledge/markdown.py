@@ -25,5 +25,13 @@ def cell(text: str) -> str:
     return prose(text).replace("|", "\\|")
 
 
+def shortened(text: str, width: int) -> str:
+    """Cut at a space, where there is one in the second half."""
+    if len(text) <= width:
+        return text
+    words = text[:width].rpartition(" ")[0]
+    return (words if len(words) > width // 2 else text[: width - 1]) + "…"
+
+
 def _longer_fence(text: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall(r"`+", text))])

@@ -7,6 +7,8 @@ from yanxi.graph import inputs
 from yanxi.graph.dependencies import build_order, dependencies
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.modules import Module, contract, modules
+from yanxi.knowledge.markdown import shortened
+from yanxi.knowledge.memory import lessons
 from yanxi.knowledge.summary import purpose
 from yanxi.model import paths
 from yanxi.model.diagnostics import has_errors, tally
@@ -16,14 +18,23 @@ from yanxi.rules.findings import all_diagnostics
 _ROOM_FOR_50_MODULES = 2800
 _ROOM_AT_MOST = 7600
 _MOST_NAMES_IN_A_WARNING = 8
+_MOST_LESSONS = 3
 
 
 @query
-def project_map(db: Database, lazy: bool) -> str:
+def project_map(db: Database, lazy: bool, global_lessons: tuple[str, ...] = ()) -> str:
     """`lazy` leaves out purposes and dependencies."""
-    head = "\n".join([*_introduction(db), *_warnings(db)])
     room = min(max(_ROOM_FOR_50_MODULES, _ROOM_FOR_50_MODULES * len(modules(db)) // 50), _ROOM_AT_MOST)
-    return f"{head}\n{_module_lines(db, lazy, (room - len(head)) // 100 * 100 - 1)}"
+    latest = [*reversed(lessons(db)[-_MOST_LESSONS:]), *(f"(global) {text}" for text in global_lessons[-1:])]
+    # The head gives way only when the modules' bare names do not fit beside it.
+    for width, most_names in ((300, _MOST_NAMES_IN_A_WARNING), (120, 4), (60, 2)):
+        lines = [shortened(line, width) for line in _introduction(db)] + _warnings(db, most_names)
+        lines += [f"lesson: {shortened(text, min(width, 120))}" for text in latest]
+        head = "\n".join(lines)
+        text = f"{head}\n{_module_lines(db, lazy, (room - len(head)) // 100 * 100 - 1)}"
+        if len(text) <= room:
+            break
+    return text
 
 
 def _introduction(db: Database) -> list[str]:
@@ -32,10 +43,10 @@ def _introduction(db: Database) -> list[str]:
     for key in ("tech_stack", "architecture", "status", "start_here"):
         if value := getattr(settings, key):
             lines.append(f"{key.replace('_', ' ')}: {_plain(value)}")
-    return [_shortened(line, 300) for line in lines if line]
+    return [line for line in lines if line]
 
 
-def _warnings(db: Database) -> list[str]:
+def _warnings(db: Database, most_names: int) -> list[str]:
     found = all_diagnostics(db)
     retired = [m.name for f, m in modules(db).items() if _traits(db, m)[1] in ("deprecated", "archived")]
     groups = {
@@ -44,9 +55,7 @@ def _warnings(db: Database) -> list[str]:
         "deprecated": retired,
         "cyclic": [module.name for group in build_order(db) if len(group) > 1 for module in group],
     }
-    lines = [
-        f"{label}: {listed(names, _MOST_NAMES_IN_A_WARNING)}" for label, names in groups.items() if names
-    ]
+    lines = [f"{label}: {listed(names, most_names)}" for label, names in groups.items() if names]
     return [f"{counted(len(modules(db)), 'module')}; {tally(found)}", *lines]
 
 
@@ -69,7 +78,7 @@ def _module_lines(db: Database, lazy: bool, room: int) -> str:
     # Purposes and then dependencies give way, step by step, until the map fits.
     for width, most in () if lazy else ((160, 12), (90, 6), (60, 4), (45, 3), (32, 2), (32, 0), (20, 0)):
         lines = [
-            label + (f": {_shortened(text, width)}" if text else "") + _arrow(used, most)
+            label + (f": {shortened(text, width)}" if text else "") + _arrow(used, most)
             for label, text, used in zip(labels, purposes, uses, strict=True)
         ]
         text = "\n".join([heading + ("; > uses:" if most else ":"), *lines])
@@ -104,7 +113,3 @@ def _plain(value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         value = ", ".join(value)
     return " ".join((value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).split())
-
-
-def _shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else (text[:width].rpartition(" ")[0] or text[: width - 1]) + "…"

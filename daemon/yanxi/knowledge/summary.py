@@ -10,8 +10,11 @@ from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definitions, users
 from yanxi.graph.modules import Module, contract, module_at, module_files, source_file
 from yanxi.graph.targets import Symbol
+from yanxi.knowledge.memory import lessons_of
 from yanxi.model import paths
 from yanxi.model.contract import Contract, Entry
+
+_MOST_LESSONS = 5
 
 
 class EntrySummary(NamedTuple):
@@ -29,6 +32,8 @@ class Summary(NamedTuple):
     dependencies: tuple[str, ...]
     dependents: tuple[str, ...]
     usage: str
+    lessons: tuple[str, ...]
+    """The latest, newest first."""
 
     @property
     def status(self) -> str:
@@ -61,6 +66,7 @@ def summary(db: Database, folder: str) -> Summary | None:
         tuple(other.name for other in dependencies(db, folder)),
         tuple(other.name for other in dependents(db, folder)),
         _usage(db, module, *next(iter(symbols.items()))) if symbols else "",
+        lessons_of(db, module.name)[: -_MOST_LESSONS - 1 : -1],
     )
 
 

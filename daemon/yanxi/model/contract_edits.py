@@ -1,4 +1,4 @@
-"""Edits to the text of a valid `module.json`. Each gives the text back as it was if there is nothing to do."""
+"""Edits to the text of a valid `module.json`. With nothing to do, each gives the text back as it was."""
 
 from typing import Any
 
@@ -32,12 +32,17 @@ def add_entry(text: str, name: str, entry: dict[str, Any] | None = None) -> str:
 
 
 def rename_entry(text: str, old: str, new: str) -> str:
-    """The entry keeps its schemas, and its route follows it. If `new` is an entry already, `old` goes."""
+    """The entry keeps its schemas, and its route follows it.
+
+    An entry called `new` that holds a description at most, as one that auto-sync added does, gives way.
+    If it holds more, `old` goes instead.
+    """
     declared = {*(value_at(text, ENTRIES) or ()), _flat_entry(text)}
     if old == new or old not in declared:
         return text
-    if new in declared:
+    if new == _flat_entry(text) or set(value_at(text, (*ENTRIES, new)) or ()) - {"description"}:
         return drop_entry(text, old)
+    text = remove(text, (*ENTRIES, new))
     if old == _flat_entry(text):
         text = set_value(text, ("interface", "entry"), new)
     else:

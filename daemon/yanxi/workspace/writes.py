@@ -3,24 +3,32 @@
 import contextlib
 import os
 import secrets
-import shutil
+import stat
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
 from yanxi.model import paths
 from yanxi.model.errors import UserError
 from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.swapping import put_in_place
+
+_Result = TypeVar("_Result")
 
 IGNORES_ITSELF = b"*\n"
 _SECONDS_FOR_THE_LOCK = 30
+_MOST_ATTEMPTS = 5
 
 
 class ConflictError(UserError):
     """A file changed between being read and being written."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} changed while Yanxi was working on it; nothing was changed, so try again")
 
 
 class Transaction:
@@ -39,6 +47,13 @@ class Transaction:
         if path not in self._seen:
             self._seen[path] = self._on_disk(path)
         return self._wanted.get(path, self._seen[path])
+
+    def read_text(self, path: str) -> str:
+        """With its BOM and line ends, so that it can be written back as it was; "" if there is no file."""
+        try:
+            return (self.read(path) or b"").decode()
+        except UnicodeDecodeError as error:
+            raise UserError(f"{path} is not UTF-8 at byte {error.start}; save it as UTF-8") from None
 
     def write(self, path: str, content: bytes | None) -> None:
         """None deletes the file."""
@@ -67,39 +82,63 @@ class Transaction:
         changed = self.changed
         if not changed and not self._moves:
             return []
-        with _locked(self.root):
+        with self.locked():
             path = ""
             try:
-                for path, (old, new) in changed.items():
-                    self._replace(path, old, new)
-                    self._undo.append(partial(self._replace, path, new, old))
+                with contextlib.ExitStack() as drafts:
+                    # All that needs room on the disk comes first, so that a full one has nothing to undo.
+                    ready = {}
+                    for path, (_, new) in changed.items():
+                        ready[path] = drafts.enter_context(self._draft(path, new, self._mode(path)))
+                    for path, (old, new) in changed.items():
+                        undo = partial(self._restore, path, new, old, self._mode(path))
+                        self._replace(path, old, ready[path])
+                        self._undo.append(undo)
                 for path, destination in self._moves:
                     self._make_folders(self.locate(destination).parent)
                     os.rename(self.locate(path), self.locate(destination))
                     self._undo.append(partial(os.rename, self.locate(destination), self.locate(path)))
             except BaseException as error:
-                self.roll_back()
+                outcome = "nothing was changed" if self.roll_back() else "some files could not be put back"
                 if isinstance(error, OSError):
-                    raise UserError(
-                        f"cannot write {path}: {error.strerror or error}; nothing was changed"
-                    ) from error
+                    raise UserError(f"cannot write {path}: {error.strerror or error}; {outcome}") from error
                 raise
         self._seen |= self._wanted
         self._wanted, self._moves = {}, []
         return list(changed)
 
-    def roll_back(self) -> None:
-        """Undo all that this transaction has committed, except where a file has been edited since."""
+    def roll_back(self) -> bool:
+        """Undo all that has been committed, except where a file has been edited since. True if all was."""
+        is_whole = True
         while self._undo:
-            with contextlib.suppress(OSError, ConflictError):
+            try:
                 self._undo.pop()()
+            except (OSError, UserError):
+                is_whole = False
+        return is_whole
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep every other Yanxi from writing. Take a workspace's lock before this one, never within it."""
+        try:
+            with self._lock.acquire(_SECONDS_FOR_THE_LOCK, poll_interval=0.005):
+                yield
+        except Timeout:
+            raise UserError(
+                f"another Yanxi has been writing to {self.root} for {_SECONDS_FOR_THE_LOCK} s"
+            ) from None
 
     def locate(self, path: str) -> Path:
         """The real file behind a project path, which no `..` or link may lead out of the project."""
         location = Path(os.path.realpath(self.root / path)) if "\0" not in path else self.root
-        if self.root not in location.parents or ".git" in location.relative_to(self.root).parts:
+        parts = location.relative_to(self.root).parts if self.root in location.parents else ()
+        if not parts or ".git" in map(str.lower, parts):
             raise UserError(f"refusing to touch `{path}`, which is outside the project or inside .git")
         return location
+
+    @cached_property
+    def _lock(self) -> FileLock:
+        return FileLock(Path(project_state_folder(self.root), "write.lock"))
 
     def _trash_path(self, path: str) -> str:
         if self.read(f"{paths.TRASH_FOLDER}/.gitignore") is None:
@@ -108,40 +147,56 @@ class Transaction:
 
     def _on_disk(self, path: str) -> bytes | None:
         location = self.locate(path)
-        if not location.exists():
-            return None
-        if not location.is_file():
-            raise UserError(f"`{path}` is not a regular file")
         try:
+            if not stat.S_ISREG(location.stat().st_mode):
+                raise UserError(f"`{path}` is not a regular file")
             return location.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
         except OSError as error:
-            raise UserError(f"cannot read {path}: {error.strerror}") from error
+            raise UserError(f"cannot read {path[:200]}: {error.strerror}") from error
 
-    def _replace(self, path: str, old: bytes | None, new: bytes | None) -> None:
-        location = self.locate(path)
-        draft = location.with_name(f".{secrets.token_hex(6)}.yanxi-tmp")
+    def _mode(self, path: str) -> int | None:
+        """The permissions that a replacement must keep. A rename would override a read-only file."""
         try:
-            if new is not None:
-                self._make_folders(location.parent)
-                with open(draft, "xb") as file:
-                    file.write(new)
-                    # Cards can be made again; anything else must survive a power cut.
-                    if not paths.is_within(path, paths.CARDS_FOLDER):
-                        file.flush()
-                        os.fsync(file.fileno())
-                if old is not None and location.exists():
-                    shutil.copymode(location, draft)
-            if self._on_disk(path) != old:
-                raise ConflictError(
-                    f"{path} changed while Yanxi was working on it; nothing was changed, so try again"
-                )
-            if new is None:
-                location.unlink()
-            else:
-                os.replace(draft, location)
+            mode = stat.S_IMODE(self.locate(path).stat().st_mode)
+        except FileNotFoundError:
+            return None
+        if not mode & 0o222:
+            raise PermissionError("it is read-only")
+        return mode
+
+    @contextlib.contextmanager
+    def _draft(self, path: str, content: bytes | None, mode: int | None) -> Iterator[Path | None]:
+        if content is None:
+            yield None
+            return
+        draft = self.locate(path).with_name(f".{secrets.token_hex(6)}.yanxi-tmp")
+        try:
+            self._make_folders(draft.parent)
+            with open(draft, "xb") as file:
+                if mode is not None:
+                    draft.chmod(mode)
+                file.write(content)
+                # Cards can be made again; anything else must survive a power cut.
+                if not paths.is_within(path, paths.CARDS_FOLDER):
+                    file.flush()
+                    os.fsync(file.fileno())
+            yield draft
         finally:
             with contextlib.suppress(OSError):
                 draft.unlink()
+
+    def _replace(self, path: str, old: bytes | None, draft: Path | None) -> None:
+        location = self.locate(path)
+        if self._on_disk(path) != old or (draft and not put_in_place(draft, location, old)):
+            raise ConflictError(path)
+        if draft is None:
+            location.unlink()
+
+    def _restore(self, path: str, present: bytes | None, former: bytes | None, mode: int | None) -> None:
+        with self._draft(path, former, mode) as draft:
+            self._replace(path, present, draft)
 
     def _make_folders(self, folder: Path) -> None:
         for absent in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
@@ -149,10 +204,17 @@ class Transaction:
             self._undo.append(absent.rmdir)
 
 
-@contextlib.contextmanager
-def _locked(root: Path) -> Iterator[None]:
-    try:
-        with FileLock(Path(project_state_folder(root), "write.lock"), timeout=_SECONDS_FOR_THE_LOCK):
-            yield
-    except Timeout:
-        raise UserError(f"another Yanxi has been writing to {root} for {_SECONDS_FOR_THE_LOCK} s") from None
+def transact(root: Path, stage: Callable[[Transaction], _Result]) -> _Result:
+    """Stage and commit with no other Yanxi in between; again, if an editor saved one of the files."""
+
+    def attempt() -> _Result:
+        transaction = Transaction(root)
+        with transaction.locked():
+            result = stage(transaction)
+            transaction.commit()
+        return result
+
+    for _ in range(_MOST_ATTEMPTS - 1):
+        with contextlib.suppress(ConflictError):
+            return attempt()
+    return attempt()

@@ -1,0 +1,170 @@
+"""Reads the Markdown files of a memory folder, in all their spellings."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database, query
+from yanxi.model.paths import MEMORY_FOLDER
+from yanxi.model.positions import with_plain_line_ends
+
+LESSONS_FILE = "lessons-learned.md"
+CONVENTIONS_FILE = "conventions.md"
+DECISIONS_FILE = "architecture-decisions.md"
+
+DECISION_ROWS = {
+    "Number": "编号",
+    "Status": "状态",
+    "Date": "日期",
+    "Context": "问题",
+    "Decision": "决策",
+    "Consequences": "代价",
+    "Module": "关联模块",
+    "Replaced by": "替代",
+}
+"""Each row of a decision record, in order, with its other spelling."""
+
+_ROW_NAMED = {spelling.casefold(): row for row, other in DECISION_ROWS.items() for spelling in (row, other)}
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
+_ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])\s+(\S.*)")
+_DATE = re.compile(r"\[(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:[ T][\d:.+Z-]{1,30})?\]$")
+_HEADING = re.compile(r"#{1,6}\s*(ADR[- ]?\w+)[\s:\uff1a.-]*(.*)", re.IGNORECASE)
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_LABEL = re.compile(r"([^:\uff1a]{1,30})[:\uff1a](?:\*\*)?(.*)")
+_ESCAPE = re.compile(r"\\([|<>\]`#])")
+_SUBJECT = re.compile(r"`([^`\s]+)` failed ")
+_WORD = re.compile(r"[a-z0-9_]+(?:-[a-z0-9_]+)*")
+
+
+class Note(NamedTuple):
+    """A lesson or a convention."""
+
+    text: str
+    date: str
+
+
+class Decision(NamedTuple):
+    number: str
+    """Such as `ADR-001` or `ADR-NEW`; empty for one that is a mere list item."""
+    title: str
+    rows: dict[str, str]
+    """By the keys of `DECISION_ROWS`."""
+
+
+def read_notes(text: str) -> list[Note]:
+    """In the file's order, which is oldest first. A line that a merge has doubled counts once."""
+    found: dict[str, Note] = {}
+    for note in filter(None, map(_note, _prose_lines(text))):
+        found.setdefault(gist(note.text), note)
+    return list(found.values())
+
+
+def read_decisions(text: str) -> list[Decision]:
+    found: list[Decision] = []
+    for line in _prose_lines(text):
+        if heading := _HEADING.match(line.strip()):
+            found.append(Decision(heading[1].upper(), _plain(heading[2]), {}))
+        elif (row := decision_row(line)) and found and found[-1].number:
+            found[-1].rows.setdefault(*row)
+        elif note := _note(line):
+            found.append(Decision("", note.text, {"Decision": note.text, "Date": note.date}))
+    return found
+
+
+def decision_row(line: str) -> tuple[str, str] | None:
+    """The row that a line gives, as `| Status | x |`, `- **Status**: x` or `Status: x`."""
+    item = _ITEM.match(line)
+    labelled = _LABEL.match(item[1] if item else line)
+    cells = _CELL_BORDER.split(line.strip().removeprefix("|"))
+    for label, value in [
+        *([cells[:2]] if len(cells) > 1 else []),
+        *([labelled.groups()] if labelled else []),
+    ]:
+        if row := _ROW_NAMED.get(label.strip(" \t*_").casefold()):
+            return row, _plain(value)
+    return None
+
+
+def next_decision_number(decisions: list[Decision]) -> str:
+    numbers = (number for each in decisions for number in (each.number, each.rows.get("Number", "")))
+    taken = (re.fullmatch(r"(?i:ADR[- ]?)?([0-9]{1,9})", number) for number in numbers)
+    return f"ADR-{max((int(found[1]) for found in taken if found), default=0) + 1:03}"
+
+
+def gist(text: str) -> str:
+    """What two texts share if they differ only in case, spacing, escapes or a last full stop."""
+    return unicodedata.normalize("NFKC", _plain(text)).casefold().rstrip(".。 ")
+
+
+def without_item_marks(line: str) -> str:
+    """The text of a line that may have been given with its bullet and its date."""
+    note = _note(line) or _note(f"- {line}")
+    return note.text if note else ""
+
+
+def failure_prefix(module_name: str, code: str) -> str:
+    """How the lesson of a failed validation begins. It belongs to that module, whatever else it names."""
+    return f"`{module_name}` failed {code}: "
+
+
+@query
+def lessons(db: Database) -> tuple[str, ...]:
+    """The project's, oldest first."""
+    document = inputs.document(db, f"{MEMORY_FOLDER}/{LESSONS_FILE}")
+    return tuple(note.text for note in read_notes(document.text)) if document else ()
+
+
+@query
+def lessons_of(db: Database, module_name: str) -> tuple[str, ...]:
+    """The lessons that name a module, oldest first."""
+    name = module_name.casefold()
+    if _WORD.fullmatch(name):
+        return tuple(_lessons_by_word(db).get(name, ()))
+    # Chinese has no spaces to tell a word by.
+    return tuple(lesson for lesson in lessons(db) if name in _naming_part(lesson))
+
+
+@query
+def _lessons_by_word(db: Database) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for lesson in lessons(db):
+        for word in set(_WORD.findall(_naming_part(lesson))):
+            found.setdefault(word, []).append(lesson)
+    return found
+
+
+def _naming_part(lesson: str) -> str:
+    subject = _SUBJECT.match(lesson)
+    return (subject[1] if subject else lesson).casefold()
+
+
+def _note(line: str) -> Note | None:
+    item = _ITEM.match(line)
+    if item is None:
+        return None
+    text = item[1].rstrip()
+    dated = _DATE.search(text)
+    text = _plain(text[: dated.start()] if dated else text)
+    return Note(text, dated[1] if dated else "") if text.strip("-* ") else None
+
+
+def _prose_lines(text: str) -> Iterator[str]:
+    """Examples in comments and code blocks are no memories."""
+    fence = ""
+    for line in with_plain_line_ends(text).removeprefix("\ufeff").split("\n"):
+        opening = _FENCE.match(line)
+        if fence:
+            closing = "-->" in line if fence == "<!--" else bool(opening and opening[1].startswith(fence))
+            fence = "" if closing else fence
+        elif opening:
+            fence = opening[1]
+        elif line.lstrip().startswith("<!--") and "-->" not in line:
+            fence = "<!--"
+        else:
+            yield line
+
+
+def _plain(text: str) -> str:
+    return " ".join(_ESCAPE.sub(r"\1", text).split())

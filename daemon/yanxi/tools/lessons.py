@@ -1,0 +1,55 @@
+"""What a failed validation leaves in the project's memory."""
+
+import logging
+import re
+from collections.abc import Iterable
+
+from yanxi.graph.modules import Module
+from yanxi.knowledge.markdown import shortened
+from yanxi.knowledge.memory import LESSONS_FILE, failure_prefix, gist, read_notes
+from yanxi.model.diagnostics import Diagnostic, worst_first
+from yanxi.model.errors import UserError
+from yanxi.model.paths import MEMORY_FOLDER
+from yanxi.tools.tool import Call
+from yanxi.workspace.memory import Memory
+from yanxi.workspace.writes import Transaction, transact
+
+_LONGEST_LESSON = 160
+_MOST_LESSONS_AT_ONCE = 5
+_NUMBER = re.compile(r"\b(?:0x[0-9a-f]+|\d[\d.,]*)")
+
+
+def record_failures(call: Call, module: Module, findings: Iterable[Diagnostic]) -> int:
+    """Record a short lesson for each distinct error, where there is a memory folder. Gives how many are new.
+
+    A memory that cannot be written must not hide the verdict, so that is only logged.
+    """
+    root = call.workspace.root
+    errors = [found for found in worst_first(findings) if found.severity == "error"]
+    if not errors or call.client.read_only or not (root / MEMORY_FOLDER).is_dir():
+        return 0
+    texts = (_lesson(module, found) for found in errors if found.code != "internal-error")
+    by_fault = {_fault(text): text for text in texts}
+
+    def stage(transaction: Transaction) -> int:
+        memory = Memory(transaction)
+        known = {_fault(note.text) for note in read_notes(transaction.read_text(memory.path(LESSONS_FILE)))}
+        first = list(by_fault)[:_MOST_LESSONS_AT_ONCE]
+        return memory.add_notes(LESSONS_FILE, (by_fault[fault] for fault in first if fault not in known))
+
+    try:
+        return transact(root, stage)
+    except UserError as error:
+        logging.getLogger(__name__).warning("No lesson was recorded in %s: %s", root, error)
+        return 0
+
+
+def _lesson(module: Module, found: Diagnostic) -> str:
+    # What follows a semicolon is advice, which changes as the code around the fault does.
+    cause = found.message.partition("\n")[0].partition("; ")[0]
+    return shortened(failure_prefix(found.module or module.name, found.code) + cause, _LONGEST_LESSON)
+
+
+def _fault(lesson: str) -> str:
+    """Timings, addresses and line numbers differ from one run to the next."""
+    return _NUMBER.sub("0", gist(lesson))

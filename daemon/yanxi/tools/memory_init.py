@@ -1,0 +1,28 @@
+import json
+
+from yanxi.model.paths import CONFIG_PATH, MEMORY_FOLDER
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.home import find_root
+from yanxi.workspace.memory import Memory
+from yanxi.workspace.workspaces import existing_folder
+from yanxi.workspace.writes import Transaction, transact
+
+
+@tool("memory-init", "writes")
+def memory_init(call: Call, parameters: Parameters) -> Answer:
+    """Create the project settings and memory files that are missing. Works in an empty folder."""
+    if find_root(existing_folder(call.folder)) is None:
+        call.workspace = call.client.workspaces.at(call.folder)
+    with call.fresh():
+        created = transact(call.workspace.root, _stage)
+    if not created:
+        return Answer(f"{CONFIG_PATH} and {MEMORY_FOLDER}/ are complete; nothing changed.", {"created": []})
+    return Answer(f"Wrote in {call.workspace.root}: {', '.join(created)}", {"created": created})
+
+
+def _stage(transaction: Transaction) -> list[str]:
+    if transaction.read(CONFIG_PATH) is None:
+        settings = json.dumps({"name": transaction.root.name, "summary": ""}, indent=2, ensure_ascii=False)
+        transaction.write(CONFIG_PATH, f"{settings}\n".encode(errors="replace"))
+    Memory(transaction).add_missing_files()
+    return sorted(transaction.changed)

@@ -1,0 +1,92 @@
+import os
+import re
+from pathlib import Path
+from typing import Literal
+
+from yanxi.knowledge.markdown import shortened
+from yanxi.knowledge.memory import (
+    CONVENTIONS_FILE,
+    DECISIONS_FILE,
+    LESSONS_FILE,
+    decision_row,
+    without_item_marks,
+)
+from yanxi.model.errors import UserError
+from yanxi.model.paths import MEMORY_FOLDER
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.home import private_folder
+from yanxi.workspace.memory import GLOBAL_FOLDER, Memory
+from yanxi.workspace.writes import Transaction, transact
+
+LONGEST_CONTENT = 10_000
+
+_FILES = {"adr": DECISIONS_FILE, "lesson": LESSONS_FILE, "convention": CONVENTIONS_FILE}
+_LONGEST_TITLE = 80
+_BEFORE_A_TITLE = re.compile(r"^#*\s*(?:ADR-\w+[\s:\uff1a]*)?", re.IGNORECASE)
+_TABLE_FRAME = re.compile(r"\s*\|[-:| ]*-[-:| ]*")
+
+
+class MemoryParameters(Parameters):
+    kind: Literal["adr", "lesson", "convention"]
+    content: str
+    scope: Literal["project", "global"] = "project"
+
+
+@tool("memory-write", "writes")
+def memory_write(call: Call, parameters: MemoryParameters) -> Answer:
+    """Record a decision (adr), lesson or convention, unless it is already there."""
+    kind, content = parameters.kind, checked_text("content", parameters.content)
+    is_global = parameters.scope == "global"
+    root = Path(os.path.realpath(private_folder(GLOBAL_FOLDER))) if is_global else call.workspace.root
+
+    def stage(transaction: Transaction) -> Answer:
+        memory = Memory(transaction, "" if is_global else MEMORY_FOLDER)
+        number = None
+        if kind == "adr":
+            title, rows = _as_decision(content)
+            number = memory.find_decision(rows)
+            number = memory.add_decision(title, rows) if number is None else number
+        else:
+            memory.add_notes(
+                _FILES[kind], [checked_text("content", without_item_marks(" ".join(content.split())))]
+            )
+        path = str(root / _FILES[kind]) if is_global else memory.path(_FILES[kind])
+        added = bool(transaction.changed)
+        text = f"{'Recorded' if added else 'Already recorded'}{f' as {number}' if number else ''} in {path}."
+        return Answer(text, {"added": added, "path": path, "number": number})
+
+    return transact(root, stage)
+
+
+def checked_text(argument: str, text: str) -> str:
+    """Without control characters, which would make git take the file for a binary one."""
+    if len(text) > LONGEST_CONTENT:
+        raise UserError(f"`{argument}` has {len(text):,} characters; the most is {LONGEST_CONTENT:,}")
+    text = re.sub(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]", "", text).strip()
+    if not text:
+        raise UserError(f"`{argument}` is empty; say what should be remembered")
+    return text
+
+
+def _as_decision(content: str) -> tuple[str, dict[str, str]]:
+    """The first line is the title. Lines such as `Context: …` fill rows; the rest is the decision."""
+    lines = [line for line in content.splitlines() if line.strip()]
+    # A table's heading is the line above its rule.
+    frame = {
+        at for index, line in enumerate(lines) if _TABLE_FRAME.fullmatch(line) for at in (index - 1, index)
+    }
+    first, current = "", "Decision"
+    rows: dict[str, str] = {}
+    for index, line in enumerate(lines):
+        if labelled := decision_row(line):
+            current, line = labelled
+        elif index in frame:
+            continue
+        elif index == 0:
+            first = _BEFORE_A_TITLE.sub("", line)
+            continue
+        rows[current] = f"{rows.get(current, '')} {line}".strip()
+    title = shortened(" ".join((first or rows.get("Decision") or content).split()), _LONGEST_TITLE)
+    if len(first) > _LONGEST_TITLE or not rows.get("Decision"):
+        rows["Decision"] = f"{first} {rows.get('Decision', '')}".strip() or title
+    return title, rows
