@@ -10,7 +10,8 @@ _CALLS: dict[EffectKind, str] = {
         os.makedirs os.rmdir os.removedirs os.listdir os.scandir os.walk os.chmod os.chown os.link
         os.symlink os.truncate os.write os.utime pathlib.Path.open pathlib.Path.read_text
         pathlib.Path.read_bytes pathlib.Path.write_text pathlib.Path.write_bytes pathlib.Path.mkdir
-        pathlib.Path.unlink pathlib.Path.rmdir pathlib.Path.touch aiofiles.open""",
+        pathlib.Path.unlink pathlib.Path.rmdir pathlib.Path.touch aiofiles.open
+        *.read_text *.read_bytes *.write_text *.write_bytes""",
     "network": """
         socket.socket socket.create_connection socket.create_server socket.getaddrinfo
         socket.gethostbyname urllib.request.urlopen urllib.request.urlretrieve http.client.HTTPConnection
@@ -30,11 +31,16 @@ _CALLS: dict[EffectKind, str] = {
         asyncio.create_subprocess_shell""",
     "globals": """
         os.chdir os.putenv os.unsetenv os.umask os.environ.update os.environ.setdefault os.environ.pop
-        os.environ.clear""",
+        os.environ.clear os.environ""",
 }
 _KINDS = {name: kind for kind, names in _CALLS.items() for name in names.split()}
 
 
 def effect_of(name: str) -> EffectKind | None:
-    """A package that is listed by itself, such as `shutil`, counts with all its functions."""
+    """A package that is listed by itself, such as `shutil`, counts with all its functions.
+
+    `*` stands for a receiver of unknown type, and so goes only with names that nothing but a path has.
+    """
+    if name.endswith("Error"):
+        return None
     return _KINDS.get(name) or (_KINDS.get(name.partition(".")[0]) if name.count(".") == 1 else None)

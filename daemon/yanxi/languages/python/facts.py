@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from yanxi.languages.python import imports, literals
 from yanxi.languages.python.references import ReferenceReader
+from yanxi.languages.python.resolver import OPEN_PACKAGE
 from yanxi.languages.python.scopes import LOCAL, Scope, Scopes, captured_names, parameter_names, targets_in
 from yanxi.languages.syntax import Grammar, Source, one_line
 from yanxi.model.facts import FILE_SCOPE, OWN_TYPE, Definition, DefinitionKind, Facts, Import, Mark
@@ -63,6 +64,7 @@ class _Reader:
             tuple(self._imports),
             references,
             star_names=self._all[0] if spelt_out else None,
+            package=OPEN_PACKAGE if reader.makes_submodules or "__path__" in defined else "",
             doc=literals.docstring(source, self._root),
             open_ended=self._root.has_error or reader.makes_names or "__getattr__" in defined | imported,
             problem=self._problem() if self._root.has_error else None,

@@ -34,6 +34,12 @@ _MUTATORS = frozenset(
 )
 _ONLY_READS = re.compile(rb"\s*\)\s*(?:\.get\(|\.items\(|\.keys\(|\.values\(|\[[^\]\n]*\](?!\s*=[^=]))")
 _OWN_MODULE = re.compile(rb"\s*\[\s*__name__\s*\]")
+_ENVIRONMENT = ("os.environ", "environ")
+_CHANGES_IMPORTING = frozenset(
+    f"{owner}.{method}"
+    for owner in ("sys.meta_path", "__path__")
+    for method in ("append", "extend", "insert")
+)
 _EXPORTING_DECORATORS = ("global_enum", "enum.global_enum")
 
 
@@ -43,7 +49,10 @@ class ReferenceReader:
     ) -> None:
         self.makes_names = False
         """Whether the file adds to its own top-level names at run time."""
+        self.makes_submodules = False
+        """Whether it changes how imports are found, and so may have submodules that are no files."""
         self.touches_all = False
+        self._extends_all_in_a_function = False
         self.mutations: list[Mark] = []
         """Top-level names whose value a function changes in place."""
         self._source = source
@@ -80,6 +89,8 @@ class ReferenceReader:
                         node,
                     )
                 )
+        # A function that lists a new name in `__all__`, in a file that sets attributes, is adding it.
+        self.makes_names |= self._extends_all_in_a_function and any(self.calls_named(("setattr",)))
         return tuple(sorted((reference for reference, _ in self._found), key=attrgetter("line", "column")))
 
     def calls_named(self, names: Collection[str]) -> Iterator[tuple[Reference, Node]]:
@@ -101,7 +112,7 @@ class ReferenceReader:
         name = spelt.decode(errors="replace")
         role: Role = "call" if found[2] else "read"
         assigned = self._assigned.get(start)
-        if assigned and assigned.end_byte == end:
+        if assigned and (assigned.end_byte == end or name in _ENVIRONMENT):
             role = "write"
         elif start in bases and role == "read" and _is_base(node):
             role = "base"
@@ -134,7 +145,12 @@ class ReferenceReader:
             is_bare = text[end : end + 1] == b")"
             self.makes_names |= is_bare and not is_tested and not _ONLY_READS.match(text, end)
         elif name == "sys.modules":
-            self.makes_names |= bool(_OWN_MODULE.match(text, end))
+            # The key may be the file's own name spelt out, or that of a submodule.
+            registers_a_module = is_assigned and scope.kind == "module"
+            self.makes_names |= registers_a_module or bool(_OWN_MODULE.match(text, end))
+            self.makes_submodules |= registers_a_module
+        elif name in _CHANGES_IMPORTING:
+            self.makes_submodules = True
         elif (
             (name == "exec" and scope.kind == "module")
             or name in _EXPORTING_DECORATORS
@@ -144,6 +160,7 @@ class ReferenceReader:
             self.makes_names = True
         elif first == "__all__":
             self.touches_all = True
+            self._extends_all_in_a_function |= scope.kind == "function" and method in _MUTATORS
         elif scope.kind != "module" and (is_assigned or (role == "call" and method in _MUTATORS)):
             self.mutations.append(Mark(first, self._source.span(node)))
 

@@ -9,6 +9,8 @@ from yanxi.languages.language import Files, Location
 from yanxi.model import paths
 
 PROJECT_FILES = ("pyproject.toml", "setup.cfg")
+OPEN_PACKAGE = "*"
+"""The `Facts.package` of a file that installs an import hook or widens its `__path__`."""
 
 _INIT = "__init__.py"
 _COMPILED = (".so", ".pyd", ".pyx", ".pyi", ".pyc", ".c", ".cpp", ".rs", ".in")
@@ -51,7 +53,7 @@ def submodule(files: Files, unit: str, name: str) -> Location | None:
     # A namespace package may go on elsewhere, so a name is never certainly missing from one.
     if not found and folder == unit:
         return Location("unresolved" if "/" in folder else "third-party", paths.join(folder, name))
-    return found
+    return found or _through_a_hook(files, unit)
 
 
 def import_name(files: Files, unit: str) -> str:
@@ -97,9 +99,13 @@ def _descend(files: Files, location: Location, names: list[str], source: str) ->
             return Location("opaque", location.unit)
         found = child(files, folder, name)
         if found is None:
-            return Location("unresolved", source)
+            return _through_a_hook(files, location.unit) or Location("unresolved", source)
         location = found
     return location
+
+
+def _through_a_hook(files: Files, unit: str) -> Location | None:
+    return Location("opaque", unit) if files.package(unit) == OPEN_PACKAGE else None
 
 
 def _roots(files: Files, folder: str) -> tuple[str, ...]:

@@ -9,17 +9,17 @@ from typing import Any
 
 from yanxi.graph import inputs
 from yanxi.graph.modules import Module, contract_reading, expand, module_files, modules, source_file
-from yanxi.model import paths
+from yanxi.model import json_edits, paths
 from yanxi.model.config import folder_glob
 from yanxi.model.diagnostics import Diagnostic
 from yanxi.model.errors import UserError, listed
-from yanxi.model.json_document import Document
 from yanxi.rules.findings import all_diagnostics
 from yanxi.tools.adoption.descriptions import describe, project_name
 from yanxi.tools.adoption.drafting import bare_contract, draft_contract
 from yanxi.tools.adoption.layout import find_modules, globs_for, source_paths
 from yanxi.tools.adoption.naming import unique_names
 from yanxi.tools.adoption.untangling import Tangle, tangles
+from yanxi.workspace.reading import Content, as_document
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writes import Transaction
 
@@ -63,10 +63,11 @@ class _Planner:
         if reading and reading.problems:
             problem = reading.problems[0]
             raise UserError(f"{paths.CONFIG_PATH}:{problem.span.line}: {problem.text}; mend that first")
-        settings = dict(reading.document.value) if reading else {"name": self._project}
-        wanted = self._globs(globs)
-        if not reading or wanted != inputs.config(db).modules:
-            self._put_settings(settings := settings | {"modules": wanted})
+        wanted = [pattern or "." for pattern in self._globs(globs)]
+        if reading:
+            self._add_globs(wanted)
+        else:
+            self._put({paths.CONFIG_PATH: {"modules": wanted}})
         self._write_contracts(detailed)
         if not reading:
             notes = Counter(found.code for found in all_diagnostics(db) if found.severity == "info")
@@ -77,7 +78,7 @@ class _Planner:
                 "modules": wanted,
                 "rules": dict.fromkeys(plan.turned_off, "off"),
             }
-            self._put_settings({key: value for key, value in filled.items() if value})
+            self._put({paths.CONFIG_PATH: {key: value for key, value in filled.items() if value}})
         plan.files = {folder: len(module_files(db, folder)) for folder in modules(db)}
         plan.unread = [path for path, _ in source_paths(db) if not source_file(db, path)]
         plan.tangles = tangles(db)
@@ -86,7 +87,7 @@ class _Planner:
 
     def _globs(self, given: Sequence[str]) -> list[str]:
         db, reading = self._db, inputs.config_reading(self._db)
-        is_spelt_out = bool(reading and "modules" in reading.document.value)
+        is_spelt_out = reading and reading.value and "modules" in reading.value.model_fields_set
         has_default_layout = inputs.kind(db, paths.MODULES_FOLDER) == "folder"
         present = inputs.config(db).modules if is_spelt_out or has_default_layout else []
         if given:
@@ -137,18 +138,32 @@ class _Planner:
         }
         self._put({module.contract_path: draft for module, draft in plan.contracts.items()})
 
-    def _put_settings(self, settings: dict[str, Any]) -> None:
-        globs = [pattern or "." for pattern in settings["modules"]]
-        self._put({paths.CONFIG_PATH: settings | {"modules": globs}})
+    def _add_globs(self, wanted: list[str]) -> None:
+        """The rest of an existing `project.json` keeps its bytes."""
+        text = (self._plan.transaction.read(paths.CONFIG_PATH) or b"{}").decode()
+        if list(map(folder_glob, wanted)) != inputs.config(self._db).modules:
+            present = set(map(folder_glob, json_edits.value_at(text, ("modules",)) or ()))
+            for pattern in (pattern for pattern in wanted if folder_glob(pattern) not in present):
+                text = json_edits.insert_item(text, ("modules",), pattern)
+            self._write({paths.CONFIG_PATH: text})
 
     def _put(self, documents: dict[str, dict[str, Any]]) -> None:
-        for path, value in documents.items():
-            text = _LIST_OF_STRINGS.sub(_on_one_line, json.dumps(value, indent=2, ensure_ascii=False)) + "\n"
-            self._plan.transaction.write(path, text.encode(errors="backslashreplace"))
-            inputs.document.set(self._db, path, Document(text))
+        self._write({path: json_text(value) for path, value in documents.items()})
+
+    def _write(self, texts: dict[str, str]) -> None:
+        for path, text in texts.items():
+            content = text.encode(errors="backslashreplace")
+            self._plan.transaction.write(path, content)
+            inputs.document.set(self._db, path, as_document(Content(content)))
         self._workspace.loader.follow_graph()
 
 
+def json_text(value: dict[str, Any]) -> str:
+    """Indented, with each short list of names on one line."""
+    return _LIST_OF_STRINGS.sub(_on_one_line, json.dumps(value, indent=2, ensure_ascii=False)) + "\n"
+
+
 def _on_one_line(found: re.Match[str]) -> str:
-    line = f"{found[1]}[{' '.join(item.strip() for item in found[2].split(chr(10))).strip()}]"
+    items = " ".join(item.strip() for item in found[2].strip().split("\n"))
+    line = f"{found[1]}[{items}]"
     return line if len(line) <= _WIDEST_LINE else found[0]

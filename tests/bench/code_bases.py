@@ -1,0 +1,82 @@
+"""The real code that `agreement` runs on, fetched at pinned versions, and its known differences."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class CodeBase:
+    name: str
+    language: str
+    package: str
+    """As pip, apt-get or npm is asked for it."""
+    folder: str
+    """Where the source is in the package."""
+    explained: dict[str, str] = field(default_factory=dict)
+    """Globs over the differences that are understood, each with its reason."""
+
+
+CODE_BASES = [
+    CodeBase("django", "python", "django==5.2.20", "django"),
+    CodeBase("scrapy", "python", "scrapy==2.20.0", "scrapy"),
+    CodeBase("sphinx", "python", "sphinx==9.0.4", "sphinx"),
+    CodeBase("poetry", "python", "poetry==2.1.3", "poetry"),
+    CodeBase("tox", "python", "tox==4.26.0", "tox"),
+    CodeBase("gin", "go", "golang-github-gin-gonic-gin-dev=1.8.1-1", "github.com/gin-gonic/gin"),
+    CodeBase("go-git", "go", "golang-github-go-git-go-git-dev=5.4.2-3", "github.com/go-git/go-git"),
+    CodeBase("grpc", "go", "golang-google-grpc-dev=1.33.3-2", "google.golang.org/grpc"),
+    CodeBase("x-tools", "go", "golang-golang-x-tools-dev=1:0.5.0+ds-1", "golang.org/x/tools"),
+    CodeBase("rxjs", "typescript", "rxjs@7.8.2", "src"),
+    CodeBase("trpc", "typescript", "@trpc/server@11.37.2", "src"),
+    CodeBase("apollo", "typescript", "@apollo/server@5.5.4", "src"),
+    CodeBase("tiptap", "typescript", "@tiptap/core@3.35.3", "src"),
+    CodeBase("eslint", "typescript", "eslint@10.17.0", "lib"),
+]
+
+
+def run(*command, cwd, env=None, statuses=(0,)):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=env, capture_output=True, encoding="utf-8")
+    if done.returncode not in statuses:
+        raise RuntimeError(f"`{' '.join(map(str, command))}` failed:\n{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def cached(folder, fill):
+    """A folder that `fill` makes once. An interrupted download is begun again."""
+    if not folder.exists():
+        draft = folder.with_name(folder.name + ".part")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        fill(draft)
+        draft.rename(folder)
+    return folder
+
+
+def pip_install(package, folder):
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "-t", ".", package, cwd=folder)
+
+
+def check_out(base: CodeBase, work: Path, root: Path):
+    """Lay the source out at `root` as it is in its repository, without what a build adds."""
+    download = cached(work / "downloads" / base.package.replace("/", "-"), lambda into: _fetch(base, into))
+    if base.language == "python":
+        shutil.copytree(download / base.folder, root / base.folder)
+    elif base.language == "go":
+        shutil.copytree(download / "usr/share/gocode/src" / base.folder, root, symlinks=True)
+    else:
+        shutil.copytree(download / "package" / base.folder, root / base.folder)
+        shutil.copy(download / "package/package.json", root)
+
+
+def _fetch(base, folder):
+    if base.language == "python":
+        pip_install(base.package, folder)
+    elif base.language == "go":
+        run("apt-get", "download", base.package, cwd=folder)
+        run("dpkg-deb", "--extract", next(folder.glob("*.deb")), ".", cwd=folder)
+    else:
+        run("npm", "pack", "--ignore-scripts", base.package, cwd=folder)
+        run("tar", "xzf", next(folder.glob("*.tgz")).name, cwd=folder)

@@ -1,0 +1,72 @@
+"""What each language's own tool says is imported: pairs of project paths, the importer first."""
+
+import json
+import os
+import re
+import sys
+
+from tests.bench.code_bases import cached, pip_install, run
+
+GRIMP = "grimp==3.21"
+CRUISER = ("dependency-cruiser@17.3.9", "typescript@5.9.3")
+PEER_NAMES = {"python": "grimp", "go": "go list", "typescript": "dependency-cruiser"}
+
+_ASK_GRIMP = """
+import json, sys, grimp
+graph = grimp.build_graph(sys.argv[1], cache_dir=None)
+print(json.dumps([(a, b) for a in graph.modules for b in graph.find_modules_directly_imported_by(a)]))
+"""
+_GO_SYSTEMS = ("linux", "darwin", "windows")
+
+
+def peer_imports(base, work, root):
+    return {"python": _grimp, "go": _go_list, "typescript": _cruiser}[base.language](base, work, root)
+
+
+def _grimp(base, work, root):
+    peer = cached(work / "peers" / GRIMP, lambda folder: pip_install(GRIMP, folder))
+    environment = dict(os.environ, PYTHONPATH=str(peer), PYTHONDONTWRITEBYTECODE="1")
+    pairs = json.loads(run(sys.executable, "-c", _ASK_GRIMP, base.folder, cwd=root, env=environment))
+
+    def path(dotted):
+        stem = dotted.replace(".", "/")
+        return f"{stem}/__init__.py" if (root / stem).is_dir() else f"{stem}.py"
+
+    return {(path(user), path(used)) for user, used in pairs}
+
+
+def _go_list(base, work, root):
+    """Outside module mode it needs no third-party package. It sees one system at a time, so ask for several."""
+    prefixes = {
+        re.search(r"^module (\S+)", file.read_text(), re.M)[1]: file.parent
+        for file in root.rglob("go.mod")
+        if "testdata" not in file.parts
+    }
+    pairs = set()
+    for system in _GO_SYSTEMS:
+        environment = dict(os.environ, GO111MODULE="off", GOOS=system, GOFLAGS="", GOTOOLCHAIN="local")
+        listing = run(
+            "go", "list", "-e", "-f", '{{.Dir}}\t{{join .Imports "\\t"}}', "./...", cwd=root, env=environment
+        )
+        for folder, *imports in (line.split("\t") for line in listing.splitlines()):
+            for name in imports:
+                if prefix := max(
+                    (p for p in prefixes if f"{name}/".startswith(f"{p}/")), key=len, default=None
+                ):
+                    used = f"{prefixes[prefix]}{name.removeprefix(prefix)}"
+                    pairs.add((os.path.relpath(folder, root), os.path.relpath(used, root)))
+    return pairs
+
+
+def _cruiser(base, work, root):
+    def install(folder):
+        run("npm", "install", "--prefix", ".", "--ignore-scripts", *CRUISER, cwd=folder)
+
+    program = cached(work / "peers" / CRUISER[0], install) / "node_modules/.bin/depcruise"
+    output = run(program, base.folder, "--no-config", "--ts-pre-compilation-deps", "-T", "json", cwd=root)
+    return {
+        (module["source"], used["resolved"])
+        for module in json.loads(output)["modules"]
+        for used in module["dependencies"]
+        if (root / used["resolved"]).is_file()
+    }
