@@ -217,3 +217,18 @@ def test_everyday_edits_are_all_decided():
             results += [(compare(CHECKOUT, new, each), replacement) for each in ("input", "output")]
     assert len(results) > 300
     assert [each for each in results if each[0].verdict == "undecided"] == []
+
+
+@pytest.mark.parametrize("sibling", ["bc", "abc"])
+def test_a_property_that_leaves_one_untagged_variant_is_not_passed_in_silence(sibling):
+    def union(*variants):
+        return {
+            "anyOf": [
+                {"required": [names[-1]], "properties": dict.fromkeys(names, {"type": "string"})}
+                for names in variants
+            ]
+        }
+
+    old = union("ba", sibling)
+    assert compare(old, union("a", "d" + sibling), "input").verdict == "undecided"
+    assert compare(old, union("d" + sibling, "eba"), "input").verdict == "compatible"

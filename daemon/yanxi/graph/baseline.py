@@ -27,6 +27,7 @@ class Revision(NamedTuple):
     """The contracts and the files that their schemas refer to, by path."""
     problem: str = ""
     """Why there is nothing to compare with."""
+    is_head: bool = True
 
 
 @dataclass(frozen=True)

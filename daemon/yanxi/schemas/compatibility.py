@@ -60,7 +60,10 @@ def _compared(old: Document, new: Document, is_input: bool) -> Comparison:
         # Each later step refines the verdict, so that running out of steps loses only the refinement.
         verdict = judge.removal() or verdict
         verdict = judge.inclusion(verdict)
-        return _SAME if verdict.verdict == "compatible" and judge.is_equivalent() else verdict
+        if verdict.verdict != "compatible":
+            return verdict
+        verdict = judge.removal_from_variant() or verdict
+        return _SAME if judge.is_equivalent() else verdict
     except (LimitError, RecursionError) as error:
         cause = str(error) if isinstance(error, LimitError) else "the schemas are nested too deeply"
         return verdict if verdict.reason else Comparison("undecided", cause)
@@ -80,6 +83,14 @@ class _Judge:
         if lost is None:
             return None
         return Comparison("breaking", f"the property `{dotted(lost.path)}` was removed", lost.place)
+
+    def removal_from_variant(self) -> Comparison | None:
+        """Where no tag tells which variant became which, a sibling may or may not speak for a property."""
+        lost = lost_property(self._old, self._new, self._twins, self._budget, by_likeness=True)
+        if lost is None:
+            return None
+        reason = f"the property `{dotted(lost.path)}` seems to be gone from one variant of a union"
+        return Comparison("undecided", reason, lost.place)
 
     def inclusion(self, so_far: Comparison) -> Comparison:
         found = LenientSolver(self._solver, self._is_input).find(self._only_in(self._subject, self._target))

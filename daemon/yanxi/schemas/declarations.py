@@ -23,8 +23,13 @@ class Lost:
     """The subschema of the second schema that would have declared it."""
 
 
-def lost_property(first: Node, second: Node, twins: Mapping[Node, Node], budget: Budget) -> Lost | None:
-    """The shallowest property that `first` declares and `second` does not."""
+def lost_property(
+    first: Node, second: Node, twins: Mapping[Node, Node], budget: Budget, by_likeness: bool = False
+) -> Lost | None:
+    """The shallowest property that `first` declares and `second` does not.
+
+    `by_likeness` also holds each variant of a union against the one most like it, which is only a guess.
+    """
     waiting: list[tuple[Path, list[Node], list[Node], Path]] = [((), [first], [second], ())]
     seen = set()
     for path, before, after, place in waiting:
@@ -32,7 +37,7 @@ def lost_property(first: Node, second: Node, twins: Mapping[Node, Node], budget:
         if pair in seen or pair[0] <= pair[1]:
             continue
         seen.add(pair)
-        for old, new in _variant_pairs(before, after, twins, budget):
+        for old, new in _variant_pairs(before, after, twins, budget, by_likeness):
             budget.spend(len(old) + len(new))
             place = next(
                 (node.place for node in new if node.under("properties")), after[0].place if after else place
@@ -52,7 +57,7 @@ def lost_property(first: Node, second: Node, twins: Mapping[Node, Node], budget:
 
 
 def _variant_pairs(
-    before: list[Node], after: list[Node], twins: Mapping[Node, Node], budget: Budget
+    before: list[Node], after: list[Node], twins: Mapping[Node, Node], budget: Budget, by_likeness: bool
 ) -> Iterator[tuple[list[Node], list[Node]]]:
     """All branches against all, then each changed variant of a union against those that can replace it."""
     old, new = branches_of(before), branches_of(after)
@@ -63,16 +68,46 @@ def _variant_pairs(
     taken = {node for node in new_tags if twins[node] in unchanged}
     # A union within a variant may hold the very replacement that is sought.
     nested = {node for node in new_tags if _holds_union(node, budget)}
-    for variant in (node for node in old_variants if twins[node] not in unchanged):
+    changed = [node for node in old_variants if twins[node] not in unchanged]
+    open_to_pair = {node: tags for node, tags in new_tags.items() if node not in taken and node not in nested}
+    heirs = _heirs(changed, open_to_pair, budget) if by_likeness else {}
+    for variant in changed:
         budget.spend(len(new_tags))
         tags = _tags_of(variant)
         rivals = {node for node, theirs in new_tags.items() if _are_at_odds(theirs, tags)}
         # With no changed variant left, this one was merged into another, which speaks for it now.
         if len(taken) < len(new_tags):
             rivals |= taken
+        if variant in heirs:
+            rivals |= new_tags.keys() - set(reachable([heirs[variant]], DESCRIBING))
         rivals -= nested
         if rivals:
             yield reachable([variant], ("allOf",)), _without(after, rivals)
+
+
+def _heirs(old: list[Node], new_tags: Mapping[Node, _Tags], budget: Budget) -> dict[Node, Node]:
+    """Pairs variants one to one, first those that share the most of their property names."""
+    budget.spend(len(old) * len(new_tags))
+    names = {node: set(declared_properties(reachable([node], ("allOf",)))) for node in (*old, *new_tags)}
+
+    def likeness(pair: tuple[Node, Node]) -> float:
+        one, other = names[pair[0]], names[pair[1]]
+        return len(one & other) / len(one | other)
+
+    old_tags = {node: _tags_of(node) for node in old if names[node]}
+    pairs = [
+        (one, other)
+        for one in old_tags
+        for other in new_tags
+        if not _are_at_odds(old_tags[one], new_tags[other])
+    ]
+    heirs: dict[Node, Node] = {}
+    given: set[Node] = set()
+    for one, other in sorted(pairs, key=likeness, reverse=True):
+        if one not in heirs and other not in given:
+            heirs[one] = other
+            given.add(other)
+    return heirs
 
 
 def _holds_union(variant: Node, budget: Budget) -> bool:

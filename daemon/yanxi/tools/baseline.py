@@ -78,13 +78,10 @@ def baseline_note(db: Database, environment: Mapping[str, str] | None = None) ->
         return f"baseline: the snapshots in {paths.SNAPSHOTS_FOLDER}, for {count} of {total}"
     if found.problem or not found.documents:
         return f"no baseline, so nothing was compared: {found.problem or f'{found.title} holds no contract'}"
-    if (
-        environment
-        and _is_ci(environment)
-        and found.title.startswith("HEAD ")
-        and _is_as_committed(db, found)
-    ):
-        return f"nothing was compared: in CI the contracts are those of {found.title}; pass `--base REF`"
+    if environment and _is_ci(environment) and found.is_head and _is_as_committed(db, found):
+        return (
+            f"nothing was compared: {found.title} is the commit being checked; pass an earlier `--base REF`"
+        )
     return f"baseline: {found.title}"
 
 
@@ -109,7 +106,8 @@ def chosen_base(call: Call, ref: str | None = None) -> Base | None:
     for name in candidates:
         if other := git.commit_of(root, name):
             if commit := git.merge_base(root, head, other):
-                return Base(commit, read_revision(root, commit, f"the merge base with {name}"))
+                found = read_revision(root, commit, f"the merge base with {name}")
+                return Base(commit, found._replace(is_head=commit == head))
             raise UserError(f"HEAD has no merge base with `{name}`; {_fetch_advice(name, is_shallow)}")
     raise UserError(f"no commit `{candidates[0][:200]}` here; {_fetch_advice(candidates[0], is_shallow)}")
 

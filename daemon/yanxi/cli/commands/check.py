@@ -1,22 +1,40 @@
 import argparse
 
-from yanxi.cli.command import call_of, command
+from yanxi.cli.command import call_of, command, option
 from yanxi.cli.report import REPORT_FORMATS, REPORT_OPTIONS, report
 from yanxi.graph.modules import modules, require_module
+from yanxi.model.errors import UserError
 from yanxi.rules.findings import stage_of
 from yanxi.server.session import Session
+from yanxi.tools.baseline import baseline_note, chosen_base, compared_with
 from yanxi.tools.checking import findings_of, require_modules
+from yanxi.tools.new_findings import new_since
 
 _RUNTIME_STAGE = 5
 
 
-@command(*REPORT_OPTIONS, formats=REPORT_FORMATS, repeatable=True)
+@command(
+    *REPORT_OPTIONS,
+    option("--base", metavar="REF", help="compare contracts with the merge base of HEAD and REF"),
+    option("--new", action="store_true", help="with --base, keep only the findings that the base lacks"),
+    formats=REPORT_FORMATS,
+    repeatable=True,
+)
 def check(session: Session, options: argparse.Namespace) -> int:
     """Check the project against its contracts. Runs none of its code and changes no file."""
     call = call_of(session)
-    with call.fresh() as db:
+    base = chosen_base(call, options.base)
+    if options.new and base is None:
+        raise UserError("`--new` needs `--base REF`, such as `--base origin/main`")
+    with call.fresh() as db, compared_with(db, base):
         require_modules(db)
         chosen = [require_module(db, name) for name in options.modules]
         found = [each for each in findings_of(db, chosen) if stage_of(each) != _RUNTIME_STAGE]
         count = len(set(chosen)) or len(modules(db))
-    return report(session, options, call.workspace.root, count, found)
+        notes = [baseline_note(db, session.client.environment)]
+    if options.new and base:
+        everything, found = found, new_since(call, base, found)
+        notes.append(
+            f"only what is new is shown; the base had {len(everything) - len(found):,} of today's findings"
+        )
+    return report(session, options, call.workspace.root, count, found, notes)
