@@ -224,7 +224,7 @@ def test_a_property_that_leaves_one_untagged_variant_is_not_passed_in_silence(si
     def union(*variants):
         return {
             "anyOf": [
-                {"required": [names[-1]], "properties": dict.fromkeys(names, {"type": "string"})}
+                {"required": [names[-1]], "properties": {key: {"type": "string"} for key in names}}
                 for names in variants
             ]
         }

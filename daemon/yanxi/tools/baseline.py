@@ -79,9 +79,7 @@ def baseline_note(db: Database, environment: Mapping[str, str] | None = None) ->
     if found.problem or not found.documents:
         return f"no baseline, so nothing was compared: {found.problem or f'{found.title} holds no contract'}"
     if environment and _is_ci(environment) and found.is_head and _is_as_committed(db, found):
-        return (
-            f"nothing was compared: {found.title} is the commit being checked; pass an earlier `--base REF`"
-        )
+        return f"nothing was compared: {found.title} is the commit under check; pass an earlier `--base REF`"
     return f"baseline: {found.title}"
 
 

@@ -30,7 +30,7 @@ def graph_at(root: Path, commit: str, is_read: Callable[[str], bool]) -> Databas
             _write_files(root, files, folder, is_read)
         except OSError as error:
             raise UserError(f"cannot lay out the commit {commit[:7]}: {error.strerror}") from error
-        Loader(str(folder), db, Watcher("none"), lambda done, total: None).update([EVERYTHING])
+        Loader(str(folder), db, Watcher("none"), lambda done, total: None).update({EVERYTHING: None})
     return db
 
 
