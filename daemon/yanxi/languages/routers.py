@@ -47,7 +47,7 @@ class Router(NamedTuple):
     """What runs it from the project's root, with `{path}` for its path."""
 
 
-class Unwirable(Exception):
+class UnwirableError(Exception):
     """No router can be made, for the reason given, which names the module at fault."""
 
 

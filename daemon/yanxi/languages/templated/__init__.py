@@ -1,0 +1,1 @@
+"""Languages that a project adds with a template."""

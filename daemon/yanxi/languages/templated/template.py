@@ -1,0 +1,117 @@
+"""`.yanxi/lang-templates/<language>.json`."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from yanxi.languages.templated import patterns, placeholders
+from yanxi.model.contract import DEFAULT_ENTRY
+from yanxi.model.reading import UserModel
+
+LANGUAGE_NAME = re.compile(r"[a-z][a-z0-9_+#-]{0,39}")
+LONGEST_TEXT = 100_000
+
+
+def _joined(value: object) -> object:
+    is_lines = isinstance(value, list) and all(isinstance(line, str) for line in value)
+    return "".join(f"{line}\n" for line in value) if is_lines and isinstance(value, list) else value
+
+
+def _a_language_name(name: str) -> str:
+    if not LANGUAGE_NAME.fullmatch(name.lower()):
+        raise ValueError(
+            "must start with a letter, and hold at most 40 letters, digits, `_`, `+`, `#` or `-`"
+        )
+    return name.lower()
+
+
+def _an_extension(extension: str) -> str:
+    if not re.fullmatch(r"\.?[A-Za-z0-9_+-]{1,20}", extension) or extension.lstrip(".").lower() == "json":
+        raise ValueError("must be the extension of a source file, such as `.rs`")
+    return "." + extension.lstrip(".")
+
+
+def _an_identifier(name: str) -> str:
+    if name and not name.isidentifier():
+        raise ValueError("must be the name of a function")
+    return name or DEFAULT_ENTRY
+
+
+def _capturing(groups: int, what: str) -> AfterValidator:
+    def check(pattern: str) -> str:
+        if pattern and patterns.compiled(pattern).groups < groups:
+            raise ValueError(f"must capture {what}")
+        return pattern
+
+    return AfterValidator(check)
+
+
+Text = Annotated[
+    str,
+    Field(max_length=LONGEST_TEXT),
+    BeforeValidator(_joined, json_schema_input_type=str | list[str]),
+    AfterValidator(placeholders.checked),
+]
+"""With placeholders; a string, or a list of lines."""
+
+NamePattern = Annotated[str, _capturing(1, "the function's name, in a group or as `{{.Entry}}`")]
+
+
+class Handler(UserModel):
+    stub_tmpl: Text
+    """A main file with one handler."""
+    stub_entries_tmpl: Text = ""
+    """A main file with a function for each of `{{range .Entries}}`."""
+    capitalize_entry: bool = False
+    """Whether the entry `log_in` is also the function `Log_in` or `LogIn`."""
+    package_decl: Text = ""
+    import_syntax: Text = ""
+    """How another module imports this one."""
+    handler_ref: Text = ""
+    """How another module names one of its functions."""
+    comment: Annotated[str, Field(pattern=r"^[^\n\r]{1,10}$")] = "#"
+    """What starts a line comment."""
+    reserved: list[str] = []
+    """Words that cannot name a module."""
+
+
+class Wire(UserModel):
+    import_line: Text = ""
+    """Repeated for each file, to make `{{.Imports}}`."""
+    map_entry_line: Text = ""
+    """Repeated for each function, to make `{{.Functions}}`."""
+    use_map_pattern: Any = None
+    router_tmpl: Text = ""
+    """The router. Without it, the language is not wired."""
+    run: Text = ""
+    """The command that starts the router at `{{.File}}`, as it is shown to people."""
+
+
+class Validate(UserModel):
+    entry_regex: NamePattern = ""
+    lifecycle_regex: NamePattern = ""
+    export_func_regex: NamePattern = ""
+    call_extract_regex: Annotated[str, _capturing(2, "the module and the function, in two groups")] = ""
+    import_extract_regex: Annotated[str, _capturing(1, "what is imported, in a group")] = ""
+    stdlib_pattern: Annotated[str, _capturing(0, "")] = ""
+    test_runtime: str = ""
+    """The program that runs the language."""
+    harness_tmpl: Text = ""
+    """The program that answers test requests. Without it, tests cannot run."""
+    test_command: list[Text] = []
+    """Starts the harness at `{{.File}}`; by default, `test_runtime` and that path."""
+    build_command: list[Text] = []
+    """Runs first, to compile `{{.File}}` into `{{.Output}}`."""
+
+
+class Template(UserModel):
+    """A language that Yanxi reads with patterns."""
+
+    language: Annotated[str, AfterValidator(_a_language_name)]
+    version: Any = None
+    ext: Annotated[str, AfterValidator(_an_extension)]
+    default_entry: Annotated[str, AfterValidator(_an_identifier)] = DEFAULT_ENTRY
+    handler: Handler
+    wire: Wire = Wire()
+    checks: Validate = Field(alias="validate")

@@ -1,0 +1,1 @@
+"""What the tools that create, wire and adopt modules share."""

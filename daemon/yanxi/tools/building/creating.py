@@ -1,0 +1,156 @@
+"""Names a new module, finds its folder and writes its first files."""
+
+import glob
+import json
+import os
+import re
+from typing import Any
+
+from yanxi.graph import inputs
+from yanxi.graph.files import ProjectFiles
+from yanxi.graph.incremental import Database
+from yanxi.graph.languages import languages, templates
+from yanxi.graph.modules import Module, matching_folders, module_at, module_files, modules, read_files
+from yanxi.languages.language import Language
+from yanxi.languages.skeletons import Site, skeleton_of
+from yanxi.model import paths
+from yanxi.model.contract import MODULE_NAME
+from yanxi.model.errors import UserError, no_such
+from yanxi.model.json_edits import insert_item, set_value, value_at
+from yanxi.tools.building.steps import Steps
+
+_SHORT_NAMES = {"py": "python", "golang": "go", "ts": "typescript", "js": "javascript"}
+_DEVICE_NAME = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_LONGEST_DESCRIPTION = 2000
+
+
+class UnknownLanguageError(UserError):
+    def __init__(self, db: Database, name: str) -> None:
+        super().__init__(no_such("language", name, languages(db)))
+        self.name = name
+
+
+def require_language(db: Database, name: str) -> Language:
+    """With no name, the one that most modules have."""
+    if not name.strip():
+        used = [module.language for module in modules(db).values() if module.language]
+        return max(dict.fromkeys(used), key=used.count, default=languages(db)["python"])
+    name = name.strip().lower()
+    if language := languages(db).get(name) or languages(db).get(_SHORT_NAMES.get(name, "")):
+        return language
+    path = f"{paths.TEMPLATES_FOLDER}/{name}.json"
+    if reading := templates(db).get(path):
+        raise UserError(f"{path}:{reading.problems[0].span.line} is faulty: {reading.problems[0].text}")
+    raise UnknownLanguageError(db, name)
+
+
+def create(steps: Steps, name: str, language: Language, description: str) -> Module:
+    if len(description) > _LONGEST_DESCRIPTION:
+        raise UserError(f"`description` is longer than {_LONGEST_DESCRIPTION:,} characters")
+    description = " ".join("".join(each if each.isprintable() else " " for each in description).split())
+    skeleton, folder = skeleton_of(language), new_folder(steps, name, language)
+    entry = {"input_schema": {"type": "object"}, "output_schema": {"type": "object"}}
+    contract = {
+        "name": name,
+        "version": "0.1.0",
+        "status": "wip",
+        "language": language.name,
+        "dependencies": [],
+        "interface": {"description": description, "entries": {skeleton.entry: entry}},
+    }
+    case = {"entry": skeleton.entry, "description": "Answers without an error.", "input": {}, "expected": {}}
+    steps.transaction.write(paths.join(folder, paths.TEST_CASES_FILE), as_json({"cases": [case]}))
+    source = skeleton.main_source(site_at(steps, folder, language), name, description)
+    module = write_module(steps, folder, contract, language, source)
+    files = (skeleton.main_filename(name), paths.CONTRACT_FILE, paths.TEST_CASES_FILE)
+    steps.lines.insert(0, f"Created `{name}` ({language.name}) in {folder}/: {', '.join(files)}")
+    return module
+
+
+def require_free_name(db: Database, name: str, own_folder: str | None = None) -> None:
+    if not MODULE_NAME.fullmatch(name):
+        raise UserError(
+            f"`{name[:200]}` cannot name a module: give a plain name, with no dot, space or slash"
+        )
+    for module in modules(db).values():
+        if module.name.casefold() == name.casefold() and module.folder != own_folder:
+            raise UserError(f"the module `{module.name}` already exists, in {module.folder or '.'}/")
+
+
+def new_folder(steps: Steps, name: str, language: Language) -> str:
+    """Under `source/modules/`, unless the project keeps its modules under one other folder."""
+    require_free_name(steps.db, name)
+    fault = "Windows keeps it for a device" if _DEVICE_NAME.fullmatch(name) else None
+    if fault := fault or skeleton_of(language).name_fault(name):
+        raise UserError(f"`{name}` cannot name a {language.name} module: {fault}")
+    globs = inputs.config(steps.db).modules
+    homes = [paths.parent(each) for each in globs if re.fullmatch(r"([^*?\[]+/)?\*", each)]
+    home = homes[0] if len(homes) == 1 else paths.MODULES_FOLDER
+    folder = paths.join(home, name)
+    location = steps.transaction.locate(folder)
+    for sibling in os.listdir(location.parent) if location.parent.is_dir() else ():
+        taken = location.parent / sibling
+        if sibling.casefold() == name.casefold() and (
+            sibling != name or not taken.is_dir() or os.listdir(taken)
+        ):
+            raise UserError(
+                f"{paths.join(home, sibling)} already exists; `module_adopt` makes a module of a folder"
+            )
+    return folder
+
+
+def write_module(
+    steps: Steps, folder: str, contract: dict[str, Any], language: Language, source: str = ""
+) -> Module:
+    """Writes the contract and any new main file, and makes sure that the project then has the module."""
+    skeleton, transaction = skeleton_of(language), steps.transaction
+    if source:
+        add_project_files(steps, language, folder)
+        main = paths.join(folder, skeleton.main_filename(contract["name"]))
+        transaction.write(main, source.encode(errors="replace"))
+    transaction.write(paths.join(folder, paths.CONTRACT_FILE), as_json(contract))
+    steps.settle()
+    if inputs.kind(steps.db, folder) == "folder" and folder not in matching_folders(steps.db):
+        _add_to_settings(steps, folder)
+    module = module_at(steps.db, folder)
+    if not module or not module_files(steps.db, folder):
+        raise UserError(
+            f"Yanxi would read no {language.name} source in {folder}/: .gitignore, `exclude` or a link may "
+            "hide it; nothing was changed"
+        )
+    return module
+
+
+def add_project_files(steps: Steps, language: Language, folder: str) -> None:
+    for path, text in skeleton_of(language).project_files(site_at(steps, folder, language)).items():
+        if steps.transaction.read(path) is None:
+            steps.transaction.write(path, text.encode())
+            steps.lines.append(f"Added {path}, which {language.name} needs.")
+
+
+def site_at(steps: Steps, folder: str, language: Language) -> Site:
+    db = steps.db
+    kin = [
+        path
+        for path in read_files.groups(db)
+        if read_files(db, path)[paths.parent(path)].family == language.family
+    ]
+    imports = {item.source for path in kin for item in inputs.facts(db, path).imports}
+    name = inputs.config(db).name or steps.project_name
+    return Site(ProjectFiles(db), folder, name, sorted(imports) if kin else None)
+
+
+def as_json(value: object) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")
+
+
+def _add_to_settings(steps: Steps, folder: str) -> None:
+    reading = inputs.config_reading(steps.db)
+    if reading and reading.problems:
+        raise UserError(f"mend {paths.CONFIG_PATH} first: {reading.problems[0].text}")
+    text = (steps.transaction.read(paths.CONFIG_PATH) or b"{}\n").decode()
+    if value_at(text, ("modules",)) is None:
+        text = set_value(text, ("modules",), inputs.config(steps.db).modules)
+    steps.transaction.write(paths.CONFIG_PATH, insert_item(text, ("modules",), glob.escape(folder)).encode())
+    steps.settle()
+    steps.lines.append(f"Added `{folder}` to `modules` in {paths.CONFIG_PATH}.")

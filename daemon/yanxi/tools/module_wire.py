@@ -1,0 +1,16 @@
+from yanxi.tools.building.steps import BlockedError, all_or_nothing
+from yanxi.tools.building.wiring import wire
+from yanxi.tools.checking import require_modules
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+
+
+@tool("wire", "replaces")
+def module_wire(call: Call, parameters: Parameters) -> Answer:
+    """Generate each language's router (command line and HTTP) and INDEX.md."""
+    try:
+        with all_or_nothing(call) as steps:
+            require_modules(steps.db)
+            wire(steps)
+    except BlockedError as error:
+        return error.answer("Nothing was wired")
+    return steps.answer()
