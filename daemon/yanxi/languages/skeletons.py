@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Site(NamedTuple):
     files: Files
     folder: str
     project_name: str
-    imports: Collection[str] | None
+    imports: Sequence[str] | None
     """What the project's source in this family of languages imports; None where it has no such source."""
 
 

@@ -77,7 +77,7 @@ class Templated(Language):
     def listing(self, functions: Iterable[tuple[str, str, str, str]]) -> dict[str, str]:
         """`{{.Imports}}` and `{{.Functions}}`, from each function's key, module, file and name.
 
-        Raises `ValueError` for anything but plain words, since Yanxi cannot quote in a language it does not know.
+        Raises `ValueError` for anything but plain words, since Yanxi cannot quote in this language.
         """
         wire, imports, lines = self.template.wire, [], []
         for key, module, path, name in functions:

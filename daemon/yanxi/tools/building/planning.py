@@ -44,7 +44,7 @@ class _Planner:
         self._language = language
 
     def with_all_that_they_use(self, served: list[Module]) -> set[Module]:
-        """These run in the router's process too, so their hooks must run, whether or not they have handlers."""
+        """These run in the router's process too, so their hooks must run even if they have no handler."""
         db, pending = self._db, list(served)
         found = set(served)
         for module in pending:
@@ -89,7 +89,7 @@ class _Planner:
         other = module_named(self._db, name)
         if not other or not self._can_load(other):
             raise UnwirableError(
-                f"`{module.name}` names the middleware `{target}`, which is in no {self._language.name} module"
+                f"`{module.name}` has the middleware `{target}`, which is not in {self._language.name}"
             )
         return self._add(other, entry)
 

@@ -1,0 +1,115 @@
+"""Makes a module of a folder, where it stands or from source that was adapted from it."""
+
+from typing import Any
+
+from pydantic import Field
+
+from yanxi.graph import inputs
+from yanxi.graph.dependencies import imported
+from yanxi.graph.modules import Module, contract, module_files, modules
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.model.contract import Entry
+from yanxi.model.contract_edits import add_dependency
+from yanxi.model.errors import UserError, counted
+from yanxi.model.json_document import Document, JsonDocument, read_json
+from yanxi.model.reading import UserModel, read_model
+from yanxi.tools.adoption.descriptions import describe
+from yanxi.tools.adoption.drafting import bare_contract, draft_contract
+from yanxi.tools.building.creating import as_json, new_folder, require_free_name, write_module
+from yanxi.tools.building.folders import importers, sources_in
+from yanxi.tools.building.steps import Steps, require_sound
+
+_MOST_IMPORTS_LISTED = 20
+
+Entries = dict[str, dict[str, Any]]
+
+
+class _NamedEntry(Entry):
+    name: str = Field(min_length=1)
+
+
+class _EntryList(UserModel):
+    entries_json: list[_NamedEntry]
+
+
+def read_entries(text: str) -> Entries | None:
+    """None where none are given."""
+    if not text.strip():
+        return None
+    document = read_json(Document(text.removeprefix("\ufeff")))
+    if document.problem:
+        raise UserError(f"`entries_json`, line {document.problem.span.line}: {document.problem.text}")
+    reading = read_model(_EntryList, JsonDocument("{}", {"entries_json": document.value}))
+    if reading.value is None:
+        raise UserError("; ".join(problem.text for problem in reading.problems[:5]))
+    entries: Entries = {}
+    for entry in reading.value.entries_json:
+        if entry.name in entries:
+            raise UserError(f"`entries_json` names `{entry.name}` twice")
+        entries[entry.name] = entry.model_dump(exclude={"name"}, exclude_defaults=True)
+    return entries
+
+
+def adopt_in_place(
+    steps: Steps, folder: str, name: str, language: Language, entries: Entries | None
+) -> Module:
+    db = steps.db
+    require_free_name(db, name, folder)
+    if not any(each.family == language.family for each in sources_in(db, folder).values()):
+        raise UserError(f"`{folder}` holds no {language.name} source")
+    neighbours = list(modules(db).values())
+    module = write_module(steps, folder, bare_contract(name, language.name), language)
+    _complete(steps, module, entries, "")
+    steps.lines.insert(0, f"Adopted {folder}/ in place as `{name}` ({language.name}); nothing was moved.")
+    # These imports were sound a moment ago, and the new boundary alone must not make errors of them.
+    users = [other for other in neighbours if other.folder != folder and module in imported(db, other.folder)]
+    for user in (user for user in users if contract(db, user.folder)):
+        text = (steps.transaction.read(user.contract_path) or b"").decode()
+        steps.transaction.write(user.contract_path, add_dependency(text, name).encode())
+        steps.lines.append(f"`{user.name}` imports it, and now declares that.")
+    steps.settle()
+    require_sound(db, [module])
+    return module
+
+
+def adopt_adapted(
+    steps: Steps, original: str, name: str, language: Language, entries: Entries | None, source: str
+) -> Module:
+    db = steps.db
+    folder = new_folder(steps, name, language)
+    if paths.is_within(folder, original):
+        raise UserError(f"`{original}` is where the new module would go; adopt it in place")
+    description = describe(db, original, steps.transaction.root)
+    module = write_module(steps, folder, bare_contract(name, language.name), language, source)
+    for path in module_files(db, folder):
+        # Elsewhere this is only a warning, but here the working original is about to go.
+        if problem := inputs.facts(db, path).problem:
+            raise UserError(
+                f"`adapted_source`, line {problem.span.line}: {problem.text}; nothing was changed"
+            )
+    _complete(steps, module, entries, description)
+    require_sound(db, [module])
+    steps.lines.insert(0, f"Created `{name}` ({language.name}) in {folder}/.")
+    if users := importers(db, original):
+        steps.lines.append(
+            f"{original}/ stays, since it is still imported in {counted(len(users), 'place')}:"
+        )
+        steps.lines += map(str, users[:_MOST_IMPORTS_LISTED])
+    else:
+        steps.lines.append(f"The original is now at {steps.transaction.move_to_trash(original)}/")
+        steps.settle()
+    return module
+
+
+def _complete(steps: Steps, module: Module, entries: Entries | None, description: str) -> None:
+    """With entries the contract is detailed, and without them light."""
+    draft = draft_contract(steps.db, module.folder, entries is not None, steps.transaction.root)
+    interface = draft["interface"]
+    interface["description"] = interface["description"] or description
+    if entries is not None:
+        found = interface["entries"]
+        interface["entries"] = {name: found.get(name, {}) | entry for name, entry in entries.items()}
+        del interface["public"]
+    steps.transaction.write(module.contract_path, as_json(draft))
+    steps.settle()

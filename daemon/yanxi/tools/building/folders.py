@@ -1,0 +1,102 @@
+"""The folder that is offered for adoption: whether it may be, what it holds and who uses it."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database
+from yanxi.graph.languages import language_of
+from yanxi.graph.links import imports_of
+from yanxi.graph.modules import modules, read_files
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.model.errors import UserError, closest, did_you_mean
+from yanxi.tools.building.creating import require_language
+
+_OWN_FOLDERS = (paths.SETTINGS_FOLDER, paths.ROUTERS_FOLDER, paths.CARDS_FOLDER, paths.MEMORY_FOLDER)
+
+
+class Importer(NamedTuple):
+    path: str
+    line: int
+    source: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line} imports {self.source}"
+
+
+def require_adoptable(db: Database, root: Path, start: str, given: str) -> str:
+    """The project path of a folder, which is named from the root or else from `start`, the client's folder."""
+    text = given.strip().replace("\\", "/")
+    if "\0" in text:
+        raise UserError("a folder's name cannot hold a NUL")
+    named = (
+        root / text
+        if os.path.isdir(root / text) or not os.path.isdir(Path(start, text))
+        else Path(start, text)
+    )
+    location = Path(os.path.realpath(named))
+    if location == root:
+        raise UserError("the project's root cannot be adopted; name a folder in it, or run `yanxi init`")
+    if not location.is_relative_to(root):
+        raise UserError(f"`{given[:200]}` is outside the project; copy it in first")
+    folder = location.relative_to(root).as_posix()
+    if not os.path.isdir(location):
+        raise UserError(f"no folder `{folder[:200]}`{did_you_mean(closest(folder, inputs.all_folders(db)))}")
+    if paths.is_within(paths.MODULES_FOLDER, folder) or any(
+        paths.is_within(folder, own) for own in _OWN_FOLDERS
+    ):
+        raise UserError(f"`{folder}` is one of Yanxi's own folders")
+    if inputs.kind(db, folder) != "folder":
+        raise UserError(f"Yanxi does not read `{folder}`: it is ignored, excluded or another checkout")
+    for module in modules(db).values():
+        # A folder that only matches `modules` still lacks the contract that adoption gives it.
+        is_bare = module.folder == folder and not inputs.kind(db, module.contract_path)
+        if paths.is_within(module.folder, folder) and not is_bare:
+            verb = "is already" if module.folder == folder else "holds"
+            raise UserError(f"`{folder}` {verb} the module `{module.name}`")
+    if os.path.lexists(location / paths.CONTRACT_FILE):
+        raise UserError(
+            f"`{folder}` already has a {paths.CONTRACT_FILE}; add it to `modules` in {paths.CONFIG_PATH}"
+        )
+    return folder
+
+
+def sources_in(db: Database, folder: str) -> dict[str, Language]:
+    """In any language, without tests."""
+    below = (each for each in inputs.all_folders(db) if paths.is_within(each, folder))
+    files = (
+        paths.join(each, name)
+        for each in below
+        for name, kind in inputs.listing(db, each).items()
+        if kind == "file"
+    )
+    typed = ((path, language_of(db, path)) for path in sorted(files))
+    return {
+        path: language
+        for path, language in typed
+        if language and language.is_source(path) and not language.is_test(paths.basename(path))
+    }
+
+
+def language_for(db: Database, folder: str, name: str) -> Language:
+    """The one that is named, or else the folder's commonest."""
+    if name.strip():
+        return require_language(db, name)
+    for language, _ in Counter(sources_in(db, folder).values()).most_common(1):
+        return language
+    raise UserError(f"`{folder}` holds no source in a language that Yanxi knows")
+
+
+def importers(db: Database, folder: str) -> list[Importer]:
+    """The imports, anywhere outside a folder, that lead into it."""
+    outside = (path for path in read_files.groups(db) if not paths.is_within(path, folder))
+    found = {
+        Importer(path, item.span.line, item.source)
+        for path in outside
+        for item, link in imports_of(db, path)
+        if link.location.kind in ("project", "opaque") and paths.is_within(link.location.unit, folder)
+    }
+    return sorted(found)

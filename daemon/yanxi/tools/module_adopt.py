@@ -1,0 +1,105 @@
+import glob
+import json
+from contextlib import closing
+from typing import Any
+
+from yanxi.graph import inputs
+from yanxi.graph.dependencies import import_sites
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import module_files, modules
+from yanxi.languages.language import Language
+from yanxi.languages.skeletons import function_stub, skeleton_of
+from yanxi.model import paths
+from yanxi.model.errors import UserError, counted, listed
+from yanxi.model.json_document import Document
+from yanxi.tools.adoption.drafting import bare_contract, draft_contract
+from yanxi.tools.adoption.naming import unique_names
+from yanxi.tools.building.folders import importers, language_for, require_adoptable, sources_in
+from yanxi.tools.building.steps import start_here_if_no_project
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.workspace import Workspace
+
+_MOST_LISTED = 15
+_LONGEST_SIGNATURE = 140
+
+
+class AdoptParameters(Parameters):
+    dir: str
+    language: str = ""
+
+
+@tool("adopt", "reads")
+def module_adopt(call: Call, parameters: AdoptParameters) -> Answer:
+    """Analyse a folder and draft its contract, for module_adopt_commit."""
+    start_here_if_no_project(call)
+    # The draft needs a graph in which the folder is a module, and nobody else may see that one.
+    with closing(Workspace(str(call.workspace.root), live=False)) as private, private.fresh() as db:
+        folder = require_adoptable(db, private.root, call.folder, parameters.dir)
+        language = language_for(db, folder, parameters.language)
+        draft = _draft(private, folder, language)
+        users = [str(user) for user in importers(db, folder)]
+        lines = [
+            *_analysis(db, folder, language),
+            f"Imported from outside in {counted(len(users), 'place')}{':' if users else '.'}",
+            *users[:_MOST_LISTED],
+            *_prompt(folder, draft["name"], language),
+            f"Draft contract: {json.dumps(draft, ensure_ascii=False)}",
+        ]
+    return Answer("\n".join(lines), {"folder": folder, "contract": draft, "importers": users})
+
+
+def _draft(private: Workspace, folder: str, language: Language) -> dict[str, Any]:
+    db = private.db
+    taken = (module.name for module in modules(db).values() if module.folder != folder)
+    name = unique_names([folder], private.root.name, taken)[folder]
+    settings = inputs.config(db).model_dump() | {"modules": [*inputs.config(db).modules, glob.escape(folder)]}
+    pretended = {
+        paths.CONFIG_PATH: settings,
+        paths.join(folder, paths.CONTRACT_FILE): bare_contract(name, language.name),
+    }
+    for path, value in pretended.items():
+        inputs.document.set(db, path, Document(json.dumps(value)))
+    private.loader.follow_graph()
+    if not module_files(db, folder):
+        raise UserError(f"`{folder}` holds no {language.name} source")
+    # A contract with no `entries` is light, so the draft's entries come from the source.
+    draft = draft_contract(db, folder, True, private.root)
+    del draft["interface"]["public"]
+    return draft
+
+
+def _analysis(db: Database, folder: str, language: Language) -> list[str]:
+    own = module_files(db, folder)
+    names = listed((paths.relative(path, folder) for path in own), _MOST_LISTED)
+    offers = [
+        f"{path}:{found.span.line} {(found.signature or found.name)[:_LONGEST_SIGNATURE]}"
+        for path in own
+        for found in inputs.facts(db, path).definitions
+        if found.public and found.kind in ("function", "class")
+    ]
+    outside = {
+        item.source for _, item, link in import_sites(db, folder) if link.location.kind == "third-party"
+    }
+    notes = {
+        "Third-party imports": sorted(outside),
+        "Could not be parsed": [path for path in own if inputs.facts(db, path).problem],
+        "In another language, so not read": sorted(sources_in(db, folder).keys() - set(own)),
+    }
+    return [
+        f"{folder}/: {counted(len(own), f'{language.name} file')}: {names}",
+        f"{counted(len(offers), 'public function or class', 'public functions and classes')}{':' if offers else '.'}",
+        *offers[:_MOST_LISTED],
+        *(f"{title}: {listed(items, _MOST_LISTED)}" for title, items in notes.items() if items),
+    ]
+
+
+def _prompt(folder: str, name: str, language: Language) -> list[str]:
+    return [
+        f"Next, call `module_adopt_commit` with module_name={json.dumps(name)} and source_dir={json.dumps(folder)}.",
+        "- With nothing more, the folder gets a contract where it stands, and no file moves.",
+        "- To serve it through the router, adapt it into one file whose handlers each take one JSON object and "
+        'return one, failing with {"error": {"code", "message"}}. Keep its behaviour. Pass that file as '
+        "`adapted_source`, and each handler with an `input_schema` in `entries_json`. The original then goes to "
+        f"{paths.TRASH_FOLDER}/, unless it is still imported. A handler looks like this:",
+        function_stub(language, skeleton_of(language).entry, True).rstrip(),
+    ]

@@ -1,0 +1,44 @@
+from yanxi.model.errors import UserError
+from yanxi.tools.building.adopting import adopt_adapted, adopt_in_place, read_entries
+from yanxi.tools.building.folders import language_for, require_adoptable
+from yanxi.tools.building.steps import BlockedError, all_or_nothing, start_here_if_no_project, static_findings
+from yanxi.tools.building.wiring import wire
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.reading import LARGEST_FILE_BYTES
+
+
+class CommitParameters(Parameters):
+    module_name: str
+    source_dir: str
+    language: str = ""
+    adapted_source: str = ""
+    entries_json: str = ""
+    """[{name, description, input_schema, output_schema}]"""
+
+
+@tool("adopt-commit", "replaces")
+def module_adopt_commit(call: Call, parameters: CommitParameters) -> Answer:
+    """Make a folder a module, in place. With adapted_source, the folder goes to the trash."""
+    name, source = parameters.module_name, parameters.adapted_source
+    if max(len(source), len(parameters.entries_json)) > LARGEST_FILE_BYTES:
+        raise UserError(f"`adapted_source` and `entries_json` may each hold {LARGEST_FILE_BYTES >> 20} MB")
+    entries = read_entries(parameters.entries_json)
+    start_here_if_no_project(call)
+    try:
+        with all_or_nothing(call) as steps:
+            folder = require_adoptable(steps.db, call.workspace.root, call.folder, parameters.source_dir)
+            language = language_for(steps.db, folder, parameters.language)
+            if source.strip():
+                module = adopt_adapted(steps, folder, name, language, entries, source)
+            else:
+                module = adopt_in_place(steps, folder, name, language, entries)
+            findings = static_findings(steps.db, module)
+            try:
+                wire(steps)
+            except BlockedError as error:
+                # The new module is sound, and faults elsewhere are no reason to refuse it.
+                steps.lines.append(f"Not wired: {error}. Mend that, then call `module_wire`.")
+            steps.explain()
+    except BlockedError as error:
+        return error.answer("Nothing was changed")
+    return steps.answer(findings, module=module.name, folder=module.folder)
