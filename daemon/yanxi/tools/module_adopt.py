@@ -21,6 +21,12 @@ from yanxi.workspace.workspace import Workspace
 
 _MOST_LISTED = 15
 _LONGEST_SIGNATURE = 140
+_CHOICES = """\
+- With nothing more, the folder gets a contract where it stands, and no file moves.
+- To serve it through the router, adapt it into one file, keeping its behaviour. Each handler takes one JSON
+  object and returns one, or {"error": {"code", "message"}}. Pass the file as `adapted_source`, and each
+  handler, with an `input_schema`, in `entries_json`. The original then goes to .yanxi/trash/, unless it is
+  still imported. A handler looks like this:"""
 
 
 class AdoptParameters(Parameters):
@@ -40,7 +46,7 @@ def module_adopt(call: Call, parameters: AdoptParameters) -> Answer:
         users = [str(user) for user in importers(db, folder)]
         lines = [
             *_analysis(db, folder, language),
-            f"Imported from outside in {counted(len(users), 'place')}{':' if users else '.'}",
+            f"Imports of it from outside: {len(users)}",
             *users[:_MOST_LISTED],
             *_prompt(folder, draft["name"], language),
             f"Draft contract: {json.dumps(draft, ensure_ascii=False)}",
@@ -87,19 +93,13 @@ def _analysis(db: Database, folder: str, language: Language) -> list[str]:
     }
     return [
         f"{folder}/: {counted(len(own), f'{language.name} file')}: {names}",
-        f"{counted(len(offers), 'public function or class', 'public functions and classes')}{':' if offers else '.'}",
+        f"Public functions and classes: {len(offers)}",
         *offers[:_MOST_LISTED],
         *(f"{title}: {listed(items, _MOST_LISTED)}" for title, items in notes.items() if items),
     ]
 
 
 def _prompt(folder: str, name: str, language: Language) -> list[str]:
-    return [
-        f"Next, call `module_adopt_commit` with module_name={json.dumps(name)} and source_dir={json.dumps(folder)}.",
-        "- With nothing more, the folder gets a contract where it stands, and no file moves.",
-        "- To serve it through the router, adapt it into one file whose handlers each take one JSON object and "
-        'return one, failing with {"error": {"code", "message"}}. Keep its behaviour. Pass that file as '
-        "`adapted_source`, and each handler with an `input_schema` in `entries_json`. The original then goes to "
-        f"{paths.TRASH_FOLDER}/, unless it is still imported. A handler looks like this:",
-        function_stub(language, skeleton_of(language).entry, True).rstrip(),
-    ]
+    arguments = f"module_name={json.dumps(name)} and source_dir={json.dumps(folder)}"
+    handler = function_stub(language, skeleton_of(language).entry, True)
+    return [f"Next, call `module_adopt_commit` with {arguments}.", _CHOICES, handler.rstrip()]

@@ -28,7 +28,7 @@ class Importer(NamedTuple):
 
 
 def require_adoptable(db: Database, root: Path, start: str, given: str) -> str:
-    """The project path of a folder, which is named from the root or else from `start`, the client's folder."""
+    """The project path of a folder that is named from the root, or else from the client's `start`."""
     text = given.strip().replace("\\", "/")
     if "\0" in text:
         raise UserError("a folder's name cannot hold a NUL")
