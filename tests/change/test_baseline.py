@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import threading
 
@@ -156,3 +157,37 @@ def test_in_git_no_snapshot_is_written_unless_the_project_is_ignored(tmp_path, p
     commit_all(above)
     accept_module(project)
     assert (project.root / SNAPSHOT).exists()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_history_gives_the_findings_of_a_cold_run(opened, seed):
+    shop, chance = write_shop(opened("shop")), random.Random(seed)
+    schema = "interface.entries.reserve.input_schema"
+
+    def commit():
+        shop.git("add", "-A")
+        shop.git("commit", "--allow-empty", "-m", "Change")
+
+    def some_commit():
+        return chance.choice(shop.git("rev-list", "--all").split())
+
+    steps = [
+        lambda: edit(shop, f"{schema}.required", chance.sample(["sku", "count"], chance.randrange(3))),
+        lambda: edit(shop, f"{schema}.properties.count", {"const": chance.choice([1, True, 0, False])}),
+        lambda: edit(shop, "version", chance.choice(["1.0.0", "1.1.0", "2.0.0"])),
+        lambda: edit(shop, "name", chance.choice(["stock", "store"])),
+        commit,
+        lambda: shop.git("checkout", "-f", "-B", chance.choice(["main", "a/b", "a/c"]), some_commit()),
+        lambda: shop.git("checkout", "-f", some_commit()),
+        lambda: shop.git("reset", "--soft", some_commit()),
+        lambda: shop.git("pack-refs", "--all"),
+    ]
+    seen = set()
+    for _ in range(40):
+        chance.choice(steps)()
+        cold = Project(shop.root)
+        found = [each.as_json() for each in cold.diagnostics()]
+        cold.close()
+        assert json.dumps([each.as_json() for each in shop.diagnostics()]) == json.dumps(found)
+        seen |= {each["code"] for each in found}
+    assert "breaking-change" in seen

@@ -62,6 +62,8 @@ class Baseline(Service):
         pointers, tables, watched = [], [], [root / ".git"]
         if repository:
             own, common = repository.git_folder, repository.common_folder
+            # `git init` and `git clone` write HEAD first, and git sees no repository until this is there too.
+            signs.append(common / "objects")
             pointers = [repository.top / ".git", own / "HEAD"]
             tables = [common / "packed-refs", own / "info" / "sparse-checkout"]
             tables += (folder / "reftable" / "tables.list" for folder in {own, common})
