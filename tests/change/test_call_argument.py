@@ -98,3 +98,34 @@ def test_no_part_of_a_valid_argument_is_ever_refused():
             assert not problems, json.dumps([made, value, known, unknown])
             checked += 1
     assert checked > 300
+
+
+def test_go_and_typescript(project):
+    interface = json.dumps(
+        {"entries": {"reserve": {"input_schema": {"properties": {"sku": {"type": "string"}}}}}}
+    )
+    project.check(f"""
+        --- go.mod
+        module example.com/shop
+        --- source/modules/stock/module.json
+        @contract language="go" interface={interface}
+        --- source/modules/stock/stock.go
+        package stock
+        func Reserve(request map[string]any) map[string]any {{ return request }}
+        func again() {{
+            Reserve(map[string]any{{"sku": "a"}})
+            Reserve(map[string]any{{"sku": 7}})  <<< call-argument(7)
+        }}
+        --- source/modules/shelf/module.json
+        @contract language="typescript" interface={interface}
+        --- source/modules/shelf/shelf.ts
+        export function reserve(request: any) {{ return request }}
+        --- source/modules/cart/module.json
+        @contract language="typescript" dependencies=["shelf"]
+        --- source/modules/cart/cart.ts
+        import * as shelf from "../shelf/shelf"
+        export async function fill(sku: string) {{
+            shelf.reserve({{ sku }})
+            await shelf.reserve({{ sku: 7 }})  <<< call-argument(7)
+        }}
+    """)

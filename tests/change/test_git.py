@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.projects import Project
 from tests.support.shop import CALLER, STOCK, codes, commit_all, require_count, write_shop
+from yanxi.rules.findings import all_diagnostics
 from yanxi.tools.baseline import baseline_note
 from yanxi.workspace import git
 from yanxi.workspace.past import graph_at, renames_since
@@ -88,3 +89,26 @@ def test_a_merge_is_seen_in_its_own_worktree_alone(project, tmp_path):
 @pytest.mark.parametrize("ref", ["--all", "--output=x", "", "HEAD\nHEAD", "HEAD:source", "a\0b"])
 def test_a_ref_is_only_data(project, ref):
     assert git.commit_of(write_shop(project).root, ref) is None
+
+
+def test_a_sparse_partial_clone_is_compared_with_what_it_has(project, tmp_path):
+    write_shop(project).git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "--filter=blob:none", "--sparse", project.root.as_uri(), "../clone")
+    clone = Project(tmp_path / "clone")
+    clone.git("sparse-checkout", "set", "source/modules/stock")
+    require_count(clone)
+    assert codes(clone) == ["breaking-change"]
+    clone.close()
+
+
+def test_a_commit_is_read_through_links_and_within_the_size_limit(project):
+    write_shop(project)
+    (project.root / STOCK).rename(project.root / "stock.json")
+    (project.root / STOCK).symlink_to("../../../stock.json")
+    project.put("source/modules/orders/huge.py", b"#" * (5 << 20))
+    commit_all(project)
+    past = all_diagnostics(graph_at(project.root, git.commit_of(project.root, "HEAD"), lambda path: True))
+    assert past == project.diagnostics()
+    assert [found.code for found in past] == ["source-unparsed"]
+    require_count(project)
+    assert "breaking-change" in codes(project)

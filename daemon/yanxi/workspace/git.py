@@ -6,7 +6,7 @@ Every path taken or given is a project path, also where the project is a subfold
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ Root = str | os.PathLike[str]
 LINK_MODE = "120000"
 _PROGRAM = "git.exe" if os.name == "nt" else "git"
 _LONGEST_RUN_SECONDS = 60
+_BYTES_READ_AT_ONCE = 32 << 20
 _EMPTY_VARIABLE = "YANXI_EMPTY"
 _SETTINGS = (
     "core.fsmonitor=false",
@@ -62,7 +63,6 @@ class Repository(NamedTuple):
 class Blob(NamedTuple):
     id: str
     mode: str
-    size: int
 
 
 def find_repository(root: Root) -> Repository | None:
@@ -97,6 +97,8 @@ def run(root: Root, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines()
         cause = lines[0].removeprefix("fatal: ") if lines else f"exit status {done.returncode}"
+        if b"promisor" in done.stderr or b"transport" in done.stderr:
+            cause = "this partial clone lacks an object, and Yanxi fetches none; clone it without `--filter`"
         raise GitError(f"git {command} failed: {cause}")
     return done.stdout
 
@@ -119,29 +121,32 @@ def merge_base(root: Root, one_commit: str, other_commit: str) -> str | None:
 def files_at(root: Root, commit: str) -> dict[str, Blob]:
     """The project's files in a commit."""
     found = {}
-    for row in filter(None, run(root, "ls-tree", "-r", "-l", "-z", commit).split(b"\0")):
+    for row in filter(None, run(root, "ls-tree", "-r", "-z", commit).split(b"\0")):
         details, _, path = row.partition(b"\t")
-        mode, kind, object_id, size = details.decode().split()
+        mode, kind, object_id = details.decode().split()
         if kind == "blob":
-            found[os.fsdecode(path)] = Blob(object_id, mode, int(size) if size.isdigit() else 0)
+            found[os.fsdecode(path)] = Blob(object_id, mode)
     return found
 
 
-def read_blobs(root: Root, ids: Iterable[str]) -> dict[str, bytes]:
-    """Contents by object id, in one process."""
-    wanted = list(dict.fromkeys(ids))
-    if not wanted:
-        return {}
-    output = run(root, "cat-file", "--batch", stdin="".join(f"{each}\n" for each in wanted).encode())
-    contents, start = {}, 0
-    for object_id in wanted:
-        body = output.index(b"\n", start) + 1
-        header = output[start:body].split()
-        if len(header) != 3:
-            raise GitError(f"this clone lacks the object {object_id}; clone it without `--filter`")
-        end = body + int(header[2])
-        contents[object_id], start = output[body:end], end + 1
-    return contents
+def read_blobs(root: Root, ids: Iterable[str], most_bytes: int) -> Iterator[tuple[str, bytes | None]]:
+    """Each object's id and content, once and in no order; None for one of more than `most_bytes`."""
+    pending = []
+    for object_id, size in _sizes(root, set(ids)).items():
+        if size > most_bytes:
+            yield object_id, None
+        else:
+            pending.append((object_id, size))
+    while pending:
+        batch, total = {}, 0
+        while pending and total < _BYTES_READ_AT_ONCE:
+            object_id, size = pending.pop()
+            batch[object_id], total = size, total + size
+        output, end = run(root, "cat-file", "--batch", stdin=_as_lines(batch)), -1
+        for object_id, size in batch.items():
+            start = output.index(b"\n", end + 1) + 1
+            end = start + size
+            yield object_id, output[start:end]
 
 
 def blob_at(root: Root, commit: str, path: str) -> bytes | None:
@@ -189,6 +194,20 @@ def first_line(file: Root) -> str:
             return os.fsdecode(opened.read(4096).partition(b"\n")[0]).strip().replace("\0", "")
     except OSError:
         return ""
+
+
+def _sizes(root: Root, ids: set[str]) -> dict[str, int]:
+    sizes = {}
+    for row in run(root, "cat-file", "--batch-check", stdin=_as_lines(ids)).splitlines() if ids else ():
+        object_id, *_, size = row.decode().split()
+        if not size.isdigit():
+            raise GitError(f"this clone lacks the object {object_id}; clone it without `--filter`")
+        sizes[object_id] = int(size)
+    return sizes
+
+
+def _as_lines(ids: Iterable[str]) -> bytes:
+    return "".join(f"{each}\n" for each in ids).encode()
 
 
 def _without_filters(root: Root) -> list[str]:

@@ -15,8 +15,6 @@ from yanxi.workspace.loader import Loader
 from yanxi.workspace.reading import LARGEST_FILE_BYTES, read_file
 from yanxi.workspace.watching.watcher import EVERYTHING, Watcher
 
-_BYTES_READ_AT_ONCE = 32 << 20
-
 
 def graph_at(root: Path, commit: str, is_read: Callable[[str], bool]) -> Database:
     """A file for which `is_read` is false only has to be there, and is left empty."""
@@ -45,33 +43,28 @@ def _write_files(
     root: Path, files: Mapping[str, git.Blob], folder: Path, is_read: Callable[[str], bool]
 ) -> None:
     links = {path: blob for path, blob in files.items() if blob.mode == git.LINK_MODE}
-    wanted = {}
-    for path in files.keys() - links.keys():
+    wanted = {path: blob for path, blob in files.items() if path not in links and is_read(path)}
+    for path in files.keys() - links.keys() - wanted.keys():
         _write(folder / path, b"")
-        if is_read(path) and files[path].size > LARGEST_FILE_BYTES:
-            os.truncate(folder / path, LARGEST_FILE_BYTES + 1)
-        elif is_read(path):
-            wanted[path] = files[path]
     for path, content in _contents(root, wanted):
-        _write(folder / path, content)
+        _write(folder / path, content or b"")
+        if content is None:
+            os.truncate(folder / path, LARGEST_FILE_BYTES + 1)
     # Links come last, and never below another, so that nothing is written through one.
     for path, target in _contents(root, links):
         location = folder / path
-        if os.path.realpath(location.parent) == str(location.parent):
+        if target and os.path.realpath(location.parent) == str(location.parent):
             with contextlib.suppress(OSError, ValueError):
                 location.parent.mkdir(parents=True, exist_ok=True)
                 location.symlink_to(os.fsdecode(target))
 
 
-def _contents(root: Path, files: Mapping[str, git.Blob]) -> Iterator[tuple[str, bytes]]:
-    pending = list(files)
-    while pending:
-        batch, size = [], 0
-        while pending and size < _BYTES_READ_AT_ONCE:
-            batch.append(pending.pop())
-            size += files[batch[-1]].size
-        contents = git.read_blobs(root, (files[path].id for path in batch))
-        yield from ((path, contents[files[path].id]) for path in batch)
+def _contents(root: Path, files: Mapping[str, git.Blob]) -> Iterator[tuple[str, bytes | None]]:
+    holders: dict[str, list[str]] = {}
+    for path, blob in files.items():
+        holders.setdefault(blob.id, []).append(path)
+    for object_id, content in git.read_blobs(root, holders, LARGEST_FILE_BYTES):
+        yield from ((path, content) for path in holders[object_id])
 
 
 def _write(location: Path, content: bytes) -> None:

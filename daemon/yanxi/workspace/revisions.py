@@ -47,11 +47,13 @@ def _read(root: git.Root, files: Mapping[str, git.Blob], wanted: Iterable[str]) 
     documents = {}
     targets = {path: path for path in wanted}
     for _ in range(_LONGEST_CHAIN_OF_LINKS):
-        targets = {p: t for p, t in targets.items() if t in files and files[t].size <= LARGEST_FILE_BYTES}
-        contents = git.read_blobs(root, (files[target].id for target in targets.values()))
+        targets = {path: target for path, target in targets.items() if target in files}
+        ids = (files[target].id for target in targets.values())
+        contents = dict(git.read_blobs(root, ids, LARGEST_FILE_BYTES))
         for path, target in list(targets.items()):
-            content = contents[files[target].id]
-            if files[target].mode == git.LINK_MODE:
+            if (content := contents[files[target].id]) is None:
+                del targets[path]
+            elif files[target].mode == git.LINK_MODE:
                 targets[path] = posixpath.normpath(posixpath.join(paths.parent(target), os.fsdecode(content)))
             else:
                 documents[path] = as_document(Content(content))
