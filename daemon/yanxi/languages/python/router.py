@@ -22,6 +22,6 @@ def router(language: Language, plan: Plan) -> Router:
         "TABLE": plan.table_json,
         "FUNCTIONS": "".join(lines),
         "ROOTS": ascii(sorted(roots)),
-        "LOOSE": ascii(sorted(loose_packages)),
+        "LOOSE": ascii(sorted(loose_packages - {""})),
     }
     return Router(filled(__package__, parts), "python3 {path}")

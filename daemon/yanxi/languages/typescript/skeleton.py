@@ -1,0 +1,59 @@
+"""New TypeScript and JavaScript source."""
+
+import re
+
+from yanxi.languages.language import Files, Language
+from yanxi.languages.skeletons import Site, Skeleton
+from yanxi.model import paths
+from yanxi.model.json_document import Document, read_json
+
+_MANIFEST = "package.json"
+
+
+class ScriptSkeleton(Skeleton):
+    name_pattern = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+    name_rule = "ASCII letters, digits, `_` and `-`, starting with a letter"
+    reserved = frozenset(
+        """await break case catch class const continue debugger default delete do else enum export extends false
+        finally for function if implements import in instanceof interface let new node_modules null package
+        private protected public return static super switch this throw true try typeof var void while with
+        yield""".split()
+    )
+
+    def main_source(self, site: Site, name: str, description: str) -> str:
+        # A comment must not close itself early.
+        doc = f"/** {description.replace('*/', '* /')} */\n\n" if description else ""
+        function = self.function(self.entry, True)
+        if self._is_typed or self.project_files(site) or _uses_es_modules(site.files, site.folder):
+            return doc + function
+        return f"{doc}{function.removeprefix('export ')}\nmodule.exports = {{ {self.entry} }};\n"
+
+    def function(self, name: str, is_handler: bool) -> str:
+        if not is_handler:
+            return f"export function {name}() {{}}\n"
+        annotation = ": Record<string, unknown>" if self._is_typed else ""
+        return f"export function {name}(input{annotation}){annotation} {{\n  return {{ ok: true }};\n}}\n"
+
+    def project_files(self, site: Site) -> dict[str, str]:
+        """Only beside no other source, since the manifest changes how Node reads each file below it."""
+        is_first = site.imports is None and _manifest_above(site.files, site.folder) is None
+        return {_MANIFEST: '{\n  "private": true,\n  "type": "module"\n}\n'} if is_first else {}
+
+    @property
+    def _is_typed(self) -> bool:
+        return self.language.name == "typescript"
+
+
+def skeleton(language: Language) -> Skeleton:
+    return ScriptSkeleton(language)
+
+
+def _manifest_above(files: Files, folder: str) -> str | None:
+    candidates = (paths.join(above, _MANIFEST) for above in paths.upwards(folder))
+    return next((path for path in candidates if files.kind(path)), None)
+
+
+def _uses_es_modules(files: Files, folder: str) -> bool:
+    path = _manifest_above(files, folder)
+    manifest = read_json(Document(files.text(path) or "")).value if path else None
+    return isinstance(manifest, dict) and manifest.get("type") == "module"
