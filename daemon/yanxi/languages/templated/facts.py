@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 
-from yanxi.languages.syntax import first_paragraph, one_line
+from yanxi.languages.syntax import first_paragraph, ignores_in_line, one_line
 from yanxi.languages.templated.patterns import Capture, captures
 from yanxi.languages.templated.template import Template
-from yanxi.model.facts import Definition, Facts, Import, Mark, Reference
+from yanxi.model.facts import Definition, Facts, Import, Reference
 from yanxi.model.positions import Span, name_span
 
 
@@ -34,7 +34,7 @@ def extract(template: Template, text: str) -> Facts:
         imports=imports,
         references=tuple(references),
         doc=file.comment_from(1 + text.startswith("#!"), 1),
-        ignores=tuple(mark for number, line in commented for mark in _ignores_in_line(line, number)),
+        ignores=tuple(mark for number, line in commented for mark in ignores_in_line(line, number, 1)),
     )
 
 
@@ -89,11 +89,3 @@ def _definitions(template: Template, file: _File) -> tuple[Definition, ...]:
         )
         for name, span, end in zip(names, spans, ends, strict=False)
     )
-
-
-def _ignores_in_line(line: str, number: int) -> list[Mark]:
-    comments = re.finditer(r"(?i)yanxi:\s*ignore\s*\[([^\]]*)\]", line)
-    codes = ((found.start(1), code) for found in comments for code in re.finditer(r"[^,\s]+", found[1]))
-    return [
-        Mark(code[0].lower(), name_span(number, start + code.start() + 1, code[0])) for start, code in codes
-    ]

@@ -1,4 +1,4 @@
-"""The router of a project's TypeScript or JavaScript modules. One text serves both, as ESM and as CommonJS."""
+"""The router of a project's TypeScript or JavaScript modules. One text serves both, in ESM or CommonJS."""
 
 import json
 import posixpath

@@ -14,10 +14,10 @@ class ScriptSkeleton(Skeleton):
     name_pattern = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
     name_rule = "ASCII letters, digits, `_` and `-`, starting with a letter"
     reserved = frozenset(
-        """await break case catch class const continue debugger default delete do else enum export extends false
-        finally for function if implements import in instanceof interface let new node_modules null package
-        private protected public return static super switch this throw true try typeof var void while with
-        yield""".split()
+        """await break case catch class const continue debugger default delete do else enum export extends
+        false finally for function if implements import in instanceof interface let new node_modules null
+        package private protected public return static super switch this throw true try typeof var void
+        while with yield""".split()
     )
 
     def main_source(self, site: Site, name: str, description: str) -> str:
