@@ -21,7 +21,7 @@ def templates(db: Database) -> dict[str, TemplateReading]:
     found, known = {}, list(BUILT_IN)
     for filename in sorted(inputs.listing(db, paths.TEMPLATES_FOLDER)):
         path, name = paths.join(paths.TEMPLATES_FOLDER, filename), filename.removesuffix(".json")
-        # The earlier tool kept templates of the built-in languages here too, and those are not needed.
+        # Older projects keep templates of the built-in languages here too, which are not needed.
         is_added = name != filename and all(language.name != name for language in BUILT_IN)
         if is_added and (document := inputs.json_document(db, path)):
             found[path] = reading = read_template(name, document, known)

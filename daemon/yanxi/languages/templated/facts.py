@@ -9,6 +9,9 @@ from yanxi.languages.templated.template import Template
 from yanxi.model.facts import Definition, Facts, Import, Reference
 from yanxi.model.positions import Span, name_span
 
+# A signature or comment is read only so far, so that a file of one long line takes linear time.
+_REACH = 200
+
 
 def extract(template: Template, text: str) -> Facts:
     file, checks = _File(text, template.handler.comment), template.checks
@@ -47,7 +50,9 @@ class _File:
     def __init__(self, text: str, comment: str) -> None:
         self.comment = comment
         self.lines = text.split("\n")
-        self.code = "\n".join("" if self._is_comment(line) else line for line in self.lines)
+        stripped = enumerate((line.lstrip() for line in self.lines), 1)
+        self._comments = {row: line.lstrip(comment) for row, line in stripped if line.startswith(comment)}
+        self.code = "\n".join("" if row in self._comments else line for row, line in enumerate(self.lines, 1))
         self._starts = [0, *(found.end() for found in re.finditer("\n", self.code))]
 
     def span(self, capture: Capture) -> Span:
@@ -56,14 +61,11 @@ class _File:
 
     def comment_from(self, line: int, step: int) -> str:
         """The first paragraph of the comment that runs from a line downwards, or upwards."""
-        texts = []
-        while 1 <= line <= len(self.lines) and self._is_comment(self.lines[line - 1]):
-            texts.append(self.lines[line - 1].lstrip().lstrip(self.comment))
+        texts: list[str] = []
+        while line in self._comments and len(texts) < _REACH:
+            texts.append(self._comments[line][:_REACH])
             line += step
         return first_paragraph("\n".join(texts[::step]))
-
-    def _is_comment(self, line: str) -> bool:
-        return line.lstrip().startswith(self.comment)
 
 
 def _definitions(template: Template, file: _File) -> tuple[Definition, ...]:
@@ -83,7 +85,11 @@ def _definitions(template: Template, file: _File) -> tuple[Definition, ...]:
             "function",
             span,
             max(end, span.line),
-            one_line(file.lines[span.line - 1][: span.end_column + 300].partition("{")[0]),
+            one_line(
+                file.lines[span.line - 1][max(span.column - _REACH, 0) : span.end_column + _REACH].partition(
+                    "{"
+                )[0]
+            ),
             file.comment_from(span.line - 1, -1),
             name in public and not name.text.startswith("_"),
         )

@@ -10,7 +10,8 @@ from yanxi.model.contract import DEFAULT_ENTRY
 from yanxi.model.reading import UserModel
 
 LANGUAGE_NAME = re.compile(r"[a-z][a-z0-9_+#-]{0,39}")
-LONGEST_TEXT = 100_000
+_LONGEST_TEXT = 100_000
+_LONGEST_DECLARATION = 300
 
 
 def _joined(value: object) -> object:
@@ -38,6 +39,13 @@ def _an_identifier(name: str) -> str:
     return name or DEFAULT_ENTRY
 
 
+def _short(text: str) -> str:
+    # It fills a placeholder, which another text may repeat thousands of times.
+    if len(text) > _LONGEST_DECLARATION:
+        raise ValueError(f"must have at most {_LONGEST_DECLARATION} characters")
+    return text
+
+
 def _capturing(groups: int, what: str) -> AfterValidator:
     def check(pattern: str) -> str:
         if pattern and patterns.compiled(pattern).groups < groups:
@@ -49,7 +57,7 @@ def _capturing(groups: int, what: str) -> AfterValidator:
 
 Text = Annotated[
     str,
-    Field(max_length=LONGEST_TEXT),
+    Field(max_length=_LONGEST_TEXT),
     BeforeValidator(_joined, json_schema_input_type=str | list[str]),
     AfterValidator(placeholders.checked),
 ]
@@ -65,7 +73,7 @@ class Handler(UserModel):
     """A main file with a function for each of `{{range .Entries}}`."""
     capitalize_entry: bool = False
     """Whether the entry `log_in` is also the function `Log_in` or `LogIn`."""
-    package_decl: Text = ""
+    package_decl: Annotated[Text, AfterValidator(_short)] = ""
     import_syntax: Text = ""
     """How another module imports this one."""
     handler_ref: Text = ""

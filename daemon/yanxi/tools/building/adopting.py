@@ -17,7 +17,7 @@ from yanxi.model.reading import UserModel, read_model
 from yanxi.tools.adoption.descriptions import describe
 from yanxi.tools.adoption.drafting import bare_contract, draft_contract
 from yanxi.tools.building.creating import as_json, new_folder, require_free_name, write_module
-from yanxi.tools.building.folders import importers, sources_in
+from yanxi.tools.building.folders import declarations, importers, sources_in
 from yanxi.tools.building.steps import Steps, require_sound
 
 _MOST_IMPORTS_LISTED = 20
@@ -65,7 +65,7 @@ def adopt_in_place(
     # These imports were sound a moment ago, and the new boundary alone must not make errors of them.
     users = [other for other in neighbours if other.folder != folder and module in imported(db, other.folder)]
     for user in (user for user in users if contract(db, user.folder)):
-        text = (steps.transaction.read(user.contract_path) or b"").decode()
+        text = steps.transaction.read_text(user.contract_path)
         steps.transaction.write(user.contract_path, add_dependency(text, name).encode())
         steps.lines.append(f"`{user.name}` imports it, and now declares that.")
     steps.settle()
@@ -91,10 +91,8 @@ def adopt_adapted(
     _complete(steps, module, entries, description)
     require_sound(db, [module])
     steps.lines.insert(0, f"Created `{name}` ({language.name}) in {folder}/.")
-    if users := importers(db, original):
-        steps.lines.append(
-            f"{original}/ stays, since it is still imported in {counted(len(users), 'place')}:"
-        )
+    if users := [*importers(db, original), *declarations(db, original)]:
+        steps.lines.append(f"{original}/ stays, since it is still used in {counted(len(users), 'place')}:")
         steps.lines += map(str, users[:_MOST_IMPORTS_LISTED])
     else:
         steps.lines.append(f"The original is now at {steps.transaction.move_to_trash(original)}/")

@@ -148,7 +148,7 @@ def _add_to_settings(steps: Steps, folder: str) -> None:
     reading = inputs.config_reading(steps.db)
     if reading and reading.problems:
         raise UserError(f"mend {paths.CONFIG_PATH} first: {reading.problems[0].text}")
-    text = (steps.transaction.read(paths.CONFIG_PATH) or b"{}\n").decode()
+    text = steps.transaction.read_text(paths.CONFIG_PATH) or "{}\n"
     if value_at(text, ("modules",)) is None:
         text = set_value(text, ("modules",), inputs.config(steps.db).modules)
     steps.transaction.write(paths.CONFIG_PATH, insert_item(text, ("modules",), glob.escape(folder)).encode())

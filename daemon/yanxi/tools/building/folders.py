@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yanxi.graph import inputs
+from yanxi.graph.entries import find_entry
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import language_of
 from yanxi.graph.links import imports_of
-from yanxi.graph.modules import modules, read_files
+from yanxi.graph.modules import contract, home_of, modules, read_files
+from yanxi.graph.targets import Symbol
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.errors import UserError, closest, did_you_mean
@@ -100,3 +102,19 @@ def importers(db: Database, folder: str) -> list[Importer]:
         if link.location.kind in ("project", "opaque") and paths.is_within(link.location.unit, folder)
     }
     return sorted(found)
+
+
+def declarations(db: Database, folder: str) -> list[str]:
+    """The entries and hooks that the module around a folder has inside it."""
+    home = home_of(db, folder)
+    own = contract(db, home.folder) if home else None
+    if not home or not own:
+        return []
+    targets = {
+        name: find_entry(db, home.folder, name) for name in (*own.entries, *own.lifecycle.hooks().values())
+    }
+    return [
+        f"{home.contract_path} declares {name}"
+        for name, target in targets.items()
+        if isinstance(target, Symbol) and paths.is_within(target.path, folder)
+    ]
