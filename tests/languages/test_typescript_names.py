@@ -173,7 +173,18 @@ CASES = {
         export interface Box<in out T, out U> {}
         let a: import("./stock").Gone<string>;  <<< symbol-missing(Gone)
         stock.gone;  <<< symbol-missing(gone)
+        interface Overloads {
+          (name: string): void
+          /** With a value. */
+          <T>(name: string, value: T): T
+        }
+        type Callbacks = [(any) => void, ({ a }?: Options) => void, Is<<T>(a: T) => T>];
+        declare module "buffer" {
+          global { interface Buffer {} }
+        }
+        export default function (): void;
         --- app.ts
+        import nameless from "./shop/modern";
         import { Item, types, hold, Box, gone } from "./shop/modern";  <<< symbol-missing(gone)
     """,
     "broken code": """

@@ -17,6 +17,7 @@ from yanxi.languages.typescript.nodes import (
     key_node,
     unwrapped,
 )
+from yanxi.languages.typescript.parsing import NAMELESS_DEFAULT
 from yanxi.model.facts import DEFAULT, WHOLE_UNIT, Definition, DefinitionKind, Export
 
 _KINDS: dict[str, DefinitionKind] = {
@@ -148,7 +149,11 @@ class DefinitionReader:
         elif kind == "import_alias":
             declared.append((node.named_children[0], node, None))
         elif kind in _KINDS and (name := node.child_by_field_name("name")) and name.type != "string":
-            declared.append((chain(name)[0], node, node))
+            if text(name) == NAMELESS_DEFAULT:
+                self.define(DEFAULT, name, node, node, statement)
+                self.exports.append(Export(DEFAULT, DEFAULT))
+            else:
+                declared.append((chain(name)[0], node, node))
         elif kind == "assignment_expression" and not prefix:
             self._read_prototype_method(node, statement)
         for place, holder, value in declared:

@@ -18,6 +18,9 @@ IMPORT_TYPE = re.compile(
 )
 """`import("./a").B`. Where it is masked, the tree holds one identifier in place of the call."""
 
+NAMELESS_DEFAULT = "function"
+"""What `export default function ()` seems to be called where it is masked: the grammar wants it named."""
+
 # The trees are walked, not queried: the walk knows its scope as it goes, and has nothing to compile.
 _TYPESCRIPT = Grammar(tree_sitter_typescript.language_typescript, "")
 _TSX = Grammar(tree_sitter_typescript.language_tsx, "")
@@ -30,9 +33,18 @@ _REFUSED_WORDS = [
         rb"export\s+(type)\s*\*",
         rb"""from\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}]*\})""",
         rb"import\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)",
-        rb"[<,]\s*(in\s+out|in|out)\s+(?=[\w$]+\s*(?:[,>=]|extends\b))",
+        rb"(?:[<,\n]|\*/)[ \t]*(in\s+out|in|out) +(?=[\w$]+\s*(?:[,>=]|extends\b))",
+        rb"[(,]\s*\{[\w$\s,:.]*\}(\?)\s*:",
+        rb"\n[ \t]+(global)\s*\{",
+        rb"[\w$]<(<[^()\n]*>)\(",
     )
 ]
+_KEYWORD_PARAMETER = re.compile(rb"(?<=\()(?:any|string|number|boolean|object|unknown|symbol)(?=\) *=>)")
+_NAMELESS_SIGNATURE = re.compile(rb"^export default function(?= ?[(<])", re.MULTILINE)
+# Where members end with no semicolon, the grammar joins `<T>(a: T): T` to the type on the line before.
+_GENERIC_SIGNATURE = re.compile(
+    rb"""(?:[\w$)\]}"']|(?<!=)>)(?:[ \t]*//.*)?\n(?:\s*+(?://.*|/\*(?s:.*?)\*/))*+\s*([ \t])(?=<(?:\n|[\w$]))"""
+)
 
 
 def parse(source: bytes, extension: str) -> Node:
@@ -58,9 +70,15 @@ def _attempts(source: bytes, extension: str) -> Iterator[tuple[Grammar, bytes]]:
     masked = _masked(source)
     if masked != source:
         yield grammar, masked
+    if grammar is not _JAVASCRIPT and (ended := _with_members_ended(masked)) != masked:
+        yield grammar, ended
     if grammar is _JAVASCRIPT:
         # Most of Flow's annotations read as TypeScript.
         yield _TSX, masked
+
+
+def _with_members_ended(source: bytes) -> bytes:
+    return _GENERIC_SIGNATURE.sub(lambda found: found[0][:-1] + b";", source)
 
 
 def _masked(source: bytes) -> bytes:
@@ -70,4 +88,5 @@ def _masked(source: bytes) -> bytes:
             text[found.start(1) : found.end(1)] = re.sub(rb"[^\n]", b" ", found[1])
     for found in IMPORT_TYPE.finditer(source):
         text[found.start() : found.end()] = b"_" * len(found[0])
-    return bytes(text)
+    masked = _KEYWORD_PARAMETER.sub(lambda found: b"_" * len(found[0]), bytes(text))
+    return _NAMELESS_SIGNATURE.sub(b"function       ________", masked)
