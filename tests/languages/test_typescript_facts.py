@@ -58,7 +58,13 @@ def test_definitions():
     facts = facts_of(CART)
     assert facts.doc == "Keeps a basket."
     assert [(d.name, d.kind, d.public, d.signature, d.doc) for d in facts.definitions] == [
-        ("Cart", "class", True, "class Cart<T> extends Base<T> implements Priced", "A basket of Item values."),
+        (
+            "Cart",
+            "class",
+            True,
+            "class Cart<T> extends Base<T> implements Priced",
+            "A basket of Item values.",
+        ),
         ("Cart.items", "value", False, "private items: T[] = []", ""),
         ("Cart.add", "method", True, "add(item: T, count = 1): void", "Adds one."),
         ("Cart.each", "method", True, "async *each()", ""),
@@ -136,11 +142,18 @@ def test_long_chains_need_no_stack():
 @pytest.mark.parametrize("extension", [".ts", ".tsx", ".js"])
 def test_half_typed_code_never_crashes_the_reader(extension):
     chance = random.Random(1)
-    texts = [CART, *(textwrap.dedent(case).replace("<<<", "//").replace("--- ", "// ") for case in CASES.values())]
+    texts = [
+        CART,
+        *(textwrap.dedent(case).replace("<<<", "//").replace("--- ", "// ") for case in CASES.values()),
+    ]
     for _ in range(600):
         text = chance.choice(texts)
         start = chance.randrange(len(text))
-        text = text[:start] + chance.choice(["", "/* c */", "(", "}", "."]) + text[start + chance.randrange(30) :]
+        text = (
+            text[:start]
+            + chance.choice(["", "/* c */", "(", "}", "."])
+            + text[start + chance.randrange(30) :]
+        )
         facts, lines = extract(text, extension), text.split("\n")
         for use in facts.references:
             span, last = use.part_span(use.name.count(".")), use.name.rpartition(".")[2]

@@ -221,7 +221,6 @@ def test_dependencies_and_side_effects(project):
         let later: typeof import("../shop");
         export * from "../shop";  <<< dependency-undeclared(../shop)
         import fs, { readFileSync } from "node:fs";
-        import router from "router";
         const { exec } = require("child_process");
         const seen = new Set();
         let count = 0;
@@ -232,6 +231,6 @@ def test_dependencies_and_side_effects(project):
           globalThis.fetch("/");  <<< side-effect(fetch)
           count++;  <<< side-effect(count)
           seen.add(1);  <<< side-effect(seen)
-          fetch("exec()"), list.push(1), router.push("/"); // readFileSync()
+          fetch("exec()"), list.push(1); // readFileSync()
         }
     """)

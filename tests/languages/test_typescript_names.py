@@ -7,7 +7,8 @@ from tests.support.typescript import SHOP
 CASES = {
     "imports and uses": """
         --- app.ts
-        import { reserv, Shelf, type Gone } from "./shop/stock";  <<< symbol-missing(reserv) symbol-missing(Gone)
+        import { reserv, Shelf } from "./shop/stock";  <<< symbol-missing(reserv)
+        import { type Gone } from "./shop/stock";  <<< symbol-missing(Gone)
         import * as stock from "./shop/stock.js";
         import none from "./shop/stock";  <<< symbol-missing(none)
         import old = require("./shop/stock");
@@ -141,6 +142,21 @@ CASES = {
         require("./shop/a").x, require("./shop/b").x, require("./shop/c").x, require("./shop/d").x;
         require("./shop/e").x, require("./shop/f").x, require("./shop/g").x;
     """,
+    "a rename that leaves the list of exports behind": """
+        --- shop/listed.ts
+        function payNow() {}
+        if (ready) { var hoisted = 1; }
+        export { pay, hoisted };  <<< symbol-missing(pay)
+        export default window;
+        --- shop/common.js
+        function refundAll() { refund(); }  <<< symbol-missing(refund)
+        implicit = 1;
+        module.exports = { refund, fetch, URL, implicit };  <<< symbol-missing(refund)
+        (function () { const inner = 1; exports.inner = inner; })();
+        --- app.ts
+        import view, { pay, hoisted } from "./shop/listed";  <<< symbol-missing(pay)
+        import { refund, fetch, URL, implicit, inner } from "./shop/common";  <<< symbol-missing(refund)
+    """,
     "declarations": """
         --- shop/native.d.ts
         interface Unexported {}
@@ -179,6 +195,11 @@ CASES = {
           <T>(name: string, value: T): T
         }
         type Callbacks = [(any) => void, ({ a }?: Options) => void, Is<<T>(a: T) => T>];
+        const rows = sql<{ id: Array<number> }>`SELECT ${stock.lost}`;  <<< symbol-missing(lost)
+        interface Parameter {
+          clone(using: Using): keyof readonly any[]
+          in: `\\`${string}`
+        }
         declare module "buffer" {
           global { interface Buffer {} }
         }

@@ -85,7 +85,7 @@ def resolve(db: Database, language: Language, path: str, origin: int, dotted: st
         target = search.through(path, outline(db, path).imports[origin])
     else:
         target = search.in_file(path, first)
-        if isinstance(target, Missing) and target.unit == path:
+        if isinstance(target, Missing) and target.unit == path and not _is_exported(db, path, first):
             if language.is_builtin(first):
                 target = External(first)
             elif rest and _binds_unknown_names(db, language, path):
@@ -128,6 +128,12 @@ def star_units(db: Database, language: Language, unit: str) -> list[str]:
     )
     locations = (locate(db, language, paths.parent(path), star.source) for path, star in bindings)
     return [location.unit for location in locations if location.kind == "project"]
+
+
+def _is_exported(db: Database, path: str, name: str) -> bool:
+    """A name that a file lists among its exports is no built-in."""
+    export = _exports(db, path).get(name)
+    return bool(export and export.local == name)
 
 
 def _binds_unknown_names(db: Database, language: Language, path: str) -> bool:
@@ -248,6 +254,8 @@ class _Search:
         target = whole if binding.name in ("", EVERYTHING) else self.member(whole, binding.name)
         if not binding.name and isinstance(whole, Unit):
             target = self._whole(whole.path)
+        elif binding.name == DEFAULT and isinstance(whole, External):
+            target = whole
         return None if binding.optional and isinstance(target, Missing) else target
 
     def member(self, owner: Target, name: str) -> Target:
@@ -302,7 +310,7 @@ class _Search:
         target = self.in_file(path, first) if first else None
         for part in rest:
             target = target if isinstance(target, Missing) else self.member(target, part)
-        return None if isinstance(target, Missing) and target.unit == path else target
+        return target
 
     def _through_stars(self, path: str, stars: Iterable[Binding], name: str, otherwise: Target) -> Target:
         db, language = self._db, self._language

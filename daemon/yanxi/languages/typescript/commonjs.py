@@ -122,7 +122,7 @@ class CommonJsReader:
         if value and value.id in self._imports.loaded_by:
             return Export(exported, origin=self._imports.loaded_by[value.id])
         local = dotted_name(self._source, value) if value else ""
-        if local.partition(".")[0] in self._taken and local:
+        if local and (local == exported or local.partition(".")[0] in self._taken):
             return Export(exported, local)
         if name in self._taken:
             return Export(exported)

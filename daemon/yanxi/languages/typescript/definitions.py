@@ -18,7 +18,7 @@ from yanxi.languages.typescript.nodes import (
     unwrapped,
 )
 from yanxi.languages.typescript.parsing import NAMELESS_DEFAULT
-from yanxi.model.facts import DEFAULT, WHOLE_UNIT, Definition, DefinitionKind, Export
+from yanxi.model.facts import DEFAULT, WHOLE_UNIT, Definition, DefinitionKind, Export, Import
 
 _KINDS: dict[str, DefinitionKind] = {
     **dict.fromkeys(FUNCTION_VALUES, "function"),
@@ -98,6 +98,13 @@ class DefinitionReader:
         elif kind in ("class", "interface", "type"):
             self.own_types[value.id] = name
             self._read_members(name, value, body)
+
+    def drop_imported(self, imports: list[Import]) -> None:
+        """`const a = require("a")` is an import, though it looks like a variable."""
+        lines = {item.alias: item.span.line for item in imports if item.top_level}
+        self.found = [
+            found for found in self.found if not found.span.line <= lines.get(found.name, 0) <= found.end_line
+        ]
 
     def finished(self, exports: list[Export]) -> tuple[Definition, ...]:
         """In source order, and public only where exported. Overloads share the JSDoc of the first."""

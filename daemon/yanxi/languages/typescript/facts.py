@@ -11,11 +11,19 @@ from yanxi.languages.typescript.commonjs import CommonJsReader
 from yanxi.languages.typescript.definitions import DefinitionReader
 from yanxi.languages.typescript.parsing import TYPESCRIPT_EXTENSIONS, parse
 from yanxi.languages.typescript.scopes import Scope
+from yanxi.languages.typescript.visits import VISITS
 from yanxi.languages.typescript.walker import Walker
-from yanxi.model.facts import Facts, Mark
+from yanxi.model.facts import FILE_SCOPE, WHOLE_UNIT, Export, Facts, Mark, Reference
 from yanxi.model.positions import START_OF_FILE
 
 _EXPECTED_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
+_MAY_BE_GLOBAL = re.compile(
+    r"""[^a-z].*|(?:set|clear)(?:Timeout|Interval|Immediate)|\w+AnimationFrame|(?:en|de)codeURI\w*|\w+Storage
+    |parse(?:Int|Float)|is(?:NaN|Finite)|(?:before|after)(?:Each|All)?|atob|btoa|browser|chrome|console|crypto
+    |describe|document|expect|fetch|global|globalThis|history|indexedDB|it|jest|location|module|navigator
+    |performance|process|queueMicrotask|require|self|structuredClone|test|window""",
+    re.VERBOSE,
+)
 _MINIFIED_LINE_LENGTH = 400
 _MINIFIED_BLOCKS = 50
 
@@ -29,26 +37,27 @@ def extract(text: str, extension: str) -> Facts:
     root = parse(source.bytes, extension)
     definitions = DefinitionReader(source)
     definitions.read(root)
-    walker = Walker(source, is_typed, definitions.own_types)
-    walker.walk(root.named_children, Scope())
+    walker = Walker(source, VISITS, is_typed, definitions.own_types)
+    top = Scope()
+    walker.walk(root.named_children, top)
     walker.references.read(walker.uses)
     if root.has_error:
         walker.imports.salvage(root)
 
     imports, references = walker.imports.found, walker.references.in_order()
-    # `const a = require("a")` is an import, though it looks like a variable.
-    imported = {(item.alias, item.span.line) for item in imports if item.top_level}
-    spanning = {alias for alias, _ in imported}
-    definitions.found = [
-        found
-        for found in definitions.found
-        if not (found.name in spanning and found.kind == "value")
-        or not any((found.name, line) in imported for line in range(found.span.line, found.end_line + 1))
-    ]
+    definitions.drop_imported(imports)
     exports = definitions.exports + walker.imports.reexports
     commonjs = CommonJsReader(source, definitions, walker.imports)
     if not definitions.has_export_statement or definitions.assigned:
         exports += commonjs.read(walker.references.commonjs)
+    bound = {WHOLE_UNIT, *(found.name for found in definitions.found)}
+    bound.update(item.alias or "" for item in imports if item.top_level)
+    exports = [
+        export
+        if export.local.partition(".")[0] in bound or not export.local or _is_lost(export, top, references)
+        else replace(export, local="")
+        for export in exports
+    ]
     if excused := _excused_lines(source, walker.comments):
         references = [replace(use, optional=True) if use.line in excused else use for use in references]
         imports = [
@@ -78,6 +87,16 @@ def extract(text: str, extension: str) -> Facts:
         ),
         global_writes=tuple(walker.references.global_writes),
     )
+
+
+def _is_lost(export: Export, top: Scope, references: list[Reference]) -> bool:
+    """Whether a name that is exported but not defined was left behind by a rename, and is no global."""
+    name = export.local
+    if name != export.name or name.encode() in top.names or _MAY_BE_GLOBAL.fullmatch(name):
+        return False
+    return {use.role for use in references if use.name == name and use.origin == FILE_SCOPE} - {"call"} == {
+        "read"
+    }
 
 
 def _is_minified(text: str) -> bool:

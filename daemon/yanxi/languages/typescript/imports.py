@@ -49,7 +49,7 @@ class ImportReader:
 
         for part in items(clause) if clause.type in ("import_clause", "import_require_clause") else [clause]:
             if part.type == "identifier":
-                add(*((DEFAULT, part) if holder is node else ("", None)), text(part))
+                add(DEFAULT if holder is node else "", part if holder is node else None, text(part))
             elif part.type in ("namespace_import", "namespace_export"):
                 add("", None, text(key_node(part.children[-1]) or part))
             elif part.type in ("named_imports", "export_clause"):

@@ -91,8 +91,8 @@ def _as_json(source: Source, node: Node) -> str | None:
     if kind in ("number", "unary_expression"):
         return source.text(node) if _NUMBER.fullmatch(source.text(node)) else None
     if kind in ("string", "template_string"):
-        is_plain = not node.named_child_count or string_content(node)
-        return json.dumps(source.text(node)[1:-1]) if is_plain else None
+        text = source.text(node)[1:-1]
+        return json.dumps(text) if not text or (string_content(node) and "\\" not in text) else None
     if kind not in ("array", "object"):
         return None
     parts = []

@@ -35,15 +35,23 @@ _REFUSED_WORDS = [
         rb"import\s+(defer|source)\s+(?:\*|[\w$]+\s+from\b)",
         rb"(?:[<,\n]|\*/)[ \t]*(in\s+out|in|out) +(?=[\w$]+\s*(?:[,>=]|extends\b))",
         rb"[(,]\s*\{[\w$\s,:.]*\}(\?)\s*:",
+        rb"keyof (readonly) ",
+        rb"[\w$](<(?:[^<>`$]|<[^<>`$]*>){1,500}+>)`",
         rb"\n[ \t]+(global)\s*\{",
         rb"[\w$]<(<[^()\n]*>)\(",
     )
 ]
-_KEYWORD_PARAMETER = re.compile(rb"(?<=\()(?:any|string|number|boolean|object|unknown|symbol)(?=\) *=>)")
+# Each match is overwritten with a plain name: keywords used as names, and escapes in template types.
+_REFUSED_NAMES = re.compile(
+    rb"""(?<=\()(?:any|string|number|boolean|object|unknown|symbol)(?=\)[ ]*=>)
+    | \b(?:using|in)(?=\??:) | (?<=let[ ])as\b | \\[\\`]""",
+    re.VERBOSE,
+)
 _NAMELESS_SIGNATURE = re.compile(rb"^export default function(?= ?[(<])", re.MULTILINE)
 # Where members end with no semicolon, the grammar joins `<T>(a: T): T` to the type on the line before.
 _GENERIC_SIGNATURE = re.compile(
-    rb"""(?:[\w$)\]}"']|(?<!=)>)(?:[ \t]*//.*)?\n(?:\s*+(?://.*|/\*(?s:.*?)\*/))*+\s*([ \t])(?=<(?:\n|[\w$]))"""
+    rb"""(?:[\w$)\]}"']|(?<!=)>)(?:[ \t]*//.*)?\n"""
+    rb"""(?:\s*+(?://.*|/\*(?s:.*?)\*/))*+\s*([ \t])(?=<(?:\n|[\w$]))"""
 )
 
 
@@ -88,5 +96,5 @@ def _masked(source: bytes) -> bytes:
             text[found.start(1) : found.end(1)] = re.sub(rb"[^\n]", b" ", found[1])
     for found in IMPORT_TYPE.finditer(source):
         text[found.start() : found.end()] = b"_" * len(found[0])
-    masked = _KEYWORD_PARAMETER.sub(lambda found: b"_" * len(found[0]), bytes(text))
+    masked = _REFUSED_NAMES.sub(lambda found: b"_" * len(found[0]), bytes(text))
     return _NAMELESS_SIGNATURE.sub(b"function       ________", masked)

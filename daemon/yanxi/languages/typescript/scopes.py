@@ -23,11 +23,10 @@ class Scope:
         """The top-level class that `this` belongs to; "" if unknown, None at the top of the file."""
 
     def bind(self, name: bytes, origin: int = LOCAL) -> None:
-        """The file's own names are left to the graph, so that no function depends on the text round it."""
-        if self.parent:
-            self.names[name] = origin
+        self.names[name] = origin
 
     def origin(self, name: bytes) -> int:
+        """The file's own names are left to the graph, so that no function depends on the text round it."""
         scope = self
         while scope.parent:
             if name in scope.names:
