@@ -1,14 +1,21 @@
-"""Keeps `AIexplain/` up to date while the project is held."""
+"""Keeps `AIexplain/` up to date while the project is held.
+
+Where a team tracks the folder in git, the cards follow only what someone saved. Those that a commit holds
+may be stale, and opening the project or switching to that commit must leave `git status` as it was.
+"""
 
 import contextlib
 import logging
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from yanxi.graph import inputs
 from yanxi.graph.incremental import Feed
 from yanxi.knowledge.cards import pages
 from yanxi.model.errors import UserError
 from yanxi.model.paths import CARDS_FOLDER
+from yanxi.workspace import git, saves
 from yanxi.workspace.generated import marked, write_generated
 from yanxi.workspace.service import AlwaysOn, Service
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction
@@ -25,9 +32,22 @@ class Cards(Service):
         super().__init__(workspace)
         self._feed: Feed[str] = pages.follow(self.db)
         self._all_on_disk = False
+        self._edited: set[str] = set()
+        self._is_indexed = False
+        self._patience = saves.Patience()
+        self._last_saves: dict[str, tuple[object, str]] = {}
+        """What each file held when it was last saved, and the commit that was checked out."""
+        self._tracking: tuple[object, bool] = None, False
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._edited
 
     def after_change(self, edited: set[str]) -> None:
+        was_indexed, self._is_indexed = self._is_indexed, True
         if self.workspace.holders:
+            self._edited |= edited if was_indexed else set()
+            self._patience.renew()
             self.workspace.later(_DELAY_SECONDS, self._write_changed)
 
     def on_hold(self) -> None:
@@ -47,21 +67,59 @@ class Cards(Service):
                     (self.workspace.root / path).parent.rmdir()
 
     def _write_changed(self) -> None:
+        root = self.workspace.root
+        if self.workspace.holders and git.operation_in_progress(root) and not self._patience.has_run_out():
+            self.workspace.later(_DELAY_SECONDS, self._write_changed)
+            return
+        edited, self._edited = self._edited, set()
         if not self.workspace.holders:
             return
-        changed, transaction = self._feed.take(), Transaction(self.workspace.root)
+        changed, transaction = self._feed.take(), Transaction(root)
         try:
-            if self._all_on_disk and (self.workspace.root / CARDS_FOLDER).is_dir():
+            if self._all_on_disk and (root / CARDS_FOLDER).is_dir():
                 self._stage(transaction, changed, explicit=False)
             else:
                 self.stage_all(transaction, explicit=False)
-            self.remove_empty_folders(transaction.commit())
             self._all_on_disk = True
+            if transaction.changed and self._is_tracked() and not self._follows_a_save(edited):
+                self._all_on_disk = False
+                self._keep_only_undoing(transaction, changed if edited else set())
+            self.remove_empty_folders(transaction.commit())
         except UserError as error:
             self._all_on_disk = False
             logging.getLogger(__name__).warning(
                 "The cards of %s were not written: %s", self.workspace.root, error
             )
+
+    def _is_tracked(self) -> bool:
+        repository, stamp = git.find_repository(self.workspace.root), None
+        with contextlib.suppress(OSError):
+            status = os.stat(repository.git_folder / "index") if repository else None
+            stamp = status and (status.st_ino, status.st_mtime_ns, status.st_size)
+        if stamp != self._tracking[0]:
+            self._tracking = stamp, bool(git.tracked_files(self.workspace.root, CARDS_FOLDER))
+        return self._tracking[1]
+
+    def _follows_a_save(self, edited: set[str]) -> bool:
+        root = self.workspace.root
+        saved = set() if git.operation_in_progress(root) else saves.differing_from_index(root, edited)
+        head, is_new = saves.head(root) if saved else "", False
+        for path in saved:
+            content = inputs.digest(self.db, path) or inputs.document(self.db, path)
+            former, former_head = self._last_saves.get(path, (None, head))
+            # A rebase that stashes an edit and brings it back writes the same content on another commit.
+            is_new |= content != former or head == former_head
+            self._last_saves[path] = content, head
+        return is_new
+
+    def _keep_only_undoing(self, transaction: Transaction, changed: set[str]) -> None:
+        """An edit that is undone takes its cards back to what git holds."""
+        root, staged = self.workspace.root, transaction.changed
+        heads = {head for _, head in self._last_saves.values()}
+        may_undo = bool(heads) and not git.operation_in_progress(root) and saves.head(root) in heads
+        for path, (old, new) in staged.items():
+            if not (may_undo and path in changed and new and git.matches_index(root, path, new)):
+                transaction.write(path, old)
 
     def _stage(self, transaction: Transaction, paths: Iterable[str], explicit: bool) -> list[str]:
         if pages.groups(self.db) and not (self.workspace.root / CARDS_FOLDER).exists():

@@ -1,0 +1,126 @@
+from collections.abc import Sequence
+from difflib import unified_diff
+
+from yanxi.graph.dependencies import imported
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import Module, contract, modules, require_module
+from yanxi.model.errors import UserError, counted, listed
+from yanxi.model.json_edits import BOM
+from yanxi.model.positions import with_plain_line_ends
+from yanxi.rules.declared import declared
+from yanxi.tools.baseline import accept
+from yanxi.tools.checking import require_modules, with_children
+from yanxi.tools.module_read import ModuleParameters
+from yanxi.tools.syncing import steps
+from yanxi.tools.syncing.steps import Draft
+from yanxi.tools.tool import Answer, Call, tool
+from yanxi.workspace.additions import Record, is_untouched
+from yanxi.workspace.contracts import contract_text, require_contract
+from yanxi.workspace.writes import Transaction
+
+_MOST_CHANGES_NAMED = 12
+
+
+class SyncParameters(ModuleParameters):
+    dependencies: bool = False
+    dry_run: bool = False
+
+
+@tool(None, "replaces")
+def module_sync(call: Call, parameters: SyncParameters) -> Answer:
+    """Bring a contract's entries, calls and version (and dependencies, if asked) in line with the source."""
+    return sync_modules(call, [parameters.module], parameters.dependencies, parameters.dry_run)
+
+
+def sync_modules(call: Call, names: Sequence[str], dependencies: bool, dry_run: bool) -> Answer:
+    """With no name, every module; one whose contract is broken is then skipped, and said to be."""
+    with call.fresh() as db:
+        require_modules(db)
+        named = [require_module(db, name) for name in names]
+        for module in named:
+            require_contract(db, module)
+        chosen = with_children(db, named) or list(modules(db).values())
+        transaction = Transaction(call.workspace.root)
+        drafts, notes = _drafts(db, transaction, chosen)
+        for step in _steps(dependencies):
+            _show_to_the_graph(call, drafts)
+            for draft in drafts:
+                if own := declared(db, draft.module.folder):
+                    step(db, own, draft)
+        _show_to_the_graph(call, drafts)
+        notes += [note for draft in drafts for note in _left_undone(db, draft.module)]
+        changed = [draft for draft in drafts if draft.changes]
+        diff = "".join(_diff(transaction, draft) for draft in changed)
+        for draft in () if dry_run else changed:
+            if draft.loses_schemas:
+                notes.append(
+                    f"Removed schemas are in {transaction.copy_to_trash(draft.module.contract_path)}."
+                )
+            transaction.write(draft.module.contract_path, draft.text.encode())
+        transaction.commit()
+    with call.fresh() as db:
+        for draft in () if dry_run else changed:
+            accept(call, db, draft.module)
+    lines = [f"{draft.module.name}: {listed(draft.changes, _MOST_CHANGES_NAMED)}" for draft in changed]
+    verdict = (
+        f"{'Would change' if dry_run else 'Changed'} {len(changed)} of {counted(len(chosen), 'contract')}."
+    )
+    text = "\n".join([verdict if changed else "Nothing to sync.", *notes, *lines, diff]).rstrip()
+    changes = {draft.module.name: draft.changes for draft in changed}
+    data = {"changes": changes, "notes": notes, "diff": diff, "dry_run": dry_run}
+    return Answer(text, data, failed=len(drafts) < len(chosen))
+
+
+def _drafts(db: Database, transaction: Transaction, chosen: list[Module]) -> tuple[list[Draft], list[str]]:
+    recorded = [each for each in Record(transaction.root).load() if is_untouched(db, each)]
+    drafts, notes = [], []
+    for module in chosen:
+        try:
+            require_contract(db, module)
+        except UserError as error:
+            notes.append(f"Skipped `{module.name}`: {error}")
+            continue
+        on_save = {a.item.name for a in recorded if a.folder == module.folder and not a.item.dependency}
+        drafts.append(Draft(transaction.root, module, contract_text(db, transaction, module), on_save))
+    return drafts, notes
+
+
+def _steps(dependencies: bool) -> list[steps.Step]:
+    """All entries are settled before any call, since a call counts only if it reaches an entry."""
+    middle = [steps.rename_or_drop_entries, steps.add_entries, steps.describe_entries, steps.sync_calls]
+    if dependencies:
+        return [steps.add_dependencies, *middle, steps.drop_dependencies, steps.raise_version]
+    return [*middle, steps.raise_version]
+
+
+def _show_to_the_graph(call: Call, drafts: list[Draft]) -> None:
+    """As unsaved text, which stays in view until the workspace is next asked for something."""
+    edited = {draft.module.contract_path: _plain(draft.text) for draft in drafts if draft.changes}
+    with call.workspace.fresh(edited):
+        pass
+
+
+def _left_undone(db: Database, module: Module) -> list[str]:
+    own, notes = contract(db, module.folder), []
+    undeclared = [
+        f"`{other.name}`"
+        for other in imported(db, module.folder)
+        if own and other.name not in own.dependencies
+    ]
+    if undeclared:
+        notes.append(f"`{module.name}` imports {listed(undeclared, 5)} undeclared; `dependencies` allows it.")
+    if unparsed := steps.unparsed_files(db, module):
+        notes.append(f"{listed(unparsed, 3)} did not parse, so `{module.name}` may not be fully synced.")
+    return notes
+
+
+def _diff(transaction: Transaction, draft: Draft) -> str:
+    path = draft.module.contract_path
+    old, new = (
+        _plain(text).removesuffix("\n").split("\n") for text in (transaction.read_text(path), draft.text)
+    )
+    return "".join(f"{line}\n" for line in unified_diff(old, new, f"a/{path}", f"b/{path}", n=1, lineterm=""))
+
+
+def _plain(text: str) -> str:
+    return with_plain_line_ends(text.removeprefix(BOM))

@@ -1,0 +1,164 @@
+"""What auto-sync has added to contracts, and whether it may still take it back."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from yanxi.graph import inputs
+from yanxi.graph.baseline import snapshot_path
+from yanxi.graph.entries import calls, entries, find_entry, main_files, offered
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import definition, missing, targets
+from yanxi.graph.modules import Module, contract, module_files, module_named, modules, read_files
+from yanxi.graph.targets import Missing, Symbol
+from yanxi.model import contract_edits, paths
+from yanxi.model.json_document import Pointer, read_json
+from yanxi.model.json_edits import remove, set_value, value_at
+from yanxi.workspace import git
+from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.reading import Content, as_document
+
+
+class Item(msgspec.Struct, frozen=True, order=True):
+    """An entry of a module, or its call to an entry of a `dependency`."""
+
+    name: str
+    dependency: str = ""
+
+    @property
+    def pointer(self) -> Pointer:
+        within = (*contract_edits.CALLS, self.dependency) if self.dependency else contract_edits.ENTRIES
+        return (*within, self.name)
+
+
+class Addition(msgspec.Struct, frozen=True):
+    folder: str
+    item: Item
+    value: dict[str, Any]
+    head: str
+    """The commit that was checked out at the time."""
+    made_parents: int = 0
+    """How many of the objects around it auto-sync made."""
+
+    def taken_from(self, text: str) -> str:
+        pointer = self.item.pointer
+        text = remove(text, pointer)
+        for height in range(1, self.made_parents + 1):
+            if value_at(text, pointer[:-height]) == {}:
+                text = remove(text, pointer[:-height])
+        return text
+
+
+class Record:
+    """Kept in the Yanxi home, for every daemon that serves the project. Use it under the write lock."""
+
+    def __init__(self, root: Path) -> None:
+        self._file = Path(project_state_folder(root), "auto-sync.json")
+
+    def load(self) -> list[Addition]:
+        """A damaged record is an empty one: nothing is then taken back."""
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            return msgspec.json.decode(self._file.read_bytes(), type=list[Addition])
+        return []
+
+    def save(self, additions: list[Addition]) -> None:
+        draft = self._file.with_suffix(".new")
+        draft.write_bytes(msgspec.json.encode(additions))
+        os.replace(draft, self._file)
+
+
+@query
+def items_in_source(db: Database, folder: str) -> dict[Item, frozenset[str]]:
+    """What a detailed contract could list, each with the files whose saving can bring it about."""
+    own = contract(db, folder)
+    if not own or not own.is_detailed:
+        return {}
+    main = main_files(db, folder)
+    found = {
+        Item(name): frozenset([symbol.path] if symbol.path in main else [symbol.path, *main])
+        for name, symbol in offered(db, folder).items()
+        if symbol.kind == "function"
+    }
+    for other, used in calls(db, folder).items():
+        for name in used if other.name in own.dependencies else ():
+            target = entries(db, other.folder)[name]
+            using = (path for path in module_files(db, folder) if target in targets(db, path))
+            found[Item(name, other.name)] = frozenset(using)
+    return found
+
+
+def described(db: Database, symbol: Symbol) -> dict[str, Any]:
+    """A new entry: its docstring, and nothing made up."""
+    found = definition(db, symbol)
+    return {"description": found.doc} if found and found.doc else {}
+
+
+def add(
+    text: str, folder: str, item: Item, value: dict[str, Any], head: str, earlier: list[Addition]
+) -> tuple[str, Addition]:
+    pointer = item.pointer
+    made = sum(value_at(text, pointer[:length]) is None for length in range(2, len(pointer)))
+    # Whichever of several additions goes last must clear away the objects that the first one made.
+    for other in earlier:
+        shared = sum(pointer[:length] == other.item.pointer[:length] for length in range(1, len(pointer)))
+        if other.folder == folder and shared >= len(other.item.pointer) - other.made_parents:
+            made = max(made, other.made_parents)
+    return set_value(text, pointer, value), Addition(folder, item, value, head, made)
+
+
+def is_untouched(db: Database, addition: Addition) -> bool:
+    """A contract that is broken for the moment may yet come back as it was."""
+    document = inputs.json_document(db, paths.join(addition.folder, paths.CONTRACT_FILE))
+    return bool(document and (document.problem or _within(document.value, addition.item) == addition.value))
+
+
+def is_committed(db: Database, root: Path, module: Module, item: Item) -> bool:
+    """Staging counts, and so does the snapshot that stands in for a commit outside git."""
+    blobs = filter(None, (git.blob_at(root, version, module.contract_path) for version in (":0", "HEAD")))
+    documents = [read_json(as_document(Content(blob))) for blob in blobs]
+    if git.find_repository(root) is None and not item.dependency:
+        documents += filter(None, [inputs.json_document(db, snapshot_path(module.name))])
+    return any(_within(document.value, item) is not None for document in documents)
+
+
+def is_litter(db: Database, module: Module, item: Item) -> bool:
+    """Whether the source certainly no longer has an item, and nothing else names it."""
+    own_files = module_files(db, module.folder)
+    if item in items_in_source(db, module.folder) or any(inputs.facts(db, p).problem for p in own_files):
+        return False
+    if item.dependency:
+        return is_uncalled(db, module, item)
+    target = find_entry(db, module.folder, item.name)
+    if not isinstance(target, Missing) or item.name in _entries_named_for(db, module):
+        return False
+    return not any(target in missing(db, path) for path in read_files.groups(db))
+
+
+def is_uncalled(db: Database, module: Module, call: Item) -> bool:
+    """A call to a name that has gone missing is still a call, and one into a broken module may be."""
+    other = module_named(db, call.dependency)
+    target = find_entry(db, other.folder, call.name) if other else None
+    facts = {path: inputs.facts(db, path) for path in module_files(db, module.folder)}
+    return target is not None and not any(f.open_ended or target in targets(db, p) for p, f in facts.items())
+
+
+def _entries_named_for(db: Database, module: Module) -> Iterator[str]:
+    """By any contract, or by the module's test cases."""
+    for folder in modules(db):
+        if other := contract(db, folder):
+            yield from other.calls.get(module.name, ())
+            yield from (name.removeprefix(f"{module.name}.") for name, _ in other.middleware_pointers())
+            yield from other.transport.http.routes if folder == module.folder else ()
+    tests = inputs.json_document(db, paths.join(module.folder, paths.TEST_CASES_FILE))
+    cases = tests.value.get("cases") if tests and isinstance(tests.value, dict) else None
+    yield from (c.get("entry", "") for c in (cases if isinstance(cases, list) else ()) if isinstance(c, dict))
+
+
+def _within(value: Any, item: Item) -> Any:
+    for key in item.pointer:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

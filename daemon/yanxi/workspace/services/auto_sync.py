@@ -1,0 +1,173 @@
+"""Adds to a detailed contract the entries and calls that a save added to its source."""
+
+import logging
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from yanxi.graph import inputs
+from yanxi.graph.entries import offered
+from yanxi.graph.modules import Module, contract, home_of, module_at, module_files, modules
+from yanxi.model import paths
+from yanxi.model.errors import UserError
+from yanxi.model.json_edits import set_value
+from yanxi.rules.cross_module.calls import undeclared_calls
+from yanxi.rules.declared import declared
+from yanxi.rules.source.entries import undeclared_functions
+from yanxi.workspace import additions, git, saves
+from yanxi.workspace.additions import Addition, Item, Record, described, items_in_source
+from yanxi.workspace.contracts import contract_text
+from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.writes import ConflictError, Transaction
+
+if TYPE_CHECKING:
+    from yanxi.workspace.workspace import Workspace
+
+# Long enough for a formatter to follow the save, and for a checkout to finish.
+SETTLE_SECONDS = 0.3
+
+_log = logging.getLogger(__name__)
+
+
+class AutoSync(Service):
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._edited: set[str] = set()
+        self._known: dict[str, frozenset[Item]] | None = None
+        """What each detailed module's source held before those edits; None while nobody holds the project."""
+        self._patience = saves.Patience()
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._edited
+
+    def feed(self, edited: set[str]) -> None:
+        if not self.workspace.holders:
+            self._known = None
+            self._edited.clear()
+        elif self._known is None:
+            self._known = {folder: frozenset(items_in_source(self.db, folder)) for folder in modules(self.db)}
+
+    def after_change(self, edited: set[str]) -> None:
+        if self._known is not None:
+            self._edited |= edited
+            self._patience.renew()
+            self.workspace.later(SETTLE_SECONDS, self._settle)
+
+    def _settle(self) -> None:
+        if self._known is None or not self.workspace.holders:
+            return
+        homes = (home_of(self.db, paths.parent(path)) for path in self._edited)
+        touched = {home for home in homes if home}
+        detailed = [module for module in touched if self._may_sync(module)]
+        is_on = inputs.config(self.db).auto_sync
+        is_busy = is_on and git.operation_in_progress(self.workspace.root)
+        try:
+            again = not self._patience.has_run_out() if is_busy else is_on and self._sync(detailed)
+        except ConflictError:
+            again = not self._patience.has_run_out()
+        except (UserError, OSError) as error:
+            again = False
+            _log.warning("Auto-sync in %s failed: %s", self.workspace.root, error)
+        if again:
+            self.workspace.later(SETTLE_SECONDS, self._settle)
+            return
+        for module in touched:
+            self._remember(self._known, module, only_add=is_busy)
+        self._edited.clear()
+
+    def _may_sync(self, module: Module) -> bool:
+        own = contract(self.db, module.folder)
+        is_unsaved = any(module.contract_path in listener.unsaved() for listener in self.workspace.listeners)
+        return bool(own and own.is_detailed) and not is_unsaved
+
+    def _remember(self, known: dict[str, frozenset[Item]], module: Module, only_add: bool) -> None:
+        """What could not be synced for a passing reason stays new until the next save."""
+        own, files = contract(self.db, module.folder), module_files(self.db, module.folder)
+        is_first_sight = module.folder not in known
+        if own is None or (own.is_detailed and not self._may_sync(module)):
+            return
+        broken = {path for path in files if inputs.facts(self.db, path).problem}
+        found = items_in_source(self.db, module.folder).items()
+        now = frozenset(item for item, sources in found if broken.isdisjoint(sources))
+        before = known.get(module.folder, frozenset())
+        if is_first_sight or only_add or not self._edited.isdisjoint(files):
+            known[module.folder] = now | before if only_add or broken else now
+        else:
+            # Only the contract changed. What it lists now was seen, so deleting it there is final.
+            known[module.folder] = before | (now - self._undeclared(module).keys())
+
+    def _sync(self, touched: list[Module]) -> bool:
+        """Whether a contract changed, which may make another module's call one to an entry."""
+        db, root = self.db, self.workspace.root
+        record = Record(root)
+        if not record.load() and not any(self._undeclared(module) for module in touched):
+            return False
+        transaction = Transaction(root)
+        with transaction.locked():
+            before = record.load()
+            sources = [path for path in self._edited if (f := inputs.source(db, path)) and not f.problem]
+            saved, head = saves.differing_from_index(root, sources), saves.head(root)
+            revised = (self._revise(transaction, each, saved, head) for each in before)
+            kept = [addition for addition in revised if addition]
+            for module in touched:
+                self._add_new(transaction, module, saved, head, kept)
+            if git.operation_in_progress(root):
+                raise ConflictError("git's index")
+            changed = transaction.commit()
+            if kept != before:
+                record.save(kept)
+        return bool(changed)
+
+    def _add_new(
+        self, transaction: Transaction, module: Module, saved: set[str], head: str, kept: list[Addition]
+    ) -> None:
+        known, sources = (self._known or {}).get(module.folder, ()), items_in_source(self.db, module.folder)
+        for item, value in self._undeclared(module).items():
+            if item not in known and not saved.isdisjoint(sources.get(item, ())):
+                text, addition = additions.add(
+                    self._text(transaction, module), module.folder, item, value, head, kept
+                )
+                transaction.write(module.contract_path, text.encode())
+                kept.append(addition)
+
+    def _revise(
+        self, transaction: Transaction, addition: Addition, saved: set[str], head: str
+    ) -> Addition | None:
+        """Take an addition back, or follow its docstring. None once it is gone or no longer ours."""
+        db, item = self.db, addition.item
+        module = module_at(db, addition.folder)
+        if module is None or not additions.is_untouched(db, addition):
+            return None
+        if head != addition.head and additions.is_committed(db, self.workspace.root, module, item):
+            return None
+        # An undo brings a file back to the index, but so does a checkout, which moves the head.
+        if not self._may_sync(module) or not (saved or head == addition.head):
+            return addition
+        symbol = None if item.dependency else offered(db, module.folder).get(item.name)
+        value = described(db, symbol) if symbol and symbol.path in saved else addition.value
+        is_litter = additions.is_litter(db, module, item)
+        if not is_litter and value == addition.value:
+            return addition
+        if additions.is_committed(db, self.workspace.root, module, item):
+            return None
+        text = self._text(transaction, module)
+        text = addition.taken_from(text) if is_litter else set_value(text, item.pointer, value)
+        transaction.write(module.contract_path, text.encode())
+        return None if is_litter else replace(addition, value=value)
+
+    def _undeclared(self, module: Module) -> dict[Item, dict[str, Any]]:
+        db, own = self.db, declared(self.db, module.folder)
+        functions = undeclared_functions(db, module.folder).items()
+        called = undeclared_calls(db, own) if own else ()
+        return {Item(name): described(db, symbol) for name, symbol in functions} | {
+            Item(entry, other.name): {} for other, entry, _ in called
+        }
+
+    def _text(self, transaction: Transaction, module: Module) -> str:
+        if module.contract_path in transaction.changed:
+            return transaction.read_text(module.contract_path)
+        return contract_text(self.db, transaction, module)
+
+
+AUTO_SYNC = AlwaysOn(AutoSync)
