@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import islice
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Name
@@ -21,7 +22,7 @@ def rename_functions(language, root):
     """Rename each in its own file only. Gives, by name, every other `(path, line)` where it still stands.
 
     The choice is mechanical: the functions named in most files, of those whose name has several words and
-    is defined once, so that each mention is surely of that function.
+    is defined once and has no namesake, so that each mention is surely of that function.
     """
     files = (
         path for path in sorted(root.rglob("*")) if path.suffix in _EXTENSIONS[language] and path.is_file()
@@ -29,7 +30,7 @@ def rename_functions(language, root):
     texts = {
         path.relative_to(root).as_posix(): path.read_text("utf-8", errors="replace")
         for path in files
-        if "testdata" not in path.parts
+        if {"testdata", "_examples"}.isdisjoint(path.parts)
     }
     homes = {
         name: path for path, text in texts.items() for name in re.findall(_EXPORTED[language], text, re.M)
@@ -39,7 +40,10 @@ def rename_functions(language, root):
         definitions.update(set(re.findall(r"\b(?:def|func(?: \([^)]*\))?|function) (\w+)", text)))
         mentions.update(set(re.findall(r"\w+", text)))
     fit = (name for name in homes if definitions[name] == 1 and _SEVERAL_WORDS.search(name))
-    chosen = sorted(fit, key=lambda name: (-mentions[name], name))[:FUNCTIONS]
+    ranked = sorted(fit, key=lambda name: (-mentions[name], name))
+    chosen = list(
+        islice((n for n in ranked if not _has_a_namesake(n, homes[n], texts, root.name)), FUNCTIONS)
+    )
     for name in chosen:
         file = root / homes[name]
         file.write_bytes(re.sub(rb"\b%s\b" % name.encode(), name.encode() + b"Again", file.read_bytes()))
@@ -52,3 +56,14 @@ def rename_functions(language, root):
             if kind in Name and name in chosen and path != homes[name]:
                 places[name].add((path, text.count("\n", 0, offset) + 1))
     return places
+
+
+def _has_a_namesake(name, home, texts, package):
+    """Whether it is also a key, an attribute of something else, or a name from an outside package."""
+    owners = {package, *re.split(r"[/.]", home), *re.findall(r"^package (\w+)", texts[home], re.M)}
+    elsewhere = re.compile(rf"\b{name}\??[:=]|^ *from (?!\.|{package}\b)\S+ import .*\b{name}\b", re.M)
+    return any(
+        elsewhere.search(text) or not owners.issuperset(re.findall(rf"(\w*)\.{name}\b", text))
+        for text in texts.values()
+        if name in text
+    )

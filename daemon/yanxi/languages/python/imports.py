@@ -13,7 +13,7 @@ from yanxi.model.facts import EVERYTHING, Import
 _IMPORT_FAILURE = re.compile(rb"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
 _ABSENT_NAME = re.compile(rb"\b(?:AttributeError|NameError)\b")
 _TYPE_CHECKING = re.compile(rb"\(?\s*(?:\w+\.)?TYPE_CHECKING\s*\)?")
-_ASKS_FIRST = re.compile(rb"\b(?:hasattr|getattr)\(")
+_ASKS_FIRST = re.compile(rb"\b(?:hasattr|getattr)\(\s*(\w+)")
 _EXPECTS_FAILURE = re.compile(rb"suppress\(|[rR]aises\w*\(")
 
 
@@ -22,6 +22,7 @@ class Guards:
 
     def __init__(self, source: Source, captures: dict[str, list[Node]]) -> None:
         imports, names, types = [], [], []
+        asked: dict[str, list[Node]] = {}
         for node in captures.get("try", ()):
             caught = [
                 clause.child_by_field_name("value")
@@ -42,11 +43,17 @@ class Guards:
                 condition = source.slice(node.child_by_field_name("condition") or node)
                 if _TYPE_CHECKING.fullmatch(condition):
                     types.append(node.child_by_field_name("consequence") or node)
-                elif _ASKS_FIRST.search(condition):
-                    names.append(node)
+                for owner in _ASKS_FIRST.findall(condition):
+                    asked.setdefault(owner.decode(), []).append(node)
         self.optional_imports = Ranges(imports)
-        self.optional_names = Ranges(names)
         self.type_only = Ranges(types)
+        self._optional_names = Ranges(names)
+        self._asked = {owner: Ranges(nodes) for owner, nodes in asked.items()}
+
+    def may_be_absent(self, name: str, offset: int) -> bool:
+        """Only an attribute can be: a name that an import lacks fails there, outside any such guard."""
+        owner, dot, _ = name.partition(".")
+        return bool(dot) and (offset in self._optional_names or offset in self._asked.get(owner, ()))
 
 
 def read_statement(source: Source, node: Node, guards: Guards, top_level: bool) -> Iterator[Import]:

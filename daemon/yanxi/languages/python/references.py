@@ -129,7 +129,7 @@ class ReferenceReader:
         if role == "call" and (origin == OWN_TYPE or "." in name):
             self._resolved_calls.add(end)
         row, column = node.start_point
-        optional = start in self._guards.optional_names
+        optional = self._guards.may_be_absent(name, start)
         self._found.append(
             (Reference(name, row + 1, source.column(start, column), role, origin, optional, parts), node)
         )
@@ -146,9 +146,8 @@ class ReferenceReader:
             self.makes_names |= is_bare and not is_tested and not _ONLY_READS.match(text, end)
         elif name == "sys.modules":
             # The key may be the file's own name spelt out, or that of a submodule.
-            registers_a_module = is_assigned and scope.kind == "module"
-            self.makes_names |= registers_a_module or bool(_OWN_MODULE.match(text, end))
-            self.makes_submodules |= registers_a_module
+            self.makes_names |= (is_assigned and scope.kind == "module") or bool(_OWN_MODULE.match(text, end))
+            self.makes_submodules |= is_assigned
         elif name in _CHANGES_IMPORTING:
             self.makes_submodules = True
         elif (

@@ -81,6 +81,9 @@ def _from_root(files: Files, root: str, source: str) -> Location:
     foreign = Location("third-party", source)
     if top is None or (top.kind == "opaque" and files.kind(top.unit) == "skipped-folder"):
         return foreign
+    if rest and first == paths.basename(root) and top.unit == paths.join(root, f"{first}.py"):
+        # The root was a guess: `shop/shop.py` is inside a namespace package that goes on elsewhere.
+        return foreign
     if top.kind == "project" and files.kind(top.unit) == "folder":
         # An installed package wins over a plain folder of its name, so the folder must prove itself.
         proven = child(files, top.unit, rest[0]) if rest else files.derive(_holds_python, top.unit)
@@ -94,10 +97,7 @@ def _descend(files: Files, location: Location, names: list[str], source: str) ->
         if location.kind == "opaque":
             break
         folder = _package_folder(location.unit)
-        if folder is None:
-            # A plain module has submodules only by its own trickery, as `os.path` and `six.moves` do.
-            return Location("opaque", location.unit)
-        found = child(files, folder, name)
+        found = child(files, folder, name) if folder is not None else None
         if found is None:
             return _through_a_hook(files, location.unit) or Location("unresolved", source)
         location = found
@@ -105,6 +105,7 @@ def _descend(files: Files, location: Location, names: list[str], source: str) ->
 
 
 def _through_a_hook(files: Files, unit: str) -> Location | None:
+    """A submodule that is no file, such as `six.moves`."""
     return Location("opaque", unit) if files.package(unit) == OPEN_PACKAGE else None
 
 

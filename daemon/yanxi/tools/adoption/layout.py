@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import language_of
-from yanxi.graph.modules import expand
+from yanxi.graph.modules import Module, expand
 from yanxi.languages.language import Language
 from yanxi.model import paths
 
@@ -59,14 +59,40 @@ def globs_for(db: Database, folders: list[str]) -> list[str]:
     return sorted([*globs, *(glob.escape(folder) or "." for folder in left)])
 
 
+def language_for(db: Database, module: Module) -> Language | None:
+    """A folder's own files outweigh those below it, such as the scripts among a Python package's assets."""
+    own = [language for path, language in _source_in(db, module.folder) if not _is_tooling(db, path)]
+    if inputs.kind(db, paths.join(module.folder, "__init__.py")) == "file":
+        return language_of(db, "__init__.py")
+    if module.language and (not own or any(each.family == module.language.family for each in own)):
+        return module.language
+    return next((language for language, _ in Counter(own).most_common(1)), None)
+
+
 def source_paths(db: Database) -> Iterator[tuple[str, Language]]:
     """All source but tests, whether or not a module reads it."""
     for folder in sorted(inputs.all_folders(db)):
-        for name, kind in sorted(inputs.listing(db, folder).items()):
-            path = paths.join(folder, name)
-            language = language_of(db, path) if kind == "file" else None
-            if language and language.is_source(path) and not language.is_test(name):
-                yield path, language
+        yield from _source_in(db, folder)
+
+
+def _source_in(db: Database, folder: str) -> Iterator[tuple[str, Language]]:
+    for name, kind in sorted(inputs.listing(db, folder).items()):
+        path = paths.join(folder, name)
+        language = language_of(db, path) if kind == "file" else None
+        if language and language.is_source(path) and not language.is_test(name):
+            yield path, language
+
+
+def _is_tooling(db: Database, path: str) -> bool:
+    return bool(_TOOLING.fullmatch(paths.basename(path))) and _is_top(db, paths.parent(path))
+
+
+def _is_package(db: Database, folder: str) -> bool:
+    return any(inputs.kind(db, paths.join(folder, name)) for name in MANIFESTS)
+
+
+def _is_top(db: Database, folder: str) -> bool:
+    return not folder or _is_package(db, folder)
 
 
 class _Survey:
@@ -78,7 +104,7 @@ class _Survey:
         for path, language in source_paths(db):
             self.own.setdefault(paths.parent(path), []).append((path, language))
         for path, language in (file for files in self.own.values() for file in files):
-            is_product = not self._is_tooling(path)
+            is_product = not _is_tooling(self._db, path)
             for folder in paths.upwards(paths.parent(path)):
                 self.below.setdefault(folder, Counter())[language.family] += 1
                 self._product.setdefault(folder, Counter())[language.family] += is_product
@@ -115,9 +141,11 @@ class _Survey:
         share = count / max(self._product[""][family], count, 1)
         if share >= 0.8 or (share > 0.5 and count >= _FILES_OF_A_LARGE_PACKAGE):
             return True
-        if any(self._is_package(each) for each in self.below if each != folder and self._holds(inner, each)):
+        if any(
+            _is_package(self._db, each) for each in self.below if each != folder and self._holds(inner, each)
+        ):
             return True
-        if self._is_package(folder):
+        if _is_package(self._db, folder):
             # A Python distribution is imported by the names of the packages in it.
             return family == "python" and not self._own_language(folder)
         has_init = inputs.kind(self._db, paths.join(folder, "__init__.py"))
@@ -134,7 +162,9 @@ class _Survey:
     def _own_language(self, folder: str) -> Language | None:
         """The commonest among the files directly in a folder that hold some of the product."""
         files = self.own.get(folder, ())
-        code = (language for path, language in files if not self._is_tooling(path) and self._is_code(path))
+        code = (
+            language for path, language in files if not _is_tooling(self._db, path) and self._is_code(path)
+        )
         return next((language for language, _ in Counter(code).most_common(1)), None)
 
     def _has_code(self, folder: str) -> bool:
@@ -149,15 +179,6 @@ class _Survey:
         facts = inputs.facts(self._db, path)
         return paths.basename(path) != "__init__.py" or bool(facts.definitions or facts.imports)
 
-    def _is_tooling(self, path: str) -> bool:
-        return self._is_top(paths.parent(path)) and bool(_TOOLING.fullmatch(paths.basename(path)))
-
-    def _is_package(self, folder: str) -> bool:
-        return any(inputs.kind(self._db, paths.join(folder, name)) for name in MANIFESTS)
-
-    def _is_top(self, folder: str) -> bool:
-        return not folder or self._is_package(folder)
-
     def _is_foreign(self, folder: str) -> bool:
         name = paths.basename(folder)
         return name.startswith(".") or name in _NOT_OURS
@@ -166,12 +187,12 @@ class _Survey:
         """Tests, examples and build output. Deeper down, a `test` or `build` may well be product."""
         name, above = paths.basename(folder), paths.parent(folder)
         is_in_python_package = inputs.kind(self._db, paths.join(above, "__init__.py"))
-        if name in _OUTPUT and (self._is_top(above) or is_in_python_package):
+        if name in _OUTPUT and (_is_top(self._db, above) or is_in_python_package):
             files = self.own.get(folder, ())
             return not any(
                 language.unit_is_folder or path.endswith("__init__.py") for path, language in files
             )
-        return name in _TESTS or (name in _AROUND_THE_PRODUCT and self._is_top(above))
+        return name in _TESTS or (name in _AROUND_THE_PRODUCT and _is_top(self._db, above))
 
     @staticmethod
     def _holds(folders: list[str], path: str) -> bool:

@@ -16,7 +16,7 @@ from yanxi.model.errors import UserError, listed
 from yanxi.rules.findings import all_diagnostics
 from yanxi.tools.adoption.descriptions import describe, project_name
 from yanxi.tools.adoption.drafting import bare_contract, draft_contract
-from yanxi.tools.adoption.layout import find_modules, globs_for, source_paths
+from yanxi.tools.adoption.layout import find_modules, globs_for, language_for, source_paths
 from yanxi.tools.adoption.naming import unique_names
 from yanxi.tools.adoption.untangling import Tangle, tangles
 from yanxi.workspace.reading import Content, as_document
@@ -126,9 +126,9 @@ class _Planner:
         names = unique_names((each.folder for each in bare), self._project, taken)
         # Names and languages come first, since each draft speaks of the other modules.
         named = {
-            each.contract_path: bare_contract(names[each.folder], each.language.name)
+            each.contract_path: bare_contract(names[each.folder], language.name)
             for each in bare
-            if each.language
+            if (language := language_for(db, each))
         }
         self._put(named)
         plan.contracts = {

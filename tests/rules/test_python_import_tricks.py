@@ -1,0 +1,68 @@
+"""What real Python packages do to their own imports, and what must still be reported beside it."""
+
+import pytest
+
+CASES = {
+    "an import hook": """
+        --- shop/extern/__init__.py
+        import sys
+        def install(finder): sys.meta_path.append(finder)
+        --- shop/six.py
+        import sys
+        sys.modules[__name__ + ".moves"] = object()
+        --- shop/plugins/__init__.py
+        __path__.extend(["elsewhere"])
+        --- app.py
+        from shop.extern import packaging
+        from shop.extern.packaging.version import Version
+        from shop.six.moves import range
+        import shop.plugins.theirs
+        import shop.gone  <<< import-unresolved(shop.gone)
+    """,
+    "a module that replaces itself or adds to itself": """
+        --- shop/distro.py
+        import sys, distro
+        sys.modules["shop.distro"] = distro
+        --- shop/dtypes.py
+        __all__ = []
+        def add(kind):
+            from shop import dtypes
+            setattr(dtypes, kind.__name__, kind)
+            __all__.append(kind.__name__)
+        --- app.py
+        from shop.distro import codename
+        from shop.dtypes import StringType
+    """,
+    "a package that became a file": """
+        --- app.py
+        from shop.stock.api import reserve  <<< import-unresolved(shop.stock.api)
+    """,
+    "a namespace package that goes on elsewhere": """
+        --- verse/verse.py
+        class Verse: ...
+        --- verse/toml/__init__.py
+        from verse.core.errors import Fault
+        from verse.verse import Verse, Gone  <<< symbol-missing(Gone)
+    """,
+    "a guard excuses only what it guards": """
+        --- app.py
+        from shop import stock
+        from shop.stock import gone  <<< symbol-missing(gone)
+        try:
+            stock.newer()
+            gone()  <<< symbol-missing(gone)
+        except AttributeError: ...
+        if hasattr(stock, "newer"): stock.newer()
+        if hasattr(object, "newer"): stock.newer()  <<< symbol-missing(newer)
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_findings_are_exactly_those_marked(project, case):
+    project.write("""
+        --- shop/__init__.py
+        --- shop/stock.py
+        def reserve(): ...
+    """)
+    project.check(CASES[case])
