@@ -1,6 +1,7 @@
 """`project-memory/conventions.json`: a list of rules that a team sets for its own modules."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self
 
@@ -55,7 +56,7 @@ class Convention(UserModel):
     def _has_what_its_check_needs(self) -> Self:
         key = _NEEDED_KEY[self.check]
         if key not in self.model_fields_set or getattr(self, key) == "":
-            raise ValueError(f"has a `{self.check}` check with no `{key}`")
+            raise ValueError(f"needs `{key}` for the check `{self.check}`")
         return self
 
 
@@ -64,10 +65,15 @@ def read_conventions(document: JsonDocument) -> list[Reading[Convention]]:
     if document.problem or not isinstance(document.value, list | None):
         problem = document.problem or Mark("the file must be a list of conventions", document.span())
         return [Reading(document, None, (problem,))]
-    return [
-        read_model(Convention, _Item(document.text, value, None, document, index))
-        for index, value in enumerate(document.value or ())
-    ]
+    return [_read_item(document, index) for index in range(len(document.value or ()))]
+
+
+def _read_item(document: JsonDocument, index: int) -> Reading[Convention]:
+    reading = read_model(Convention, _Item(document.text, document.value[index], None, document, index))
+    problems = (
+        Mark(re.sub("^the file", "this convention", each.text), each.span) for each in reading.problems
+    )
+    return replace(reading, problems=tuple(problems))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Tells what `yanxi init` did, and what to do next."""
 
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,7 +29,7 @@ def as_json(plan: Plan, written: list[str], dry_run: bool) -> dict[str, Any]:
         "contracts": {module.contract_path: draft for module, draft in plan.contracts.items()},
         "rules_turned_off": list(plan.turned_off),
         "unread": plan.unread,
-        "cycles": [tangle._asdict() for tangle in plan.tangles],
+        "cycles": [{"modules": tangle.modules, "split_out": tangle.split_out} for tangle in plan.tangles],
         "errors": [found.as_json() for found in plan.findings if found.severity == "error"],
     }
 
@@ -74,10 +75,15 @@ def _remarks(plan: Plan) -> Iterator[str]:
 def _way_out(tangle: Tangle) -> str:
     if not tangle.split_out:
         return "No subfolder would break it; `yanxi check` shows the imports behind it."
-    effect = f"free {len(tangle.modules) - tangle.left} of them" if tangle.left else "break it"
+    before, after = tangle.before, tangle.after
+    if after.modules < before.modules:
+        effect = f"free {before.modules - after.modules} of them" if after.modules else "break it"
+    else:
+        effect = f"part {before.pairs - after.pairs} of the {before.pairs} pairs that import each other"
+    options = " ".join(f"--modules {shlex.quote(pattern)}" for pattern in tangle.split_out)
     return (
-        f"Split out {', '.join(tangle.split_out)} to {effect}: add each with `yanxi init --modules GLOB`, "
-        "then run `yanxi sync --dependencies`."
+        f"Split out {', '.join(tangle.split_out)} to {effect}:\n"
+        f"    yanxi init {options} && yanxi sync --dependencies"
     )
 
 
@@ -85,6 +91,8 @@ def _verdict(plan: Plan) -> Iterator[str]:
     yield f"With {counted(len(plan.files), 'module')}, the check gives {tally(plan.findings)}."
     errors = [found for found in worst_first(plan.findings) if found.severity == "error"]
     yield from (f"  {found.as_line()}" for found in errors[:_MOST_ERRORS_LISTED])
+    if any(found.code == "symbol-missing" for found in errors):
+        yield "Where a name is made at run time, end the line with the comment `yanxi: ignore[symbol-missing]`."
 
 
 def _next(plan: Plan, dry_run: bool) -> Iterator[str]:

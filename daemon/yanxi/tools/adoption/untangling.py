@@ -1,5 +1,6 @@
 """Finds subfolders that, as modules of their own, would take modules out of a dependency cycle."""
 
+import glob
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,19 +10,28 @@ from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, module_files
 from yanxi.model import paths
 
-_MOST_STEPS = 5
+_MOST_STEPS = 3
 _LARGEST_TANGLE = 200
 
 _Part = tuple[str, str]
 """A module's folder, and either its direct subfolder that holds a file or the same folder again."""
 
 
+class Knots(NamedTuple):
+    """How tangled some modules are. A subfolder that is split out counts for the module it came from."""
+
+    modules: int
+    """Those in a cycle with another of them."""
+    pairs: int
+    """The pairs that import each other directly."""
+
+
 class Tangle(NamedTuple):
     modules: list[str]
     split_out: list[str]
-    """Folders; `parent/*` where it takes all the subfolders."""
-    left: int
-    """How many of the modules would still be in a cycle with another of them."""
+    """Globs, each of one subfolder or of all that a module has."""
+    before: Knots
+    after: Knots
 
 
 def tangles(db: Database) -> list[Tangle]:
@@ -31,21 +41,23 @@ def tangles(db: Database) -> list[Tangle]:
 def _untangle(db: Database, group: tuple[Module, ...]) -> Tangle:
     edges = set(_edges(db, group))
     parts = sorted({part for edge in edges for part in edge if part[0] != part[1]})
-    choices = {part[1]: {part} for part in parts}
+    choices = {glob.escape(part[1]): {part} for part in parts}
     for module in group:
-        choices[paths.join(module.folder, "*")] = {part for part in parts if part[0] == module.folder}
+        choices[paths.join(glob.escape(module.folder), "*")] = {
+            part for part in parts if part[0] == module.folder
+        }
     chosen: list[str] = []
     apart: set[_Part] = set()
-    left = _still_tangled(edges, apart)
-    while left and len(chosen) < _MOST_STEPS and len(group) <= _LARGEST_TANGLE:
+    before = left = _knots(edges, apart)
+    while left.modules and len(chosen) < _MOST_STEPS and len(group) <= _LARGEST_TANGLE:
         after, _, name = min(
-            (_still_tangled(edges, apart | split), len(split), name) for name, split in choices.items()
+            (_knots(edges, apart | split), len(split), name) for name, split in choices.items()
         )
         if after >= left:
             break
         chosen.append(name)
         apart, left = apart | choices[name], after
-    return Tangle([module.name for module in group], chosen, left if chosen else len(group))
+    return Tangle([module.name for module in group], chosen, before, left)
 
 
 def _edges(db: Database, group: tuple[Module, ...]) -> Iterator[tuple[_Part, _Part]]:
@@ -63,8 +75,7 @@ def _part(db: Database, folder: str, path: str) -> _Part:
     return folder, below if inputs.kind(db, below) == "folder" else folder
 
 
-def _still_tangled(edges: set[tuple[_Part, _Part]], apart: set[_Part]) -> int:
-    """A subfolder that stays in a cycle with another module counts for the module it came from."""
+def _knots(edges: set[tuple[_Part, _Part]], apart: set[_Part]) -> Knots:
     graph: dict[str, list[str]] = {}
     origin = {}
     for user, used in edges:
@@ -73,4 +84,6 @@ def _still_tangled(edges: set[tuple[_Part, _Part]], apart: set[_Part]) -> int:
         graph.setdefault(start, []).append(end)
         graph.setdefault(end, [])
     groups = ({origin[node] for node in component} for component in strong_components(graph))
-    return len({folder for group in groups if len(group) > 1 for folder in group})
+    steps = {(start, end) for start, ends in graph.items() for end in ends if origin[start] != origin[end]}
+    pairs = {frozenset((origin[start], origin[end])) for start, end in steps if (end, start) in steps}
+    return Knots(len({folder for group in groups if len(group) > 1 for folder in group}), len(pairs))
