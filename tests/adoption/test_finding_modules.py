@@ -189,7 +189,7 @@ def test_modules_match_the_code_and_a_second_run_changes_nothing(project, layout
 
 
 def test_a_new_sibling_is_noticed(project):
-    adopt(project.write(LAYOUTS["a Python package under src"][0].replace("static/app.js", "static/app.txt")))
+    adopt(project.write("--- src/shop/orders/a.py\nx = 1\n--- src/shop/stock/b.py\nx = 1\n"))
     project.put("src/shop/mail/send.py", "def send(): ...\n")
     assert "contract-missing" in {found.code for found in project.diagnostics()}
     adopt(project)

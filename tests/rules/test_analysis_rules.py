@@ -10,6 +10,7 @@ SCRIPT_EFFECTS = """
         import { writeFileSync as save, constants } from "node:fs";
         import * as children from "child_process";
         import path from "node:path";
+        import { router } from "web-framework";
         let count = 0;
         // save("x") and fetch("y") in a comment
         export function run(open) {
@@ -17,6 +18,7 @@ SCRIPT_EFFECTS = """
           children.exec("ls");  <<< side-effect(exec)
           fetch("/rates");  <<< side-effect(fetch)
           count += 1;  <<< side-effect(count)
+          router.push("/home");
           return open(path.join("a", "b"), constants);
         }
         export function shadowed(fetch, count) { count = fetch("x"); return count; }

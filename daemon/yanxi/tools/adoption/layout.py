@@ -184,9 +184,13 @@ class _Survey:
         return name.startswith(".") or name in _NOT_OURS
 
     def _is_aside(self, folder: str) -> bool:
-        """Tests, examples and build output. Deeper down, a `test` or `build` may well be product."""
+        """Tests, examples, assets and build output. Deeper down, a `test` or `build` may well be product."""
         name, above = paths.basename(folder), paths.parent(folder)
         is_in_python_package = inputs.kind(self._db, paths.join(above, "__init__.py"))
+        if is_in_python_package and set(self.below[folder]) == {"typescript"}:
+            return not any(
+                _is_package(self._db, each) for each in self.below if paths.is_within(each, folder)
+            )
         if name in _OUTPUT and (_is_top(self._db, above) or is_in_python_package):
             files = self.own.get(folder, ())
             return not any(

@@ -43,9 +43,8 @@ def _untangle(db: Database, group: tuple[Module, ...]) -> Tangle:
     parts = sorted({part for edge in edges for part in edge if part[0] != part[1]})
     choices = {glob.escape(part[1]): {part} for part in parts}
     for module in group:
-        choices[paths.join(glob.escape(module.folder), "*")] = {
-            part for part in parts if part[0] == module.folder
-        }
+        if len(every := {part for part in parts if part[0] == module.folder}) > 1:
+            choices[paths.join(glob.escape(module.folder), "*")] = every
     chosen: list[str] = []
     apart: set[_Part] = set()
     before = left = _knots(edges, apart)
