@@ -4,13 +4,15 @@ from lsprotocol import types
 
 from yanxi.model.positions import Span
 
+BYTE_ORDER_MARK = "\ufeff"
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 class Columns:
     def __init__(self, text: str, encoding: str) -> None:
-        """`text` has LF line ends."""
+        """`text` has LF line ends. A byte order mark takes room in the editor's columns, but none in ours."""
         self._lines = [] if text.isascii() else text.split("\n")
+        self._is_marked = text.startswith(BYTE_ORDER_MARK)
         self._codec, self._unit = _CODECS[encoding]
 
     def range(self, span: Span) -> types.Range:
@@ -23,9 +25,28 @@ class Columns:
         if position.line >= len(self._lines):
             return position.line + 1, position.character + 1
         units = self._lines[position.line].encode(self._codec, "replace")[: position.character * self._unit]
-        return position.line + 1, len(units.decode(self._codec, "ignore")) + 1
+        characters = len(units.decode(self._codec, "ignore")) - (self._is_marked and position.line == 0)
+        return position.line + 1, max(characters, 0) + 1
 
     def _position(self, line: int, column: int) -> types.Position:
-        before = self._lines[line - 1][: column - 1] if line <= len(self._lines) else ""
+        characters = column - 1 + (self._is_marked and line == 1)
+        before = self._lines[line - 1][:characters] if line <= len(self._lines) else ""
         wider = len(before.encode(self._codec, "replace")) // self._unit - len(before)
-        return types.Position(line - 1, column - 1 + wider)
+        return types.Position(line - 1, characters + wider)
+
+
+def span_between(text: str, start: int, end: int) -> Span:
+    """The span between two offsets of a text."""
+
+    def place(offset: int) -> tuple[int, int]:
+        return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+    return Span(*place(start), *place(end))
+
+
+def offset_of(text: str, line: int, column: int) -> int:
+    """A place past the end of its line, or of the text, is at that end."""
+    lines = text.split("\n", line)
+    if line > len(lines):
+        return len(text)
+    return sum(map(len, lines[: line - 1])) + line - 1 + min(column - 1, len(lines[line - 1]))

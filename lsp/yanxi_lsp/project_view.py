@@ -1,102 +1,133 @@
 """One project as one editor sees it: the disk, under that editor's unsaved text."""
 
-import os
+import asyncio
 from collections.abc import Callable
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from yanxi.graph.incremental import Database, Feed
-from yanxi.model.diagnostics import SEVERITIES, Diagnostic
-from yanxi.model.positions import Span, with_plain_line_ends
+from yanxi.graph.modules import modules
+from yanxi.model.diagnostics import Diagnostic
 from yanxi.rules.findings import by_path, diagnostics_in
 from yanxi.workspace.overlay import Unsaved
-from yanxi.workspace.reading import read_file
 from yanxi.workspace.workspace import Workspace
-from yanxi_lsp.columns import Columns
+from yanxi_lsp.diagnostics import for_file
+from yanxi_lsp.ledger import Ledger
+from yanxi_lsp.texts import Buffer, Places, Texts, plain
 
-Publish = Callable[[dict[str, list[types.Diagnostic]]], None]
+_Result = TypeVar("_Result")
+Batch = dict[str, list[types.Diagnostic]]
+
+
+class Health(NamedTuple):
+    modules: int = 0
+    errors: int = 0
+    warnings: int = 0
+    indexing: bool = True
+    percentage: int = 0
+    withheld_files: int = 0
 
 
 class ProjectView:
-    def __init__(self, workspace: Workspace, spelt_root: str, encoding: str, publish: Publish) -> None:
+    def __init__(
+        self, workspace: Workspace, texts: Texts, post: Callable[["ProjectView", Batch], None]
+    ) -> None:
+        """`post` is called, on any thread, with the diagnostics to send, and whenever `health` changes."""
         self.workspace = workspace
-        self.uris: dict[str, str] = {}
-        """The editor's own spelling of the files that it has open."""
-        self._spelt_root = spelt_root
-        self._encoding = encoding
-        self._publish = publish
-        self._unsaved: dict[str, str] = {}
+        self.texts = texts
+        self.health = Health()
+        self.is_closed = False
+        self._post = post
         self._feed: Feed[str] | None = None
+        self._ledger = Ledger()
         self._published: dict[str, tuple[str, tuple[Diagnostic, ...]]] = {}
-        self._respelt: set[str] = set()
+        self._uris = texts.uris
+        # With one thread, requests that pile up behind indexing wait in a queue, where they can be cancelled.
+        self._thread = ThreadPoolExecutor(1, "editor")
 
-    def unsaved(self) -> Unsaved:
-        return self._unsaved
-
-    def edit(self, path: str, text: str | None) -> None:
-        """None, or the same text as on disk, gives the file back to the disk."""
-        others = {other: kept for other, kept in self._unsaved.items() if other != path}
-        # It is replaced and never changed, since the workspace's thread may be reading it.
-        unsaved = others if text is None or text == self._on_disk(path) else {**others, path: text}
-        if unsaved != self._unsaved or self._respelt:
-            self._unsaved = unsaved
-            self.workspace.notify()
-
-    def spell(self, path: str, uri: str) -> None:
-        if uri != self.uri(path):
-            self.uris[path] = uri
-            self._respelt.add(path)
-
-    def uri(self, path: str) -> str:
-        return self.uris.get(path) or from_fs_path(os.path.join(self._spelt_root, path)) or ""
-
-    def text(self, path: str) -> str:
-        return self._unsaved[path] if path in self._unsaved else self._on_disk(path)
-
-    def columns(self, path: str) -> Columns:
-        return Columns(self.text(path), self._encoding)
-
-    def on_change(self, db: Database) -> None:
-        self._feed = self._feed or by_path.follow(db)
-        respelt, self._respelt = self._respelt, set()
-        columns = cache(self.columns)
-        batch: dict[str, list[types.Diagnostic]] = {}
-        for path in sorted(self._feed.take() | respelt):
-            uri, found = self.uri(path), diagnostics_in(db, path)
-            old_uri, before = self._published.pop(path, (uri, ()))
-            if (old_uri, before) != (uri, found):
-                batch |= {old_uri: []} if before else {}
-                batch |= {uri: [self._converted(each, columns) for each in found]} if found else {}
-            if found:
-                self._published[path] = uri, found
-        if batch:
-            self._publish(batch)
+    def open(self) -> None:
+        self.workspace.progress_listeners.append(self._on_progress)
+        self.workspace.on_close.append(self._on_workspace_closed)
+        self.workspace.listen(self)
+        self.workspace.hold(self)
 
     def close(self) -> None:
         """Stop listening, and take back what was published."""
+        self.is_closed = True
+        self.workspace.release(self)
         self.workspace.unlisten(self)
-        self._publish({uri: [] for uri, _ in list(self._published.values())})
+        self.workspace.progress_listeners.remove(self._on_progress)
+        self.workspace.on_close.remove(self._on_workspace_closed)
+        self._thread.shutdown(wait=False)
+        self._post(self, {uri: [] for uri, _ in list(self._published.values())})
         self.workspace.later(0, lambda: self._feed.close() if self._feed else None)
 
-    def _on_disk(self, path: str) -> str:
-        content = read_file(str(self.workspace.root / path))
-        return with_plain_line_ends(content.data.decode("utf-8-sig", errors="replace"))
+    async def ask(self, question: Callable[[Database, Texts], _Result]) -> _Result:
+        """Answer off the event loop, from a fresh graph with the editor's text as it is now."""
+        texts = self.texts
 
-    def _converted(self, found: Diagnostic, columns: Callable[[str], Columns]) -> types.Diagnostic:
-        def location(path: str, span: Span) -> types.Location:
-            return types.Location(self.uri(path), columns(path).range(span))
+        def answer() -> _Result:
+            with self.workspace.fresh(texts.unsaved) as db:
+                return question(db, texts)
 
-        return types.Diagnostic(
-            range=columns(found.path).range(found.span),
-            message=found.message,
-            severity=types.DiagnosticSeverity(SEVERITIES.index(found.severity) + 1),
-            code=found.code,
-            source="yanxi",
-            related_information=[
-                types.DiagnosticRelatedInformation(location(place.path, place.span), place.note)
-                for place in found.related
-            ]
-            or None,
+        return await asyncio.wrap_future(self._thread.submit(answer))
+
+    def edit(self, path: str, uri: str, buffer: Buffer | None) -> None:
+        """A buffer with the same text as on disk gives the file back to the disk, as closing it does."""
+        old = self.texts
+        buffers = {other: kept for other, kept in old.buffers.items() if other != path}
+        unsaved = {other: kept for other, kept in old.unsaved.items() if other != path}
+        if buffer:
+            buffers[path] = buffer
+            if (text := plain(buffer.text)) != plain(old.on_disk(path)):
+                unsaved[path] = text
+        uris = old.uris if uri == old.uri(path) else {**old.uris, path: uri}
+        self.texts = old._replace(uris=uris, buffers=buffers, unsaved=unsaved)
+        if unsaved != old.unsaved or uris is not old.uris or path in self._ledger.withheld:
+            self.workspace.notify()
+
+    def saved(self, path: str) -> None:
+        if path in self.texts.unsaved:
+            unsaved = {other: kept for other, kept in self.texts.unsaved.items() if other != path}
+            self.texts = self.texts._replace(unsaved=unsaved)
+            self.workspace.notify()
+
+    def unsaved(self) -> Unsaved:
+        return self.texts.unsaved
+
+    def on_change(self, db: Database) -> None:
+        texts, ledger = self.texts, self._ledger
+        self._feed = self._feed or by_path.follow(db)
+        changed = ledger.update({path: diagnostics_in(db, path) for path in self._feed.take()}, texts.buffers)
+        if texts.uris is not self._uris:
+            changed |= {path for path, _ in texts.uris.items() - self._uris.items()}
+            self._uris = texts.uris
+        places = Places(texts)
+        batch: Batch = {}
+        for path in sorted(changed):
+            uri, found = texts.uri(path), ledger.shown(path)
+            old_uri, before = self._published.pop(path, (uri, ()))
+            if (old_uri, before) != (uri, found):
+                batch |= {old_uri: []} if before else {}
+                batch |= {uri: for_file(found, places)} if found else {}
+            if found:
+                self._published[path] = uri, found
+        counts = ledger.counts
+        self.health = Health(
+            len(modules(db)), counts["error"], counts["warning"], False, 100, len(ledger.withheld)
         )
+        if not self.is_closed:
+            self._post(self, batch)
+
+    def _on_progress(self, done: int, total: int) -> None:
+        health = self.health._replace(indexing=True, percentage=100 * done // total)
+        if health != self.health:
+            self.health = health
+            self._post(self, {})
+            # Indexing ends with `on_change`, which must come even if the files turn out as they were.
+            self.workspace.notify()
+
+    def _on_workspace_closed(self) -> None:
+        self._post(self, {})

@@ -8,10 +8,14 @@ from typing import Any
 
 from cattrs import Converter
 from lsprotocol import types
-from pygls.protocol import LanguageServerProtocol, default_converter, lsp_method
+from pygls.protocol import JsonRPCRequestMessage, LanguageServerProtocol, default_converter, lsp_method
 
 # Building one takes 25 ms, so all connections share it.
 _CONVERTER: Converter = default_converter()  # type: ignore[no-untyped-call]
+# pygls would turn the parameters of our own requests into named tuples, and lose keys that are not names.
+_CONVERTER.register_structure_hook(
+    JsonRPCRequestMessage, lambda message, kind: kind(**{"params": None, **message})
+)
 
 
 def shared_converter() -> Converter:

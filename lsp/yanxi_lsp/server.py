@@ -1,7 +1,9 @@
 """One editor's language server: its projects, its buffers, and the diagnostics on their way to it."""
 
 import asyncio
+import contextlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from lsprotocol import types
@@ -9,11 +11,11 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from yanxi import __version__
-from yanxi.model.positions import with_plain_line_ends
 from yanxi.tools.tool import Client
 from yanxi.workspace.home import find_root
-from yanxi_lsp.project_view import ProjectView
+from yanxi_lsp.project_view import Batch, ProjectView
 from yanxi_lsp.protocol import SharedProcessProtocol, shared_converter
+from yanxi_lsp.texts import Buffer, Texts
 
 
 class EditorServer(LanguageServer):
@@ -31,20 +33,32 @@ class EditorServer(LanguageServer):
         self.client = client
         self.views: dict[str, ProjectView] = {}
         """By real root."""
+        self.lacks_project = asyncio.Event()
+        """Set while one of the editor's folders is in no project."""
         self._loop = asyncio.get_running_loop()
-        self._outbox: dict[str, list[types.Diagnostic]] = {}
+        self._outbox: Batch = {}
+        self._stirred: set[ProjectView] = set()
         self._has_mail = asyncio.Event()
 
-    def follow_folders(self) -> bool:
-        """Match the projects to the editor's folders and open files. Says whether each folder has one."""
+    def folders(self) -> list[str]:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
-        folders = [path for uri in uris if uri and (path := to_fs_path(uri))] or [self.client.folder]
-        in_folders = [self._view_for(folder) for folder in folders]
-        opened = [self.locate(uri) for uri in self.workspace.text_documents]
-        wanted = [*in_folders, *(found[0] for found in opened if found)]
+        return [path for uri in uris if uri and (path := to_fs_path(uri))] or [self.client.folder]
+
+    def follow_folders(self) -> None:
+        """Match the projects to the editor's folders and open files."""
+        known = list(self.views.values())
+        wanted = [self._view_for(folder) for folder in self.folders()]
+        if all(wanted):
+            self.lacks_project.clear()
+        else:
+            self.lacks_project.set()
+        for document in self.workspace.text_documents.values():
+            if found := self.locate(document.uri):
+                wanted.append(found[0])
+                if found[0] not in known:
+                    found[0].edit(found[1], document.uri, Buffer(document.source, document.version))
         for root in [root for root, view in self.views.items() if view not in wanted]:
             self._leave(root)
-        return all(in_folders)
 
     def locate(self, uri: str) -> tuple[ProjectView, str] | None:
         """The project that holds a file, and the file's path in it."""
@@ -55,14 +69,14 @@ class EditorServer(LanguageServer):
         real = Path(os.path.realpath(os.path.dirname(location)), os.path.basename(location))
         return view, real.relative_to(view.workspace.root).as_posix()
 
-    def set_text(self, uri: str, text: str | None) -> None:
-        if found := self.locate(uri):
-            view, path = found
-            view.spell(path, uri)
-            view.edit(path, None if text is None else with_plain_line_ends(text.removeprefix("\ufeff")))
+    def say(self, kind: types.MessageType, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(kind, f"Yanxi: {message}"))
 
-    async def deliver(self, writer: asyncio.StreamWriter) -> None:
-        """Send diagnostics as fast as the editor reads them. Only the newest for each file waits."""
+    async def deliver(self, writer: asyncio.StreamWriter, then: Callable[[set[ProjectView]], None]) -> None:
+        """Send diagnostics as fast as the editor reads them. Only the newest for each file waits.
+
+        `then` hears, after the diagnostics, in which projects something has happened.
+        """
         while await self._has_mail.wait():
             self._has_mail.clear()
             while self._outbox:
@@ -71,6 +85,8 @@ class EditorServer(LanguageServer):
                     types.PublishDiagnosticsParams(uri, self._outbox.pop(uri))
                 )
                 await writer.drain()
+            stirred, self._stirred = self._stirred, set()
+            then(stirred)
 
     def leave_all(self) -> None:
         for root in list(self.views):
@@ -88,20 +104,22 @@ class EditorServer(LanguageServer):
             )
             encoding = self.workspace.position_encoding
             workspace = self.client.workspaces.at(root)
-            view = ProjectView(workspace, spelt, getattr(encoding, "value", encoding) or "utf-16", self._post)
-            self.views[root] = view
-            workspace.listen(view)
-            workspace.hold(view)
+            texts = Texts(workspace.root, spelt, getattr(encoding, "value", encoding) or "utf-16")
+            view = self.views[root] = ProjectView(workspace, texts, self._post)
+            self._post(view, {})
+            view.open()
         return self.views.get(root or "")
 
     def _leave(self, root: str) -> None:
-        view = self.views.pop(root)
-        view.workspace.release(view)
-        view.close()
+        self.views.pop(root).close()
 
-    def _post(self, batch: dict[str, list[types.Diagnostic]]) -> None:
+    def _post(self, view: ProjectView, batch: Batch) -> None:
         def put() -> None:
-            self._outbox.update(batch)
+            # What the workspace's thread posts while the view closes must not bring its findings back.
+            self._outbox.update({uri: [] for uri in batch} if view.is_closed else batch)
+            self._stirred.add(view)
             self._has_mail.set()
 
-        self._loop.call_soon_threadsafe(put)
+        # A workspace may close after the daemon's loop has.
+        with contextlib.suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(put)

@@ -3,30 +3,40 @@
 from lsprotocol import types
 
 from yanxi_lsp.server import EditorServer
+from yanxi_lsp.texts import Buffer
 
 
 def register(server: EditorServer) -> None:
     @server.feature(types.INITIALIZED)
     def initialized(parameters: types.InitializedParams) -> None:
         server.follow_folders()
+        if not server.views:
+            where = ", ".join(server.folders())
+            server.say(types.MessageType.Warning, f"no project at or above {where}; run `yanxi init` there")
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def folders_changed(parameters: types.DidChangeWorkspaceFoldersParams) -> None:
         server.follow_folders()
 
+    def set_buffer(uri: str, buffer: Buffer | None) -> None:
+        if found := server.locate(uri):
+            found[0].edit(found[1], uri, buffer)
+
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(parameters: types.DidOpenTextDocumentParams) -> None:
-        server.set_text(parameters.text_document.uri, parameters.text_document.text)
+        document = parameters.text_document
+        set_buffer(document.uri, Buffer(document.text, document.version))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(parameters: types.DidChangeTextDocumentParams) -> None:
         for change in parameters.content_changes[-1:]:
-            server.set_text(parameters.text_document.uri, change.text)
+            set_buffer(parameters.text_document.uri, Buffer(change.text, parameters.text_document.version))
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(parameters: types.DidSaveTextDocumentParams) -> None:
-        server.set_text(parameters.text_document.uri, None)
+        if found := server.locate(parameters.text_document.uri):
+            found[0].saved(found[1])
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(parameters: types.DidCloseTextDocumentParams) -> None:
-        server.set_text(parameters.text_document.uri, None)
+        set_buffer(parameters.text_document.uri, None)

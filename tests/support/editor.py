@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from anyio.from_thread import start_blocking_portal
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
+from pygls.protocol import JsonRPCNotification, JsonRPCResponseMessage
 
 from tests.support.processes import YANXI, wait_for
 
@@ -18,6 +19,10 @@ class Editor:
         self.diagnostics = {}
         """The latest for each URI."""
         self.history = []
+        self.statuses = []
+        self.changes = []
+        self.messages = []
+        self.progress = []
         self.client = portal.call(self._start)
         self._version = 0
 
@@ -56,8 +61,26 @@ class Editor:
         wait_for(lambda: self.codes(path) == list(codes))
         return self.diagnostics.get(self.uri(path), [])
 
+    def expect_status(self, **wanted):
+        wait_for(lambda: self.statuses and wanted.items() <= self.statuses[-1].items())
+
+    def expect_message(self, text):
+        wait_for(lambda: any(text in said.message for said in self.messages))
+        return next(said for said in self.messages if text in said.message)
+
     async def _start(self):
         client = LanguageClient("test", "1")
+        # Yanxi's own messages stay plain JSON, as other clients see them.
+        for kind in (JsonRPCNotification, JsonRPCResponseMessage):
+            client.protocol._converter.register_structure_hook(kind, lambda message, kind: kind(**message))
+        for method, heard in {
+            "yanxi/status": self.statuses,
+            "yanxi/changed": self.changes,
+            types.WINDOW_SHOW_MESSAGE: self.messages,
+            types.PROGRESS: self.progress,
+            types.WINDOW_WORK_DONE_PROGRESS_CREATE: [],
+        }.items():
+            client.feature(method)(lambda parameters, heard=heard: heard.append(parameters))
 
         @client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def published(parameters):
@@ -69,14 +92,21 @@ class Editor:
 
 
 @contextmanager
-def editor(root, encoding="utf-16"):
+def editor(root, encoding="utf-16", folders=None, modern=True):
+    """A `modern` editor shows progress, and takes edits that carry versions and create files."""
     with start_blocking_portal() as portal:
         made = Editor(portal, root)
         try:
             general = types.GeneralClientCapabilities(position_encodings=[encoding])
+            capabilities = types.ClientCapabilities(general=general)
+            if modern:
+                edits = types.WorkspaceEditClientCapabilities(True, [types.ResourceOperationKind.Create])
+                capabilities.workspace = types.WorkspaceClientCapabilities(workspace_edit=edits)
+                capabilities.window = types.WindowClientCapabilities(work_done_progress=True)
+            named = folders and [types.WorkspaceFolder(folder.as_uri(), folder.name) for folder in folders]
             made.request(
                 types.INITIALIZE,
-                types.InitializeParams(types.ClientCapabilities(general=general), root_uri=root.as_uri()),
+                types.InitializeParams(capabilities, root_uri=root.as_uri(), workspace_folders=named),
             )
             made.notify(types.INITIALIZED, types.InitializedParams())
             yield made

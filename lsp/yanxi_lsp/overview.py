@@ -1,0 +1,114 @@
+"""The requests behind an editor's tree of modules and its list of findings."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from yanxi.graph.dependencies import dependencies
+from yanxi.graph.entries import entries
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import definition
+from yanxi.graph.modules import Module, contract, modules
+from yanxi.graph.targets import Symbol
+from yanxi.knowledge.summary import purpose
+from yanxi.model.positions import Span
+from yanxi.rules.declared import declared
+from yanxi.rules.findings import all_diagnostics, module_diagnostics
+from yanxi_lsp.diagnostics import severity_of
+from yanxi_lsp.server import EditorServer
+from yanxi_lsp.texts import Places, Texts
+
+
+class EntryRow(NamedTuple):
+    name: str
+    signature: str
+    path: str
+    span: Span
+
+
+class Row(NamedTuple):
+    """All that a tree or a diagram shows of one module."""
+
+    module: Module
+    status: str
+    purpose: str
+    errors: int
+    warnings: int
+    dependencies: tuple[str, ...]
+    entries: tuple[EntryRow, ...]
+
+
+def register(server: EditorServer) -> None:
+    async def from_all(question: Callable[[Database, Texts], list[dict[str, Any]]]) -> list[dict[str, Any]]:
+        return [item for _, view in sorted(server.views.items()) for item in await view.ask(question)]
+
+    @server.feature("yanxi/modules")
+    async def list_modules(parameters: dict[str, Any] | None) -> list[dict[str, Any]]:
+        return await from_all(_modules)
+
+    @server.feature("yanxi/findings")
+    async def list_findings(parameters: dict[str, Any] | None) -> list[dict[str, Any]]:
+        return await from_all(_findings)
+
+
+def rows(db: Database) -> tuple[Row, ...]:
+    return tuple(_row(db, module) for module in modules(db).values())
+
+
+@query
+def _row(db: Database, module: Module) -> Row:
+    own, listed = declared(db, module.folder), []
+    for name, target in entries(db, module.folder).items():
+        if isinstance(target, Symbol) and (found := definition(db, target)):
+            listed.append(EntryRow(name, found.signature, target.path, found.span))
+        elif own:
+            listed.append(EntryRow(name, "", *own.entry(name)))
+    severities = [found.severity for found in module_diagnostics(db, module.name)]
+    sound = contract(db, module.folder)
+    return Row(
+        module,
+        sound.status if sound else "no valid contract",
+        purpose(db, module.folder),
+        severities.count("error"),
+        severities.count("warning"),
+        tuple(other.name for other in dependencies(db, module.folder)),
+        tuple(listed),
+    )
+
+
+def _modules(db: Database, texts: Texts) -> list[dict[str, Any]]:
+    places = Places(texts)
+    return [
+        {
+            "root": texts.uri(""),
+            "name": row.module.name,
+            "uri": texts.uri(row.module.contract_path),
+            "status": row.status,
+            "language": row.module.language.name if row.module.language else "unknown",
+            "purpose": row.purpose,
+            "errors": row.errors,
+            "warnings": row.warnings,
+            "entries": [
+                {"name": entry.name, "signature": entry.signature, **_at(places, entry.path, entry.span)}
+                for entry in row.entries
+            ],
+        }
+        for row in rows(db)
+    ]
+
+
+def _findings(db: Database, texts: Texts) -> list[dict[str, Any]]:
+    places = Places(texts)
+    return [
+        {
+            **_at(places, found.path, found.span),
+            "code": found.code,
+            "severity": severity_of(found),
+            "message": found.message,
+        }
+        for found in all_diagnostics(db)
+    ]
+
+
+def _at(places: Places, path: str, span: Span) -> dict[str, Any]:
+    location = places.location(path, span)
+    return {"uri": location.uri, "range": location.range}

@@ -1,0 +1,74 @@
+"""A project's files as one editor has them at one moment: their URIs, their text and their columns."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.uris import from_fs_path
+
+from yanxi.model.positions import Span, with_plain_line_ends
+from yanxi.workspace.overlay import Unsaved
+from yanxi.workspace.reading import read_file
+from yanxi_lsp.columns import BYTE_ORDER_MARK, Columns
+
+
+class Buffer(NamedTuple):
+    """An open file, exactly as the editor sent it."""
+
+    text: str
+    version: int | None
+
+
+class Texts(NamedTuple):
+    """It is replaced and never changed, since other threads may be reading it."""
+
+    root: Path
+    spelt_root: str
+    """The root as the editor names it, which may be through a link."""
+    encoding: str
+    uris: Mapping[str, str] = {}
+    """The editor's own spelling of the files that it has opened."""
+    buffers: Mapping[str, Buffer] = {}
+    unsaved: Unsaved = {}
+
+    def uri(self, path: str) -> str:
+        location = os.path.join(self.spelt_root, path) if path else self.spelt_root
+        return self.uris.get(path) or from_fs_path(location) or ""
+
+    def text(self, path: str) -> str:
+        """What the graph's positions refer to."""
+        return self.unsaved[path] if path in self.unsaved else plain(self.on_disk(path))
+
+    def in_editor(self, path: str) -> str:
+        """What an edit is applied to, with its own line ends."""
+        return self.buffers[path].text if path in self.buffers else self.on_disk(path)
+
+    def on_disk(self, path: str) -> str:
+        return read_file(os.path.join(self.root, path)).data.decode("utf-8-sig", errors="replace")
+
+    def columns(self, path: str) -> Columns:
+        is_marked = path in self.buffers and self.buffers[path].text.startswith(BYTE_ORDER_MARK)
+        return Columns(BYTE_ORDER_MARK * is_marked + self.text(path), self.encoding)
+
+
+class Places:
+    """Turns many spans into the editor's terms, reading each file once."""
+
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self._known: dict[str, tuple[str, Columns]] = {}
+
+    def location(self, path: str, span: Span) -> types.Location:
+        if path not in self._known:
+            self._known[path] = self._texts.uri(path), self._texts.columns(path)
+        uri, columns = self._known[path]
+        return types.Location(uri, columns.range(span))
+
+    def range(self, path: str, span: Span) -> types.Range:
+        return self.location(path, span).range
+
+
+def plain(text: str) -> str:
+    return with_plain_line_ends(text.removeprefix(BYTE_ORDER_MARK))

@@ -1,0 +1,100 @@
+"""Lets an editor list and run the tools."""
+
+import asyncio
+import dataclasses
+import logging
+import os
+from typing import Any
+
+import msgspec
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from yanxi.model.errors import UserError
+from yanxi.tools.registry import call_tool, tools_for
+from yanxi.tools.rendering import compact
+from yanxi_lsp.server import EditorServer
+
+RUN_TESTS = "yanxi.server.runTests"
+SYNC = "yanxi.server.sync"
+_LONGEST_MESSAGE = 600
+_log = logging.getLogger(__name__)
+
+
+class _Run(msgspec.Struct):
+    name: str
+    arguments: dict[str, Any] | tuple[()] | None = None
+    """Lua has one value for an empty list and an empty object."""
+    uri: str | None = None
+
+
+def register(server: EditorServer) -> None:
+    @server.feature("yanxi/tools")
+    async def list_tools(parameters: dict[str, Any] | None) -> list[dict[str, Any]]:
+        return await asyncio.to_thread(_described, server)
+
+    @server.feature("yanxi/runTool")
+    async def run_tool(parameters: dict[str, Any] | None) -> dict[str, Any]:
+        try:
+            run = msgspec.convert(parameters, _Run)
+        except msgspec.ValidationError as error:
+            return _failure(f"yanxi/runTool: {error}")
+        return await _run(server, run)
+
+    @server.command(RUN_TESTS)
+    async def run_tests(uri: str, module: str) -> dict[str, Any]:
+        return _shown(server, await _run(server, _Run("module_validate", {"module": module}, uri)))
+
+    @server.command(SYNC)
+    async def sync(uri: str, module: str) -> dict[str, Any]:
+        return _shown(server, await _run(server, _Run("module_sync", {"module": module}, uri)))
+
+
+def _described(server: EditorServer) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": tool.name,
+            "command": tool.command,
+            "description": tool.description,
+            "effect": tool.effect,
+            "parameters": tool.parameters.model_json_schema(),
+        }
+        for tool in tools_for(server.client).values()
+    ]
+
+
+async def _run(server: EditorServer, run: _Run) -> dict[str, Any]:
+    folder = to_fs_path(run.uri) if run.uri else next(iter(server.views), server.folders()[0])
+    if folder is None:
+        return _failure(f"`{run.uri}` is not a file URI")
+    # The copy shares `on_close`, so whatever a tool holds is let go when the editor leaves.
+    client = dataclasses.replace(
+        server.client, folder=folder if os.path.isdir(folder) else os.path.dirname(folder)
+    )
+
+    def answer() -> dict[str, Any]:
+        call, given = call_tool(client, run.name, dict(run.arguments or {}))
+        return {"text": compact(call, given), "failed": given.failed, "data": msgspec.to_builtins(given.data)}
+
+    try:
+        return await asyncio.to_thread(answer)
+    except UserError as error:
+        return _failure(str(error))
+    except Exception as error:
+        _log.exception("%s failed", run.name)
+        return _failure(f"internal error in {run.name} ({type(error).__name__}: {error}); see `yanxi logs`")
+    finally:
+        # The tool may have started a project.
+        if server.lacks_project.is_set() and not server.protocol.exited.is_set():
+            server.follow_folders()
+
+
+def _failure(message: str) -> dict[str, Any]:
+    return {"text": message, "failed": True, "data": None}
+
+
+def _shown(server: EditorServer, answer: dict[str, Any]) -> dict[str, Any]:
+    text = answer["text"]
+    kind = types.MessageType.Error if answer["failed"] else types.MessageType.Info
+    server.say(kind, text[:_LONGEST_MESSAGE] + "…" * (len(text) > _LONGEST_MESSAGE))
+    return answer
