@@ -68,6 +68,7 @@ app/main.ts ./a.ts project app/a.ts
 app/main.ts ./b.js project app/b.tsx
 app/main.ts ./c.mjs project app/c.mts
 app/main.ts ./both project app/both.d.ts
+app/main.ts ./both.ts project app/both.d.ts
 app/main.js ./both project app/both.js
 app/main.ts ./user.service project app/user.service.ts
 app/main.ts ./folder project app/folder.ts
@@ -221,6 +222,7 @@ def test_dependencies_and_side_effects(project):
         let later: typeof import("../shop");
         export * from "../shop";  <<< dependency-undeclared(../shop)
         import fs, { readFileSync } from "node:fs";
+        import router from "router";
         const { exec } = require("child_process");
         const seen = new Set();
         let count = 0;
@@ -231,6 +233,6 @@ def test_dependencies_and_side_effects(project):
           globalThis.fetch("/");  <<< side-effect(fetch)
           count++;  <<< side-effect(count)
           seen.add(1);  <<< side-effect(seen)
-          fetch("exec()"), list.push(1); // readFileSync()
+          fetch("exec()"), list.push(1), router.push("/"); // readFileSync()
         }
     """)

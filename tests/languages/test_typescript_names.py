@@ -166,7 +166,15 @@ CASES = {
         declare module "*.svg" { const url: string; export default url; }
         declare global { interface Window {} }
         export {};
+        --- shop/ambient.d.ts
+        declare module "shop" { namespace Types {} }
+        --- shop/documented.js
+        /** @typedef {{ sizes: { small: number } }} Options */
+        /** @callback Done */
+        export {};
         --- app.ts
+        import { Types } from "./shop/ambient";
+        import type { Options, Done, sizes } from "./shop/documented.js";  <<< symbol-missing(sizes)
         import native, { Unexported, call, gone } from "./shop/native";  <<< symbol-missing(gone)
         import { Added, more } from "./shop/stock";
         import { url } from "./shop/patch";  <<< symbol-missing(url)

@@ -130,7 +130,7 @@ class Facts(Struct, frozen=True, array_like=True, gc=False):
     star_names: tuple[str, ...] | None = None
     """Python's `__all__`, where it is a plain list."""
     package: str = ""
-    """Go's package clause."""
+    """Go's package clause. In Python, `*` marks a file that installs an import hook."""
     doc: str = ""
     """The first paragraph of the file's or package's documentation, on one line."""
     open_ended: bool = False

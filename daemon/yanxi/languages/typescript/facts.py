@@ -50,6 +50,9 @@ def extract(text: str, extension: str) -> Facts:
     commonjs = CommonJsReader(source, definitions, walker.imports)
     if not definitions.has_export_statement or definitions.assigned:
         exports += commonjs.read(walker.references.commonjs)
+    # With no exports, `declare module "shop"` is the package itself, and other files may declare more of it.
+    is_script = not exports and not definitions.has_export_statement
+    is_ambient = is_script and any(item.implied and item.source[0] != "." for item in imports)
     bound = {WHOLE_UNIT, *(found.name for found in definitions.found)}
     bound.update(item.alias or "" for item in imports if item.top_level)
     exports = [
@@ -58,6 +61,11 @@ def extract(text: str, extension: str) -> Facts:
         else replace(export, local="")
         for export in exports
     ]
+    if not is_typed and "@" in text:
+        taken = {export.name for export in exports}
+        exports += (
+            Export(name) for name in literals.type_names(source, walker.comments) if name not in taken
+        )
     if excused := _excused_lines(source, walker.comments):
         references = [replace(use, optional=True) if use.line in excused else use for use in references]
         imports = [
@@ -73,7 +81,7 @@ def extract(text: str, extension: str) -> Facts:
         tuple(references),
         tuple(exports),
         doc=literals.file_documentation(source, root),
-        open_ended=root.has_error or commonjs.open_ended,
+        open_ended=root.has_error or commonjs.open_ended or is_ambient,
         problem=source.syntax_error(root) if root.has_error and not is_flow else None,
         ignores=source.ignores(walker.comments),
         arguments=tuple(

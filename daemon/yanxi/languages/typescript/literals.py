@@ -16,6 +16,8 @@ _FILE_TAG = re.compile(r"@(?:file(?:overview)?|overview|packageDocumentation|mod
 _DESCRIBING_TAG = re.compile(r"@(?:file(?:overview)?|overview|description|desc|summary)\b")
 _LINK = re.compile(r"\{@link\w*\s+([^}]*)\}")
 _NOT_DOCUMENTATION = re.compile(r"(?i)copyright|licen[cs]e|eslint|prettier|<reference|yanxi:|generated")
+_TYPE_TAG = re.compile(r"@(?:typedef|callback)\b")
+_TYPE_TOKEN = re.compile(r"[{}]|[\w$]+")
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?")
 
 
@@ -52,6 +54,18 @@ def file_documentation(source: Source, root: Node) -> str:
                 return summary
         node = following
     return ""
+
+
+def type_names(source: Source, comments: list[Node]) -> Iterator[str]:
+    """The types that JSDoc defines, which TypeScript files may import."""
+    for comment in map(source.text, comments):
+        for tagged in _TYPE_TAG.split(comment)[1:]:
+            depth = 0
+            for token in _TYPE_TOKEN.findall(tagged):
+                depth += (token == "{") - (token == "}")
+                if not depth and token != "}":
+                    yield token
+                    break
 
 
 def error_codes(source: Source, error: Node) -> Iterator[Mark]:

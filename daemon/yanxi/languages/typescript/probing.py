@@ -67,6 +67,7 @@ def _candidates(path: str, typed: bool) -> list[str]:
     sources, declarations = _WRITTEN_AS[ending]
     scripts = (ending, ".jsx") if ending else ("", ".js", ".jsx")
     if path.endswith(TYPESCRIPT_EXTENSIONS):
-        return [path]
+        # Declarations that the compiler emits keep the `./cart.ts` of their source.
+        return [path, re.sub(r"\.([cm]?ts)x?$", r".d.\1", path)]
     order = (*sources, declarations, *scripts) if typed else (*scripts, *sources, declarations)
     return [stem + suffix for suffix in (*order, *(() if ending else _LAST_RESORTS))]

@@ -226,7 +226,8 @@ def _namespace(walker: Walker, node: Node, scope: Scope) -> Rest:
         # Writing to a name that a file lacks is how any file adds one to another.
         index = walker.imports.add_augmented(content)
         for statement in items(rest[-1]):
-            declared = field(statement, "declaration")
+            is_wrapped = statement.type == "expression_statement"
+            declared = statement.named_children[0] if is_wrapped else field(statement, "declaration")
             for holder in (
                 items(declared) if declared.type.startswith(("lexical", "variable")) else [declared]
             ):
