@@ -132,3 +132,14 @@ def test_a_broken_contract_is_not_deprecated(project):
     project.write(SHOP).put("source/modules/stock/module.json", '{"name": "stock",\n}')
     with pytest.raises(UserError, match=r"module.json:2 must be mended"):
         project.call("module_deprecate", module="stock", new_status="archived", reason="Gone")
+
+
+def test_nothing_is_added_where_an_open_code_block_would_hide_it(started):
+    started.put(LESSONS, "- one\n```\n")
+    with pytest.raises(UserError, match="ends inside a code block"):
+        started.call("memory_write", kind="lesson", content="two")
+
+
+def test_colour_codes_and_control_characters_are_dropped(started):
+    started.call("memory_write", kind="lesson", content="\x1b[31mred\x1b[0m\0 alert")
+    assert "\n- red alert [" in started.read(LESSONS)

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -242,3 +243,48 @@ def test_a_rebase_that_stashes_an_edit_changes_nothing_else(branches):
     branches.git("rebase", "--autostash", "main")
     editor.settle()
     assert branches.git("status", "--porcelain") == f" M {AUTH}\n"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_saves_the_contracts_match_the_source_and_at_last_are_as_they_began(site, seed):
+    chance, editor, before = random.Random(seed), Editor(site), site.snapshot()
+    for size in [*chance.choices(range(1, 4), k=5), 0]:
+        defined = chance.sample(["a", "login", "lo", "zed"], size)
+        called = chance.sample(defined, chance.randint(0, size))
+        files = {
+            AUTH: LOGOUT + "".join(f"def {name}(): ...\n" for name in defined),
+            WEB: before[WEB].decode() + "".join(f"auth.{name}()\n" for name in called),
+        }
+        for path in chance.sample(sorted(files), 2):
+            (editor.save if chance.random() < 0.5 else site.put)(path, files[path])
+        editor.settle()
+        assert list(editor.listed()) == sorted([*defined, "logout"])
+        assert set((editor.listed("calls", WEB_CONTRACT) or {}).get("auth", ())) <= set(called)
+    assert all(site.snapshot()[path] == before[path] for path in (AUTH_CONTRACT, WEB_CONTRACT))
+
+
+@pytest.mark.parametrize(
+    ("language", "filename", "source", "entry"),
+    [
+        ("go", "mail.go", "package mail\n\n// Sends it.\nfunc {}() {{}}\n", "Send"),
+        ("typescript", "index.ts", "/** Sends it. */\nexport function {}() {{}}\n", "send"),
+        ("javascript", "mail.js", "/** Sends it. */\nexport const {} = () => 1;\n", "send"),
+    ],
+)
+def test_the_other_languages(site, language, filename, source, entry):
+    path = "source/modules/mail/module.json"
+    site.write(f'--- {path}\n@contract language="{language}" interface={{"entries": {{}}}}')
+    editor = Editor(site)
+    for name in (entry[:2], entry):
+        editor.save(f"source/modules/mail/{filename}", source.format(name))
+        assert editor.listed(path=path) == {name: {"description": "Sends it."}}
+
+
+def test_a_restarted_daemon_takes_back_what_the_last_one_added(project):
+    project.write(SITE)
+    for name in ("lo", "login"):
+        project.run("start").check_returncode()
+        project.put(AUTH, LOGOUT + f"def {name}(): ...\n")
+        wait_for(lambda name=name: f'"{name}"' in project.read(AUTH_CONTRACT))
+        project.run("stop").check_returncode()
+    assert list(json.loads(project.read(AUTH_CONTRACT))["interface"]["entries"]) == ["login", "logout"]

@@ -34,6 +34,7 @@ _HEADING = re.compile(r"#{1,6}\s*(ADR[- ]?\w+)[\s:\uff1a.-]*(.*)", re.IGNORECASE
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LABEL = re.compile(r"([^:\uff1a]{1,30})[:\uff1a](?:\*\*)?(.*)")
 _ESCAPE = re.compile(r"\\([|<>\]`#])")
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 _SUBJECT = re.compile(r"`([^`\s]+)` failed ")
 _WORD = re.compile(r"[a-z0-9_]+(?:-[a-z0-9_]+)*")
 
@@ -98,6 +99,16 @@ def gist(text: str) -> str:
     return unicodedata.normalize("NFKC", _plain(text)).casefold().rstrip(".。 ")
 
 
+def printable(text: str) -> str:
+    """Without colour codes and control characters. A NUL would make git take the file for a binary one."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def ends_in_example(text: str) -> bool:
+    """Whether a code block or a comment is left open, and would hide what is added after it."""
+    return [*_prose_lines(f"{text}\nprobe")][-1:] != ["probe"]
+
+
 def without_item_marks(line: str) -> str:
     """The text of a line that may have been given with its bullet and its date."""
     note = _note(line) or _note(f"- {line}")
@@ -153,7 +164,7 @@ def _note(line: str) -> Note | None:
 def _prose_lines(text: str) -> Iterator[str]:
     """Examples in comments and code blocks are no memories."""
     fence = ""
-    for line in with_plain_line_ends(text).removeprefix("\ufeff").split("\n"):
+    for line in with_plain_line_ends(printable(text)).split("\n"):
         opening = _FENCE.match(line)
         if fence:
             closing = "-->" in line if fence == "<!--" else bool(opening and opening[1].startswith(fence))

@@ -96,7 +96,7 @@ def map_of(values: Schema) -> Schema:
 
 
 def union(given: Iterable[Schema]) -> Schema:
-    options = [part for option in given for part in option.get("anyOf", [option])]
+    options: list[Schema] = [part for option in given for part in option.get("anyOf", [option])]
     if not options or not all(options):
         return {}
     if len(options) == 1:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from yanxi.graph.modules import Module
 from yanxi.knowledge.markdown import shortened
-from yanxi.knowledge.memory import LESSONS_FILE, failure_prefix, gist, read_notes
+from yanxi.knowledge.memory import LESSONS_FILE, failure_prefix, gist, printable, read_notes
 from yanxi.model.diagnostics import Diagnostic, worst_first
 from yanxi.model.errors import UserError
 from yanxi.model.paths import MEMORY_FOLDER
@@ -46,7 +46,7 @@ def record_failures(call: Call, module: Module, findings: Iterable[Diagnostic]) 
 
 def _lesson(module: Module, found: Diagnostic) -> str:
     # What follows a semicolon is advice, which changes as the code around the fault does.
-    cause = found.message.partition("\n")[0].partition("; ")[0]
+    cause = printable(found.message).partition("\n")[0].partition("; ")[0]
     return shortened(failure_prefix(found.module or module.name, found.code) + cause, _LONGEST_LESSON)
 
 

@@ -9,6 +9,7 @@ from yanxi.knowledge.memory import (
     DECISIONS_FILE,
     LESSONS_FILE,
     decision_row,
+    printable,
     without_item_marks,
 )
 from yanxi.model.errors import UserError
@@ -59,10 +60,9 @@ def memory_write(call: Call, parameters: MemoryParameters) -> Answer:
 
 
 def checked_text(argument: str, text: str) -> str:
-    """Without control characters, which would make git take the file for a binary one."""
     if len(text) > LONGEST_CONTENT:
         raise UserError(f"`{argument}` has {len(text):,} characters; the most is {LONGEST_CONTENT:,}")
-    text = re.sub(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]", "", text).strip()
+    text = printable(text).strip()
     if not text:
         raise UserError(f"`{argument}` is empty; say what should be remembered")
     return text

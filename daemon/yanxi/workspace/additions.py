@@ -16,9 +16,9 @@ from yanxi.graph.links import definition, missing, targets
 from yanxi.graph.modules import Module, contract, module_files, module_named, modules, read_files
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model import contract_edits, paths
-from yanxi.model.json_document import Pointer, read_json
+from yanxi.model.json_document import JsonDocument, Pointer, read_json
 from yanxi.model.json_edits import remove, set_value, value_at
-from yanxi.workspace import git
+from yanxi.workspace import git, saves
 from yanxi.workspace.home import project_state_folder
 from yanxi.workspace.reading import Content, as_document
 
@@ -116,13 +116,24 @@ def is_untouched(db: Database, addition: Addition) -> bool:
     return bool(document and (document.problem or _within(document.value, addition.item) == addition.value))
 
 
-def is_committed(db: Database, root: Path, module: Module, item: Item) -> bool:
-    """Staging counts, and so does the snapshot that stands in for a commit outside git."""
-    blobs = filter(None, (git.blob_at(root, version, module.contract_path) for version in (":0", "HEAD")))
-    documents = [read_json(as_document(Content(blob))) for blob in blobs]
-    if git.find_repository(root) is None and not item.dependency:
-        documents += filter(None, [inputs.json_document(db, snapshot_path(module.name))])
-    return any(_within(document.value, item) is not None for document in documents)
+class History:
+    """What git holds, read once for each round of syncing."""
+
+    def __init__(self, db: Database, root: Path) -> None:
+        self.head = saves.head(root)
+        self._db = db
+        self._root = root
+        self._versions: dict[Module, list[JsonDocument]] = {}
+
+    def holds(self, module: Module, item: Item) -> bool:
+        """Staging counts as a commit, and so does the snapshot that stands in for one outside git."""
+        if git.find_repository(self._root) is None:
+            snapshot = inputs.json_document(self._db, snapshot_path(module.name))
+            return bool(snapshot and not item.dependency and _within(snapshot.value, item) is not None)
+        if module not in self._versions:
+            blobs = (git.blob_at(self._root, version, module.contract_path) for version in (":0", "HEAD"))
+            self._versions[module] = [read_json(as_document(Content(blob))) for blob in blobs if blob]
+        return any(_within(document.value, item) is not None for document in self._versions[module])
 
 
 def is_litter(db: Database, module: Module, item: Item) -> bool:

@@ -11,6 +11,7 @@ from yanxi.knowledge.memory import (
     DECISION_ROWS,
     DECISIONS_FILE,
     LESSONS_FILE,
+    ends_in_example,
     gist,
     next_decision_number,
     read_decisions,
@@ -103,6 +104,8 @@ class Memory:
         if not lines:
             return
         text = self._read(filename)
+        if ends_in_example(text):
+            raise UserError(f"{self.path(filename)} ends inside a code block or a comment; close it first")
         is_new, line_end = not text, next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
         text = text or _TITLES.get(filename, "")
         text += line_end * bool(text.removeprefix("\ufeff") and not text.endswith(("\n", "\r")))

@@ -85,10 +85,8 @@ class Reader(TypeReader[ast.expr]):
         """The plain name of a type from outside the project, and what stands in its brackets."""
         arguments: list[ast.expr] = []
         if isinstance(node, ast.Subscript):
-            node, arguments = (
-                node.value,
-                node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice],
-            )
+            arguments = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+            node = node.value
         named = self.resolve(path, ast.unparse(node)) if isinstance(node, ast.Name | ast.Attribute) else None
         name = named.name if named and named.path is None else ""
         return name.rpartition(".")[2] if name.startswith(_STANDARD_PREFIXES) else name, arguments

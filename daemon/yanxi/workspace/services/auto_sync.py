@@ -15,7 +15,7 @@ from yanxi.rules.cross_module.calls import undeclared_calls
 from yanxi.rules.declared import declared
 from yanxi.rules.source.entries import undeclared_functions
 from yanxi.workspace import additions, git, saves
-from yanxi.workspace.additions import Addition, Item, Record, described, items_in_source
+from yanxi.workspace.additions import Addition, History, Item, Record, described, items_in_source
 from yanxi.workspace.contracts import contract_text
 from yanxi.workspace.service import AlwaysOn, Service
 from yanxi.workspace.writes import ConflictError, Transaction
@@ -74,6 +74,9 @@ class AutoSync(Service):
             return
         for module in touched:
             self._remember(self._known, module, only_add=is_busy)
+        for folder in map(paths.parent, self._edited):
+            if module_at(self.db, folder) is None:
+                self._known.pop(folder, None)
         self._edited.clear()
 
     def _may_sync(self, module: Module) -> bool:
@@ -101,17 +104,17 @@ class AutoSync(Service):
         """Whether a contract changed, which may make another module's call one to an entry."""
         db, root = self.db, self.workspace.root
         record = Record(root)
-        if not record.load() and not any(self._undeclared(module) for module in touched):
+        if not record.load() and not any(self._new(module) for module in touched):
             return False
         transaction = Transaction(root)
         with transaction.locked():
             before = record.load()
             sources = [path for path in self._edited if (f := inputs.source(db, path)) and not f.problem]
-            saved, head = saves.differing_from_index(root, sources), saves.head(root)
-            revised = (self._revise(transaction, each, saved, head) for each in before)
+            saved, history = saves.differing_from_index(root, sources), History(db, root)
+            revised = (self._revise(transaction, each, saved, history) for each in before)
             kept = [addition for addition in revised if addition]
             for module in touched:
-                self._add_new(transaction, module, saved, head, kept)
+                self._add_new(transaction, module, saved, history.head, kept)
             if git.operation_in_progress(root):
                 raise ConflictError("git's index")
             changed = transaction.commit()
@@ -122,9 +125,9 @@ class AutoSync(Service):
     def _add_new(
         self, transaction: Transaction, module: Module, saved: set[str], head: str, kept: list[Addition]
     ) -> None:
-        known, sources = (self._known or {}).get(module.folder, ()), items_in_source(self.db, module.folder)
-        for item, value in self._undeclared(module).items():
-            if item not in known and not saved.isdisjoint(sources.get(item, ())):
+        sources = items_in_source(self.db, module.folder)
+        for item, value in self._new(module).items():
+            if not saved.isdisjoint(sources.get(item, ())):
                 text, addition = additions.add(
                     self._text(transaction, module), module.folder, item, value, head, kept
                 )
@@ -132,29 +135,33 @@ class AutoSync(Service):
                 kept.append(addition)
 
     def _revise(
-        self, transaction: Transaction, addition: Addition, saved: set[str], head: str
+        self, transaction: Transaction, addition: Addition, saved: set[str], history: History
     ) -> Addition | None:
         """Take an addition back, or follow its docstring. None once it is gone or no longer ours."""
         db, item = self.db, addition.item
         module = module_at(db, addition.folder)
         if module is None or not additions.is_untouched(db, addition):
             return None
-        if head != addition.head and additions.is_committed(db, self.workspace.root, module, item):
+        if history.head != addition.head and history.holds(module, item):
             return None
         # An undo brings a file back to the index, but so does a checkout, which moves the head.
-        if not self._may_sync(module) or not (saved or head == addition.head):
+        if not self._may_sync(module) or not (saved or history.head == addition.head):
             return addition
         symbol = None if item.dependency else offered(db, module.folder).get(item.name)
         value = described(db, symbol) if symbol and symbol.path in saved else addition.value
         is_litter = additions.is_litter(db, module, item)
         if not is_litter and value == addition.value:
             return addition
-        if additions.is_committed(db, self.workspace.root, module, item):
+        if history.holds(module, item):
             return None
         text = self._text(transaction, module)
         text = addition.taken_from(text) if is_litter else set_value(text, item.pointer, value)
         transaction.write(module.contract_path, text.encode())
         return None if is_litter else replace(addition, value=value)
+
+    def _new(self, module: Module) -> dict[Item, dict[str, Any]]:
+        known = (self._known or {}).get(module.folder, ())
+        return {item: value for item, value in self._undeclared(module).items() if item not in known}
 
     def _undeclared(self, module: Module) -> dict[Item, dict[str, Any]]:
         db, own = self.db, declared(self.db, module.folder)
