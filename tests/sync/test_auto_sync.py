@@ -1,8 +1,10 @@
 import json
 import random
+from subprocess import CalledProcessError
 
 import pytest
 
+from tests.support.editor import editor as real_editor
 from tests.support.processes import wait_for
 from tests.support.projects import Project
 from yanxi.workspace import writes
@@ -288,3 +290,30 @@ def test_a_restarted_daemon_takes_back_what_the_last_one_added(project):
         wait_for(lambda name=name: f'"{name}"' in project.read(AUTH_CONTRACT))
         project.run("stop").check_returncode()
     assert list(json.loads(project.read(AUTH_CONTRACT))["interface"]["entries"]) == ["login", "logout"]
+
+
+def test_a_rebase_that_stops_at_a_conflict_ends_clean(branches):
+    branches.put(WEB, branches.read(WEB) + "def other(): ...\n")
+    commit(branches)
+    editor = Editor(branches)
+    with pytest.raises(CalledProcessError):
+        branches.git("rebase", "main")
+    editor.save(WEB, "def resolved(): ...\n")
+    assert branches.git("status", "--porcelain") == f"UU {WEB}\n"
+    branches.git("add", WEB)
+    branches.git("-c", "core.editor=true", "rebase", "--continue")
+    editor.settle()
+    assert branches.git("status", "--porcelain") == ""
+
+
+def test_a_real_editor_and_daemon_sync_saves_and_pass_over_a_rebase(branches):
+    with real_editor(branches.root) as attached:
+        attached.expect(AUTH, "entry-undeclared")
+        branches.git("rebase", "main")
+        attached.expect(WEB, "call-undeclared", "entry-undeclared")
+        # By the time that a later save has been synced, the rebase has been dealt with.
+        branches.put(AUTH, branches.read(AUTH) + "def refresh(): ...\n")
+        wait_for(lambda: "refresh" in branches.read(AUTH_CONTRACT))
+        changed = branches.git("diff", "--name-only", "--", "source").split()
+    assert changed == [AUTH, AUTH_CONTRACT]
+    assert "login" not in branches.read(AUTH_CONTRACT)

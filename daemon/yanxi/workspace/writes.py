@@ -7,6 +7,7 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -45,7 +46,7 @@ class Transaction:
     def read(self, path: str) -> bytes | None:
         """The file as this transaction would leave it; None if it would not exist."""
         if path not in self._seen:
-            self._seen[path] = self._on_disk(path)
+            self._seen[path] = _on_disk(path, self.locate(path))
         return self._wanted.get(path, self._seen[path])
 
     def read_text(self, path: str) -> str:
@@ -89,11 +90,12 @@ class Transaction:
                     # All that needs room on the disk comes first, so that a full one has nothing to undo.
                     ready = {}
                     for path, (_, new) in changed.items():
-                        ready[path] = drafts.enter_context(self._draft(path, new, self._mode(path)))
+                        mode = _mode(location := self.locate(path))
+                        ready[path] = drafts.enter_context(self._draft(path, location, new, mode)), mode
                     for path, (old, new) in changed.items():
-                        undo = partial(self._restore, path, new, old, self._mode(path))
-                        self._replace(path, old, ready[path])
-                        self._undo.append(undo)
+                        draft, mode = ready[path]
+                        self._replace(path, old, draft)
+                        self._undo.append(partial(self._restore, path, new, old, mode))
                 for path, destination in self._moves:
                     self._make_folders(self.locate(destination).parent)
                     os.rename(self.locate(path), self.locate(destination))
@@ -145,33 +147,14 @@ class Transaction:
             self.write(f"{paths.TRASH_FOLDER}/.gitignore", IGNORES_ITSELF)
         return f"{self._trash}/{path}"
 
-    def _on_disk(self, path: str) -> bytes | None:
-        location = self.locate(path)
-        try:
-            if not stat.S_ISREG(location.stat().st_mode):
-                raise UserError(f"`{path}` is not a regular file")
-            return location.read_bytes()
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            raise UserError(f"cannot read {path[:200]}: {error.strerror}") from error
-
-    def _mode(self, path: str) -> int | None:
-        """The permissions that a replacement must keep. A rename would override a read-only file."""
-        try:
-            mode = stat.S_IMODE(self.locate(path).stat().st_mode)
-        except FileNotFoundError:
-            return None
-        if not mode & 0o222:
-            raise PermissionError("it is read-only")
-        return mode
-
     @contextlib.contextmanager
-    def _draft(self, path: str, content: bytes | None, mode: int | None) -> Iterator[Path | None]:
+    def _draft(
+        self, path: str, location: Path, content: bytes | None, mode: int | None
+    ) -> Iterator[Path | None]:
         if content is None:
             yield None
             return
-        draft = self.locate(path).with_name(f".{secrets.token_hex(6)}.yanxi-tmp")
+        draft = location.with_name(f".{secrets.token_hex(6)}.yanxi-tmp")
         try:
             self._make_folders(draft.parent)
             with open(draft, "xb") as file:
@@ -189,17 +172,17 @@ class Transaction:
 
     def _replace(self, path: str, old: bytes | None, draft: Path | None) -> None:
         location = self.locate(path)
-        if self._on_disk(path) != old or (draft and not put_in_place(draft, location, old)):
+        if _on_disk(path, location) != old or (draft and not put_in_place(draft, location, old)):
             raise ConflictError(path)
         if draft is None:
             location.unlink()
 
     def _restore(self, path: str, present: bytes | None, former: bytes | None, mode: int | None) -> None:
-        with self._draft(path, former, mode) as draft:
+        with self._draft(path, self.locate(path), former, mode) as draft:
             self._replace(path, present, draft)
 
     def _make_folders(self, folder: Path) -> None:
-        for absent in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
+        for absent in reversed([*takewhile(lambda each: not each.exists(), chain([folder], folder.parents))]):
             absent.mkdir()
             self._undo.append(absent.rmdir)
 
@@ -218,3 +201,25 @@ def transact(root: Path, stage: Callable[[Transaction], _Result]) -> _Result:
         with contextlib.suppress(ConflictError):
             return attempt()
     return attempt()
+
+
+def _on_disk(path: str, location: Path) -> bytes | None:
+    try:
+        if not stat.S_ISREG(location.stat().st_mode):
+            raise UserError(f"`{path}` is not a regular file")
+        return location.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise UserError(f"cannot read {path[:200]}: {error.strerror}") from error
+
+
+def _mode(location: Path) -> int | None:
+    """The permissions that a replacement must keep. A rename would override a read-only file."""
+    try:
+        mode = stat.S_IMODE(location.stat().st_mode)
+    except FileNotFoundError:
+        return None
+    if not mode & 0o222:
+        raise PermissionError("it is read-only")
+    return mode
