@@ -1,4 +1,4 @@
-"""How stage 5 starts a module's code. A `Language` that has a `harness()` method can be tested.
+"""How stage 5 starts a module's code. A language can be tested if `harness_of` finds its harness.
 
 The harness is a program that loads the module and then answers requests, one line of UTF-8 JSON each,
 until its standard input ends:
@@ -28,10 +28,12 @@ and, where the harness can tell:
 import os
 import shutil
 from collections.abc import Iterator, Mapping
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
-from yanxi.languages.language import Language
+from yanxi.languages.language import Files, Language
 
 REPLY_PREFIX = "@yanxi "
 
@@ -62,8 +64,8 @@ class Job(NamedTuple):
     """That of the client who asked."""
     scratch: Path
     """An empty folder outside the project, removed after the run."""
-    packages: Mapping[str, str] = {}
-    """Go's package clause, by file."""
+    survey: Mapping[str, str] = {}
+    """What `Surveyor.survey` found."""
 
     def program(self, *names: str) -> str | None:
         """The first of these on the client's `PATH`."""
@@ -83,7 +85,10 @@ class Launch(NamedTuple):
     environment: Mapping[str, str] = {}
     """Added to the client's."""
     build: tuple[str, ...] = ()
-    """A command that must succeed first. Each `file:line` in its output is linked from the finding."""
+    """A command that must succeed first. Each `file:line` in its output is linked from the finding.
+
+    A file in `Job.scratch` stands for the one at the same path in the project.
+    """
     build_folder: Path | None = None
     """Where `build` runs; by default the root."""
 
@@ -97,7 +102,20 @@ class Harness(Protocol):
         """Write what is needed into `job.scratch`. Raises `RuntimeMissingError`."""
 
 
+@runtime_checkable
+class Surveyor(Protocol):
+    """A harness that needs to ask the project, which is out of reach by the time of `launch`."""
+
+    def survey(self, files: Files, sources: tuple[str, ...]) -> Mapping[str, str]:
+        """Something about each of `Job.files`."""
+
+
 def harness_of(language: Language) -> Harness | None:
-    supply = getattr(language, "harness", None)
-    found: Harness | None = supply() if supply else None
+    """What its `harness()` gives; without that method, `HARNESS` of the `harness.py` in its folder."""
+    found: Harness | None = None
+    package = type(language).__module__.rpartition(".")[0]
+    if supply := getattr(language, "harness", None):
+        found = supply()
+    elif package != __package__ and find_spec(f"{package}.harness"):
+        found = import_module(f"{package}.harness").HARNESS
     return found

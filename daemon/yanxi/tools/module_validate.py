@@ -1,20 +1,32 @@
-from yanxi.graph.modules import require_module
 from yanxi.model.diagnostics import has_errors, tally
 from yanxi.rules.findings import stage_of
-from yanxi.rules.registry import rules
 from yanxi.rules.rule import STAGES
-from yanxi.tools.checking import as_report, findings_of
+from yanxi.tools.checking import as_report
 from yanxi.tools.module_read import ModuleParameters
 from yanxi.tools.tool import Answer, Call, tool
+from yanxi.tools.validating import RUNTIME_STAGE, omissions, tests_in_brief, validate
 
 
-@tool("validate", "reads")
-def module_validate(call: Call, parameters: ModuleParameters) -> Answer:
-    """Check one module through every stage, and give the verdict."""
-    with call.fresh() as db:
-        module = require_module(db, parameters.module)
-        found = findings_of(db, [module])
-    lines = [f"{module.name}: {'invalid' if has_errors(found) else 'valid'}"]
-    for stage in sorted({rule.stage for rule in rules().values()} & STAGES.keys()):
-        lines.append(f"{stage} {STAGES[stage]}: {tally(each for each in found if stage_of(each) == stage)}")
+class ValidateParameters(ModuleParameters):
+    run_tests: bool = True
+
+
+@tool(None, "runs")
+def module_validate(call: Call, parameters: ValidateParameters) -> Answer:
+    """Check one module through all six stages, running its tests, and give the verdict."""
+    done = validate(call, [parameters.module], parameters.run_tests)
+    found = done.findings
+    verdict = "invalid" if has_errors(found) else "valid"
+    if verdict == "valid" and any(outcome.unrun for outcome in done.outcomes.values()):
+        verdict = "not proven, since tests did not run"
+    stages = {stage: tally(each for each in found if stage_of(each) == stage) for stage in STAGES}
+    if parameters.run_tests:
+        stages[RUNTIME_STAGE] += f"; {tests_in_brief(done.outcomes)}"
+    else:
+        stages[RUNTIME_STAGE] = "skipped, as `run_tests` is false"
+    lines = [
+        f"{done.modules[0].name}: {verdict}",
+        *(f"{n} {STAGES[n]}: {text}" for n, text in stages.items()),
+    ]
+    lines += [*omissions(done.outcomes), done.baseline]
     return Answer("\n".join(lines), as_report(1, found), has_errors(found), found)

@@ -1,0 +1,31 @@
+import argparse
+
+from yanxi.cli.command import call_of, command, option, print_json
+from yanxi.server.session import Session
+from yanxi.workspace.services.test_runs import TestRuns
+from yanxi.workspace.trust import grant, revoke
+
+
+@command(option("--revoke", action="store_true", help="stop running them"), repeatable=True)
+def trust(session: Session, options: argparse.Namespace) -> int:
+    """Let this project's tests run in the background after each save."""
+    call = call_of(session)
+    root = call.workspace.root
+    # What was written before now is taken in first, so that only later saves run.
+    with call.fresh():
+        runs = call.workspace.service(TestRuns)
+        runs.stop_background()
+        if options.revoke:
+            revoke(root)
+        else:
+            grant(root, session.client.environment)
+            runs.environment = session.client.environment
+    if options.format == "json":
+        print_json(session, {"root": str(root), "trusted": not options.revoke})
+    elif options.revoke:
+        session.print(f"{root} is not trusted: its tests run only when you ask.")
+    else:
+        session.print(
+            f"{root} is trusted: a save now runs its handlers. Undo this with `yanxi trust --revoke`."
+        )
+    return 0

@@ -1,0 +1,116 @@
+"""The rules of stage 5 run nothing. Each shows its share of the last run, until that run's inputs change."""
+
+from yanxi.graph.incremental import Database
+from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.rules.runtime.outcomes import current_findings
+
+
+@contract_rule(5, "error")
+def test_failed(db: Database, own: Declared) -> list[Finding]:
+    """A handler gave another answer than its case expects, or raised, hung, exited or crashed.
+
+    It also marks a handler that crashes on input made from its own schema, a `strict` one that accepts
+    invalid input, and a module that cannot be loaded or built.
+
+        {"entry": "add", "input": {"a": 1, "b": 2}, "expected": {"sum": 4}}
+
+    Follow the link to the source line, then correct the code or the case and run `yanxi validate`.
+    """
+    return _found(db, own, "test-failed")
+
+
+@contract_rule(5, "error")
+def test_invalid(db: Database, own: Declared) -> list[Finding]:
+    """`test_cases.json` cannot be read, or holds a case that cannot be run as it is written.
+
+    A case must name a handler, which is an entry with an `input_schema`, and its input must fit that schema
+    unless the case expects an error. A misspelt key counts too, since a case without `expected` would pass.
+
+        {"entry": "add", "input": {"a": 1, "b": 2}, "expectd": {"sum": 3}}
+
+    Correct the marked place.
+    """
+    return _found(db, own, "test-invalid")
+
+
+@contract_rule(5, "error")
+def output_mismatch(db: Database, own: Declared) -> list[Finding]:
+    """A handler's output does not fit its `output_schema`, or a `strict` one returned an undeclared field.
+
+    Callers are written against the schema.
+
+        "output_schema": {"required": ["order_id"]}        # the handler returns {"id": 7}
+
+    Return what the schema promises, or change the schema.
+    """
+    return _found(db, own, "output-mismatch")
+
+
+@contract_rule(5, "error")
+def hook_failed(db: Database, own: Declared) -> list[Finding]:
+    """A `lifecycle` function raised or returned an error, or `health` said that the module is unwell.
+
+    No case runs after a failed `setup`.
+
+        def health(): return {"ok": False}
+
+    Mend the hook, or provide what the module `requires`.
+    """
+    return _found(db, own, "hook-failed")
+
+
+@contract_rule(5, "error")
+def latency_exceeded(db: Database, own: Declared) -> list[Finding]:
+    """A call took longer than `constraints.max_latency_ms`.
+
+    Only the call is timed: starting the runtime, loading the module and `setup` are not.
+
+        "constraints": {"max_latency_ms": 50}        # the handler sleeps for a second
+
+    Move slow preparation into `setup`, or raise the limit.
+    """
+    return _found(db, own, "latency-exceeded")
+
+
+@contract_rule(5, "error")
+def memory_exceeded(db: Database, own: Declared) -> list[Finding]:
+    """A call took more memory than `constraints.max_memory_mb`.
+
+    What counts is the growth during the call, not what the runtime and the module already held.
+
+        "constraints": {"max_memory_mb": 16}        # the handler reads a whole archive
+
+    Work in smaller pieces, or raise the limit.
+    """
+    return _found(db, own, "memory-exceeded")
+
+
+@contract_rule(5, "warning")
+def runtime_missing(db: Database, own: Declared) -> list[Finding]:
+    """Tests could not run, and are not counted as passed.
+
+    Yanxi looks for the runtime in the project, and then on the `PATH` of the editor, agent or shell that
+    asked.
+
+        "language": "go"        # `go` is not on PATH
+
+    Install what the message names, or add its folder to `PATH`.
+    """
+    return _found(db, own, "runtime-missing")
+
+
+@contract_rule(5, "info")
+def tests_missing(db: Database, own: Declared) -> list[Finding]:
+    """A handler has no case in `test_cases.json`.
+
+    Generated cases show only that it does not crash, not that its answers are right.
+
+        {"cases": [{"entry": "add", "input": {"a": 1, "b": 2}, "expected": {"sum": 3}}]}
+
+    Add a case like this one, beside `module.json`.
+    """
+    return _found(db, own, "tests-missing")
+
+
+def _found(db: Database, own: Declared, code: str) -> list[Finding]:
+    return [finding for each, finding in current_findings(db, own.module.folder) if each == code]

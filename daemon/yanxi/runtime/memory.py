@@ -1,0 +1,51 @@
+"""The memory of a child and its descendants, seen from outside, so that it is the same for any language."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+
+class Gauge:
+    """How far resident memory rose above where it stood when the gauge was made."""
+
+    def __init__(self, pid: int) -> None:
+        self._before: dict[psutil.Process, int] = {}
+        self._marked: set[psutil.Process] = set()
+        self._rise = 0
+        for process in family_of(pid):
+            with suppress(psutil.Error, OSError):
+                self._before[process] = process.memory_info().rss
+                # Linux keeps a high-water mark, which this resets. It catches a peak between two samples.
+                Path(f"/proc/{process.pid}/clear_refs").write_bytes(b"5")
+                self._marked.add(process)
+
+    def sample(self) -> int:
+        """The highest rise so far, in bytes."""
+        rise = 0
+        for process, before in self._before.items():
+            with suppress(psutil.Error, OSError, IndexError):
+                now = _high_water_mark(process.pid) if process in self._marked else process.memory_info().rss
+                rise += max(now - before, 0)
+        self._rise = max(self._rise, rise)
+        return self._rise
+
+
+def family_of(pid: int) -> list[psutil.Process]:
+    try:
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def resident_bytes(pid: int) -> int:
+    total = 0
+    for process in family_of(pid):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
+
+
+def _high_water_mark(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/status").read_bytes().partition(b"VmHWM:")[2].split()[0]) * 1024

@@ -1,0 +1,87 @@
+"""All that a run needs to know of the graph, read while it is locked. The run itself needs no lock."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from yanxi.graph import inputs
+from yanxi.graph.entries import find_entry, main_files, main_units
+from yanxi.graph.files import ProjectFiles
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import Module
+from yanxi.graph.targets import Symbol
+from yanxi.languages.harness import Function, Harness, Surveyor, harness_of
+from yanxi.model import paths
+from yanxi.model.json_document import JsonDocument
+from yanxi.rules.declared import declared, defined_at, schemas
+from yanxi.rules.rule import Declared
+from yanxi.rules.runtime.outcomes import Basis, stamp
+from yanxi.runtime.cases import Handler
+from yanxi.runtime.reach import reach_of, why_not_generate
+from yanxi.schemas.validation import schema_problems
+
+
+class Plan(NamedTuple):
+    own: Declared
+    basis: Basis
+    handlers: Mapping[str, Handler]
+    hooks: Mapping[str, Function]
+    """By `setup`, `health` and `teardown`."""
+    cases: JsonDocument | None
+    files: tuple[str, ...]
+    harness: Harness | None
+    survey: Mapping[str, str]
+    why_not_generate: str
+
+
+def has_tests(db: Database, folder: str) -> bool:
+    own = declared(db, folder)
+    if own and (own.contract.lifecycle.hooks() or any(e.is_handler for e in own.contract.entries.values())):
+        return True
+    return inputs.document(db, paths.join(folder, paths.TEST_CASES_FILE)) is not None
+
+
+def plan_for(db: Database, module: Module) -> Plan | None:
+    """None where the contract, or a schema in it, is broken."""
+    folder = module.folder
+    own, known = declared(db, folder), schemas(db, folder)
+    if own is None or any(schema_problems(schema) for _, schema in known.values()):
+        return None
+    reach, cases_path = reach_of(db, folder), paths.join(folder, paths.TEST_CASES_FILE)
+    basis = Basis(
+        tuple((other, stamp(db, other)) for other in reach.folders),
+        tuple((path, inputs.digest(db, path)) for path in reach.loose_files),
+        inputs.document(db, cases_path),
+    )
+    handlers = {
+        name: Handler(
+            _function(db, module, name, is_hook=False),
+            entry,
+            known[name, "input_schema"][1],
+            known.get((name, "output_schema"), ((), None))[1],
+            defined_at(db, find_entry(db, folder, name), "the handler"),
+        )
+        for name, entry in own.contract.entries.items()
+        if entry.is_handler
+    }
+    hooks = {
+        h: _function(db, module, name, is_hook=True) for h, name in own.contract.lifecycle.hooks().items()
+    }
+    harness, files = harness_of(module.language) if module.language else None, tuple(reach.files)
+    survey = harness.survey(ProjectFiles(db), files) if isinstance(harness, Surveyor) else {}
+    skipped = why_not_generate(db, reach) if handlers else ""
+    return Plan(
+        own, basis, handlers, hooks, inputs.json_document(db, cases_path), files, harness, survey, skipped
+    )
+
+
+def _function(db: Database, module: Module, name: str, is_hook: bool) -> Function:
+    folder, language, parts = module.folder, module.language, name.split(".")
+    routes = [(unit, name) for unit in main_units(db, folder)]
+    for index, part in enumerate(parts[:-1]):
+        holder = paths.join(folder, "/".join(parts[:index]))
+        if unit := language and language.unit_at(ProjectFiles(db), holder, part):
+            routes.insert(0, (unit, ".".join(parts[index + 1 :])))
+    target = find_entry(db, folder, name)
+    if isinstance(target, Symbol):
+        return Function(name, is_hook, target.path, target.name, tuple(routes))
+    return Function(name, is_hook, next(iter(main_files(db, folder)), ""), name, tuple(routes))

@@ -1,0 +1,104 @@
+"""All six stages for some modules, as `module_validate` and `yanxi validate` share them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import Module, modules, require_module
+from yanxi.model.diagnostics import Diagnostic
+from yanxi.model.errors import UserError, counted
+from yanxi.rules.findings import stage_of
+from yanxi.rules.runtime.outcomes import Basis, Outcome, still_holds
+from yanxi.runtime.plan import has_tests, plan_for
+from yanxi.runtime.process import CancelledError
+from yanxi.runtime.runner import run
+from yanxi.tools.baseline import accept, baseline_note, chosen_base, compared_with
+from yanxi.tools.checking import findings_of, require_modules, with_children
+from yanxi.tools.lessons import record_failures
+from yanxi.tools.tool import Call
+from yanxi.workspace.services.test_runs import TestRuns
+
+RUNTIME_STAGE = 5
+_BROKEN = Outcome(Basis(), unrun="not run: the contract is broken")
+_OVERTAKEN = Outcome(Basis(), unrun="not counted: the files changed while the tests ran; validate again")
+
+
+class Validation(NamedTuple):
+    modules: list[Module]
+    """Those asked for, or all."""
+    findings: Sequence[Diagnostic]
+    outcomes: dict[Module, Outcome]
+    """Of the modules that have tests."""
+    baseline: str
+
+
+def validate(
+    call: Call,
+    names: Sequence[str],
+    run_tests: bool = True,
+    hung_up: threading.Event | None = None,
+    on_start: Callable[[Module], None] = lambda module: None,
+) -> Validation:
+    """No name means every module."""
+    base = chosen_base(call)
+    with call.fresh() as db:
+        require_modules(db)
+        chosen = list(dict.fromkeys(require_module(db, name) for name in names))
+        everything = with_children(db, chosen) if chosen else list(modules(db).values())
+        plans = {each: plan_for(db, each) for each in everything if run_tests and has_tests(db, each.folder)}
+    runs, outcomes = call.workspace.service(TestRuns), dict[Module, Outcome]()
+    with runs.cancellation(*filter(None, [hung_up])) as cancellation:
+        call.client.on_close.append(cancellation.cancel)
+        try:
+            for module, plan in plans.items():
+                on_start(module)
+                runs.environment = environment = call.client.environment
+                outcomes[module] = (
+                    run(plan, call.workspace.root, environment, cancellation) if plan else _BROKEN
+                )
+        except CancelledError:
+            raise UserError("the tests were cancelled") from None
+        finally:
+            if cancellation.cancel in call.client.on_close:
+                call.client.on_close.remove(cancellation.cancel)
+    with call.fresh() as db:
+        _show(db, runs, outcomes)
+        with compared_with(db, base):
+            found = [f for f in findings_of(db, chosen) if run_tests or stage_of(f) != RUNTIME_STAGE]
+            note = baseline_note(db, call.client.environment)
+        for module in everything:
+            accept(call, db, module)
+    failing = {each.module for each in found if each.severity == "error"}
+    for module in (module for module in everything if module.name in failing):
+        record_failures(call, module, [each for each in found if each.module == module.name])
+    return Validation(chosen or everything, found, outcomes, note)
+
+
+def tests_in_brief(outcomes: dict[Module, Outcome]) -> str:
+    """Such as "11 passed, 1 failed (8 generated)"."""
+    ran = outcomes.values()
+    passed, failed = sum(each.passed for each in ran), sum(each.failed for each in ran)
+    if not passed + failed:
+        return "no case ran"
+    generated = sum(each.generated for each in ran)
+    text = f"{counted(passed, 'case')} passed" + (f", {failed:,} failed" if failed else "")
+    return text + (f" ({generated:,} generated)" if generated else "")
+
+
+def omissions(outcomes: dict[Module, Outcome]) -> list[str]:
+    """A line for each thing that was not run."""
+    unrun = [f"{module.name}: {each.unrun}" for module, each in outcomes.items() if each.unrun]
+    return unrun + [
+        f"{module.name}: generated cases skipped: {each.generation_skipped}"
+        for module, each in outcomes.items()
+        if each.generation_skipped and not each.unrun
+    ]
+
+
+def _show(db: Database, runs: TestRuns, outcomes: dict[Module, Outcome]) -> None:
+    for module, outcome in outcomes.items():
+        if outcome is _BROKEN or still_holds(db, module.folder, outcome.basis):
+            runs.show(module.folder, outcome)
+        else:
+            outcomes[module] = _OVERTAKEN

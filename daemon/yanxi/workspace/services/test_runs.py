@@ -1,0 +1,146 @@
+"""Runs modules' tests, when asked and after a save in a trusted project, and feeds the outcomes in."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from yanxi.graph.modules import module_at
+from yanxi.model.errors import UserError
+from yanxi.rules.runtime.outcomes import Outcome, outcomes, still_holds
+from yanxi.runtime.affected import affected_by, may_affect_tests
+from yanxi.runtime.plan import Plan, plan_for
+from yanxi.runtime.process import Cancellation, CancelledError
+from yanxi.runtime.runner import run
+from yanxi.workspace import git
+from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.trust import trusted_environment
+
+if TYPE_CHECKING:
+    from yanxi.workspace.workspace import Workspace
+
+# Long enough for the save's diagnostics to go first, and for git to finish what it is writing.
+_DELAY_SECONDS = 0.15
+_log = logging.getLogger(__name__)
+
+
+class TestRuns(Service):
+    __test__ = False
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self.environment: Mapping[str, str] | None = None
+        """That of the last client who asked for tests or gave trust."""
+        self._shown: dict[str, Outcome] = {}
+        self._running: set[Cancellation] = set()
+        self._background = Cancellation()
+        self._edited: set[str] = set()
+        self._unfinished: dict[str, None] = {}
+        self._feeds = 0
+
+    @contextmanager
+    def cancellation(self, *events: threading.Event) -> Iterator[Cancellation]:
+        """For a run that must not outlive the workspace."""
+        made = Cancellation(*events)
+        self._running.add(made)
+        try:
+            yield made
+        finally:
+            self._running.discard(made)
+
+    def show(self, folder: str, outcome: Outcome | None) -> None:
+        """Replace a module's last outcome. The workspace must be locked."""
+        self._shown.pop(folder, None)
+        if outcome and outcome.findings:
+            self._shown[folder] = outcome
+        if outcomes.set(self.db, folder, self._shown.get(folder)):
+            self.workspace.notify()
+
+    def stop_background(self) -> None:
+        """End its run, and forget the saves that wait for one. The workspace must be locked."""
+        self._background.cancel()
+        self._edited, self._unfinished = set(), {}
+
+    def feed(self, edited: set[str]) -> None:
+        self._feeds += 1
+
+    def after_change(self, edited: set[str]) -> None:
+        # The first reading of the project is no save.
+        is_save = self.workspace.live and self._feeds > 1
+        if is_save and (relevant := {path for path in edited if may_affect_tests(self.db, path)}):
+            self._background.cancel()
+            self._edited |= relevant
+            self.workspace.later(_DELAY_SECONDS, self._after_saves)
+
+    def close(self) -> None:
+        for cancellation in (self._background, *self._running):
+            cancellation.cancel()
+
+    def _after_saves(self) -> None:
+        # Dropping what is outdated spares later saves the work of finding that out again.
+        for folder, outcome in list(self._shown.items()):
+            if not still_holds(self.db, folder, outcome.basis):
+                self.show(folder, None)
+        edited, self._edited = self._edited, set()
+        recorded = trusted_environment(self.workspace.root)
+        if recorded is None or _is_the_work_of_git(self.workspace.root, edited):
+            self._unfinished = {}
+            return
+        self._unfinished = dict.fromkeys(affected_by(self.db, edited)) | self._unfinished
+        if self._unfinished:
+            self._background = Cancellation()
+            arguments = (self._background, self.environment or recorded)
+            threading.Thread(target=self._run_unfinished, args=arguments, name="tests", daemon=True).start()
+
+    def _run_unfinished(self, cancellation: Cancellation, environment: Mapping[str, str]) -> None:
+        try:
+            while plan := self._next_plan(cancellation):
+                outcome = run(plan, self.workspace.root, environment, cancellation)
+                with self.workspace.fresh():
+                    cancellation.check()
+                    self.show(plan.own.module.folder, outcome)
+                    del self._unfinished[plan.own.module.folder]
+        except CancelledError:
+            pass
+        except UserError as error:
+            _log.warning("The tests of %s did not run: %s", self.workspace.root, error)
+        except Exception:
+            _log.exception("Running the tests of %s failed", self.workspace.root)
+
+    def _next_plan(self, cancellation: Cancellation) -> Plan | None:
+        with self.workspace.fresh() as db:
+            cancellation.check()
+            # Another daemon, or a command with none, may have revoked the trust.
+            for folder in (
+                list(self._unfinished) if trusted_environment(self.workspace.root) is not None else ()
+            ):
+                if (module := module_at(db, folder)) and (plan := plan_for(db, module)):
+                    return plan
+                del self._unfinished[folder]
+        return None
+
+
+def _is_the_work_of_git(root: Path, edited: set[str]) -> bool:
+    """Git holds `index.lock` while it writes files, so its folder changes after they do."""
+    repository = git.find_repository(root)
+    if repository is None:
+        return False
+    if git.operation_in_progress(root):
+        return True
+    git_wrote_at = os.stat(repository.git_folder).st_mtime_ns
+    return any(_changed_at(root / path) <= git_wrote_at for path in edited)
+
+
+def _changed_at(path: Path) -> int:
+    """A deletion shows in the time of the folder."""
+    for existing in (path, *path.parents):
+        with suppress(OSError):
+            status = os.stat(existing)
+            return status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
+    return 0
+
+
+TEST_RUNS = AlwaysOn(TestRuns)
