@@ -310,7 +310,7 @@ def test_a_real_editor_and_daemon_sync_saves_and_pass_over_a_rebase(branches):
     with real_editor(branches.root) as attached:
         attached.expect(AUTH, "entry-undeclared")
         branches.git("rebase", "main")
-        attached.expect(WEB, "call-undeclared", "entry-undeclared")
+        attached.expect(WEB, "entry-undeclared", "call-undeclared")
         # By the time that a later save has been synced, the rebase has been dealt with.
         branches.put(AUTH, branches.read(AUTH) + "def refresh(): ...\n")
         wait_for(lambda: "refresh" in branches.read(AUTH_CONTRACT))
