@@ -50,21 +50,26 @@ def needed_version(db: Database, folder: str) -> str | None:
 
 def accept(call: Call, db: Database, module: Module) -> None:
     """Outside git, make a module's contract its baseline, unless a break is open. `db` must be fresh."""
-    now, path = promised_now(db, module.folder), snapshot_path(module.name)
-    if revision(db, None) is not None or now is None or call.client.read_only:
+    if call.client.read_only:
         return
-    if now.are_empty and not inputs.document(db, path):
-        return
-    if judgement(db, module.folder).breaks or any(map(schema_problems, now.schemas.values())):
-        return
-    snapshot = {"version": now.contract.version, "interface": _standing_alone(db, now)}
     transaction = Transaction(call.workspace.root)
     try:
-        transaction.write(path, (json.dumps(snapshot, indent=2) + "\n").encode())
+        stage_snapshot(db, transaction, module)
         transaction.commit()
     except UserError as error:
         # The verdict holds in a read-only tree too, and the next note says that there is no snapshot.
         _log.warning("No snapshot of %s was taken: %s", module.name, error)
+
+
+def stage_snapshot(db: Database, transaction: Transaction, module: Module) -> None:
+    """As `accept`, for a tool that writes the snapshot together with other files."""
+    now, path = promised_now(db, module.folder), snapshot_path(module.name)
+    if revision(db, None) is not None or now is None or (now.are_empty and not inputs.document(db, path)):
+        return
+    if judgement(db, module.folder).breaks or any(map(schema_problems, now.schemas.values())):
+        return
+    snapshot = {"version": now.contract.version, "interface": _standing_alone(db, now)}
+    transaction.write(path, (json.dumps(snapshot, indent=2) + "\n").encode())
 
 
 def baseline_note(db: Database, environment: Mapping[str, str] | None = None) -> str:
