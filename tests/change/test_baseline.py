@@ -191,3 +191,12 @@ def test_any_history_gives_the_findings_of_a_cold_run(opened, seed):
         assert json.dumps([each.as_json() for each in shop.diagnostics()]) == json.dumps(found)
         seen |= {each["code"] for each in found}
     assert "breaking-change" in seen
+
+
+def test_validate_takes_the_snapshot_and_sync_versions_the_break(project):
+    write_shop(project, commit=False).call("module_validate", module="stock")
+    require_count(project)
+    for _ in range(2):
+        assert "breaking-change" in project.call("module_validate", module="stock")
+    project.call("module_sync", module="stock")
+    assert (codes(project), json.loads(project.read(SNAPSHOT))["version"]) == ([], "2.0.0")
