@@ -5,11 +5,20 @@ import asyncio
 from pygls.io_ import run_async
 
 from yanxi.tools.tool import Client
-from yanxi_lsp import overview, synchronisation, tool_requests
+from yanxi_lsp import (
+    code_actions,
+    completion,
+    hover,
+    lenses,
+    navigation,
+    overview,
+    synchronisation,
+    tool_requests,
+)
 from yanxi_lsp.reporting import Reporter
 from yanxi_lsp.server import EditorServer
 
-_FEATURES = (synchronisation, overview, tool_requests)
+_FEATURES = (synchronisation, code_actions, completion, hover, lenses, navigation, overview, tool_requests)
 _SECONDS_BETWEEN_LOOKS_FOR_A_PROJECT = 2
 
 

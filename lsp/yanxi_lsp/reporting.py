@@ -8,7 +8,6 @@ from itertools import count
 from weakref import WeakKeyDictionary, WeakSet
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 
 from yanxi.graph.incremental import Database
 from yanxi.model.errors import UserError, counted
@@ -76,7 +75,7 @@ class Reporter:
             unseen, self._unseen = self._unseen, set()
             if any([await self._has_changed(view) for view in unseen]):
                 self._server.protocol.notify("yanxi/changed", {})
-            if get_capability(self._server.client_capabilities, "workspace.code_lens.refresh_support", False):
+            if self._server.supports("workspace.code_lens.refresh_support"):
                 self._server.workspace_code_lens_refresh(None)
 
     async def _has_changed(self, view: ProjectView) -> bool:
@@ -124,7 +123,7 @@ class _Progress:
             self._token = None
         elif self._token:
             self._send(self._token, types.WorkDoneProgressReport(percentage=percentage))
-        elif get_capability(self._server.client_capabilities, "window.work_done_progress", False):
+        elif self._server.supports("window.work_done_progress"):
             token, self._is_asking = next(self._tokens), True
             asked = self._server.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
             asked.add_done_callback(lambda answer: self._begin(token, answer))

@@ -4,7 +4,9 @@ import asyncio
 import contextlib
 import os
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -68,6 +70,12 @@ class EditorServer(LanguageServer):
             return None
         real = Path(os.path.realpath(os.path.dirname(location)), os.path.basename(location))
         return view, real.relative_to(view.workspace.root).as_posix()
+
+    def supports(self, capability: str) -> Any:
+        """What the editor announced under a dotted name, or None."""
+        return reduce(
+            lambda part, name: getattr(part, name, None), capability.split("."), self.client_capabilities
+        )
 
     def say(self, kind: types.MessageType, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(kind, f"Yanxi: {message}"))

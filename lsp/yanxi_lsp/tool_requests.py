@@ -10,9 +10,12 @@ import msgspec
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from yanxi.model.errors import UserError
+from yanxi.graph.modules import home_of, module_named
+from yanxi.model import paths
+from yanxi.model.errors import UserError, listed
 from yanxi.tools.registry import call_tool, tools_for
 from yanxi.tools.rendering import compact
+from yanxi_lsp.requests import Request, about_file
 from yanxi_lsp.server import EditorServer
 
 RUN_TESTS = "yanxi.server.runTests"
@@ -43,11 +46,11 @@ def register(server: EditorServer) -> None:
 
     @server.command(RUN_TESTS)
     async def run_tests(uri: str, module: str) -> dict[str, Any]:
-        return _shown(server, await _run(server, _Run("module_validate", {"module": module}, uri)))
+        return await _on_saved_module(server, "module_validate", uri, module)
 
     @server.command(SYNC)
     async def sync(uri: str, module: str) -> dict[str, Any]:
-        return _shown(server, await _run(server, _Run("module_sync", {"module": module}, uri)))
+        return await _on_saved_module(server, "module_sync", uri, module)
 
 
 def _described(server: EditorServer) -> list[dict[str, Any]]:
@@ -93,8 +96,19 @@ def _failure(message: str) -> dict[str, Any]:
     return {"text": message, "failed": True, "data": None}
 
 
-def _shown(server: EditorServer, answer: dict[str, Any]) -> dict[str, Any]:
-    text = answer["text"]
+async def _on_saved_module(server: EditorServer, tool: str, uri: str, name: str) -> dict[str, Any]:
+    """Tools work on the disk, so with unsaved text they would judge, or overwrite, something else."""
+
+    def unsaved_files(request: Request) -> list[str]:
+        module = module_named(request.db, name)
+        homes = ((path, home_of(request.db, paths.parent(path))) for path in sorted(request.texts.unsaved))
+        return [path for path, home in homes if home and home == module]
+
+    if unsaved := await about_file(server, uri, unsaved_files):
+        answer = _failure(f"save {listed(unsaved, 3)} first")
+    else:
+        answer = await _run(server, _Run(tool, {"module": name}, uri))
+    text = answer["text"].partition("\n--- a/")[0]
     kind = types.MessageType.Error if answer["failed"] else types.MessageType.Info
     server.say(kind, text[:_LONGEST_MESSAGE] + "…" * (len(text) > _LONGEST_MESSAGE))
     return answer

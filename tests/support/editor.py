@@ -3,22 +3,28 @@
 import asyncio
 import os
 from contextlib import contextmanager
+from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 from pygls.protocol import JsonRPCNotification, JsonRPCResponseMessage
+from pygls.uris import to_fs_path
 
 from tests.support.processes import YANXI, wait_for
 
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
+
 
 class Editor:
-    def __init__(self, portal, root):
+    def __init__(self, portal, root, encoding):
         self.portal = portal
         self.root = root
         self.diagnostics = {}
         """The latest for each URI."""
         self.history = []
+        self.buffers = {}
+        self.encoding = encoding
         self.statuses = []
         self.changes = []
         self.messages = []
@@ -40,18 +46,89 @@ class Editor:
 
     def open(self, path, text=None):
         text = (self.root / path).read_bytes().decode() if text is None else text
+        self.buffers[path] = text, 0
         document = types.TextDocumentItem(self.uri(path), "plaintext", 0, text)
         self.notify(types.TEXT_DOCUMENT_DID_OPEN, types.DidOpenTextDocumentParams(document))
 
     def type(self, path, text):
         self._version += 1
+        self.buffers[path] = text, self._version
         document = types.VersionedTextDocumentIdentifier(self._version, self.uri(path))
         change = types.TextDocumentContentChangeWholeDocument(text)
         self.notify(types.TEXT_DOCUMENT_DID_CHANGE, types.DidChangeTextDocumentParams(document, [change]))
 
+    def save(self, path):
+        (self.root / path).write_bytes(self.text(path).encode())
+        document = types.TextDocumentIdentifier(self.uri(path))
+        self.notify(types.TEXT_DOCUMENT_DID_SAVE, types.DidSaveTextDocumentParams(document))
+
     def close(self, path):
+        self.buffers.pop(path, None)
         document = types.TextDocumentIdentifier(self.uri(path))
         self.notify(types.TEXT_DOCUMENT_DID_CLOSE, types.DidCloseTextDocumentParams(document))
+
+    def text(self, path):
+        """Like real editors, it keeps a file's line ends and hides its byte order mark."""
+        if path in self.buffers:
+            return self.buffers[path][0]
+        return (self.root / path).read_bytes().decode("utf-8-sig")
+
+    def path(self, uri):
+        return Path(to_fs_path(uri)).relative_to(self.root).as_posix()
+
+    def position(self, path, around):
+        """The place of the `|` in a piece of the file's text."""
+        text = self.text(path)
+        lines = text[: text.index(around.replace("|", "")) + around.index("|")].split("\n")
+        codec, unit = _CODECS[self.encoding]
+        return types.Position(len(lines) - 1, len(lines[-1].encode(codec)) // unit)
+
+    def marked(self, path, where):
+        return self.text(path)[self._offset(path, where.start) : self._offset(path, where.end)]
+
+    def spots(self, locations):
+        """Each location as its path and the text that it marks."""
+        return [(self.path(at.uri), self.marked(self.path(at.uri), at.range)) for at in locations or ()]
+
+    def at(self, method, path, around, **more):
+        """Make a request that takes a file and a position."""
+        kind = types.METHOD_TO_TYPES[method][2]
+        document = types.TextDocumentIdentifier(self.uri(path))
+        return self.request(
+            method, kind(text_document=document, position=self.position(path, around), **more)
+        )
+
+    def actions(self, path, around, only="quickfix"):
+        """By title."""
+        place, document = self.position(path, around), types.TextDocumentIdentifier(self.uri(path))
+        context = types.CodeActionContext([], only and [only])
+        parameters = types.CodeActionParams(document, types.Range(place, place), context)
+        return {action.title: action for action in self.request(types.TEXT_DOCUMENT_CODE_ACTION, parameters)}
+
+    def execute(self, command):
+        parameters = types.ExecuteCommandParams(command.command, command.arguments)
+        return self.request(types.WORKSPACE_EXECUTE_COMMAND, parameters)
+
+    def apply(self, edit):
+        """Change buffers, opening them if need be, and save nothing."""
+        for uri, edits in (edit.changes or {}).items():
+            self.edit(self.path(uri), edits)
+        for step in edit.document_changes or ():
+            if isinstance(step, types.CreateFile):
+                (self.root / self.path(step.uri)).touch(exist_ok=False)
+            else:
+                path = self.path(step.text_document.uri)
+                assert step.text_document.version == self.buffers.get(path, ("", None))[1]
+                self.edit(path, step.edits)
+
+    def edit(self, path, edits):
+        text = self.text(path)
+        if path not in self.buffers:
+            self.open(path, text)
+        for edit in sorted(edits, key=lambda edit: edit.range.start, reverse=True):
+            start, end = (self._offset(path, place) for place in (edit.range.start, edit.range.end))
+            text = text[:start] + edit.new_text + text[end:]
+        self.type(path, text)
 
     def codes(self, path):
         return [found.code for found in self.diagnostics.get(self.uri(path), ())]
@@ -68,11 +145,22 @@ class Editor:
         wait_for(lambda: any(text in said.message for said in self.messages))
         return next(said for said in self.messages if text in said.message)
 
+    def _offset(self, path, position):
+        lines = self.text(path).split("\n")
+        codec, unit = _CODECS[self.encoding]
+        before = lines[position.line].encode(codec)[: position.character * unit].decode(codec)
+        return sum(len(line) + 1 for line in lines[: position.line]) + len(before)
+
     async def _start(self):
         client = LanguageClient("test", "1")
         # Yanxi's own messages stay plain JSON, as other clients see them.
         for kind in (JsonRPCNotification, JsonRPCResponseMessage):
             client.protocol._converter.register_structure_hook(kind, lambda message, kind: kind(**message))
+        # lsprotocol would take an action that has a command for a bare command.
+        converter = client.protocol._converter
+        converter.register_structure_hook(
+            types.Command | types.CodeAction, lambda action, _: converter.structure(action, types.CodeAction)
+        )
         for method, heard in {
             "yanxi/status": self.statuses,
             "yanxi/changed": self.changes,
@@ -95,7 +183,7 @@ class Editor:
 def editor(root, encoding="utf-16", folders=None, modern=True):
     """A `modern` editor shows progress, and takes edits that carry versions and create files."""
     with start_blocking_portal() as portal:
-        made = Editor(portal, root)
+        made = Editor(portal, root, encoding)
         try:
             general = types.GeneralClientCapabilities(position_encodings=[encoding])
             capabilities = types.ClientCapabilities(general=general)

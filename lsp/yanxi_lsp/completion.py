@@ -1,0 +1,144 @@
+"""Completes the names in a contract. Its keys are left to the JSON Schema."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from lsprotocol import types
+from lsprotocol.types import CompletionItemKind as Kind
+
+from yanxi.graph.entries import entries, offered
+from yanxi.graph.incremental import Database
+from yanxi.graph.languages import languages
+from yanxi.graph.links import definition, definitions
+from yanxi.graph.modules import Module, contract, module_at, module_named, modules
+from yanxi.graph.targets import Symbol, Target
+from yanxi.knowledge.summary import purpose
+from yanxi.model import paths
+from yanxi_lsp.columns import offset_of, span_between
+from yanxi_lsp.json_cursor import ITEM, Cursor, cursor_at
+from yanxi_lsp.requests import Request, answer
+from yanxi_lsp.server import EditorServer
+
+_MOST_ITEMS = 50
+
+
+class _Choice(NamedTuple):
+    name: str
+    kind: Kind
+    module: Module | None = None
+    target: Target = None
+
+
+def register(server: EditorServer) -> None:
+    answer(server, types.TEXT_DOCUMENT_COMPLETION, _complete, types.CompletionOptions(['"', "."]))
+
+
+def _complete(request: Request, parameters: types.CompletionParams) -> types.CompletionList | None:
+    db, path = request.db, request.path
+    own = module_at(db, paths.parent(path)) if paths.basename(path) == paths.CONTRACT_FILE else None
+    if own is None:
+        return None
+    text, columns = request.texts.text(path), request.texts.columns(path)
+    cursor = cursor_at(text, offset_of(text, *columns.place(parameters.position)))
+    if cursor is None:
+        return None
+    choices = (_keys if cursor.is_key else _values)(db, own, cursor)
+    typed = cursor.typed.casefold()
+    fitting = (each for each in choices if typed in each.name.casefold() and each.name not in cursor.siblings)
+    replaced = columns.range(span_between(text, cursor.start, cursor.end))
+    items = [_item(db, choice, cursor, replaced) for choice in islice(fitting, _MOST_ITEMS)]
+    # An incomplete list makes the editor ask again as the name grows.
+    return types.CompletionList(items=items, is_incomplete=bool(typed) or len(items) == _MOST_ITEMS)
+
+
+def _keys(db: Database, own: Module, cursor: Cursor) -> Iterable[_Choice]:
+    match cursor.trail:
+        case ("interface", "calls"):
+            return _other_modules(db, own)
+        case ("interface", "calls", name):
+            return _entries(db, module_named(db, name))
+        case ("interface", "entries"):
+            return _offered(db, own, "function", "class", "value")
+        case ("interface", "provides"):
+            return _offered(db, own, "class", "interface", "type")
+        case ("interface", "uses"):
+            return _interfaces(db, own)
+        case ("transport", "http", "routes"):
+            return _entries(db, own)
+    return ()
+
+
+def _values(db: Database, own: Module, cursor: Cursor) -> Iterable[_Choice]:
+    is_item = cursor.trail[-1] == ITEM
+    match cursor.trail[:-1] if is_item else cursor.trail:
+        case ("dependencies" | "children",) if is_item:
+            return _other_modules(db, own)
+        case ("interface", "middleware", "before" | "after") if is_item:
+            name, dot, _ = cursor.typed.partition(".")
+            holders = filter(None, [module_named(db, name)]) if dot else modules(db).values()
+            return (choice for module in holders for choice in _entries(db, module, f"{module.name}."))
+        case ("interface", "uses", used, "methods") if is_item:
+            return _provided_methods(db, used)
+        case ("interface", "provides", interface, "methods") if is_item:
+            return _own_methods(db, own, interface)
+        case ("interface", "entry") | ("lifecycle", "setup" | "teardown" | "health"):
+            return _offered(db, own, "function")
+        case ("language",):
+            return (_Choice(name, Kind.EnumMember) for name in languages(db))
+    return ()
+
+
+def _other_modules(db: Database, own: Module) -> Iterator[_Choice]:
+    return (_Choice(module.name, Kind.Module, module) for module in modules(db).values() if module != own)
+
+
+def _entries(db: Database, module: Module | None, prefix: str = "") -> Iterator[_Choice]:
+    for name, target in entries(db, module.folder).items() if module else ():
+        yield _Choice(prefix + name, Kind.Function, module, target)
+
+
+def _offered(db: Database, own: Module, *kinds: str) -> Iterator[_Choice]:
+    for name, symbol in offered(db, own.folder).items():
+        if symbol.kind in kinds:
+            yield _Choice(name, Kind.Function if symbol.kind == "function" else Kind.Class, own, symbol)
+
+
+def _interfaces(db: Database, own: Module) -> Iterator[_Choice]:
+    for module in modules(db).values():
+        written = contract(db, module.folder) if module != own else None
+        for name in written.interface.provides if written else ():
+            yield _Choice(f"{module.name}.{name}", Kind.Interface, module)
+
+
+def _provided_methods(db: Database, used: str) -> Iterator[_Choice]:
+    name, _, interface = used.partition(".")
+    module = module_named(db, name)
+    written = contract(db, module.folder) if module else None
+    provided = written.interface.provides.get(interface) if written else None
+    return (_Choice(method, Kind.Method, module) for method in (provided.methods if provided else ()))
+
+
+def _own_methods(db: Database, own: Module, interface: str) -> Iterator[_Choice]:
+    owner = offered(db, own.folder).get(interface)
+    for name, found in definitions(db, owner.path).items() if owner else ():
+        if owner and name.startswith(f"{owner.name}.") and found.kind == "method" and found.public:
+            yield _Choice(name.partition(".")[2], Kind.Method, own, Symbol(owner.path, name, found.kind))
+    yield from _offered(db, own, "function")
+
+
+def _item(db: Database, choice: _Choice, cursor: Cursor, replaced: types.Range) -> types.CompletionItem:
+    found = definition(db, choice.target) if isinstance(choice.target, Symbol) else None
+    holder = contract(db, choice.module.folder) if choice.module else None
+    is_retired = holder and holder.status in ("deprecated", "archived")
+    about = purpose(db, choice.module.folder) if choice.module and choice.kind == Kind.Module else None
+    escaped = json.dumps(choice.name, ensure_ascii=False)[1:-1]
+    return types.CompletionItem(
+        label=choice.name,
+        kind=choice.kind,
+        detail=found.signature if found else about,
+        documentation=found.doc if found else None,
+        tags=[types.CompletionItemTag.Deprecated] if is_retired else None,
+        text_edit=types.TextEdit(replaced, cursor.opening + escaped + cursor.closing),
+    )

@@ -1,0 +1,90 @@
+"""A module's card in brief, over a cross-module name or a name in a contract."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from lsprotocol import types
+
+from yanxi.graph.incremental import Database
+from yanxi.graph.links import definition
+from yanxi.graph.modules import Module, contract
+from yanxi.knowledge.markdown import block, code, prose
+from yanxi.knowledge.summary import purpose, summary
+from yanxi.model.errors import listed
+from yanxi.rules.declared import schemas
+from yanxi_lsp.requests import Request, answer
+from yanxi_lsp.server import EditorServer
+from yanxi_lsp.subjects import Subject, subject_at
+
+_MOST_NAMES = 8
+_LONGEST_TEXT = 400
+
+
+def register(server: EditorServer) -> None:
+    answer(server, types.TEXT_DOCUMENT_HOVER, _hover)
+
+
+def _hover(request: Request, parameters: types.HoverParams) -> types.Hover | None:
+    db, columns = request.db, request.texts.columns(request.path)
+    subject = subject_at(db, request.path, *columns.place(parameters.position))
+    if subject is None or subject.site == "definition":
+        return None
+    details = _about_name(db, subject) if subject.name else _about_module(db, subject.module)
+    paragraphs = filter(
+        None, (_heading(db, subject.module), _brief(purpose(db, subject.module.folder)), *details)
+    )
+    card = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(paragraphs))
+    return types.Hover(card, columns.range(subject.span))
+
+
+def _heading(db: Database, module: Module) -> str:
+    own = contract(db, module.folder)
+    facts = [own.version, own.status, own.language] if own else ["no valid contract"]
+    return f"**{prose(module.name)}** · {prose(' · '.join(facts))}"
+
+
+def _about_module(db: Database, module: Module) -> Iterator[str]:
+    if card := summary(db, module.folder):
+        yield _names("Entries", [entry.name for entry in card.entries])
+        yield _names("Depends on", card.dependencies)
+        yield _names("Used by", card.dependents)
+
+
+def _about_name(db: Database, subject: Subject) -> Iterator[str]:
+    module, own = subject.module, contract(db, subject.module.folder)
+    found = definition(db, subject.symbol) if subject.symbol else None
+    entry = own.entries.get(subject.name) if own else None
+    provided = own.interface.provides.get(subject.name) if own else None
+    yield "---"
+    if found and found.signature:
+        language = module.language.name if module.language else ""
+        yield block(found.signature[:_LONGEST_TEXT], language if language.isalnum() else "")
+    else:
+        yield code(subject.name)
+    promised = entry or provided
+    yield _brief((promised.description if promised else "") or (found.doc if found else ""))
+    yield _names("Methods", provided.methods if provided else ())
+    for label, key in (("Input", "input_schema"), ("Output", "output_schema")):
+        if entry and (schema := schemas(db, module.folder).get((subject.name, key))):
+            yield f"{label}: {code(_shape(schema[1])[:_LONGEST_TEXT])}"
+    yield _names("Errors", list(own.errors) if own and entry and entry.is_handler else ())
+
+
+def _shape(schema: object) -> str:
+    """An object's fields as `{sku: string, note?: string}`; any other schema as it is written."""
+    if not isinstance(schema, dict) or not isinstance(properties := schema.get("properties"), dict):
+        return json.dumps(schema, ensure_ascii=False)
+    required = schema["required"] if isinstance(schema.get("required"), list) else []
+    fields = []
+    for name, member in properties.items():
+        kind = member.get("type") if isinstance(member, dict) else None
+        fields.append(name + "?" * (name not in required) + (f": {kind}" if isinstance(kind, str) else ""))
+    return f"{{{', '.join(fields)}}}"
+
+
+def _names(label: str, names: Sequence[str]) -> str:
+    return f"{label}: {listed(map(code, names), _MOST_NAMES)}" if names else ""
+
+
+def _brief(text: str) -> str:
+    return prose(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT))

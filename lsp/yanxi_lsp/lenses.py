@@ -1,0 +1,80 @@
+"""Above each entry, in code and in the contract: its callers, and "Run tests"."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from yanxi.graph.entries import entry_names, find_entry
+from yanxi.graph.incremental import Database
+from yanxi.graph.links import definition
+from yanxi.graph.modules import Module, contract, home_of, source_file
+from yanxi.graph.targets import Symbol
+from yanxi.model import paths
+from yanxi.model.errors import counted
+from yanxi.model.facts import Reference
+from yanxi.model.positions import Span
+from yanxi.rules.declared import declared
+from yanxi_lsp.mentions import mentions_of
+from yanxi_lsp.navigation import Spot, locations, uses_in_code
+from yanxi_lsp.requests import Request, about_file, answer
+from yanxi_lsp.server import EditorServer
+from yanxi_lsp.tool_requests import RUN_TESTS
+
+SHOW_REFERENCES = "yanxi.showReferences"
+
+
+def register(server: EditorServer) -> None:
+    answer(server, types.TEXT_DOCUMENT_CODE_LENS, _lenses)
+
+    @server.feature(types.CODE_LENS_RESOLVE)
+    async def resolve(lens: types.CodeLens) -> types.CodeLens:
+        """Callers are counted only for the lenses in sight."""
+        match lens.data:
+            case {"uri": str(uri), "entry": str(entry)}:
+                lens.command = await about_file(
+                    server, uri, lambda request: _show_callers(request, entry, lens.range.start)
+                )
+        return lens
+
+
+def _lenses(request: Request, parameters: types.CodeLensParams) -> list[types.CodeLens] | None:
+    db, uri = request.db, parameters.text_document.uri
+    module = home_of(db, paths.parent(request.path))
+    if module is None:
+        return None
+    own, columns, lenses = contract(db, module.folder), request.texts.columns(request.path), []
+    for name, span in _entries_in(db, module, request.path):
+        lenses.append(types.CodeLens(columns.range(span), data={"uri": uri, "entry": name}))
+        if own and name in own.entries and own.entries[name].is_handler:
+            run = types.Command(title="Run tests", command=RUN_TESTS, arguments=[uri, module.name])
+            lenses.append(types.CodeLens(columns.range(span), run))
+    return lenses
+
+
+def _entries_in(db: Database, module: Module, path: str) -> Iterator[tuple[str, Span]]:
+    if path == module.contract_path and (own := declared(db, module.folder)):
+        yield from ((name, own.entry(name)[1]) for name in own.contract.entries)
+    for symbol, names in entry_names(db, module.folder).items():
+        if symbol.path == path and (found := definition(db, symbol)):
+            yield names[0], found.span
+
+
+def _show_callers(request: Request, entry: str, position: types.Position) -> types.Command:
+    module = home_of(request.db, paths.parent(request.path))
+    found = locations(request.texts, _callers(request.db, module, entry) if module else ())
+    arguments = [request.texts.uri(request.path), position, found]
+    return types.Command(title=counted(len(found), "caller"), command=SHOW_REFERENCES, arguments=arguments)
+
+
+def _callers(db: Database, module: Module, entry: str) -> list[Spot]:
+    """Each use in code, imports aside. A contract counts for a module whose code shows no use."""
+    target = find_entry(db, module.folder, entry)
+    symbol = target if isinstance(target, Symbol) else None
+    found = uses_in_code(db, symbol) if symbol else ()
+    spots = [(path, use.span) for path, use in found if isinstance(use.site, Reference)]
+    homes = {file.member_of for path, _ in spots if (file := source_file(db, path))}
+    return spots + [
+        (mention.path, mention.span)
+        for mention in mentions_of(db, module, entry, symbol)
+        if mention.role == "calls" and paths.parent(mention.path) not in homes
+    ]

@@ -1,0 +1,46 @@
+"""What all requests about one file have in common."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from lsprotocol import types
+
+from yanxi.graph.incremental import Database
+from yanxi.model.errors import UserError
+from yanxi_lsp.server import EditorServer
+from yanxi_lsp.texts import Texts
+
+_Result = TypeVar("_Result")
+
+
+class Request(NamedTuple):
+    db: Database
+    texts: Texts
+    path: str
+    supports: Callable[[str], Any]
+
+    def place(self, position: types.Position) -> tuple[int, int]:
+        return self.texts.columns(self.path).place(position)
+
+
+def answer(
+    server: EditorServer, method: str, handler: Callable[[Request, Any], object], options: object = None
+) -> None:
+    """Serve a method whose parameters name a `text_document`."""
+
+    @server.feature(method, options)
+    async def handle(parameters: Any) -> object:
+        return await about_file(
+            server, parameters.text_document.uri, lambda asked: handler(asked, parameters)
+        )
+
+
+async def about_file(server: EditorServer, uri: str, handler: Callable[[Request], _Result]) -> _Result | None:
+    """None for a file outside any project, or in one that has gone, which the editor hears of elsewhere."""
+    if not (found := server.locate(uri)):
+        return None
+    view, path = found
+    try:
+        return await view.ask(lambda db, texts: handler(Request(db, texts, path, server.supports)))
+    except UserError:
+        return None

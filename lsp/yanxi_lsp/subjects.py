@@ -1,0 +1,69 @@
+"""What the cursor is on. Names that stay within one module are left to the language's own server."""
+
+from typing import Literal, NamedTuple
+
+from yanxi.graph import inputs
+from yanxi.graph.dependencies import imported_module
+from yanxi.graph.entries import dotted_name, entry_names
+from yanxi.graph.incremental import Database
+from yanxi.graph.links import imports_of, meanings
+from yanxi.graph.modules import Module, home_of, module_at, source_file
+from yanxi.graph.targets import Symbol, Target, Unit
+from yanxi.model import paths
+from yanxi.model.positions import Span
+from yanxi_lsp.mentions import mentions
+
+Site = Literal["contract", "use", "definition"]
+
+
+class Subject(NamedTuple):
+    span: Span
+    site: Site
+    module: Module
+    name: str = ""
+    """As a contract spells it; "" for the module itself."""
+    symbol: Symbol | None = None
+
+
+def subject_at(db: Database, path: str, line: int, column: int) -> Subject | None:
+    if paths.basename(path) == paths.CONTRACT_FILE:
+        for mention in mentions(db, paths.parent(path)):
+            if mention.span.contains(line, column):
+                return Subject(mention.span, "contract", mention.module, mention.name, mention.symbol)
+        return None
+    file = source_file(db, path)
+    if file is None:
+        return None
+    if use := _use_at(db, path, line, column):
+        return use if use.module.folder != file.home else None
+    for found in inputs.facts(db, path).definitions:
+        if found.span.contains(line, column):
+            return _about(db, found.span, "definition", Symbol(path, found.name, found.kind))
+    return None
+
+
+def _use_at(db: Database, path: str, line: int, column: int) -> Subject | None:
+    for item, link in imports_of(db, path):
+        if item.name_span and item.name_span.contains(line, column):
+            return _about(db, item.name_span, "use", link.target)
+        if item.span.contains(line, column) and (module := imported_module(db, link)):
+            return Subject(item.span, "use", module)
+    for reference in inputs.facts(db, path).references:
+        if reference.line == line or reference.parts:
+            for index, target in enumerate(meanings(db, path).get((reference.origin, reference.name), ())):
+                if (span := reference.part_span(index)).contains(line, column):
+                    return _about(db, span, "use", target)
+    return None
+
+
+def _about(db: Database, span: Span, site: Site, target: Target) -> Subject | None:
+    if isinstance(target, Unit):
+        is_folder = inputs.kind(db, target.path) == "folder"
+        holder = home_of(db, target.path if is_folder else paths.parent(target.path))
+        return Subject(span, site, holder) if holder else None
+    file = source_file(db, target.path) if isinstance(target, Symbol) else None
+    module = module_at(db, file.home) if file and file.home is not None else None
+    if not module or not isinstance(target, Symbol):
+        return None
+    names = entry_names(db, module.folder).get(target)
+    return Subject(span, site, module, names[0] if names else dotted_name(db, module.folder, target), target)

@@ -1,0 +1,107 @@
+"""What reaches the editor's list of problems, and where it points."""
+
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from tests.support.editor import editor
+from tests.support.processes import wait_for
+from yanxi.model.diagnostics import SEVERITIES, Diagnostic
+from yanxi.model.positions import Span
+from yanxi_lsp.columns import Columns, offset_of, span_between
+from yanxi_lsp.diagnostics import MOST_IN_A_FILE
+from yanxi_lsp.ledger import MOST_IN_UNOPENED_FILES, Ledger
+
+ORDERS, ORDERS_CONTRACT = "source/modules/orders/orders.py", "source/modules/orders/module.json"
+MISSING = "from source.modules.stock.stock import zzz\n"
+
+
+def test_a_finding_has_a_rule_page_a_tag_and_its_other_end(shop, client):
+    shop.replace("source/modules/mailer/module.json", '"active"', '"deprecated"')
+    shop.replace(ORDERS_CONTRACT, '["mailer"', '["catalog", "mailer"')
+    (deprecated,) = client.expect(ORDERS, "dependency-deprecated")
+    (unused,) = client.expect(ORDERS_CONTRACT, "dependency-unused")
+    assert [*deprecated.tags, *unused.tags] == [
+        types.DiagnosticTag.Deprecated,
+        types.DiagnosticTag.Unnecessary,
+    ]
+    related = [each.location for each in deprecated.related_information]
+    assert client.spots(related) == [("source/modules/mailer/module.json", '"deprecated"')]
+    page = Path(to_fs_path(unused.code_description.href)).read_text()
+    assert page.startswith("# dependency-unused\n\nStage 2")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_columns_are_right_after_wide_characters_through_a_linked_root(shop, tmp_path, encoding):
+    link, path = tmp_path / "my [shop] 茶 100%", "scripts/a [b] #1.py"
+    link.symlink_to(shop.root)
+    shop.put(
+        path, '\ufeffx = "🍵茶\f\u2028"; ' + MISSING.replace("zzz", "zzz, reserve").replace("\n", "\r\n")
+    )
+    with editor(link, encoding) as client:
+        (found,) = client.expect(path, "symbol-missing")
+        assert client.marked(path, found.range) == "zzz"
+        assert client.marked(path, client.at(types.TEXT_DOCUMENT_HOVER, path, "res|erve").range) == "reserve"
+        target = client.at(types.TEXT_DOCUMENT_DEFINITION, path, "res|erve")
+        assert client.spots(target) == [("source/modules/stock/module.json", '"reserve"')]
+        client.open(path, "x = 1\n")
+        client.expect(path)
+
+
+def test_thousands_of_findings_do_not_flood_the_editor(shop):
+    for number in range(30):
+        shop.put(f"scripts/s{number:02}.py", MISSING + "zzz()\n" * 149)
+    with editor(shop.root) as client:
+        client.expect_status(errors=4500)
+        client.expect_message("those of 20 files are left out")
+        assert sum(map(len, client.diagnostics.values())) == MOST_IN_UNOPENED_FILES + 10
+        assert "50 errors" in client.diagnostics[client.uri("scripts/s00.py")][-1].message
+        assert len(client.request("yanxi/findings", {})) == 4500
+        client.open("scripts/s29.py")
+        wait_for(lambda: len(client.codes("scripts/s29.py")) == MOST_IN_A_FILE + 1)
+        shop.put("scripts/z.py", MISSING)
+        client.expect("scripts/z.py", "symbol-missing")
+        for number in range(29):
+            shop.put(f"scripts/s{number:02}.py", MISSING)
+        for number in range(29):
+            client.expect(f"scripts/s{number:02}.py", "symbol-missing")
+        assert len(client.messages) == 1
+
+
+def test_the_ledger_keeps_the_editor_within_its_limit_and_in_step():
+    chance, ledger = random.Random(6), Ledger()
+    truth, in_editor, opened = {}, {}, set()
+    for _ in range(400):
+        latest = {}
+        for path in chance.sample([f"{number}.py" for number in range(40)], chance.randrange(4)):
+            made = Diagnostic(path, Span(1, 1, 1, 1), "convention", chance.choice(SEVERITIES), None, "")
+            latest[path] = (made,) * chance.choice([0, 1, 30, 150])
+        opened ^= {f"{chance.randrange(5)}.py"}
+        truth |= latest
+        in_editor |= {path: ledger.shown(path) for path in ledger.update(latest, opened)}
+        assert +ledger.counts == Counter(found.severity for group in truth.values() for found in group)
+        assert all(
+            in_editor.get(path, ()) == (() if path in ledger.withheld else truth[path]) for path in truth
+        )
+        assert ledger.withheld.isdisjoint(opened)
+        sizes = {path: min(len(found), MOST_IN_A_FILE) for path, found in in_editor.items()}
+        assert (
+            sum(sizes[path] for path in sizes.keys() - {f"{n}.py" for n in range(5)})
+            <= MOST_IN_UNOPENED_FILES
+        )
+        assert not ledger.withheld or sum(map(len, truth.values())) > MOST_IN_UNOPENED_FILES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_positions_survive_the_round_trip(encoding):
+    chance = random.Random(6)
+    for _ in range(300):
+        text = "".join(chance.choices("a🍵茶é\n\f\u2028", k=chance.randrange(20)))
+        offset = chance.randint(0, len(text))
+        span = span_between(text, offset, offset)
+        columns = Columns(chance.choice(["", "\ufeff"]) + text, encoding)
+        assert offset_of(text, *columns.place(columns.range(span).start)) == offset
