@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.support.agent import agent
 from tests.support.routers import Router
 from yanxi.model.errors import UserError
 
@@ -165,3 +166,13 @@ def test_a_folder_that_holds_an_entry_of_the_module_around_it_stays(legacy):
     """)
     answer = commit(legacy, source_dir="source/modules/cart/parts", adapted_source=ADAPTED)
     assert "declares parts.sums.total" in answer and not errors(legacy)
+
+
+def test_a_live_daemon_follows_an_undone_and_then_a_finished_adoption(legacy):
+    arguments = {"module_name": "tax", "source_dir": "legacy/tax", "entries_json": ENTRIES}
+    with agent(legacy.root) as client:
+        assert "entry-missing" in client.call("module_adopt_commit", adapted_source="x = 1\n", **arguments)
+        assert "no module `tax`" in client.refusal("module_read", module="tax")
+        assert "now at" in client.call("module_adopt_commit", adapted_source=ADAPTED, **arguments)
+        assert "The tax." in client.call("module_read", module="tax")
+        assert "no folder" in client.refusal("module_adopt", dir="legacy/tax")
