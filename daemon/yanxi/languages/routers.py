@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -58,6 +59,7 @@ def router_of(language: Language, plan: Plan) -> Router | None:
 
 
 def filled(package: str, parts: Mapping[str, str]) -> str:
-    """A language's `router.tmpl`, with each `@NAME@` replaced in one pass, so no part is read again."""
-    text = files(package).joinpath("router.tmpl").read_text(encoding="utf-8")
+    """A language's `router*.tmpl` files, joined, with each `@NAME@` replaced in a single pass."""
+    pieces = (each for each in files(package).iterdir() if fnmatchcase(each.name, "router*.tmpl"))
+    text = "\n".join(each.read_text(encoding="utf-8") for each in sorted(pieces, key=lambda each: each.name))
     return re.sub(r"@([A-Z]+)@", lambda found: parts[found[1]], text)
