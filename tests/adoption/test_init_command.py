@@ -56,6 +56,11 @@ def test_the_advice_on_a_cycle_breaks_it(project):
     assert not {"dependency-cycle", "dependency-undeclared"} & {each.code for each in project.diagnostics()}
 
 
+def test_a_cycle_that_no_subfolder_breaks(project):
+    project.write(SHOP + "--- shop/stock/audit.py\nimport shop.orders\n")
+    assert "No subfolder would break it" in project.run("init", "--no-daemon").stdout
+
+
 def test_detailed_contracts_match_and_guard(project):
     adopt(project.write(SHOP), detailed=True)
     assert not project.diagnostics()

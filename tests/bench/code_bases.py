@@ -19,14 +19,23 @@ class CodeBase:
     """Globs over the differences that are understood, each with its reason."""
 
 
+_DYNAMIC = "its file has a module-level `__getattr__`, and so may define any name"
+_DOT_IMPORT = "the file dot-imports a third-party package, which may define any bare name"
+
 CODE_BASES = [
     CodeBase("django", "python", "django==5.2.20", "django"),
     CodeBase("scrapy", "python", "scrapy==2.20.0", "scrapy"),
-    CodeBase("sphinx", "python", "sphinx==9.0.4", "sphinx"),
+    CodeBase("sphinx", "python", "sphinx==9.0.4", "sphinx", {"unmarked get_type_hints *": _DYNAMIC}),
     CodeBase("poetry", "python", "poetry==2.1.3", "poetry"),
     CodeBase("tox", "python", "tox==4.26.0", "tox"),
     CodeBase("gin", "go", "golang-github-gin-gonic-gin-dev=1.8.1-1", "github.com/gin-gonic/gin"),
-    CodeBase("go-git", "go", "golang-github-go-git-go-git-dev=5.4.2-3", "github.com/go-git/go-git"),
+    CodeBase(
+        "go-git",
+        "go",
+        "golang-github-go-git-go-git-dev=5.4.2-3",
+        "github.com/go-git/go-git",
+        {"unmarked * plumbing/*_test.go:*": _DOT_IMPORT},
+    ),
     CodeBase("grpc", "go", "golang-google-grpc-dev=1.33.3-2", "google.golang.org/grpc"),
     CodeBase("x-tools", "go", "golang-golang-x-tools-dev=1:0.5.0+ds-1", "golang.org/x/tools"),
     CodeBase("rxjs", "typescript", "rxjs@7.8.2", "src"),

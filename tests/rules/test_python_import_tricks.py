@@ -44,6 +44,12 @@ CASES = {
         from verse.core.errors import Fault
         from verse.verse import Verse, Gone  <<< symbol-missing(Gone)
     """,
+    "an example named for the library that it shows": """
+        --- examples/pydantic/__init__.py
+        --- examples/pydantic/tasks.py
+        from pydantic import BaseModel
+        from shop.stock import gone  <<< symbol-missing(gone)
+    """,
     "a guard excuses only what it guards": """
         --- app.py
         from shop import stock

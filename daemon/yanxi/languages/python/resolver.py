@@ -13,6 +13,8 @@ OPEN_PACKAGE = "*"
 """The `Facts.package` of a file that installs an import hook or widens its `__path__`."""
 
 _INIT = "__init__.py"
+# A package in one of these is often named for the outside package that it imports: `examples/django`.
+_SHOWCASES = ("examples", "samples")
 _COMPILED = (".so", ".pyd", ".pyx", ".pyi", ".pyc", ".c", ".cpp", ".rs", ".in")
 # Names that some supported Python has, so that the verdict does not depend on the one that runs Yanxi.
 _STANDARD = sys.stdlib_module_names | frozenset(
@@ -112,6 +114,8 @@ def _through_a_hook(files: Files, unit: str) -> Location | None:
 def _roots(files: Files, folder: str) -> tuple[str, ...]:
     """The folders that may be on `sys.path` when a file of `folder` runs, nearest first."""
     own = _above_packages(files, folder)
+    if own != folder and paths.basename(own) in _SHOWCASES:
+        own = ""
     siblings = [folder] if paths.is_within(folder, paths.MODULES_FOLDER) else []
     if siblings and folder != paths.MODULES_FOLDER:
         siblings.append(

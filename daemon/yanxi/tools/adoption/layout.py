@@ -20,9 +20,9 @@ _NOT_OURS = frozenset(
 )
 _OUTPUT = frozenset("build dist out target coverage public static assets".split())
 _TESTS = frozenset("tests __tests__ __mocks__ __fixtures__ __snapshots__".split())
-_AROUND_THE_PRODUCT = _TESTS | frozenset(
-    """test testing spec specs e2e fixtures doc docs example examples sample samples bench benchmark
-    benchmarks scripts""".split()
+_AROUND_THE_PRODUCT = re.compile(
+    r"t|test|testing|specs?|e2e|fixtures|doc|example|samples?|bench|benchmarks?|scripts|playground"
+    r"|(?:.*[-_])?(?:docs|examples|tests)(?:[-_].*)?"
 )
 _TOOLING = re.compile(
     r"\..*|.*\.(?:config|conf|setup|d)\.\w+|(?:gulpfile|Gruntfile)\.\w+"
@@ -196,7 +196,7 @@ class _Survey:
             return not any(
                 language.unit_is_folder or path.endswith("__init__.py") for path, language in files
             )
-        return name in _TESTS or (name in _AROUND_THE_PRODUCT and _is_top(self._db, above))
+        return name in _TESTS or (bool(_AROUND_THE_PRODUCT.fullmatch(name)) and _is_top(self._db, above))
 
     @staticmethod
     def _holds(folders: list[str], path: str) -> bool:

@@ -48,7 +48,7 @@ def _untangle(db: Database, group: tuple[Module, ...]) -> Tangle:
     chosen: list[str] = []
     apart: set[_Part] = set()
     before = left = _knots(edges, apart)
-    while left.modules and len(chosen) < _MOST_STEPS and len(group) <= _LARGEST_TANGLE:
+    while left.modules and choices and len(chosen) < _MOST_STEPS and len(group) <= _LARGEST_TANGLE:
         after, _, name = min(
             (_knots(edges, apart | split), len(split), name) for name, split in choices.items()
         )
