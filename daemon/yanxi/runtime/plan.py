@@ -67,7 +67,9 @@ def plan_for(db: Database, module: Module) -> Plan | None:
         h: _function(db, module, name, is_hook=True) for h, name in own.contract.lifecycle.hooks().items()
     }
     harness, files = harness_of(module.language) if module.language else None, tuple(reach.files)
-    survey = harness.survey(ProjectFiles(db), files) if isinstance(harness, Surveyor) else {}
+    survey: Mapping[str, str] = (
+        harness.survey(ProjectFiles(db), files) if isinstance(harness, Surveyor) else {}
+    )
     skipped = why_not_generate(db, reach) if handlers else ""
     return Plan(
         own, basis, handlers, hooks, inputs.json_document(db, cases_path), files, harness, survey, skipped
