@@ -140,6 +140,8 @@ def test_go_imports_modules_with_or_without_go_mod(project, go_mod, prefix, pack
     add_module(project, source, ["save_order", "more.level"], cases, language="go", dependencies=["stock"])
     project.put("source/modules/calc/more/more.go", level.replace("stock", "more"))
     project.put("source/modules/calc/calc_test.go", f"package {package}\nfunc TestMain() {{ broken }}\n")
+    project.put("source/modules/stock/stock_test.go", 'package stock\nimport _ "example.com/mock"\n')
+    assert "4 cases passed (2 generated)" in project.call("module_validate", module="calc")
     assert failures(project) == []
 
     project.replace("source/modules/calc/calc.go", "nil }", "7 }")

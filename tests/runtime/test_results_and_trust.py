@@ -10,6 +10,7 @@ import pytest
 from tests.support.handlers import add_module, failures, has_ended, pid_in, runtime_findings
 from tests.support.processes import YANXI, wait_for
 from tests.support.projects import Project
+from yanxi.model.errors import UserError
 from yanxi.workspace.trust import grant
 
 CALC, STOCK = "source/modules/calc/calc.py", "source/modules/stock/stock.py"
@@ -67,11 +68,20 @@ def test_a_result_stays_until_one_of_its_inputs_changes(project, log, path):
     assert runtime_findings(project) == []
 
 
-def test_a_run_that_an_edit_overtook_does_not_count(project):
+def test_a_run_that_an_edit_overtook_is_made_again(project):
+    source = """
+        def grow(input):
+            text = open(__file__).read()
+            open(__file__, "w").write(text.replace("FIRST = " + "True", "FIRST = False"))
+            return {"first": FIRST}
+        FIRST = True
+    """
+    add_module(project, source, ["grow"], [{"expected": {"first": False}}])
+    assert "1 case passed\n" in project.call("module_validate", module="calc")
+
     add_module(project, "def grow(input): open(__file__, 'a').write('#')\n", ["grow"], [{}])
-    answer = project.call("module_validate", module="calc")
-    assert answer.startswith("calc: not proven")
-    assert "no case ran" in answer
+    with pytest.raises(UserError, match="keep changing"):
+        project.call("module_validate", module="calc")
 
 
 def test_an_untrusted_project_runs_none_of_its_code(live, log):
@@ -132,6 +142,7 @@ def test_no_git_operation_runs_tests(live, log):
         live.git("commit", "-m", branch)
     live.put("change.patch", live.git("diff", "other", "main"))
     live.replace(STOCK, "2 *", "5 *")
+    live.put("source/modules/stock/draft.py", "DRAFT = 1\n")
     grant(live.root, os.environ)
     settle(live)
     seen = [live.read(STOCK)]
@@ -150,6 +161,11 @@ def test_no_git_operation_runs_tests(live, log):
         seen.append(live.read(STOCK))
         assert seen[-1] != seen[-2]
         assert log.read_text() == "", operation
+
+    live.git("clean", "-f", "source")
+    settle(live)
+    assert log.read_text() == ""
+    assert not (live.root / "source/modules/stock/draft.py").exists()
 
     live.replace(STOCK, "1 *", "7 *")
     wait_for(lambda: runtime_findings(live))

@@ -7,8 +7,9 @@ from yanxi.graph import inputs, names
 from yanxi.graph.dependencies import dependencies
 from yanxi.graph.incremental import Database
 from yanxi.graph.links import imports_of, links
-from yanxi.graph.modules import contract, module_at, module_files, source_file
+from yanxi.graph.modules import SourceFile, contract, module_at, module_files, source_file
 from yanxi.languages.registry import BUILT_IN
+from yanxi.model import paths
 from yanxi.rules.analysis.side_effect import _effects as effects_in
 
 
@@ -35,10 +36,7 @@ def reach_of(db: Database, folder: str) -> Reach:
             files[path] = file.member_of is None
             if file.member_of is not None and file.member_of not in folders:
                 pending_folders.append(file.member_of)
-            units = {link.location.unit for link in links(db, path) if link.location.kind == "project"}
-            pending_files += (
-                found for u in sorted(units) for found in names.unit_files(db, file.language, u)
-            )
+            pending_files += _imported_files(db, file)
     return Reach(list(folders), [path for path, is_loose in files.items() if is_loose], list(files))
 
 
@@ -49,6 +47,17 @@ def why_not_generate(db: Database, reach: Reach) -> str:
         return "" if own.constraints.generated_tests else "`constraints.generated_tests` is false"
     risk = next(_risks(db, reach), None)
     return f"{risk}; set `constraints.generated_tests` to run them anyway" if risk else ""
+
+
+def _imported_files(db: Database, file: SourceFile) -> Iterator[str]:
+    language = file.language
+    for unit in sorted(
+        {link.location.unit for link in links(db, file.path) if link.location.kind == "project"}
+    ):
+        for path in names.unit_files(db, language, unit):
+            # Importing a folder leaves out the tests that lie in it.
+            if not (language.unit_is_folder and language.is_test(paths.basename(path))):
+                yield path
 
 
 def _risks(db: Database, reach: Reach) -> Iterator[str]:

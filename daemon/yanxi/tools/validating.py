@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, modules, require_module
 from yanxi.model.diagnostics import Diagnostic
-from yanxi.model.errors import UserError, counted
+from yanxi.model.errors import UserError, counted, listed
 from yanxi.rules.findings import stage_of
 from yanxi.rules.runtime.outcomes import Basis, Outcome, still_holds
 from yanxi.runtime.plan import has_tests, plan_for
@@ -21,7 +22,7 @@ from yanxi.workspace.services.test_runs import TestRuns
 
 RUNTIME_STAGE = 5
 _BROKEN = Outcome(Basis(), unrun="not run: the contract is broken")
-_OVERTAKEN = Outcome(Basis(), unrun="not counted: the files changed while the tests ran; validate again")
+_MOST_ATTEMPTS = 3
 
 
 class Validation(NamedTuple):
@@ -46,29 +47,24 @@ def validate(
         require_modules(db)
         chosen = list(dict.fromkeys(require_module(db, name) for name in names))
         everything = with_children(db, chosen) if chosen else list(modules(db).values())
-        plans = {each: plan_for(db, each) for each in everything if run_tests and has_tests(db, each.folder)}
-    runs, outcomes = call.workspace.service(TestRuns), dict[Module, Outcome]()
-    with runs.cancellation(*filter(None, [hung_up])) as cancellation:
-        call.client.on_close.append(cancellation.cancel)
-        try:
-            for module, plan in plans.items():
-                on_start(module)
-                runs.environment = environment = call.client.environment
-                outcomes[module] = (
-                    run(plan, call.workspace.root, environment, cancellation) if plan else _BROKEN
-                )
-        except CancelledError:
-            raise UserError("the tests were cancelled") from None
-        finally:
-            if cancellation.cancel in call.client.on_close:
-                call.client.on_close.remove(cancellation.cancel)
-    with call.fresh() as db:
-        _show(db, runs, outcomes)
-        with compared_with(db, base):
-            found = [f for f in findings_of(db, chosen) if run_tests or stage_of(f) != RUNTIME_STAGE]
-            note = baseline_note(db, call.client.environment)
-        for module in everything:
-            accept(call, db, module)
+        pending = [module for module in everything if run_tests and has_tests(db, module.folder)]
+    outcomes: dict[Module, Outcome] = {}
+    # Auto-sync, or a save, may change a module while its tests run, and then they run again.
+    for attempts_left in reversed(range(_MOST_ATTEMPTS)):
+        outcomes |= _run_each(call, pending, hung_up or threading.Event(), on_start)
+        with call.fresh() as db:
+            pending = _show(db, call.workspace.service(TestRuns), outcomes)
+            if pending and attempts_left:
+                continue
+            with compared_with(db, base):
+                found = [f for f in findings_of(db, chosen) if run_tests or stage_of(f) != RUNTIME_STAGE]
+                note = baseline_note(db, call.client.environment)
+            for module in everything:
+                accept(call, db, module)
+            break
+    if pending:
+        names = [f"`{module.name}`" for module in pending]
+        raise UserError(f"the files of {listed(names, 5)} keep changing while the tests run; validate again")
     failing = {each.module for each in found if each.severity == "error"}
     for module in (module for module in everything if module.name in failing):
         record_failures(call, module, [each for each in found if each.module == module.name])
@@ -96,9 +92,33 @@ def omissions(outcomes: dict[Module, Outcome]) -> list[str]:
     ]
 
 
-def _show(db: Database, runs: TestRuns, outcomes: dict[Module, Outcome]) -> None:
+def _run_each(
+    call: Call, chosen: Sequence[Module], hung_up: threading.Event, on_start: Callable[[Module], None]
+) -> dict[Module, Outcome]:
+    runs, outcomes, client = call.workspace.service(TestRuns), {}, call.client
+    with runs.cancellation(hung_up) as cancellation:
+        client.on_close.append(cancellation.cancel)
+        try:
+            for module in chosen:
+                on_start(module)
+                with call.fresh() as db:
+                    plan, runs.environment = plan_for(db, module), client.environment
+                root = call.workspace.root
+                outcomes[module] = run(plan, root, client.environment, cancellation) if plan else _BROKEN
+        except CancelledError:
+            raise UserError("the tests were cancelled") from None
+        finally:
+            with suppress(ValueError):
+                client.on_close.remove(cancellation.cancel)
+    return outcomes
+
+
+def _show(db: Database, runs: TestRuns, outcomes: dict[Module, Outcome]) -> list[Module]:
+    """Feed in the outcomes that still hold, and give the modules of the others."""
+    overtaken = []
     for module, outcome in outcomes.items():
         if outcome is _BROKEN or still_holds(db, module.folder, outcome.basis):
             runs.show(module.folder, outcome)
         else:
-            outcomes[module] = _OVERTAKEN
+            overtaken.append(module)
+    return overtaken

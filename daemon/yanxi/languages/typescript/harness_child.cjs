@@ -22,7 +22,12 @@ async function main() {
   const functions = new Map();
   if (job.loading === "strip") resolveAsTypeScriptDoes();
   try {
-    for (const [name, routes] of Object.entries(job.routes)) functions.set(name, await find(routes, job.loading));
+    if (job.loading === "require") {
+      require(process.env.YANXI_TS_NODE).register({ transpileOnly: true, experimentalResolver: true });
+    }
+    for (const [name, routes] of Object.entries(job.routes)) {
+      functions.set(name, await find(routes, job.loading));
+    }
     reply({});
   } catch (error) {
     reply(describe(error));

@@ -86,7 +86,7 @@ class TestRuns(Service):
                 self.show(folder, None)
         edited, self._edited = self._edited, set()
         recorded = trusted_environment(self.workspace.root)
-        if recorded is None or _is_the_work_of_git(self.workspace.root, edited):
+        if recorded is None or not _were_saved(self.workspace.root, edited):
             self._unfinished = {}
             return
         self._unfinished = dict.fromkeys(affected_by(self.db, edited)) | self._unfinished
@@ -123,24 +123,18 @@ class TestRuns(Service):
         return None
 
 
-def _is_the_work_of_git(root: Path, edited: set[str]) -> bool:
-    """Git holds `index.lock` while it writes files, so its folder changes after they do."""
-    repository = git.find_repository(root)
-    if repository is None:
-        return False
-    if git.operation_in_progress(root):
-        return True
-    git_wrote_at = os.stat(repository.git_folder).st_mtime_ns
-    return any(_changed_at(root / path) <= git_wrote_at for path in edited)
-
-
-def _changed_at(path: Path) -> int:
-    """A deletion shows in the time of the folder."""
-    for existing in (path, *path.parents):
+def _were_saved(root: Path, edited: set[str]) -> bool:
+    """Whether a person or an agent wrote the files. A deletion, as by `git clean`, is no save."""
+    times = []
+    for path in edited:
         with suppress(OSError):
-            status = os.stat(existing)
-            return status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
-    return 0
+            status = os.stat(root / path)
+            times.append(status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns)
+    repository = git.find_repository(root)
+    if not times or repository is None:
+        return bool(times)
+    # Git holds `index.lock` while it writes files, so its folder changes after they do.
+    return not git.operation_in_progress(root) and min(times) > os.stat(repository.git_folder).st_mtime_ns
 
 
 TEST_RUNS = AlwaysOn(TestRuns)
