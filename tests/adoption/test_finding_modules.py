@@ -125,6 +125,30 @@ LAYOUTS = {
             "src/internal/ajax": "internal-ajax:",
         },
     ),
+    "a script beside a package named for the project": (
+        """
+        --- run.py
+        import project.app
+        --- project/app.py
+        x = 1
+        """,
+        {".": "project-root: project", "project": "project:"},
+    ),
+    "a web application with many small components": (
+        """
+        --- package.json
+        {}
+        --- src/app/page.tsx
+        import "../components/c1/view";
+        --- src/lib/api.ts
+        export const a = 1;
+        """
+        + "".join(
+            f"--- src/components/c{n}/view.tsx\n        import '../../lib/api';\n        " for n in range(16)
+        )
+        + "".join(f"--- src/app/p{n}.tsx\n        export {{}};\n        " for n in range(4)),
+        {"src/app": "app: components", "src/components": "components: lib", "src/lib": "lib:"},
+    ),
     "a mixed monorepo": (
         """
         --- package.json

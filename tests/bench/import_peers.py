@@ -36,7 +36,7 @@ def _grimp(base, work, root):
 
 
 def _go_list(base, work, root):
-    """Outside module mode it needs no third-party package. It sees one system at a time, so ask for several."""
+    """Outside module mode it needs no third-party package. It sees one system at a time."""
     prefixes = {
         re.search(r"^module (\S+)", file.read_text(), re.M)[1]: file.parent
         for file in root.rglob("go.mod")

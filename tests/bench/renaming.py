@@ -59,7 +59,7 @@ def rename_functions(language, root):
 
 
 def _has_a_namesake(name, home, texts, package):
-    """Whether it is also a key, a variable, an attribute of something else, or a name from an outside package."""
+    """Whether it is also a key, a variable, an attribute of something else, or imported from outside."""
     owners = {package, *re.split(r"[/.]", home), *re.findall(r"^package (\w+)", texts[home], re.M)}
     elsewhere = re.compile(rf"\b{name}(?:\??:| ?=)|^ *from (?!\.|{package}\b)\S+ import .*\b{name}\b", re.M)
     return any(

@@ -54,7 +54,8 @@ def test_names_and_entry_counts(project):
         --- source/modules/shop/module.json
         {{"version": "1.0.0", "status": "active",
          "name": "shop",  <<< convention("shop")
-         "interface": {{"description": "Sells.", "entries": {{"a": {{}}, "b": {{}}}}}}}}  <<< convention("entries")
+         "interface": {{"description": "Sells.",
+         "entries": {{"a": {{}}, "b": {{}}}}}}}}  <<< convention("entries")
         --- {MAIN}
         a = b = 1
     """)

@@ -10,7 +10,6 @@ from yanxi.graph import inputs
 from yanxi.graph.entries import main_files
 from yanxi.graph.incremental import Database
 from yanxi.model import paths
-from yanxi.tools.adoption.layout import SOURCE_FOLDERS
 from yanxi.workspace.reading import as_document, read_file
 
 _LONGEST_DESCRIPTION = 200
@@ -48,7 +47,7 @@ def first_sentence(text: str) -> str:
 
 def _texts(db: Database, folder: str, root: Path | None) -> Iterator[str]:
     # A package's manifest and README sit beside its `src`.
-    homes = [folder, paths.parent(folder)] if paths.basename(folder) in SOURCE_FOLDERS else [folder]
+    homes = [folder, paths.parent(folder)] if paths.basename(folder) == "src" else [folder]
     yield _from_manifest(db, folder, "description")
     for path in sorted(main_files(db, folder), key=lambda path: paths.basename(path) != "doc.go"):
         yield inputs.facts(db, path).doc

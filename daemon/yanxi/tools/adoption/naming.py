@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from itertools import count
 
 from yanxi.model import paths
-from yanxi.tools.adoption.layout import SOURCE_FOLDERS
 
 _UNFIT = re.compile(r"[\s./\\:*?\"<>|\[\]()\x00-\x1f]+")
 _LONGEST_NAME = 90
@@ -38,16 +37,19 @@ def unique_names(folders: Iterable[str], project: str, taken: Iterable[str]) -> 
 
 
 def _spellings(folder: str, project: str) -> list[str]:
-    """Ever longer: `ajax`, `internal-ajax`. A `src` goes by the name of the folder around it."""
-    parts = folder.split("/") if folder else []
-    is_flat = paths.parent(folder) == paths.MODULES_FOLDER
-    telling = [part for part in parts if part != "src" or is_flat]
-    if not is_flat and telling and telling[-1] in SOURCE_FOLDERS and telling == parts[-1:]:
-        telling = []
+    """Ever longer: `ajax`, `internal-ajax`."""
+    telling = _telling_parts(folder)
     spellings = ["-".join(telling[-length:]) for length in range(1, len(telling) + 1)] or [project]
-    spellings += ["-".join(parts)] if parts and telling != parts else []
+    spellings.append(folder if telling else f"{project}-{folder or 'root'}")
     return [_UNFIT.sub("-", name)[-_LONGEST_NAME:].strip("-") or "module" for name in spellings]
 
 
-def _depth(folder: str) -> int:
-    return len(folder.split("/")) if folder else 0
+def _telling_parts(folder: str) -> list[str]:
+    """A `src` goes by the name of the folder around it."""
+    is_in_default_layout = paths.parent(folder) == paths.MODULES_FOLDER
+    return [part for part in folder.split("/") if part and (part != "src" or is_in_default_layout)]
+
+
+def _depth(folder: str) -> float:
+    """The root only borrows the project's name: it yields to `shop`, but not to `cmd/shop`."""
+    return len(_telling_parts(folder)) or 1.5

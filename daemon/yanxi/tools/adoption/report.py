@@ -92,7 +92,7 @@ def _verdict(plan: Plan) -> Iterator[str]:
     errors = [found for found in worst_first(plan.findings) if found.severity == "error"]
     yield from (f"  {found.as_line()}" for found in errors[:_MOST_ERRORS_LISTED])
     if any(found.code == "symbol-missing" for found in errors):
-        yield "Mend these, or put fixtures under `exclude`, or end a line with `yanxi: ignore[symbol-missing]`."
+        yield "Mend them, put fixtures under `exclude`, or end a line with `yanxi: ignore[symbol-missing]`."
 
 
 def _next(plan: Plan, dry_run: bool) -> Iterator[str]:
