@@ -1,5 +1,6 @@
 """The requests behind an editor's tree of modules and its list of findings."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from yanxi.graph.links import definition
 from yanxi.graph.modules import Module, contract, modules
 from yanxi.graph.targets import Symbol
 from yanxi.knowledge.summary import purpose
+from yanxi.model.errors import UserError
 from yanxi.model.positions import Span
 from yanxi.rules.declared import declared
 from yanxi.rules.findings import all_diagnostics, module_diagnostics
@@ -39,7 +41,12 @@ class Row(NamedTuple):
 
 def register(server: EditorServer) -> None:
     async def from_all(question: Callable[[Database, Texts], list[dict[str, Any]]]) -> list[dict[str, Any]]:
-        return [item for _, view in sorted(server.views.items()) for item in await view.ask(question)]
+        items: list[dict[str, Any]] = []
+        for _, view in sorted(server.views.items()):
+            # A project that has just gone must not take the others' answers with it.
+            with contextlib.suppress(UserError):
+                items += await view.ask(question)
+        return items
 
     @server.feature("yanxi/modules")
     async def list_modules(parameters: dict[str, Any] | None) -> list[dict[str, Any]]:

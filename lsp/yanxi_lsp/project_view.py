@@ -10,6 +10,7 @@ from lsprotocol import types
 from yanxi.graph.incremental import Database, Feed
 from yanxi.graph.modules import modules
 from yanxi.model.diagnostics import Diagnostic
+from yanxi.model.errors import UserError
 from yanxi.rules.findings import by_path, diagnostics_in
 from yanxi.workspace.overlay import Unsaved
 from yanxi.workspace.workspace import Workspace
@@ -43,7 +44,7 @@ class ProjectView:
         self._feed: Feed[str] | None = None
         self._ledger = Ledger()
         self._published: dict[str, tuple[str, tuple[Diagnostic, ...]]] = {}
-        self._uris = texts.uris
+        self._last_texts = texts
         # With one thread, requests that pile up behind indexing wait in a queue, where they can be cancelled.
         self._thread = ThreadPoolExecutor(1, "editor")
 
@@ -66,6 +67,8 @@ class ProjectView:
 
     async def ask(self, question: Callable[[Database, Texts], _Result]) -> _Result:
         """Answer off the event loop, from a fresh graph with the editor's text as it is now."""
+        if self.is_closed:
+            raise UserError(f"{self.workspace.root} is no longer open")
         texts = self.texts
 
         def answer() -> _Result:
@@ -83,9 +86,10 @@ class ProjectView:
             buffers[path] = buffer
             if (text := plain(buffer.text)) != plain(old.on_disk(path)):
                 unsaved[path] = text
-        uris = old.uris if uri == old.uri(path) else {**old.uris, path: uri}
+        uris = old.uris if uri == old.uris.get(path) else {**old.uris, path: uri}
         self.texts = old._replace(uris=uris, buffers=buffers, unsaved=unsaved)
-        if unsaved != old.unsaved or uris is not old.uris or path in self._ledger.withheld:
+        is_newly_spelt = uris is not old.uris and uri != old.uri(path)
+        if unsaved != old.unsaved or is_newly_spelt or path in self._ledger.withheld:
             self.workspace.notify()
 
     def saved(self, path: str) -> None:
@@ -101,15 +105,14 @@ class ProjectView:
         texts, ledger = self.texts, self._ledger
         self._feed = self._feed or by_path.follow(db)
         changed = ledger.update({path: diagnostics_in(db, path) for path in self._feed.take()}, texts.buffers)
-        if texts.uris is not self._uris:
-            changed |= {path for path, _ in texts.uris.items() - self._uris.items()}
-            self._uris = texts.uris
+        moved = _moved(self._last_texts, texts)
+        self._last_texts = texts
         places = Places(texts)
         batch: Batch = {}
-        for path in sorted(changed):
+        for path in sorted(changed | moved):
             uri, found = texts.uri(path), ledger.shown(path)
             old_uri, before = self._published.pop(path, (uri, ()))
-            if (old_uri, before) != (uri, found):
+            if before != found or path in moved:
                 batch |= {old_uri: []} if before else {}
                 batch |= {uri: for_file(found, places)} if found else {}
             if found:
@@ -131,3 +134,14 @@ class ProjectView:
 
     def _on_workspace_closed(self) -> None:
         self._post(self, {})
+
+
+def _moved(old: Texts, new: Texts) -> set[str]:
+    """The files in which an unchanged finding may have another URI, or other columns, in the editor."""
+    respelt = new.uris.items() - old.uris.items() if new.uris is not old.uris else ()
+    moved = {path for path, uri in respelt if uri != old.uri(path)}
+    for path, buffer in new.buffers.items():
+        before = old.buffers.get(path, buffer)
+        if before is not buffer and not (before.text.isascii() and buffer.text.isascii()):
+            moved.add(path)
+    return moved

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import os
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +37,8 @@ class EditorServer(LanguageServer):
         self.lacks_project = asyncio.Event()
         """Set while one of the editor's folders is in no project."""
         self._loop = asyncio.get_running_loop()
+        self._open_files: dict[str, tuple[ProjectView, str]] = {}
+        """Where each is, so that a keystroke need not look for its project on the disk."""
         self._outbox: Batch = {}
         self._stirred: set[ProjectView] = set()
         self._has_mail = asyncio.Event()
@@ -49,6 +50,7 @@ class EditorServer(LanguageServer):
     def follow_folders(self) -> None:
         """Match the projects to the editor's folders and open files."""
         known = list(self.views.values())
+        self._open_files.clear()
         wanted = [self._view_for(folder) for folder in self.folders()]
         if all(wanted):
             self.lacks_project.clear()
@@ -64,6 +66,9 @@ class EditorServer(LanguageServer):
 
     def locate(self, uri: str) -> tuple[ProjectView, str] | None:
         """The project that holds a file, and the file's path in it."""
+        known = self._open_files.get(uri)
+        if known and not known[0].workspace.is_closed:
+            return known
         location = to_fs_path(uri) if uri.startswith("file:") else None
         view = self._view_for(os.path.dirname(location)) if location else None
         if not location or not view:
@@ -71,11 +76,20 @@ class EditorServer(LanguageServer):
         real = Path(os.path.realpath(os.path.dirname(location)), os.path.basename(location))
         return view, real.relative_to(view.workspace.root).as_posix()
 
+    def set_buffer(self, uri: str, buffer: Buffer | None) -> None:
+        """None closes the file, and lets go of a project that was open for its sake alone."""
+        if found := self.locate(uri):
+            self._open_files[uri] = found
+            found[0].edit(found[1], uri, buffer)
+        if buffer is None:
+            self.follow_folders()
+
     def supports(self, capability: str) -> Any:
         """What the editor announced under a dotted name, or None."""
-        return reduce(
-            lambda part, name: getattr(part, name, None), capability.split("."), self.client_capabilities
-        )
+        part: Any = self.client_capabilities
+        for name in capability.split("."):
+            part = getattr(part, name, None)
+        return part
 
     def say(self, kind: types.MessageType, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(kind, f"Yanxi: {message}"))

@@ -18,19 +18,17 @@ def register(server: EditorServer) -> None:
     def folders_changed(parameters: types.DidChangeWorkspaceFoldersParams) -> None:
         server.follow_folders()
 
-    def set_buffer(uri: str, buffer: Buffer | None) -> None:
-        if found := server.locate(uri):
-            found[0].edit(found[1], uri, buffer)
-
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(parameters: types.DidOpenTextDocumentParams) -> None:
         document = parameters.text_document
-        set_buffer(document.uri, Buffer(document.text, document.version))
+        server.set_buffer(document.uri, Buffer(document.text, document.version))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(parameters: types.DidChangeTextDocumentParams) -> None:
         for change in parameters.content_changes[-1:]:
-            set_buffer(parameters.text_document.uri, Buffer(change.text, parameters.text_document.version))
+            server.set_buffer(
+                parameters.text_document.uri, Buffer(change.text, parameters.text_document.version)
+            )
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(parameters: types.DidSaveTextDocumentParams) -> None:
@@ -39,4 +37,4 @@ def register(server: EditorServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(parameters: types.DidCloseTextDocumentParams) -> None:
-        set_buffer(parameters.text_document.uri, None)
+        server.set_buffer(parameters.text_document.uri, None)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from yanxi.model.positions import Span, with_plain_line_ends
 from yanxi.workspace.overlay import Unsaved
@@ -34,8 +33,8 @@ class Texts(NamedTuple):
     unsaved: Unsaved = {}
 
     def uri(self, path: str) -> str:
-        location = os.path.join(self.spelt_root, path) if path else self.spelt_root
-        return self.uris.get(path) or from_fs_path(location) or ""
+        # pygls's own conversion fails on a file name that is not UTF-8.
+        return self.uris.get(path) or Path(self.spelt_root, path).as_uri()
 
     def text(self, path: str) -> str:
         """What the graph's positions refer to."""

@@ -1,6 +1,7 @@
 """What reaches the editor's list of problems, and where it points."""
 
 import random
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from pygls.uris import to_fs_path
 
 from tests.support.editor import editor
 from tests.support.processes import wait_for
+from tests.support.projects import Project
 from yanxi.model.diagnostics import SEVERITIES, Diagnostic
 from yanxi.model.positions import Span
 from yanxi_lsp.columns import Columns, offset_of, span_between
@@ -50,6 +52,45 @@ def test_columns_are_right_after_wide_characters_through_a_linked_root(shop, tmp
         assert client.spots(target) == [("source/modules/stock/module.json", '"reserve"')]
         client.open(path, "x = 1\n")
         client.expect(path)
+
+
+def test_columns_follow_a_character_that_only_grows_wider(client):
+    for character in "a🍵a":
+        (client.type if client.buffers else client.open)(ORDERS, f'"{character}"; {MISSING}')
+        wait_for(
+            lambda: (
+                "zzz"
+                in [client.marked(ORDERS, d.range) for d in client.diagnostics.get(client.uri(ORDERS), ())]
+            )
+        )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf_8_hides_no_finding(shop, client):
+    for path in ("scripts/caf\udce9.py", "scripts/z.py"):
+        shop.put(path, MISSING)
+        client.expect(path, "symbol-missing")
+
+
+def test_the_editors_own_spelling_of_a_uri_is_echoed(shop, client):
+    shop.put("scripts/[a].py", MISSING)
+    client.expect("scripts/[a].py", "symbol-missing")
+    spelt = f"{shop.root.as_uri()}/scripts/[a].py"
+    opened = types.DidOpenTextDocumentParams(types.TextDocumentItem(spelt, "python", 0, MISSING))
+    client.notify(types.TEXT_DOCUMENT_DID_OPEN, opened)
+    client.expect("scripts/[a].py")
+    wait_for(lambda: client.diagnostics.get(spelt))
+
+
+def test_a_project_outside_the_folders_is_followed_while_a_file_of_it_is_open(client, tmp_path):
+    path = (
+        Project(tmp_path / "other").write("--- source/modules/a/a.py\nx = 1").root / "source/modules/a/a.py"
+    )
+    client.open(path)
+    client.expect(path, "contract-missing")
+    client.close(path)
+    client.expect(path)
+    client.expect_status(modules=6, errors=0)
 
 
 def test_thousands_of_findings_do_not_flood_the_editor(shop):

@@ -69,22 +69,19 @@ def test_a_fix_clears_its_finding_and_writes_nothing(
 @pytest.mark.parametrize(("encoding", "modern"), [("utf-8", True), ("utf-16", False)])
 @pytest.mark.parametrize("buffer", ["closed", "open", "open with its mark"])
 def test_an_edit_keeps_the_mark_the_line_ends_and_wide_characters(shop, encoding, modern, buffer):
-    head = '\ufeff{"note": "🍵茶", "dependencies": [\r\n  "mailer",\r\n  "payments",\r\n  "pricing"\r\n], '
     rest = json.loads(shop.read(ORDERS_CONTRACT))
     del rest["dependencies"]
-    text = head + json.dumps(rest)[1:] + "\r\n"
-    shop.put(ORDERS_CONTRACT, text.replace('"note"', '"nte": 1, "langauge"'))
+    head = (
+        '\ufeff{"note": "🍵茶", "chldren": [], "dependencies": [\n "mailer",\n "payments",\n "pricing"\n], '
+    )
+    text = (head + json.dumps(rest)[1:]).replace("\n", "\r\n")
+    shop.put(ORDERS_CONTRACT, text if buffer == "closed" else "{}")
     with editor(shop.root, encoding, modern=modern) as client:
-        if buffer == "closed":
-            shop.put(ORDERS_CONTRACT, text.replace('"note": "🍵茶"', '"note": "🍵茶", "chldren": []'))
-        else:
-            typed = text.replace('"note": "🍵茶"', '"note": "🍵茶", "chldren": []')
-            client.open(ORDERS_CONTRACT, typed[buffer == "open" :])
+        if buffer != "closed":
+            client.open(ORDERS_CONTRACT, text[buffer == "open" :])
         fix(client, ORDERS, "modules.st|ock", "Declare the dependency `stock`")
         fix(client, ORDERS_CONTRACT, "chl|dren", "Change `chldren` to `children`")
-        expected = text.replace('"pricing"\r\n', '"pricing",\r\n  "stock"\r\n').replace(
-            '茶"', '茶", "children": []'
-        )
+        expected = text.replace('"pricing"\r\n', '"pricing",\r\n "stock"\r\n').replace("chldren", "children")
         assert client.text(ORDERS_CONTRACT) == expected[buffer != "open with its mark" :]
 
 
