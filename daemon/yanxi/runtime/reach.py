@@ -10,7 +10,7 @@ from yanxi.graph.links import imports_of, links
 from yanxi.graph.modules import SourceFile, contract, module_at, module_files, source_file
 from yanxi.languages.registry import BUILT_IN
 from yanxi.model import paths
-from yanxi.rules.analysis.side_effect import _effects as effects_in
+from yanxi.rules.analysis.side_effect import effects_in
 
 
 class Reach(NamedTuple):

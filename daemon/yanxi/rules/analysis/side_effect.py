@@ -34,7 +34,7 @@ def side_effect(db: Database, file: SourceFile) -> Iterator[Finding]:
     own = declared(db, file.member_of)
     if own and own.contract.constraints.side_effects is False:
         related = (Place(*own.key("constraints", "side_effects"), "the promise"),)
-        for span, name, kind in _effects(db, file):
+        for span, name, kind in effects_in(db, file):
             message = (
                 f"`{name}` {_WORDING[kind]}, but `{own.module.name}` declares no side effects; "
                 "move it out, or set `side_effects` to true"
@@ -42,7 +42,7 @@ def side_effect(db: Database, file: SourceFile) -> Iterator[Finding]:
             yield Finding(file.path, span, message, related, {"name": name, "effect": kind})
 
 
-def _effects(db: Database, file: SourceFile) -> Iterator[tuple[Span, str, EffectKind]]:
+def effects_in(db: Database, file: SourceFile) -> Iterator[tuple[Span, str, EffectKind]]:
     effects: dict[Target, tuple[str, EffectKind]] = {
         target: (target.name, kind)
         for target in externals(db, file.path)
