@@ -28,6 +28,7 @@ CODE_BASES = [
     CodeBase("sphinx", "python", "sphinx==9.0.4", "sphinx", {"unmarked get_type_hints *": _DYNAMIC}),
     CodeBase("poetry", "python", "poetry==2.1.3", "poetry"),
     CodeBase("tox", "python", "tox==4.26.0", "tox"),
+    CodeBase("pdm", "python", "pdm==2.24.2", "pdm"),
     CodeBase("gin", "go", "golang-github-gin-gonic-gin-dev=1.8.1-1", "github.com/gin-gonic/gin"),
     CodeBase(
         "go-git",
@@ -38,6 +39,7 @@ CODE_BASES = [
     ),
     CodeBase("grpc", "go", "golang-google-grpc-dev=1.33.3-2", "google.golang.org/grpc"),
     CodeBase("x-tools", "go", "golang-golang-x-tools-dev=1:0.5.0+ds-1", "golang.org/x/tools"),
+    CodeBase("goldmark", "go", "golang-github-yuin-goldmark-dev=1.5.4-1", "github.com/yuin/goldmark"),
     CodeBase("rxjs", "typescript", "rxjs@7.8.2", "src"),
     CodeBase("trpc", "typescript", "@trpc/server@11.37.2", "src"),
     CodeBase("apollo", "typescript", "@apollo/server@5.5.4", "src"),

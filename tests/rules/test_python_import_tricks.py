@@ -32,6 +32,8 @@ CASES = {
         --- app.py
         from shop.distro import codename
         from shop.dtypes import StringType
+        from shop import stock
+        stock.__getattribute__("reserve")
     """,
     "a package that became a file": """
         --- app.py

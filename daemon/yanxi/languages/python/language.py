@@ -11,7 +11,7 @@ from yanxi.model.facts import EffectKind, Facts
 
 _SET_BY_THE_INTERPRETER = frozenset(
     """__annotations__ __builtins__ __cached__ __class__ __dict__ __doc__ __file__ __loader__ __name__
-    __package__ __path__ __spec__""".split()
+    __package__ __path__ __spec__ __delattr__ __dir__ __getattribute__ __setattr__""".split()
 )
 
 
