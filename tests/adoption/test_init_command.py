@@ -139,6 +139,13 @@ def test_a_refusal_names_its_cause_and_writes_nothing(project, files, arguments,
     assert said in result.stderr
 
 
+def test_the_home_folder_is_refused(project):
+    before = project.write(SHOP).snapshot()
+    result = project.run("init", env={"HOME": str(project.root)})
+    assert (result.returncode, project.snapshot()) == (2, before)
+    assert "is no repository" in result.stderr
+
+
 def test_a_contract_written_meanwhile_survives_and_nothing_else_is_left(project):
     plan = make_plan(project.write(SHOP).workspace, [], False)
     project.put("shop/stock/module.json", contract("mine"))

@@ -3,6 +3,7 @@ import os
 from contextlib import closing
 
 from yanxi.cli.command import command, option, print_json
+from yanxi.model.errors import UserError
 from yanxi.server.session import Session
 from yanxi.tools.adoption import report
 from yanxi.tools.adoption.plan import make_plan
@@ -25,7 +26,11 @@ from yanxi.workspace.workspaces import existing_folder
 def init(session: Session, arguments: argparse.Namespace) -> int:
     """Find the modules of a repository, and write contracts that match its code."""
     folder = existing_folder(session.client.folder)
-    with closing(Workspace(find_root(folder) or os.path.realpath(folder), live=False)) as workspace:
+    root = find_root(folder) or os.path.realpath(folder)
+    homes = (session.client.environment.get(name) for name in ("HOME", "USERPROFILE"))
+    if root == os.path.dirname(root) or root in map(os.path.realpath, filter(None, homes)):
+        raise UserError(f"{root} is no repository: run `yanxi init` in one, or name it with -C DIR")
+    with closing(Workspace(root, live=False)) as workspace:
         workspace.progress_listeners += filter(None, [session.client.progress])
         plan = make_plan(workspace, arguments.modules, arguments.detailed)
     written = list(plan.transaction.changed) if arguments.dry_run else plan.transaction.commit()
