@@ -238,3 +238,16 @@ def test_the_standard_librarys_own_source(project):
             shutil.copyfile(file, copy)
     assert {found.code for found in project.diagnostics()} == {"import-unresolved"}
     assert ("project", "errors") in places(project, "fmt/errors.go")
+
+
+def test_a_file_for_the_race_detector_may_set_a_variable_of_the_tests(project):
+    project.check("""
+        --- e2e/race.go
+        //go:build race
+        package e2e
+        func init() { raceMode = true }
+        func other() { gone() }  <<< symbol-missing(gone)
+        --- e2e/e2e_test.go
+        package e2e
+        var raceMode bool
+    """)

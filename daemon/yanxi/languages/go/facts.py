@@ -23,6 +23,9 @@ _IGNORED = re.compile(
     rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:ignore|gccgo)(?:[ \t]*(?:&&(?:[^|(\n]|\([^()\n]*\))*+)?|,\S*)$",
     re.MULTILINE,
 )
+_ONLY_WHEN_INSTRUMENTED = re.compile(
+    rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:race|[am]san)[ \t]*$", re.MULTILINE
+)
 
 
 def extract(text: str) -> Facts:
@@ -52,6 +55,9 @@ def extract(text: str) -> Facts:
         # From the broken declaration on, a local variable may have been taken for something else.
         broken = next((node for node in root.children if node.has_error), root).start_point[0]
         references = [replace(use, optional=True) if use.line > broken else use for use in references]
+    elif clause and _ONLY_WHEN_INSTRUMENTED.search(source.bytes, 0, clause.start_byte):
+        # Such a file may be built only by `go test -race`, and so set a variable of the package's tests.
+        references = [replace(use, optional=True) if use.role == "write" else use for use in references]
     elif not package:
         problem = Mark("syntax error: expected `package`", START_OF_FILE)
     arguments = literals.literal_arguments(source, captures.get("collection", []))
