@@ -52,6 +52,18 @@ CASES = {
         from pydantic import BaseModel
         from shop.stock import gone  <<< symbol-missing(gone)
     """,
+    "a submodule named like one that a star brings": """
+        --- shop/models/__init__.py
+        --- shop/models/functions.py
+        def plain(): ...
+        --- shop/maps/__init__.py
+        from shop.models import *
+        --- shop/maps/functions.py
+        def area(): ...
+        --- app.py
+        from shop.maps import functions
+        functions.area(), functions.plain()  <<< symbol-missing(plain)
+    """,
     "a guard excuses only what it guards": """
         --- app.py
         from shop import stock

@@ -225,10 +225,11 @@ class _Search:
             self._asking.add(key)
             target = self._offered(unit, name)
             self._asking.remove(key)
-        if target is None or isinstance(target, Missing):
+        # Importing a package's own submodule rebinds the name of one that a star brought in.
+        if target is None or isinstance(target, Missing | Unit):
             if child := member_unit(db, language, unit, name):
                 target = Unit(child.unit) if child.kind == "project" else None
-            elif language.is_predefined(name):
+            elif language.is_predefined(name) and not isinstance(target, Unit):
                 target = None
         self._answers[key] = target
         return target

@@ -47,6 +47,9 @@ _REFUSED_NAMES = re.compile(
     | \b(?:using|in)(?=\??:) | (?<=let[ ])as\b | \\[\\`]""",
     re.VERBOSE,
 )
+_USING_IN_A_LOOP = re.compile(rb"(\bfor\s*(?:await\s*)?\(\s*)((?:await )?using)(?= [\w$]+ of\b)")
+# With no semicolon after an arrow function's body, the grammars index or call it with the next line.
+_BRACKET_AFTER_A_BODY = re.compile(rb"\}\n\s*[ \t](?=[\[(])")
 _NAMELESS_SIGNATURE = re.compile(rb"^export default function(?= ?[(<])", re.MULTILINE)
 # Where members end with no semicolon, the grammar joins `<T>(a: T): T` to the type on the line before.
 _GENERIC_SIGNATURE = re.compile(
@@ -80,13 +83,19 @@ def _attempts(source: bytes, extension: str) -> Iterator[tuple[Grammar, bytes]]:
         yield grammar, masked
     if grammar is not _JAVASCRIPT and (ended := _with_members_ended(masked)) != masked:
         yield grammar, ended
+    if (ended := _BRACKET_AFTER_A_BODY.sub(_end_with_a_semicolon, masked)) != masked:
+        yield grammar, ended
     if grammar is _JAVASCRIPT:
         # Most of Flow's annotations read as TypeScript.
         yield _TSX, masked
 
 
 def _with_members_ended(source: bytes) -> bytes:
-    return _GENERIC_SIGNATURE.sub(lambda found: found[0][:-1] + b";", source)
+    return _GENERIC_SIGNATURE.sub(_end_with_a_semicolon, source)
+
+
+def _end_with_a_semicolon(found: re.Match[bytes]) -> bytes:
+    return found[0][:-1] + b";"
 
 
 def _masked(source: bytes) -> bytes:
@@ -97,4 +106,5 @@ def _masked(source: bytes) -> bytes:
     for found in IMPORT_TYPE.finditer(source):
         text[found.start() : found.end()] = b"_" * len(found[0])
     masked = _REFUSED_NAMES.sub(lambda found: b"_" * len(found[0]), bytes(text))
+    masked = _USING_IN_A_LOOP.sub(lambda found: found[1] + b"const".rjust(len(found[2])), masked)
     return _NAMELESS_SIGNATURE.sub(b"function       ________", masked)

@@ -90,9 +90,11 @@ class _Resolver:
         if source in _NODE_MODULES:
             return Location("standard", source)
         outside = Location("third-party", source)
-        if source.startswith("#") and above and (targets := mapped_targets(above[0].imports, source)):
+        # A bundler looks past a nearer `package.json` that only sets `type`.
+        mapper = next((package for package in above if package.imports), None)
+        if source.startswith("#") and mapper and (targets := mapped_targets(mapper.imports, source)):
             own = [target for target in targets if target.startswith(".")]
-            return self._in_package(above[0], own) if own else self._external(targets[0])
+            return self._in_package(mapper, own) if own else self._external(targets[0])
         is_declared = any(name in package.dependencies for package in above)
         base = options.base_url
         is_under_base = base is not None and not source.startswith("/")
