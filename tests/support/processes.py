@@ -49,7 +49,9 @@ def daemons(home):
     for path in home.glob("daemons/*/pid"):
         with contextlib.suppress(psutil.Error, ValueError, OSError):
             process = psutil.Process(int(path.read_text()))
-            if process.status() != psutil.STATUS_ZOMBIE and process.environ().get("YANXI_HOME") == str(home):
+            # A killed process shows as a zombie while its other threads still hold its sockets.
+            is_ending = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() > 1
+            if is_ending or process.environ().get("YANXI_HOME") == str(home):
                 found.append(process)
     return found
 

@@ -72,7 +72,9 @@ class Source(SourceText):
 def ignores_in_line(text: str, line: int, first_column: int) -> Iterator[Mark]:
     for found in _IGNORE_COMMENT.finditer(text):
         for code in re.finditer(r"[^,\s]+", found[1]):
-            yield Mark(code[0].lower(), name_span(line, first_column + found.start(1) + code.start(), code[0]))
+            yield Mark(
+                code[0].lower(), name_span(line, first_column + found.start(1) + code.start(), code[0])
+            )
 
 
 def one_line(text: str) -> str:

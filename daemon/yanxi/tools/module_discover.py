@@ -1,6 +1,7 @@
 from yanxi.graph.modules import modules
 from yanxi.knowledge.project_map import project_map
 from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.memory import global_lessons
 
 
 class DiscoverParameters(Parameters):
@@ -16,4 +17,4 @@ def module_discover(call: Call, parameters: DiscoverParameters) -> Answer:
             return Answer(
                 "No modules yet. Make one with `module_create`, or run `yanxi init` on existing code."
             )
-        return Answer(project_map(db, parameters.lazy))
+        return Answer(project_map(db, parameters.lazy, global_lessons()))

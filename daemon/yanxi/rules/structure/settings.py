@@ -14,6 +14,7 @@ from yanxi.rules import registry
 from yanxi.rules.analysis.convention import convention_problems
 from yanxi.rules.declared import unknown_module
 from yanxi.rules.rule import Finding, project_rule
+from yanxi.rules.structure.templates import template_faults
 
 
 @project_rule(1, "error")
@@ -27,6 +28,7 @@ def config_invalid(db: Database) -> Iterator[Finding]:
     Correct the marked place: here, the rule is `dependency-cycle`.
     """
     yield from convention_problems(db)
+    yield from template_faults(db)
     for folder, reason in inputs.unreadable(db, None).items():
         message = f"`{folder or '.'}` was not checked: {reason}; mend that, or add it to `exclude`"
         yield Finding(paths.CONFIG_PATH, START_OF_FILE, message, severity="warning")

@@ -44,7 +44,11 @@ class Changes:
         batch: Batch = {}
         self._collect(batch, barrier)
         deadline = time.monotonic() + _GRACE_SECONDS
-        while barrier and self._held and time.monotonic() < min(deadline, max(map(min, self._held.values()))):
+        while (
+            barrier
+            and self._held
+            and time.monotonic() < min(deadline, max(min(times) for times in self._held.values()))
+        ):
             time.sleep(0.001)
             self._collect(batch, False)
         now = time.monotonic()

@@ -1,0 +1,152 @@
+"""Yanxi beside tach, import-linter and codegraph, each on its own copy of Django."""
+
+import json
+import shutil
+import time
+
+import psutil
+
+from tests.bench.bench import heading, inserting, megabytes, row, timed
+from tests.bench.rpc import Lsp, Mcp
+
+SAVED = "django/utils/html.py"
+CRYPTO = "django/utils/crypto.py"
+# `utils` does not depend on `contrib`, and both tools report that.
+AT_THE_TOP = inserting("import json", "import django.contrib.auth as a{}", "a{} = 1")
+IN_A_FUNCTION = inserting(
+    "    def handle_data(self, d):", "        import django.contrib.auth as a{}", "        a{} = 1"
+)
+
+
+def django(bench, name):
+    return bench.scratch(name, bench.folder / "django" / "django", "django")
+
+
+def adopted_django(bench):
+    folder = django(bench, "django")
+    bench.command(folder, "init", "--modules", "django/*")
+    return folder
+
+
+def run(bench):
+    ours = adopted_django(bench)
+    contracts = [json.loads(path.read_text()) for path in ours.glob("django/*/module.json")]
+    heading("Django, beside the peers")
+    cold = [bench.first_check(ours) for _ in range(3)]
+    _saves(bench, ours, contracts)
+    _checks(bench, ours, contracts)
+    if shutil.which("node"):
+        _agents(bench, ours, cold)
+    else:
+        print("Node.js is absent, so nothing was compared with codegraph.")
+
+
+def _saves(bench, ours, contracts):
+    theirs = django(bench, "tach")
+    tables = (
+        f'[[modules]]\npath = "django.{each["name"]}"\ndepends_on = {json.dumps([f"django.{d}" for d in each["dependencies"]])}\n'
+        for each in contracts
+    )
+    (theirs / "tach.toml").write_text('source_roots = ["."]\nroot_module = "ignore"\n' + "".join(tables))
+    lines = (ours / SAVED).read_text().count("\n")
+    for place, edit in (("import added at the top", AT_THE_TOP), ("edit in a function", IN_A_FUNCTION)):
+        times = []
+        for editor in (
+            lambda: bench.editor(ours),
+            lambda: Lsp([str(bench.bin / "tach"), "server"], theirs, bench.environment),
+        ):
+            with editor() as attached:
+                attached.open(SAVED)
+                times.append(bench.saves(attached, SAVED, edit, "contrib"))
+        row(f"Save → diagnostic, {lines} lines, {place}", *times, "tach", faster=20)
+
+
+def _checks(bench, ours, contracts):
+    theirs = django(bench, "import-linter")
+    rule = "type = forbidden\nsource_modules = django.utils\nforbidden_modules = django.contrib\nallow_indirect_imports = True"
+    (theirs / ".importlinter").write_text(
+        f"[importlinter]\nroot_package = django\n[importlinter:contract:1]\nname = utils\n{rule}\n"
+    )
+    mine = bench.repeat(lambda _: bench.command(ours, "check"), 20)
+    peer = bench.repeat(lambda _: bench.run([str(bench.bin / "lint-imports")], theirs), 20)
+    row("Whole-project check, warm", mine, peer, "import-linter", faster=5)
+
+
+def _agents(bench, ours, cold):
+    theirs = django(bench, "codegraph")
+
+    def index():
+        shutil.rmtree(theirs / ".codegraph", ignore_errors=True)
+        return timed(lambda: bench.run([*bench.codegraph, "init", "--yes"], theirs))
+
+    def attach_peer():
+        return Mcp([*bench.codegraph, "serve", "--mcp"], theirs, bench.environment)
+
+    def attaching(attach):
+        times = []
+        for _ in range(10):
+            start = time.perf_counter()
+            with attach():
+                times.append((time.perf_counter() - start) * 1000)
+        return times
+
+    row("First index, no daemon and no cache", cold, [index() for _ in range(3)], "codegraph", faster=2)
+    with bench.editor(ours), bench.agent(ours) as agent, attach_peer() as peer:
+        for name, question in ((agent, "module_search"), (peer, "codegraph_search")):
+            name.call(question, query="password")
+        row(
+            "Agent attaches, warm",
+            attaching(lambda: bench.agent(ours)),
+            attaching(attach_peer),
+            "codegraph",
+            faster=5,
+        )
+        mine = _fresh_answers(bench, ours, lambda name: agent.call("code_graph", symbol=name))
+        other = _fresh_answers(bench, theirs, lambda name: peer.call("codegraph_search", query=name))
+        row("Save → fresh MCP answer", mine, other, "codegraph", faster=25)
+        words = [
+            "password",
+            "QuerySet",
+            "csrf token",
+            "get_random_string",
+            "middleware",
+            "migration",
+            "timezone",
+            "cache key",
+        ]
+        rounds = len(words) * 5
+        mine = bench.repeat(lambda turn: agent.call("module_search", query=words[turn % len(words)]), rounds)
+        other = bench.repeat(
+            lambda turn: peer.call("codegraph_search", query=words[turn % len(words)]), rounds
+        )
+        row("Search, warm", mine, other, "codegraph", faster=2)
+        callers = bench.repeat(lambda _: peer.call("codegraph_callers", symbol="get_random_string"))
+        for work, tool, arguments in (
+            ("Map", "module_discover", {}),
+            ("Card", "module_read", {"module": "http"}),
+            ("Callers", "code_graph", {"symbol": "get_random_string", "relation": "callers"}),
+        ):
+            mine = bench.repeat(lambda _, tool=tool, arguments=arguments: agent.call(tool, **arguments))
+            row(f"{work}, warm", mine, callers, "codegraph callers", within=1.5)
+        daemon = bench.daemon()
+        peer_daemon = psutil.Process(json.loads((theirs / ".codegraph" / "daemon.pid").read_text())["pid"])
+        sizes = (megabytes(each, *each.children(recursive=True)) for each in (daemon, peer_daemon))
+        row("Daemon memory, after all of the above", *sizes, "codegraph", within=0.5, unit="MB")
+    psutil.wait_procs([peer_daemon], timeout=10)
+
+
+def _fresh_answers(bench, folder, ask):
+    """From the start of a write that adds a function, to an answer that knows its place."""
+    sound = (folder / SAVED).read_text()
+
+    def save_and_ask(turn):
+        (folder / SAVED).write_text(f"{sound}\n\ndef zebra{turn}x():\n    pass\n")
+        deadline = time.monotonic() + 60
+        while not (SAVED in (answer := ask(f"zebra{turn}x")) and f"zebra{turn}x" in answer):
+            assert time.monotonic() < deadline, answer
+            time.sleep(0.005)
+
+    try:
+        return bench.repeat(save_and_ask, 20, pause=0.3)
+    finally:
+        (folder / SAVED).write_text(sound)

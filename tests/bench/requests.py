@@ -1,0 +1,128 @@
+"""Every tool and every editor request, as users call them."""
+
+import json
+
+from tests.bench.bench import CHECKOUT, heading, row
+from tests.bench.peers import IN_A_FUNCTION, SAVED, adopted_django
+
+_ON_DJANGO = {
+    "module_discover": {},
+    "module_read": {"module": "db"},
+    "module_report": {},
+    "module_validate": {"module": "db", "run_tests": False},
+    "module_check_imports": {"module": "db"},
+    "module_sync": {"module": "db", "dry_run": True},
+    "aiexplain_generate": {},
+    "module_search": {"query": "hash a password"},
+    "module_search_loose": {"query": "hash a password"},
+    "diagnostics": {},
+    "code_graph": {"symbol": "get_random_string", "relation": "impact"},
+    "module_diagram": {"format": "svg"},
+    "write_lease": {"action": "status"},
+}
+
+
+def run(bench):
+    folder = adopted_django(bench)
+    _editor(bench, folder)
+    heading("Tools over MCP, warm", "Against")
+    with bench.agent(folder) as agent:
+        for tool, arguments in _ON_DJANGO.items():
+            row(f"`{tool}` on Django", bench.repeat(lambda _, t=tool, a=arguments: agent.call(t, **a), 10))
+        event = json.dumps(
+            {"hook_event_name": "PostToolUse", "session_id": "bench", "cwd": str(folder), "tool_name": "Bash"}
+        )
+        bare = bench.repeat(lambda _: bench.run([bench.python, "-c", "pass"], folder), 20)
+        row(
+            "`yanxi hook` on Django, whole process",
+            bench.repeat(lambda _: bench.command(folder, "hook", stdin=event), 20),
+            bare,
+            "bare Python:",
+            within=3,
+        )
+    _sample(bench)
+
+
+def _editor(bench, folder):
+    heading("Editor requests on Django", "Against")
+    text, contract = (folder / SAVED).read_text(), "django/utils/module.json"
+
+    def at(path, needle):
+        content = (folder / path).read_text()
+        before = content[: content.index(needle) + 1]
+        position = {"line": before.count("\n"), "character": len(before.rpartition("\n")[2])}
+        return {"textDocument": editor.document(path), "position": position}
+
+    def keystroke(turn):
+        change = {"text": IN_A_FUNCTION(text, turn, mended=turn % 2 == 1)}
+        editor.notify(
+            "textDocument/didChange",
+            {"textDocument": {**editor.document(SAVED), "version": turn + 1}, "contentChanges": [change]},
+        )
+        editor.until_marked(SAVED, "contrib", turn % 2 == 0)
+
+    with bench.editor(folder) as editor:
+        editor.open(SAVED)
+        editor.open(contract)
+        save = bench.saves(editor, SAVED, IN_A_FUNCTION, "contrib")
+        row("Keystroke → diagnostic", bench.repeat(keystroke), save, "save:", within=1)
+        editor.notify("textDocument/didClose", {"textDocument": editor.document(SAVED)})
+        use, name = at(SAVED, "SuspiciousOperation"), at(contract, '"core"')
+        whole = {"start": use["position"], "end": use["position"]}
+        for method, parameters, limit in (
+            ("hover", use, 1),
+            ("completion", name, 1),
+            ("definition", name, None),
+            ("references", {**name, "context": {"includeDeclaration": False}}, None),
+            ("codeLens", {"textDocument": editor.document("django/http/request.py")}, None),
+            (
+                "codeAction",
+                {"textDocument": use["textDocument"], "range": whole, "context": {"diagnostics": []}},
+                None,
+            ),
+        ):
+            assert editor.request(f"textDocument/{method}", parameters) or not limit
+            times = bench.repeat(lambda _, m=method, p=parameters: editor.request(f"textDocument/{m}", p))
+            row(f"`{method}`", times, save if limit else None, "save:", within=limit)
+
+
+def _sample(bench):
+    folder = bench.scratch("sample", CHECKOUT / "daemon/yanxi/cli/sample")
+    case = {"entry": "charge", "input": {"cents": 5}, "expected": {"receipt": "paid-5"}}
+    (folder / "source/modules/payments/test_cases.json").write_text(json.dumps({"cases": [case] * 20}))
+    bench.environment["PATH"] = f"{bench.folder / 'yanxi' / 'bin'}:{bench.environment['PATH']}"
+    bare = bench.repeat(
+        lambda _: bench.run([bench.python, "-B", "-c", "import source.modules.payments.payments"], folder), 20
+    )
+    with bench.agent(folder) as agent:
+        assert "invalid" not in agent.call("module_validate", module="payments")
+        times = bench.repeat(lambda _: agent.call("module_validate", module="payments"), 20)
+        row("`module_validate`, 20 Python cases", times, bare, "bare import:", within=3)
+        for turn in range(12):
+            (folder / f"legacy{turn}").mkdir()
+            (folder / f"legacy{turn}" / "code.py").write_text("def run():\n    return 1\n")
+        for tool, arguments in {
+            "memory_init": lambda n: {},
+            "memory_write": lambda n: {"kind": "lesson", "content": f"Lesson {n}"},
+            "module_create": lambda n: {"name": f"made{n}"},
+            "module_bootstrap": lambda n: {"name": f"booted{n}"},
+            "module_wire": lambda n: {},
+            "module_adopt": lambda n: {"dir": f"legacy{n}"},
+            "module_adopt_commit": lambda n: {"module_name": f"legacy{n}", "source_dir": f"legacy{n}"},
+            "module_deprecate": lambda n: {
+                "module": f"made{n}",
+                "new_status": "deprecated",
+                "reason": "Unused.",
+            },
+            "review_packet": lambda n: {"goal": "Measure."},
+        }.items():
+            if tool == "review_packet":
+                for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "All"]):
+                    bench.run(
+                        ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", *command],
+                        folder,
+                    )
+            row(
+                f"`{tool}` on the sample",
+                bench.repeat(lambda n, t=tool, a=arguments: agent.call(t, **a(n)), 10),
+            )
