@@ -129,7 +129,7 @@ class Bench:
 
 
 def inserting(anchor, fault, harmless):
-    """An edit that puts a faulty or a harmless line, numbered by `{}`, after the first line holding `anchor`."""
+    """An edit that puts a faulty or a harmless line, numbered at `{}`, after the line of `anchor`."""
 
     def edit(text, turn, mended=False):
         end = text.index("\n", text.index(anchor)) + 1
@@ -157,7 +157,7 @@ def heading(title, other="Peer"):
 
 
 def row(work, ours, theirs=None, label="", faster=None, within=None, unit="ms"):
-    """A target is to be `faster` by a factor, or to cost at most `within` times as much. Medians are compared."""
+    """A target is a median that is `faster` by a factor, or at most `within` times as much."""
     cells = [
         work,
         _figures(ours, unit),
@@ -170,9 +170,8 @@ def row(work, ours, theirs=None, label="", faster=None, within=None, unit="ms"):
         cells[3] = f"{1 / ratio:.1f}× faster" if faster else f"{ratio:.2f}×"
         if faster or within:
             is_met = ratio <= (1 / faster if faster else within)
-            cells[4] = (
-                f"{f'{faster}× faster' if faster else f'at most {within}×'}: {'met' if is_met else '**missed**'}"
-            )
+            target = f"{faster}× faster" if faster else f"at most {within}×"
+            cells[4] = f"{target}: {'met' if is_met else '**missed**'}"
     print(f"| {' | '.join(cells)} |", flush=True)
 
 

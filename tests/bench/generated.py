@@ -43,7 +43,7 @@ _HEADS = {
 _BASES = {
     "python": "def helper(order, limit):\n    return limit\n",
     "go": "package base\n\ntype Order struct{}\n\nfunc Helper(order Order, limit int) int { return limit }\n",
-    "typescript": "export type Order = any;\nexport function helper(order: Order, limit: number) { return limit; }\n",
+    "typescript": "export type Order = any;\nexport function helper(o: Order, n: number) { return n; }\n",
 }
 EXTENSIONS = {"python": "py", "go": "go", "typescript": "ts"}
 
@@ -53,7 +53,7 @@ def source(language, lines):
 
 
 def write_project(folder, modules=2, files_each=1, language="python", saved_lines=500):
-    """Every module uses `base` and two earlier ones. Gives the path of the file in `work` that is to be saved."""
+    """Every module uses `base` and two earlier ones. Gives the path of the file to be saved."""
     chance, extension = random.Random(0), EXTENSIONS[language]
 
     def put(path, text):

@@ -44,7 +44,8 @@ def run(bench):
 def _saves(bench, ours, contracts):
     theirs = django(bench, "tach")
     tables = (
-        f'[[modules]]\npath = "django.{each["name"]}"\ndepends_on = {json.dumps([f"django.{d}" for d in each["dependencies"]])}\n'
+        f'[[modules]]\npath = "django.{each["name"]}"\n'
+        f"depends_on = {json.dumps([f'django.{d}' for d in each['dependencies']])}\n"
         for each in contracts
     )
     (theirs / "tach.toml").write_text('source_roots = ["."]\nroot_module = "ignore"\n' + "".join(tables))
@@ -63,7 +64,10 @@ def _saves(bench, ours, contracts):
 
 def _checks(bench, ours, contracts):
     theirs = django(bench, "import-linter")
-    rule = "type = forbidden\nsource_modules = django.utils\nforbidden_modules = django.contrib\nallow_indirect_imports = True"
+    rule = (
+        "type = forbidden\nsource_modules = django.utils\nforbidden_modules = django.contrib\n"
+        "allow_indirect_imports = True"
+    )
     (theirs / ".importlinter").write_text(
         f"[importlinter]\nroot_package = django\n[importlinter:contract:1]\nname = utils\n{rule}\n"
     )

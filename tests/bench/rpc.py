@@ -1,4 +1,4 @@
-"""The barest stdio clients for LSP and MCP, so that the same small cost is added to Yanxi and to its peers."""
+"""The barest stdio clients for LSP and MCP, which add the same small cost to Yanxi and to its peers."""
 
 import itertools
 import json

@@ -63,7 +63,9 @@ class Changes:
         while events := self.watcher.events(barrier):
             barrier = False
             is_in_time = time.monotonic() < deadline
-            for path, is_complete in dict(filter(_is_of_note, events)).items():
+            for path, is_complete in {
+                each.path: each.is_complete for each in events if _is_of_note(each)
+            }.items():
                 batch[path] = None
                 if not self._is_read(path):
                     continue
