@@ -95,6 +95,13 @@ class Language(ABC):
         """Raises `ValueError` for bytes that are not text."""
         return content.decode("utf-8-sig")
 
+    def alone(self, function: str, owner: str, line_above: str) -> str | None:
+        """A file that holds just this function, or this method of `owner`, from its second line on.
+
+        None where the function's facts could depend on the rest of its file, or the rest on it.
+        """
+        return None
+
     def is_source(self, path: str) -> bool:
         """Whether a file with one of the extensions is read at all; bundles and fixtures are not."""
         return True

@@ -32,6 +32,9 @@ class Go(Language):
     def locate(self, files: Files, folder: str, source: str) -> Location:
         return resolver.locate(files, folder, source)
 
+    def alone(self, function: str, owner: str, line_above: str) -> str | None:
+        return f"package p\n{function}\n"
+
     def is_test(self, filename: str) -> bool:
         return filename.endswith(packages.TEST_SUFFIX)
 

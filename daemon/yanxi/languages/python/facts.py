@@ -57,7 +57,7 @@ class _Reader:
                 self._imports.append(found)
         defined = {definition.name for definition in self._definitions}
         imported = {item.alias for item in self._imports if item.top_level}
-        self._global_writes += (mark for mark in reader.mutations if mark.text in defined)
+        self._global_writes += reader.mutations
         spelt_out = len(self._all) == 1 and not reader.touches_all
         return Facts(
             tuple(sorted(self._definitions, key=lambda definition: definition.span)),

@@ -1,5 +1,6 @@
 """Python's answers to the questions that every language is asked."""
 
+import re
 from importlib.util import decode_source
 
 from yanxi.languages.language import Files, Language, Location
@@ -13,6 +14,7 @@ _SET_BY_THE_INTERPRETER = frozenset(
     """__annotations__ __builtins__ __cached__ __class__ __dict__ __doc__ __file__ __loader__ __name__
     __package__ __path__ __spec__ __delattr__ __dir__ __getattribute__ __setattr__""".split()
 )
+_REACHES_THE_WHOLE_FILE = re.compile(r"global|__all__|setattr|import_module|__import__|sys\.m")
 
 
 class Python(Language):
@@ -42,6 +44,11 @@ class Python(Language):
             return decode_source(content)
         except (SyntaxError, LookupError) as error:
             raise ValueError(str(error)) from error
+
+    def alone(self, function: str, owner: str, line_above: str) -> str | None:
+        if _REACHES_THE_WHOLE_FILE.search(function):
+            return None
+        return f"class {owner}:\n{function}\n" if owner else f"\n{function}\n"
 
     def is_settings(self, filename: str) -> bool:
         return filename in resolver.PROJECT_FILES
