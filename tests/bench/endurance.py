@@ -1,0 +1,127 @@
+"""Wears a real daemon down: `python -m tests.bench.endurance`. It exits with 1 at the first wrong answer."""
+
+import os
+import random
+import tempfile
+from pathlib import Path
+
+from tests.bench.rpc import Lsp, Mcp
+from tests.support.agent import agent
+from tests.support.editor import editor
+from tests.support.processes import YANXI, daemons, stop_daemons, wait_for
+from tests.support.projects import Project
+from tests.support.random_edits import random_source, random_step, start
+
+_MARKER = "marker.py"
+_MEGABYTES_OF_SLACK = 8
+
+
+def random_history(project, home, operations, seed, kills):
+    """Each answer shows the write just before it, and agent and editor end up where a cold run does."""
+    chance = random.Random(seed)
+    start(project)
+    project.put("pkg/anchor/__init__.py", "")
+    project.put("known.py", "")
+    project.git("init", "-q")
+    project.git("add", "-A")
+    project.git("commit", "-qm", "Start")
+    project.git("branch", "other")
+    with agent(project.root) as helper:
+        for life in range(kills + 1):
+            with editor(project.root) as vim:
+                for turn in range(operations // (kills + 1)):
+                    _operate(project, vim, chance)
+                    if chance.random() < 0.3:
+                        project.put(_MARKER, f"from known import name_{life}_{turn}\n")
+                        assert f"`name_{life}_{turn}`" in helper.call("diagnostics", path=_MARKER)
+                vim.close("known.py")
+                _compare_with_a_cold_run(project, helper, vim)
+            if life < kills:
+                for _ in range(chance.randint(1, 9)):
+                    random_step(project, chance)
+                daemons(home)[0].kill()
+                wait_for(lambda: not daemons(home))
+
+
+def steady_use(project, home, saves, reconnections):
+    """What the daemon holds before and after, once it is warm."""
+    start(project)
+    project.put("pkg/anchor/__init__.py", "")
+    server = (project.root, dict(os.environ))
+
+    def wear(first, save_count, reconnection_count):
+        for turn in range(first, first + save_count):
+            project.put("pkg/anchor/__init__.py", f"def name{turn}(): ...\n")
+            project.put(_MARKER, f"from pkg.anchor import name{turn}, gone{turn}\n")
+            assert f"`gone{turn}`" in helper.call("diagnostics")
+        for turn in range(reconnection_count):
+            with Lsp([*YANXI, "lsp"], *server) if turn % 2 else Mcp([*YANXI, "mcp"], *server):
+                pass
+        wait_for(lambda: project.run("status").stdout.count("client ") == 2)
+        return _resources(daemons(home)[0])
+
+    with Lsp([*YANXI, "lsp"], *server), Mcp([*YANXI, "mcp"], *server) as helper:
+        before = wear(0, saves // 4, 10)
+        after = wear(saves, saves, reconnections)
+    # The pool of threads for calls grows by one whenever two calls happen to overlap for the first time.
+    slack = {"megabytes": _MEGABYTES_OF_SLACK, "threads": 3, "descriptors": 2, "watches": 0}
+    assert all(after[name] <= before[name] + slack[name] for name in slack), (before, after)
+    return before, after
+
+
+def _operate(project, vim, chance):
+    roll = chance.random()
+    if roll < 0.02:
+        project.git("add", "-A")
+        project.git("commit", "-qm", "Work", "--allow-empty")
+        project.git("checkout", "-qf", chance.choice(["main", "other"]))
+    elif roll < 0.1:
+        vim.open("known.py")
+        vim.type("known.py", random_source(chance))
+    else:
+        random_step(project, chance)
+
+
+def _compare_with_a_cold_run(project, helper, vim):
+    cold = Project(project.root)
+    expected, answer = cold.diagnostics(), cold.call("diagnostics")
+    cold.close()
+    assert helper.call("diagnostics").split("\n")[1:] == answer.split("\n")[1:]
+    wanted = sorted((vim.uri(found.path), found.code, found.message) for found in expected)
+    wait_for(
+        lambda: (
+            sorted((uri, d.code, d.message) for uri, found in list(vim.diagnostics.items()) for d in found)
+            == wanted
+        )
+    )
+
+
+def _resources(process):
+    described = [path.read_text() for path in Path(f"/proc/{process.pid}/fdinfo").glob("*") if path.exists()]
+    return {
+        "megabytes": process.memory_info().rss >> 20,
+        "threads": process.num_threads(),
+        "descriptors": len(described),
+        "watches": sum(text.count("inotify wd:") for text in described),
+    }
+
+
+def _main():
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder, "home")
+        os.environ["YANXI_HOME"] = str(home)
+        os.environ.pop("CI", None)
+        try:
+            random_history(Project(Path(folder, "random")), home, operations=10_000, seed=1, kills=9)
+            print(
+                "10,000 operations, 9 kills: each answer was fresh, and each end state equalled a cold run."
+            )
+            stop_daemons(home)
+            before, after = steady_use(Project(Path(folder, "steady")), home, saves=5000, reconnections=500)
+            print(f"Before 5,000 saves and 500 reconnections: {before}\nAfter: {after}")
+        finally:
+            stop_daemons(home)
+
+
+if __name__ == "__main__":
+    _main()
