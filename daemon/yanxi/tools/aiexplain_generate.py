@@ -3,12 +3,13 @@ from yanxi.model.paths import CARDS_FOLDER
 from yanxi.tools.checking import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.services.cards import Cards
+from yanxi.workspace.services.search import Search
 from yanxi.workspace.writes import Transaction
 
 
 @tool("explain", "writes")
 def aiexplain_generate(call: Call, parameters: Parameters) -> Answer:
-    """Bring the knowledge cards in AIexplain/ up to date now."""
+    """Bring the knowledge cards in AIexplain/, and search, up to date now."""
     with call.fresh() as db:
         require_modules(db)
         cards, transaction = call.workspace.service(Cards), Transaction(call.workspace.root)
@@ -16,6 +17,9 @@ def aiexplain_generate(call: Call, parameters: Parameters) -> Answer:
         changed = [path for path in transaction.commit() if path.startswith(CARDS_FOLDER)]
         cards.remove_empty_folders(changed)
         text = f"{CARDS_FOLDER}/ is up to date; {counted(len(changed), 'file')} changed."
+        search = call.workspace.service(Search)
+        search.take_changes()
+    search.index.update()
     kept = (
         f"\nFiles that Yanxi had not written, or that were edited, are kept: {listed(copies, 5)}"
         if copies

@@ -1,0 +1,1 @@
+"""What is searched and how it is ranked. The index itself is kept by `workspace/searching/`."""

@@ -1,0 +1,98 @@
+"""Cuts files and cards into passages, which are what a search finds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from yanxi.graph.incremental import Database
+from yanxi.knowledge.cards import card, entry_in_brief
+from yanxi.knowledge.memory import DECISIONS_FILE
+from yanxi.knowledge.summary import summary
+from yanxi.model import paths
+from yanxi.model.facts import Definition
+
+_MOST_LINES = 60
+_HEADING = re.compile(r"#{1,6}\s+\S")
+_HEADING_OR_ITEM = re.compile(r"(?:#{1,6}|[-*+•]|\d{1,9}[.)])\s+\S")
+
+
+class Passage(NamedTuple):
+    line: int
+    """Where its text starts."""
+    text: str
+    name: str = ""
+    doc: str = ""
+    title: str = ""
+    """What a hit shows. Without one, it shows the line that fits the query best."""
+    title_line: int = 0
+
+
+def of_source(text: str, definitions: Sequence[Definition]) -> Iterator[Passage]:
+    """Each line is in one passage: that of the innermost definition, or else one with no name."""
+    lines = text.split("\n")
+    ordered = sorted((d for d in definitions if d.span.line <= len(lines)), key=lambda d: d.span.line)
+    taken = 0
+    for index, definition in enumerate(ordered):
+        line = definition.span.line
+        start = _start_of_preamble(lines, line - 1, taken) if line > taken else taken
+        yield from _windows(lines, taken, start)
+        end = max(min(definition.end_line, len(lines)), line)
+        if index + 1 < len(ordered):
+            following = ordered[index + 1].span.line - 1
+            end = min(end, _start_of_preamble(lines, following, line) if following >= line else line)
+        first_end = min(end, start + _MOST_LINES)
+        body = "\n".join(lines[start:first_end])
+        yield Passage(start + 1, body, definition.name, definition.doc, _title(definition), line)
+        yield from _windows(lines, first_end, end)
+        taken = max(taken, end)
+    yield from _windows(lines, taken, len(lines))
+
+
+def of_text(path: str, text: str) -> Iterator[Passage]:
+    """Markdown is cut at its headings, and a list of lessons or conventions at each item too."""
+    lines = text.split("\n")
+    is_list = paths.parent(path) == paths.MEMORY_FOLDER and paths.basename(path) != DECISIONS_FILE
+    border = _HEADING_OR_ITEM if is_list else _HEADING
+    starts = [n for n, line in enumerate(lines) if border.match(line)] if path.lower().endswith(".md") else []
+    for start, end in pairwise([0, *starts, len(lines)]):
+        yield from _windows(lines, start, end)
+
+
+def of_card(db: Database, folder: str) -> tuple[Passage, ...]:
+    """A module's card, and each entry that its contract declares. Other entries are found in the source."""
+    about = summary(db, folder)
+    if about is None or about.contract is None:
+        return ()
+    name = about.module.name
+    found = [Passage(1, card(about), name, about.purpose, f"module {name}", 1)]
+    for entry in about.entries:
+        if entry.declared:
+            dotted = f"{name}.{entry.name}"
+            found.append(Passage(1, entry_in_brief(entry), dotted, entry.description, f"entry {dotted}", 1))
+    return tuple(found)
+
+
+def _title(definition: Definition) -> str:
+    short = definition.name.rpartition(".")[2]
+    if definition.name in definition.signature:
+        return definition.signature
+    title, found = re.subn(
+        rf"\b{re.escape(short)}\b", lambda _: definition.name, definition.signature, count=1
+    )
+    return title if found else f"{definition.name} {definition.signature}".rstrip()
+
+
+def _start_of_preamble(lines: list[str], index: int, lowest: int) -> int:
+    """The comments and decorators just above a definition belong to it."""
+    lowest = max(lowest, index - _MOST_LINES + 10)
+    while index > lowest and lines[index - 1].lstrip().startswith(("#", "//", "/*", "*", "@")):
+        index -= 1
+    return index
+
+
+def _windows(lines: list[str], start: int, end: int) -> Iterator[Passage]:
+    for first in range(start, end, _MOST_LINES):
+        text = "\n".join(lines[first : min(first + _MOST_LINES, end)])
+        if any(character.isalnum() for character in text):
+            yield Passage(first + 1, text)

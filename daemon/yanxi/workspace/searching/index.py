@@ -1,0 +1,127 @@
+"""A disposable index under the Yanxi home, which takes in what has changed just before each query."""
+
+import contextlib
+import itertools
+import os
+import sqlite3
+import threading
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from yanxi.knowledge.search import terms
+from yanxi.knowledge.search.hits import Hit, Kind, Mode, hit
+from yanxi.model.errors import UserError
+from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.searching.sources import Source
+from yanxi.workspace.searching.store import FORMAT, Store
+
+_Result = TypeVar("_Result")
+
+
+class SearchIndex:
+    """Safe for many threads. Only `tell` and `close` may be called with the workspace locked."""
+
+    def __init__(self, root: str, name: str) -> None:
+        self._root = root
+        self._name = name
+        self._sources: dict[str, Source] = {}
+        self._pending: dict[str, Source | None] = {}
+        self._pending_lock = threading.Lock()
+        self._lock = threading.Lock()
+        self._claim: BaseFileLock | None = None
+        self._location = ""
+        self._store: Store | None = None
+        self._is_closed = False
+
+    def tell(self, changes: Mapping[str, Source | None]) -> None:
+        with self._pending_lock:
+            self._pending |= changes
+
+    def update(self) -> int:
+        """Gives the number of files and cards in the index."""
+        return self._with_store(lambda store: len(self._sources))
+
+    def search(self, query: str, most: int, kind: Kind, mode: Mode) -> tuple[list[Hit], str]:
+        """The best hits, and a note where they are incomplete."""
+        if mode != "bm25":
+            raise UserError(f"mode `{mode}` is not available; use `bm25`")
+        found = self._with_store(lambda store: list(store.passages(store.ranked(query, kind, most))))
+        words = terms.query_terms(query)
+        return [hit(path, passage, words) for path, passage in found], ""
+
+    def close(self) -> None:
+        """Never waits: a search that is under way closes the index when it ends."""
+        self._is_closed = True
+        if self._lock.acquire(blocking=False):
+            try:
+                self._close_store()
+                if self._claim:
+                    self._claim.release()
+                    self._claim = None
+            finally:
+                self._lock.release()
+
+    def _with_store(self, action: Callable[[Store], _Result]) -> _Result:
+        try:
+            with self._lock:
+                try:
+                    return action(self._fresh_store())
+                except sqlite3.DatabaseError:
+                    self._discard()
+                    return action(self._fresh_store())
+        except (sqlite3.Error, OSError) as error:
+            raise UserError(f"the search index {self._location} cannot be kept: {error}") from None
+        finally:
+            if self._is_closed:
+                self.close()
+
+    def _fresh_store(self) -> Store:
+        with self._pending_lock:
+            changes, self._pending = self._pending, {}
+        for path, source in changes.items():
+            self._sources.pop(path, None)
+            self._sources.update({path: source} if source else {})
+        try:
+            if changes and not os.path.exists(self._location):
+                self._close_store()
+            if self._store is None:
+                self._store = Store(self._claimed_location(), self._root)
+                changes = dict.fromkeys(self._store.paths()) | self._sources
+            if changes:
+                self._store.update(changes)
+        except BaseException:
+            # Opening it again compares every file, so no change is lost.
+            self._close_store()
+            raise
+        return self._store
+
+    def _claimed_location(self) -> str:
+        """Two daemons may read a project differently, so each takes the first index that no other holds."""
+        folder = project_state_folder(self._root)
+        if self._claim and not os.path.exists(self._claim.lock_file):
+            self._claim.release()
+            self._claim = None
+        for slot in itertools.count():
+            if self._claim:
+                break
+            # Terms are made again to delete them, and must come out the same.
+            stem = os.path.join(folder, f"{self._name}-{FORMAT}-{unicodedata.unidata_version}-{slot}")
+            with contextlib.suppress(Timeout):
+                claim = FileLock(f"{stem}.lock", thread_local=False)
+                claim.acquire(blocking=False)
+                self._claim, self._location = claim, f"{stem}.sqlite"
+        return self._location
+
+    def _discard(self) -> None:
+        self._close_store()
+        for ending in ("", "-wal", "-shm"):
+            with contextlib.suppress(FileNotFoundError):
+                os.remove(self._location + ending)
+
+    def _close_store(self) -> None:
+        store, self._store = self._store, None
+        if store:
+            store.close()

@@ -1,0 +1,158 @@
+"""Passages in SQLite, with their terms in FTS5. Run as a module, it takes a big update off the daemon."""
+
+import os
+import pickle
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Collection, Iterable, Mapping
+
+from yanxi.knowledge.search import terms
+from yanxi.knowledge.search.hits import Kind
+from yanxi.knowledge.search.passages import Passage
+from yanxi.workspace.home import own_python
+from yanxi.workspace.searching.sources import Source
+
+FORMAT = 1
+"""Raise it with any change to the tables, the terms or the passages."""
+
+OF_KIND: dict[Kind, str] = {"all": "1", "aiexplain": "{0} < 0", "source": "{0} > 0"}
+"""Cards and memory have negative ids, so that FTS5 can pick a kind without a join."""
+
+_BYTES_WORTH_A_PROCESS = 300_000
+_WEIGHTS = "12, 5, 2, 2, 1"
+_TABLES = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA journal_size_limit = 1000000;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, version BLOB) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, path, line, text, name, doc, title, title_line);
+CREATE INDEX IF NOT EXISTS passages_by_path ON passages (path);
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(
+    exact, name, doc, place, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
+);
+COMMIT;
+"""
+_COLUMNS = "rowid, exact, name, doc, place, body"
+_PASSAGE = ", ".join(Passage._fields)
+
+
+class Store:
+    def __init__(self, location: str, root: str) -> None:
+        self.location = location
+        self._root = root
+        self._sql = sqlite3.connect(location, timeout=60, check_same_thread=False)
+        try:
+            self._sql.executescript(_TABLES)
+        except sqlite3.Error:
+            self._sql.close()
+            raise
+
+    def paths(self) -> set[str]:
+        return {os.fsdecode(path) for (path,) in self._sql.execute("SELECT path FROM files")}
+
+    def update(self, changes: Mapping[str, Source | None]) -> bool:
+        """Gives whether anything differed."""
+        stale: dict[str, Source | None] = {}
+        size = 0
+        for path, source in changes.items():
+            row = self._sql.execute(
+                "SELECT version FROM files WHERE path = ?", [os.fsencode(path)]
+            ).fetchone()
+            content = source.read(self._root) if source else None
+            if row != ((source.version(content),) if source and content else None):
+                stale[path] = source
+                size += len(content.data) if content else _BYTES_WORTH_A_PROCESS // 30
+        if size < _BYTES_WORTH_A_PROCESS or not self._write_in_child(stale):
+            self.write(stale)
+        return bool(stale)
+
+    def write(self, changes: Mapping[str, Source | None], compact: bool = False) -> None:
+        with self._sql:
+            for path, source in sorted(changes.items()):
+                self._remove(path)
+                if source:
+                    self._add(source)
+            if compact:
+                self._sql.execute("INSERT INTO terms (terms) VALUES ('optimize')")
+
+    def ranked(self, query: str, kind: Kind, most: int) -> list[int]:
+        """The ids of the best passages, by BM25."""
+        found: dict[int, None] = {}
+        for expression in terms.expressions(query):
+            if len(found) < most:
+                rows = self._sql.execute(
+                    f"SELECT rowid FROM terms WHERE terms MATCH ? AND {OF_KIND[kind].format('rowid')} "
+                    f"ORDER BY bm25(terms, {_WEIGHTS}), rowid LIMIT ?",
+                    (expression, most),
+                )
+                found |= {number: None for (number,) in rows}
+        return list(found)[:most]
+
+    def passages(self, numbers: Collection[int]) -> Iterable[tuple[str, Passage]]:
+        for number in numbers:
+            for path, *rest in self._sql.execute(
+                f"SELECT path, {_PASSAGE} FROM passages WHERE id = ?", [number]
+            ):
+                yield os.fsdecode(path), Passage(*rest)
+
+    def close(self) -> None:
+        self._sql.close()
+
+    def _write_in_child(self, changes: Mapping[str, Source | None]) -> bool:
+        command, environment = own_python("yanxi.workspace.searching.store")
+        request = pickle.dumps((self.location, self._root, changes))
+        try:
+            return not subprocess.run(command, input=request, env=environment, capture_output=True).returncode
+        except OSError:
+            return False
+
+    def _remove(self, path: str) -> None:
+        key = [os.fsencode(path)]
+        for number, *rest in self._sql.execute(f"SELECT id, {_PASSAGE} FROM passages WHERE path = ?", key):
+            # An FTS5 table that keeps no text must be told the terms that it is to forget.
+            self._sql.execute(
+                f"INSERT INTO terms (terms, {_COLUMNS}) VALUES ('delete',?,?,?,?,?,?)",
+                (number, *_columns(path, Passage(*rest))),
+            )
+        self._sql.execute("DELETE FROM passages WHERE path = ?", key)
+        self._sql.execute("DELETE FROM files WHERE path = ?", key)
+
+    def _add(self, source: Source) -> None:
+        key, content = os.fsencode(source.path), source.read(self._root)
+        self._sql.execute("INSERT INTO files VALUES (?, ?)", (key, source.version(content)))
+        step, outermost = (-1, "min") if source.is_knowledge else (1, "max")
+        (number,) = self._sql.execute(
+            f"SELECT {outermost}(0, ifnull({outermost}(id), 0)) FROM passages"
+        ).fetchone()
+        for passage in map(_storable, source.passages(content)):
+            number += step
+            self._sql.execute("INSERT INTO passages VALUES (?,?,?,?,?,?,?,?)", (number, key, *passage))
+            self._sql.execute(
+                f"INSERT INTO terms ({_COLUMNS}) VALUES (?,?,?,?,?,?)",
+                (number, *_columns(source.path, passage)),
+            )
+
+
+def _columns(path: str, passage: Passage) -> tuple[str, ...]:
+    owner, _, name = passage.name.rpartition(".")
+    place = " ".join(os.path.splitext(path)[0].split("/")[-2:])
+    texts = name, passage.doc, f"{owner} {place}", passage.text
+    return terms.whole(name), *map(terms.indexed, texts)
+
+
+def _storable(passage: Passage) -> Passage:
+    """A JSON escape can put half a surrogate pair in a card, and SQLite takes only UTF-8."""
+    return Passage._make(v.encode(errors="replace").decode() if isinstance(v, str) else v for v in passage)
+
+
+def _serve() -> None:
+    location, root, changes = pickle.load(sys.stdin.buffer)
+    store = Store(location, root)
+    store.write(changes, compact=True)
+    store.close()
+
+
+if __name__ == "__main__":
+    _serve()
