@@ -1,0 +1,58 @@
+-- `:checkhealth yanxi`.
+local clients = require("yanxi.clients")
+local project = require("yanxi.project")
+
+local M = {}
+
+local PATIENCE_MS = 20000
+
+local function check_command()
+  local command, problem = vim.lsp.config.yanxi.cmd, clients.missing_command()
+  if problem then
+    return vim.health.error(problem)
+  elseif type(command) ~= "table" or command[#command] ~= "lsp" then
+    return vim.health.info("The server is started by your own `cmd`")
+  end
+  local asking = vim.list_extend(vim.list_slice(command, 1, #command - 1), { "--version" })
+  local result = vim.system(asking, { text = true }):wait(PATIENCE_MS)
+  if result.code == 0 then
+    vim.health.ok(("%s (%s)"):format(vim.trim(result.stdout), vim.fn.exepath(command[1])))
+  else
+    vim.health.error(("`%s` failed: %s"):format(table.concat(asking, " "), vim.trim(result.stderr or "")))
+  end
+end
+
+local function check_project(root, status)
+  local logs = { "Read `yanxi logs` and :checkhealth vim.lsp", "Then run :Yanxi restart" }
+  if status.state == "stopped" or status.state == "reconnecting" then
+    vim.health.warn(("%s: %s"):format(root, status.state), logs)
+  elseif status.state == "indexing" then
+    vim.health.info(root .. ": indexing")
+  elseif status.modules == 0 then
+    vim.health.warn(root .. ": no modules, so nothing is checked", "Run `yanxi check` there for the reason")
+  else
+    local counts = ("modules %d, errors %d, warnings %d"):format(status.modules, status.errors, status.warnings)
+    vim.health.ok(("%s: connected; %s"):format(root, counts))
+  end
+end
+
+function M.check()
+  vim.health.start("Installation")
+  if vim.fn.has("nvim-0.11") == 0 then
+    return vim.health.error("Yanxi needs Neovim 0.11 or later")
+  end
+  check_command()
+
+  vim.health.start("Projects")
+  for root, status in vim.spairs(clients.statuses) do
+    check_project(root, status)
+  end
+  local here = project.root_above(vim.fn.getcwd())
+  if here and not clients.statuses[here] then
+    vim.health.info(here .. ": not connected; open a source file, or run :Yanxi")
+  elseif not next(clients.statuses) then
+    vim.health.warn("No project here", "Run `yanxi init` at the top of the repository")
+  end
+end
+
+return M

@@ -1,0 +1,77 @@
+-- Which project a buffer is in, and keeping its buffers in step with the disk.
+local M = {}
+
+local function kind_of(path)
+  return (vim.uv.fs_stat(path) or {}).type
+end
+
+--- The nearest project at or above a folder, by the same rule as the `yanxi` command.
+function M.root_above(folder)
+  for each in vim.fs.parents(vim.fs.joinpath(folder, "_")) do
+    if kind_of(each .. "/.yanxi/project.json") == "file" or kind_of(each .. "/source/modules") == "directory" then
+      return each
+    elseif vim.uv.fs_lstat(each .. "/.git") then
+      return nil
+    end
+  end
+end
+
+--- Nil for a buffer that is no file, such as a terminal or a revision from git.
+function M.file_of(buffer)
+  local name = vim.api.nvim_buf_get_name(buffer)
+  if name ~= "" and vim.bo[buffer].buftype == "" and not name:match("^%a[%w+.-]+://") then
+    return name
+  end
+end
+
+function M.root_of(buffer)
+  local file = M.file_of(buffer)
+  return file and M.root_above(vim.fs.dirname(file))
+end
+
+--- The project that a command means: the buffer's, or else that of the working directory.
+function M.current_root()
+  return vim.b.yanxi_root or M.root_of(0) or M.root_above(vim.fn.getcwd())
+end
+
+--- The loaded buffers of a project's files.
+function M.buffers(root)
+  return vim.tbl_filter(function(buffer)
+    return vim.api.nvim_buf_is_loaded(buffer) and M.root_of(buffer) == root
+  end, vim.api.nvim_list_bufs())
+end
+
+--- The paths, from the root, of the files with unsaved changes.
+function M.unsaved(root)
+  local paths = {}
+  for _, buffer in ipairs(M.buffers(root)) do
+    if vim.bo[buffer].modified then
+      table.insert(paths, vim.fs.relpath(root, M.file_of(buffer)))
+    end
+  end
+  return paths
+end
+
+--- Take in a change on disk, but only where Neovim will do so without a question.
+function M.reload(file)
+  if vim.fn.bufloaded(file) == 0 or not kind_of(file) then
+    return
+  end
+  local buffer = vim.fn.bufadd(file)
+  local autoread = vim.bo[buffer].autoread
+  if autoread == nil then
+    autoread = vim.go.autoread
+  end
+  -- The command-line window allows no other buffer to change.
+  if autoread and not vim.bo[buffer].modified and vim.fn.getcmdwintype() == "" then
+    vim.cmd.checktime({ tostring(buffer), mods = { silent = true } })
+  end
+end
+
+function M.reload_all(root)
+  for _, buffer in ipairs(M.buffers(root)) do
+    M.reload(M.file_of(buffer))
+  end
+end
+
+return M

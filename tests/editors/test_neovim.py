@@ -1,0 +1,174 @@
+"""The plugin in real, headless Neovim, with a real daemon behind it."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from tests.support.neovim import PLUGIN, neovim
+from tests.support.processes import daemons, require_program, wait_for
+
+STOCK, STOCK_CONTRACT = "source/modules/stock/stock.py", "source/modules/stock/module.json"
+ORDERS, ORDERS_CONTRACT = "source/modules/orders/orders.py", "source/modules/orders/module.json"
+CATALOG = "source/modules/catalog/catalog.py"
+STATUSLINE = "require('yanxi').statusline()"
+
+
+@pytest.fixture
+def nvim(shop):
+    with neovim(shop.root) as made:
+        yield made
+
+
+def test_a_change_on_disk_marks_an_unopened_file_and_outlives_the_daemon(shop, nvim, private_home):
+    nvim.open(CATALOG)
+    assert nvim.value(STATUSLINE) == "Yanxi ✓"
+    shop.replace(STOCK, "def release(", "def put_back(")
+    nvim.expect(ORDERS, "symbol-missing", "symbol-missing")
+    assert not nvim.value("vim.fn.bufloaded(...) == 1", ORDERS)
+    nvim.run("vim.api.nvim_buf_set_lines(0, -1, -1, true, {'import source.modules.mailer.mailer'})")
+    nvim.expect(CATALOG, "dependency-undeclared", "layer-violation")
+
+    first = nvim.value("vim.lsp.get_clients()[1].id")
+    (daemon,) = daemons(private_home)
+    daemon.kill()
+    nvim.until("(vim.lsp.get_clients({bufnr = 0})[1] or {id = 0}).id > ...", first)
+    nvim.expect(ORDERS, "symbol-missing", "symbol-missing")
+    nvim.expect(CATALOG, "dependency-undeclared", "layer-violation")
+    shop.replace(STOCK, "def put_back(", "def release(")
+    nvim.expect(ORDERS)
+
+
+def test_a_quick_fix_clears_a_finding_and_can_be_undone(shop, nvim):
+    shop.replace(ORDERS_CONTRACT, ', "stock"]', "]")
+    nvim.open(ORDERS, "stock.stock")
+    nvim.expect(ORDERS, "dependency-undeclared")
+    nvim.act("Declare the dependency `stock`")
+    nvim.expect(ORDERS)
+    assert '"stock"]' not in shop.read(ORDERS_CONTRACT)
+    nvim.open(ORDERS_CONTRACT)
+    nvim.command("undo")
+    nvim.expect(ORDERS, "dependency-undeclared")
+
+
+def test_saving_a_new_function_updates_the_contract_and_its_buffer(shop, nvim):
+    nvim.open(STOCK_CONTRACT)
+    nvim.open(STOCK)
+    nvim.run("vim.api.nvim_buf_set_lines(0, -1, -1, true, {'', '', 'def count(sku): ...'})")
+    nvim.command("write")
+    wait_for(lambda: "count" in json.loads(shop.read(STOCK_CONTRACT))["interface"]["entries"])
+    wait_for(lambda: nvim.text(STOCK_CONTRACT) == shop.read(STOCK_CONTRACT))
+
+
+def test_the_quickfix_list_follows_the_findings_with_columns_in_bytes(shop, nvim):
+    line = 'print("茶🍵", source.modules.stock.stock.gone)'
+    shop.put("run.py", f"import source.modules.stock.stock\n{line}\n")
+    nvim.command("Yanxi")
+    (item,) = nvim.until("vim.fn.getqflist()")
+    assert (item["type"], item["lnum"], item["col"]) == ("E", 2, line.encode().index(b"gone") + 1)
+    assert item["text"].endswith("[symbol-missing]")
+    nvim.until(f"{STATUSLINE} == 'Yanxi E1'")
+    ours = nvim.value("vim.fn.getqflist({id = 0}).id")
+    nvim.run("vim.fn.setqflist({{text = 'mine'}})")
+    (shop.root / "run.py").unlink()
+    nvim.until("vim.fn.getqflist({id = ..., size = 0}).size == 0", ours)
+    assert nvim.value("vim.fn.getqflist()[1].text") == "mine"
+
+
+def test_tools_are_subcommands_with_completion(shop, nvim):
+    def completions(line):
+        return nvim.until("vim.fn.getcompletion(..., 'cmdline')", line)
+
+    nvim.open(STOCK)
+    assert completions("Yanxi rea") == ["read"]
+    assert completions("Yanxi read st") == ["stock"]
+    assert completions("Yanxi sync stock dry_run=t") == ["dry_run=true"]
+    assert completions("Yanxi deprecate stock dep") == ["deprecated"]
+    nvim.command("Yanxi read")
+    wait_for(lambda: "Counts what is on the shelves" in nvim.text() and nvim.value("vim.b.yanxi_root"))
+    nvim.command('Yanxi deprecate stock deprecated it\'s "going away" | for good')
+    wait_for(lambda: '"deprecated"' in shop.read(STOCK_CONTRACT))
+    nvim.until("vim.api.nvim_buf_get_name(0):find('deprecate$')")
+    assert "it's going away" in shop.read("project-memory/architecture-decisions.md")
+    nvim.command("Yanxi diagnostics")
+    nvim.until("vim.api.nvim_buf_get_name(0):find('diagnostics$')")
+    nvim.run("vim.fn.search('orders.py:6', 'c'); vim.cmd.normal(vim.keycode('<CR>'))")
+    assert nvim.value("{vim.fn.expand('%:.'), vim.fn.line('.')}") == [ORDERS, 6]
+
+    nvim.run("vim.api.nvim_buf_set_lines(0, 0, 0, true, {'# Unsaved.'})")
+    for command, complaint in [
+        ("Yanxi validate", f"first save {ORDERS}"),
+        ("Yanxi raed", "no subcommand `raed`"),
+        ("Yanxi wire now", "no place for `now`"),
+    ]:
+        nvim.command(command)
+        nvim.expect_message(complaint)
+
+
+def test_navigation_completion_and_lenses(nvim):
+    nvim.open(ORDERS, "reserve({")
+    nvim.run("vim.lsp.buf.hover()")
+    hover = "table.concat(vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview or -1), 1, '$'))"
+    assert "Hold goods for an order." in nvim.until(hover)
+    nvim.run("vim.lsp.buf.definition()")
+    nvim.until("vim.fn.expand('%:.') == ... and vim.fn.getline('.'):find('\"reserve\"')", STOCK_CONTRACT)
+
+    nvim.run_lens("1 caller")
+    assert [item["lnum"] for item in nvim.until("vim.fn.getqflist()")] == [12]
+    nvim.command("cclose")
+    nvim.run_lens("Run tests")
+    nvim.expect_message("stock")
+
+    nvim.run("vim.fn.search('\"catalog\"]'); vim.o.completeopt = 'menuone,noselect'")
+    nvim.run("vim.api.nvim_input(...)", 'i"p<C-x><C-o>')
+    offered = nvim.until("vim.fn.complete_info().items")
+    assert [item["word"].strip('"') for item in offered] == ["payments", "pricing"]
+
+
+def test_a_project_with_an_odd_name_behind_a_link(shop, tmp_path):
+    real = shutil.copytree(shop.root, tmp_path / "my [shop] 茶 100%")
+    (tmp_path / "link").symlink_to(real)
+    (real / STOCK).write_text(shop.read(STOCK).replace("def release(", "def releases("))
+    with neovim(tmp_path / "link") as nvim:
+        nvim.open(str(tmp_path / "link" / ORDERS), "release,")
+        nvim.expect(ORDERS, "symbol-missing", "symbol-missing")
+        nvim.act("Change `release` to `releases`")
+        wait_for(lambda: "symbol-missing" not in nvim.codes(ORDERS))
+
+
+def test_nothing_starts_outside_a_project(tmp_path, private_home):
+    (tmp_path / ".git").mkdir()
+    with neovim(tmp_path) as nvim:
+        nvim.command("edit script.py")
+        nvim.command("Yanxi")
+        nvim.expect_message("no project here")
+        assert nvim.value(STATUSLINE) == ""
+        assert "No project here" in nvim.health()
+    assert not daemons(private_home)
+
+
+def test_a_missing_command_is_said_aloud(nvim):
+    nvim.run("vim.lsp.config('yanxi', {cmd = {'no-such-yanxi', 'lsp'}})")
+    nvim.command(f"edit {STOCK}")
+    nvim.expect_message("`no-such-yanxi` was not found")
+    assert "`no-such-yanxi` was not found" in nvim.health()
+
+
+def test_a_server_that_keeps_failing_is_given_up_until_a_restart(nvim):
+    nvim.run("vim.lsp.config('yanxi', {cmd = {'yanxi', 'lsp', '--wrong'}})")
+    nvim.command(f"edit {STOCK}")
+    nvim.expect_message("keeps failing")
+    assert nvim.value(STATUSLINE) == "Yanxi stopped"
+    nvim.run("vim.lsp.config.yanxi = {cmd = {'yanxi', 'lsp'}}")
+    for _ in range(2):
+        nvim.command("Yanxi restart")
+        nvim.until(f"{STATUSLINE} == 'Yanxi ✓' and #vim.lsp.get_clients() == 1")
+    assert "connected; modules 6, errors 0" in nvim.health()
+
+
+def test_the_help_tags_are_up_to_date(tmp_path):
+    shutil.copy(PLUGIN / "doc" / "yanxi.txt", tmp_path)
+    command = [require_program("nvim"), "--clean", "--headless", "-c", "helptags .", "-c", "quit"]
+    subprocess.run(command, cwd=tmp_path, check=True, stdin=subprocess.DEVNULL, timeout=60)
+    assert (tmp_path / "tags").read_text() == (PLUGIN / "doc" / "tags").read_text()
