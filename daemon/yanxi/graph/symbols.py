@@ -1,0 +1,119 @@
+"""Finds definitions by the name that a person gives, or by a place."""
+
+import re
+from collections.abc import Iterable
+from zlib import crc32
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database, Index
+from yanxi.graph.modules import home_of, read_files
+from yanxi.graph.names import outline
+from yanxi.graph.targets import Symbol
+from yanxi.model import paths
+from yanxi.model.errors import closest
+from yanxi.model.facts import Definition
+
+_BUCKETS = 2048
+_SEPARATORS = re.compile(r"[./\\:]+")
+
+
+def find_symbols(db: Database, text: str) -> list[Symbol]:
+    """What `name`, `Type.member`, `module.name`, `path:name` or `path:line` may mean, in order of path."""
+    place, _, last = text.replace("\\", "/").removeprefix("./").rpartition(":")
+    if last.isascii() and last.isdigit():
+        return _at_line(db, place, int(last))
+    *qualifiers, name = _SEPARATORS.split(text.removesuffix("()").strip("./\\"))
+    found = named(db, name)
+    if place in read_files.groups(db):
+        found = [symbol for symbol in found if symbol.path == place]
+    found = [symbol for symbol in found if _in_order(qualifiers, _surroundings(db, symbol))]
+    found = [symbol for symbol in found if own_name(symbol.name) == name] or found
+    nearest = [symbol for symbol in found if qualifiers and _is_directly_in(symbol, qualifiers)]
+    return nearest or found
+
+
+def named(db: Database, name: str) -> list[Symbol]:
+    """The definitions and members of a name, whether it is spelt in snake_case or camelCase."""
+    key = _folded(name)
+    return [
+        Symbol(path, full_name, kind)
+        for path in sorted(_definers(db, bucket(name)))
+        for full_name, kind in outline(db, path).defined.items()
+        if _folded(own_name(full_name)) == key
+    ]
+
+
+def similar_name(db: Database, text: str) -> str | None:
+    """What to ask for in place of a name that finds nothing."""
+    name = _SEPARATORS.split(text)[-1]
+    if same := named(db, name):
+        return f"{same[0].path}:{same[0].name}"
+    known = {own_name(each) for path in read_files.groups(db) for each in outline(db, path).defined}
+    # Comparing every name would hold the project's lock for long, and a slip rarely changes both ends.
+    ends = name[:1].casefold(), name[-1:].casefold()
+    near = (each for each in known if each[:1].casefold() == ends[0] or each[-1:].casefold() == ends[1])
+    return closest(name, (each for each in near if abs(len(each) - len(name)) <= 4), 0.75)
+
+
+def enclosing(db: Database, path: str, line: int, column: int) -> Symbol | None:
+    """The innermost definition around a place; None at the top level of the file."""
+    around = [
+        found
+        for found in inputs.facts(db, path).definitions
+        if found.span.line <= line <= found.end_line
+        and (found.span.line < line or found.span.column <= column)
+    ]
+    return as_symbol(path, max(around, key=lambda found: found.span)) if around else None
+
+
+def as_symbol(path: str, found: Definition) -> Symbol:
+    return Symbol(path, found.name, found.kind)
+
+
+def own_name(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
+
+
+def bucket(name: str) -> int:
+    """An index by name would cost a table for each name. One by bucket names a few files to look through."""
+    return crc32(_folded(name).encode(errors="replace")) % _BUCKETS
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "").casefold()
+
+
+def _at_line(db: Database, place: str, line: int) -> list[Symbol]:
+    files = read_files.groups(db)
+    found = []
+    for path in [place] if place in files else sorted(each for each in files if each.endswith(f"/{place}")):
+        starting = (each for each in inputs.facts(db, path).definitions if each.span.line == line)
+        first = next(starting, None)
+        found.append(as_symbol(path, first) if first else enclosing(db, path, line, 0))
+    return [symbol for symbol in found if symbol]
+
+
+def _surroundings(db: Database, symbol: Symbol) -> list[str]:
+    home = home_of(db, paths.parent(symbol.path))
+    folder = home.folder if home else ""
+    above, below = _SEPARATORS.split(folder), _SEPARATORS.split(paths.relative(symbol.path, folder))
+    return [*above, home.name if home else "", *below, *symbol.name.split(".")[:-1]]
+
+
+def _in_order(wanted: list[str], words: Iterable[str]) -> bool:
+    """A name is often imported from a package above its file, so words may be left out."""
+    remaining = iter(words)
+    return all(word in remaining for word in wanted)
+
+
+def _is_directly_in(symbol: Symbol, qualifiers: list[str]) -> bool:
+    stem = symbol.path.removesuffix(paths.extension(symbol.path))
+    words = [*stem.removesuffix("/__init__").removesuffix("/index").split("/"), *symbol.name.split(".")[:-1]]
+    return words[-len(qualifiers) :] == qualifiers
+
+
+def _defined_buckets(db: Database, path: str) -> dict[int, bool]:
+    return {bucket(own_name(name)): True for name in outline(db, path).defined}
+
+
+_definers = Index(read_files.groups, _defined_buckets)

@@ -1,0 +1,191 @@
+"""Answers about one definition: where it is, who calls it, what it calls, and what a change would reach."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, NamedTuple
+
+from yanxi.graph.call_sites import Site, callees_of, sites_of
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.inheritance import TYPE_KINDS, bases
+from yanxi.graph.links import definition
+from yanxi.graph.modules import home_of, source_file
+from yanxi.graph.symbols import find_symbols, similar_name
+from yanxi.graph.targets import External, Symbol
+from yanxi.knowledge.markdown import shortened
+from yanxi.model import paths
+from yanxi.model.errors import UserError, counted, did_you_mean, listed
+
+Relation = Literal["definition", "callers", "callees", "bases", "subclasses", "impact"]
+
+DEEPEST = 20
+_MOST_FOLLOWED = 1000
+_MOST_ROWS = 40
+_MOST_GUESSES = 8
+_MOST_CANDIDATES = 15
+
+
+class Row(NamedTuple):
+    """One place in an answer."""
+
+    path: str
+    line: int
+    name: str
+    depth: int = 1
+    guess: bool = False
+    note: str = ""
+    signature: str = ""
+
+    def __str__(self) -> str:
+        words = [f"{self.path}:{self.line}", self.signature or self.name, self.note, "(guess)" * self.guess]
+        return " ".join(filter(None, words))
+
+
+class Related(NamedTuple):
+    """The text leaves out rows past a limit; `rows` holds them all."""
+
+    text: str
+    rows: tuple[Row, ...]
+    is_ambiguous: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        key = "candidates" if self.is_ambiguous else "results"
+        return {"text": self.text, key: [row._asdict() for row in self.rows]}
+
+
+_Step = Callable[[Database, list[Symbol]], Iterable[tuple[Row, Symbol | None]]]
+"""The rows one step away from some definitions, each with the definition to go on from."""
+
+
+@query
+def related(db: Database, text: str, relation: Relation, depth: int | None) -> Related:
+    """Raises `UserError` for a name that the project does not define."""
+    found = find_symbols(db, text)
+    if not found:
+        raise UserError(f"no definition `{text}` in the project{did_you_mean(similar_name(db, text))}")
+    if relation in ("bases", "subclasses"):
+        found = [each for each in found if each.kind in TYPE_KINDS] or found
+    if len(found) > 1:
+        rows = tuple(_defined(db, each) for each in sorted(found, key=lambda each: "." in each.name))
+        heading = f"{len(found)} definitions match `{text}`; ask again with one's `path:line`:"
+        return Related("\n".join([heading, *_lines(rows, _MOST_CANDIDATES)]), rows, True)
+    symbol, head = found[0], _defined(db, found[0])
+    if relation == "definition":
+        return Related("\n".join(filter(None, [str(head), _about(db, symbol)])), (head,))
+    step, usual_depth, noun, plural = _RELATIONS[relation]
+    rows, is_cut = _follow(db, symbol, step, depth or usual_depth)
+    sure, guesses = [row for row in rows if not row.guess], [row for row in rows if row.guess]
+    count = counted(len(sure), noun, plural)
+    lines = [str(head), *(_reach(db, sure) if relation == "impact" else ())]
+    lines += [count + ":" * bool(sure), *_lines(sure, _MOST_ROWS // (2 if relation == "impact" else 1))]
+    if guesses:
+        lines += [f"{len(guesses):,} by name alone, not followed:", *_lines(guesses, _MOST_GUESSES)]
+    lines += [f"stopped after {_MOST_FOLLOWED:,} definitions; there is more"] * is_cut
+    return Related("\n".join(lines), rows)
+
+
+def site_row(site: Site) -> Row:
+    note = {"read": "(named, not called)", "write": "(assigns)", "base": "(extends)"}.get(site.role, "")
+    name = site.within.name if site.within else "(top level)"
+    return Row(site.path, site.line, name, guess=site.is_guess, note=note)
+
+
+def _follow(db: Database, start: Symbol, step: _Step, depth: int) -> tuple[tuple[Row, ...], bool]:
+    """Breadth first, so that each place is given at its shortest distance."""
+    rows: dict[tuple[str, int, str], Row] = {}
+    seen, level = {start}, [start]
+    for distance in range(1, depth + 1):
+        if len(seen) > _MOST_FOLLOWED and level:
+            return tuple(rows.values()), True
+        steps, level = step(db, level), []
+        for row, onward in steps:
+            key = row.path, row.line, row.name
+            if key not in rows or (rows[key].guess and not row.guess):
+                rows[key] = row._replace(depth=distance)
+            if onward and not row.guess and onward not in seen:
+                seen.add(onward)
+                level.append(onward)
+    return tuple(rows.values()), False
+
+
+def _callers(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+    for site in sorted(sites_of(db, symbols), key=lambda site: site.role != "call"):
+        row = site_row(site)
+        if site.target.kind == "value" and site.role == "read":
+            row = row._replace(note="")
+        yield row, site.within
+
+
+def _subclasses(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+    for site in sites_of(db, symbols, with_guesses=False):
+        if site.role == "base" and site.within and site.within.kind in TYPE_KINDS:
+            yield _defined(db, site.within), site.within
+        elif site.role == "base":
+            yield site_row(site)._replace(note="(a local class)"), None
+
+
+def _bases(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+    for symbol in symbols:
+        for written, target in bases(db, symbol):
+            if isinstance(target, Symbol):
+                yield _defined(db, target), target
+            else:
+                name = target.name if isinstance(target, External) else written
+                note = "(outside the project)" if isinstance(target, External) else "(unresolved)"
+                yield _defined(db, symbol)._replace(name=name, note=note, signature=""), None
+
+
+def _callees(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+    for symbol in symbols:
+        for line, written, target, guesses in callees_of(db, symbol):
+            if isinstance(target, Symbol):
+                yield Row(symbol.path, line, target.name, note=f"-> {_place(db, target)}"), target
+            elif isinstance(target, External) and "." in target.name:
+                yield Row(symbol.path, line, target.name, note="(outside the project)"), None
+            elif len(guesses) == 1:
+                yield Row(symbol.path, line, guesses[0].name, 1, True, f"-> {_place(db, guesses[0])}"), None
+            elif guesses:
+                yield Row(symbol.path, line, written, 1, True, f"-> one of {len(guesses)} members"), None
+
+
+_RELATIONS: dict[str, tuple[_Step, int, str, str]] = {
+    "callers": (_callers, 1, "caller", ""),
+    "callees": (_callees, 1, "call", ""),
+    "bases": (_bases, DEEPEST, "base", ""),
+    "subclasses": (_subclasses, 1, "subclass", "subclasses"),
+    "impact": (_callers, DEEPEST, "place", ""),
+}
+"""Each relation's step, its depth where none is asked for, and what its rows are called."""
+
+
+def _reach(db: Database, rows: list[Row]) -> list[str]:
+    files = [file for row in rows if (file := source_file(db, row.path))]
+    homes = (home_of(db, paths.parent(file.path)) for file in files if not file.is_test)
+    modules = [name for name, _ in Counter(home.name for home in homes if home).most_common()]
+    tests = dict.fromkeys(file.path for file in files if file.is_test)
+    return [f"modules: {listed(modules, 20) or 'none'}", f"tests: {listed(tests, 12) or 'none'}"]
+
+
+def _lines(rows: Iterable[Row], most: int) -> list[str]:
+    lines = ["  " * (row.depth - 1) + str(row) for row in rows]
+    rest = f"… and {len(lines) - most:,} more; `yanxi graph --format json` gives them all"
+    return lines[:most] + [rest] * (len(lines) > most)
+
+
+def _defined(db: Database, symbol: Symbol) -> Row:
+    found = definition(db, symbol)
+    signature = shortened(found.signature, 200) if found else ""
+    owner = symbol.name.rpartition(".")[0]
+    note = f"(in {owner})" if owner and signature else ""
+    return Row(symbol.path, found.span.line if found else 1, symbol.name, note=note, signature=signature)
+
+
+def _place(db: Database, symbol: Symbol) -> str:
+    return f"{symbol.path}:{_defined(db, symbol).line}"
+
+
+def _about(db: Database, symbol: Symbol) -> str:
+    found, home = definition(db, symbol), home_of(db, paths.parent(symbol.path))
+    if found is None:
+        return ""
+    where = f"{symbol.kind} in {f'module {home.name}' if home else 'no module'}, to line {found.end_line}"
+    return f"{where}\n{shortened(found.doc, 300)}".rstrip()

@@ -1,0 +1,27 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from yanxi.knowledge.relations import DEEPEST, Relation, related
+from yanxi.model.errors import UserError
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+
+_LONGEST_SYMBOL = 500
+
+
+class GraphParameters(Parameters):
+    symbol: str
+    """name, Type.member, module.name or path:line"""
+    relation: Relation = "definition"
+    depth: Annotated[int, Field(ge=1, le=DEEPEST)] | None = None
+
+
+@tool("graph", "reads")
+def code_graph(call: Call, parameters: GraphParameters) -> Answer:
+    """A symbol's definition, callers, callees, bases, subclasses or impact, with exact lines."""
+    symbol = parameters.symbol.strip()
+    if not 0 < len(symbol) <= _LONGEST_SYMBOL:
+        raise UserError(f"`symbol` takes a name of 1 to {_LONGEST_SYMBOL} characters, such as `Cart.add`")
+    with call.fresh() as db:
+        found = related(db, symbol, parameters.relation, parameters.depth)
+    return Answer(found.text, found.as_json() if call.client.kind != "mcp" else None)
