@@ -35,15 +35,8 @@ def find_entry(db: Database, folder: str, entry: str) -> Target:
     module = module_at(db, folder)
     if not module or not module.language:
         return None
-    language, files, parts = module.language, ProjectFiles(db), entry.split(".")
-    starts = [(unit, parts) for unit in main_units(db, folder)]
-    for length in range(1, len(parts)):
-        if unit := language.unit_at(
-            files, paths.join(folder, "/".join(parts[: length - 1])), parts[length - 1]
-        ):
-            starts.insert(0, (unit, parts[length:]))
-    results = []
-    for unit, (first, *members) in starts:
+    language, results = module.language, []
+    for unit, (first, *members) in entry_starts(db, module, entry):
         options = [names.lookup(db, language, unit, spelling) for spelling in language.spellings(first)]
         usable = [option for option in options if not _is_absent(db, option)]
         target = next(filter(None, usable), None) if usable else Missing(unit, first)
@@ -115,6 +108,17 @@ def calls(db: Database, folder: str) -> dict[Module, dict[str, str]]:
         for other, called in sorted(used, key=lambda offer: (offer[0].name, offer[1])):
             found.setdefault(other, {}).setdefault(called[0], path)
     return found
+
+
+def entry_starts(db: Database, module: Module, entry: str) -> list[tuple[str, list[str]]]:
+    """Each unit where a contract's dotted name may begin, with the names to follow there. Deepest first."""
+    language, parts = module.language, entry.split(".")
+    starts = [(unit, parts) for unit in main_units(db, module.folder)]
+    for index, part in enumerate(parts[:-1]):
+        holder = paths.join(module.folder, "/".join(parts[:index]))
+        if unit := language and language.unit_at(ProjectFiles(db), holder, part):
+            starts.insert(0, (unit, parts[index + 1 :]))
+    return starts
 
 
 def dotted_name(db: Database, folder: str, target: Symbol | Unit) -> str:

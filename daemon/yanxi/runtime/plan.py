@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from yanxi.graph import inputs
-from yanxi.graph.entries import find_entry, main_files, main_units
+from yanxi.graph.entries import entry_starts, find_entry, main_files
 from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module
@@ -77,12 +77,8 @@ def plan_for(db: Database, module: Module) -> Plan | None:
 
 
 def _function(db: Database, module: Module, name: str, is_hook: bool) -> Function:
-    folder, language, parts = module.folder, module.language, name.split(".")
-    routes = [(unit, name) for unit in main_units(db, folder)]
-    for index, part in enumerate(parts[:-1]):
-        holder = paths.join(folder, "/".join(parts[:index]))
-        if unit := language and language.unit_at(ProjectFiles(db), holder, part):
-            routes.insert(0, (unit, ".".join(parts[index + 1 :])))
+    folder = module.folder
+    routes = [(unit, ".".join(parts)) for unit, parts in entry_starts(db, module, name)]
     target = find_entry(db, folder, name)
     if isinstance(target, Symbol):
         return Function(name, is_hook, target.path, target.name, tuple(routes))

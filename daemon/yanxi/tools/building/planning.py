@@ -5,15 +5,13 @@ from typing import Any
 
 from yanxi.graph import names
 from yanxi.graph.dependencies import build_order, dependencies
-from yanxi.graph.entries import main_units
-from yanxi.graph.files import ProjectFiles
+from yanxi.graph.entries import entry_starts
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, contract, module_named
 from yanxi.graph.targets import Missing
 from yanxi.languages.language import Language
 from yanxi.languages.routers import Function, Plan, UnwirableError
 from yanxi.languages.skeletons import Site
-from yanxi.model import paths
 from yanxi.model.contract import DEFAULT_ENTRY, Contract
 
 
@@ -100,15 +98,10 @@ class _Planner:
         return f"{module.name}.{name}"
 
     def _way_to(self, module: Module, name: str) -> tuple[str, str]:
-        db, language, parts = self._db, module.language or self._language, name.split(".")
-        starts = [(unit, parts) for unit in main_units(db, module.folder)]
-        for length in range(1, len(parts)):
-            folder = paths.join(module.folder, "/".join(parts[: length - 1]))
-            if unit := language.unit_at(ProjectFiles(db), folder, parts[length - 1]):
-                starts.insert(0, (unit, parts[length:]))
+        db, language = self._db, module.language or self._language
         ways = [
             (names.lookup(db, language, unit, spelling), unit, ".".join((spelling, *rest)))
-            for unit, (first, *rest) in starts
+            for unit, (first, *rest) in entry_starts(db, module, name)
             for spelling in language.spellings(first)
         ]
         # What is certainly there comes before what a file may make at run time.
