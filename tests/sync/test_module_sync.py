@@ -55,11 +55,12 @@ def test_the_command_takes_a_rename_through_every_module_and_keeps_the_schema(sh
     assert [found.as_line() for found in shop.diagnostics() if found.severity != "info"] == []
 
 
-def test_an_unlike_function_inherits_no_schema_and_the_old_one_is_kept(shop):
-    shop.put("source/modules/stock/stock.py", "def audit(): ...\n")
+@pytest.mark.parametrize("names", [["audit"], ["unreserve"], ["reserve_all", "reserve_one"]])
+def test_an_unlike_function_inherits_no_schema_and_the_old_one_is_kept(shop, names):
+    shop.put("source/modules/stock/stock.py", "".join(f"def {name}(): ...\n" for name in names))
     before = shop.read(STOCK)
     answer = fail_each_write(shop, lambda: shop.call("module_sync", module="stock"))
-    assert contract(shop, STOCK)["interface"]["entries"] == {"audit": {}}
+    assert contract(shop, STOCK)["interface"]["entries"] == {name: {} for name in names}
     [copy] = (path for path in shop.snapshot() if path.startswith(".yanxi/trash/") and path.endswith(STOCK))
     assert copy in answer
     assert shop.read(copy) == before
@@ -101,3 +102,26 @@ def test_a_broken_contract_is_refused_by_name_and_skipped_among_all(shop):
         shop.call("module_sync", module="stock")
     done = shop.run("sync", "--no-daemon")
     assert (done.returncode, "Skipped `stock`" in done.stdout) == (1, True)
+
+
+def test_outside_git_the_snapshot_is_written_with_the_contract_or_neither_is(project):
+    snapshot = ".yanxi/schema_cache/stock.json"
+    assert project.write(SHOP).call("module_sync", module="stock") == "Nothing to sync."
+    assert contract(project, snapshot)["version"] == "1.0.0"
+    project.put("source/modules/stock/stock.py", "def reserve(data): ...\ndef count(): ...\n")
+    fail_each_write(project, lambda: project.call("module_sync", module="stock"))
+    assert contract(project, snapshot) == {
+        "version": "1.1.0",
+        "interface": contract(project, STOCK)["interface"],
+    }
+
+
+def test_cases_follow_a_renamed_entry(shop):
+    path = "source/modules/stock/test_cases.json"
+    cases = '\ufeff{"cases": [\r\n\t{"entry": "reserve", "description": "reserve"},\r\n\t{}]}'
+    shop.put(path, cases)
+    shop.replace("source/modules/stock/stock.py", "reserve", "reserve_item")
+    assert f"+++ b/{path}" in shop.call("module_sync", module="stock", dry_run=True)
+    assert shop.read(path) == cases
+    fail_each_write(shop, lambda: shop.call("module_sync", module="stock"))
+    assert shop.read(path) == cases.replace("reserve", "reserve_item", 1)

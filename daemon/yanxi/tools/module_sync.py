@@ -1,14 +1,18 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 
+from yanxi.graph import inputs
 from yanxi.graph.dependencies import imported
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, contract, modules, require_module
+from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, listed
-from yanxi.model.json_edits import BOM
+from yanxi.model.json_edits import BOM, set_value, value_at
 from yanxi.model.positions import with_plain_line_ends
+from yanxi.model.reading import read_model
+from yanxi.model.test_cases import TestCases
 from yanxi.rules.declared import declared
-from yanxi.tools.baseline import accept
+from yanxi.tools.baseline import stage_snapshot
 from yanxi.tools.checking import require_modules, with_children
 from yanxi.tools.module_read import ModuleParameters
 from yanxi.tools.syncing import steps
@@ -50,17 +54,17 @@ def sync_modules(call: Call, names: Sequence[str], dependencies: bool, dry_run: 
         _show_to_the_graph(call, drafts)
         notes += [note for draft in drafts for note in _left_undone(db, draft.module)]
         changed = [draft for draft in drafts if draft.changes]
-        diff = "".join(_diff(transaction, draft) for draft in changed)
-        for draft in () if dry_run else changed:
-            if draft.loses_schemas:
-                notes.append(
-                    f"Removed schemas are in {transaction.copy_to_trash(draft.module.contract_path)}."
-                )
-            transaction.write(draft.module.contract_path, draft.text.encode())
-        transaction.commit()
-    with call.fresh() as db:
-        for draft in () if dry_run else changed:
-            accept(call, db, draft.module)
+        texts = {path: text for draft in changed for path, text in _edited_files(db, transaction, draft)}
+        diff = "".join(_diff(path, transaction.read_text(path), text) for path, text in texts.items())
+        if not dry_run:
+            for draft in drafts:
+                if draft.loses_schemas:
+                    copy = transaction.copy_to_trash(draft.module.contract_path)
+                    notes.append(f"Removed schemas are in {copy}.")
+                stage_snapshot(db, transaction, draft.module)
+            for path, text in texts.items():
+                transaction.write(path, text.encode())
+            transaction.commit()
     lines = [f"{draft.module.name}: {listed(draft.changes, _MOST_CHANGES_NAMED)}" for draft in changed]
     verdict = (
         f"{'Would change' if dry_run else 'Changed'} {len(changed)} of {counted(len(chosen), 'contract')}."
@@ -114,11 +118,22 @@ def _left_undone(db: Database, module: Module) -> list[str]:
     return notes
 
 
-def _diff(transaction: Transaction, draft: Draft) -> str:
-    path = draft.module.contract_path
-    old, new = (
-        _plain(text).removesuffix("\n").split("\n") for text in (transaction.read_text(path), draft.text)
-    )
+def _edited_files(db: Database, transaction: Transaction, draft: Draft) -> Iterator[tuple[str, str]]:
+    """The contract, and the test cases if one names an entry that was renamed."""
+    yield draft.module.contract_path, draft.text
+    path = paths.join(draft.module.folder, paths.TEST_CASES_FILE)
+    document = inputs.json_document(db, path) if draft.new_names else None
+    if document and read_model(TestCases, document).value:
+        before = text = transaction.read_text(path)
+        for index, case in enumerate(value_at(text, ("cases",)) or ()):
+            if new := draft.new_names.get(case.get("entry")):
+                text = set_value(text, ("cases", index, "entry"), new)
+        if text != before:
+            yield path, text
+
+
+def _diff(path: str, *texts: str) -> str:
+    old, new = (_plain(text).removesuffix("\n").split("\n") for text in texts)
     return "".join(f"{line}\n" for line in unified_diff(old, new, f"a/{path}", f"b/{path}", n=1, lineterm=""))
 
 

@@ -12,7 +12,6 @@ from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, contract, module_files, module_named
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model import contract_edits
-from yanxi.model.errors import closest
 from yanxi.model.json_edits import set_value
 from yanxi.rules.cross_module.calls import stale_calls, undeclared_calls
 from yanxi.rules.findings import diagnostics_in
@@ -33,6 +32,8 @@ class Draft:
     added_on_save: set[str]
     """The entries that auto-sync added and nobody has touched. One may be an old entry's new name."""
     changes: list[str] = field(default_factory=list)
+    new_names: dict[str, str] = field(default_factory=dict)
+    """Of the entries that were renamed, by their old ones."""
     loses_schemas: bool = False
 
     def edit(self, change: str, apply: Callable[..., str], *arguments: Any) -> None:
@@ -61,8 +62,11 @@ def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
         if not isinstance(find_entry(db, folder, name), Missing):
             continue
         alike = [other for other, description in spare.items() if description == entry.description]
-        if new := (alike[0] if len(alike) == 1 else closest(name, spare)):
-            del spare[new]
+        if len(alike) != 1:
+            alike = [other for other in spare if _extends_or_shortens(name, other)]
+        if len(alike) == 1:
+            del spare[new := alike[0]]
+            draft.new_names[name] = new
             draft.edit(f"renamed entry `{name}` to `{new}`", contract_edits.rename_entry, name, new)
         else:
             draft.edit(f"removed entry `{name}`", contract_edits.drop_entry, name)
@@ -116,6 +120,12 @@ def raise_version(db: Database, own: Declared, draft: Draft) -> None:
 
 def unparsed_files(db: Database, module: Module) -> list[str]:
     return [path for path in module_files(db, module.folder) if inputs.facts(db, path).problem]
+
+
+def _extends_or_shortens(old: str, new: str) -> bool:
+    """Mere likeness would hand the schemas, route and cases of `create_user` to `delete_user`."""
+    one, other = (name.rpartition(".")[2].replace("_", "").casefold() for name in (old, new))
+    return one.startswith(other) or other.startswith(one)
 
 
 def _has_gone(db: Database, module: Module, call: Item) -> bool:
