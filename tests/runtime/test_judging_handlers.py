@@ -210,3 +210,22 @@ def test_an_output_meets_any_part_of_itself_and_no_altered_part():
             path.append(generator.choice(list(inner) if isinstance(inner, dict) else range(len(inner))))
         holder[path[-1]] = generator.choice([leaf for leaf in leaves if repr(leaf) != repr(inner)])
         assert [place for place, _ in differences(expected, output)] == [tuple(path)]
+
+
+def test_an_expectation_under_another_name_is_no_silent_pass(project):
+    cases = [{key: {"n": 2}} for key in ("output", "expected_output", "want", "x_owner", "name")]
+    add_module(project, "def one(input): return {'n': 1}", ["one"], cases, **written_only())
+    assert [(each.code, each.message.split()[0]) for each in failures(project)] == [
+        ("test-invalid", f"`{key}`") for key in ("output", "expected_output", "want")
+    ]
+
+
+def test_texts_that_look_alike_are_told_apart(project):
+    pairs = [("caf\u00e9", "cafe\u0301"), ("x" * 300 + "a", "x" * 300 + "b"), ("tea", "pot")]
+    cases = [{"input": {"text": given}, "expected": {"text": wanted}} for given, wanted in pairs]
+    add_module(project, "def echo(input): return input", ["echo"], cases, **written_only())
+    assert [each.message.partition(" was expected")[2] for each in failures(project)] == [
+        r' (from character 4: "\u00e9", not "e\u0301")',
+        ' (from character 301: "a", not "b")',
+        "",
+    ]

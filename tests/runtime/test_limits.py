@@ -1,12 +1,13 @@
 """Handlers that hang, die, flood or take too much."""
 
 import os
+import subprocess
 import threading
 
 import pytest
 
 from tests.support.handlers import add_module, by_case, failures, has_ended, pid_in, written_only
-from tests.support.processes import require_program, wait_for
+from tests.support.processes import YANXI, require_program, wait_for
 from yanxi.model.errors import UserError
 
 FINE = "\ndef fine(input): return {'n': len(input.get('text', ''))}\n"
@@ -113,3 +114,23 @@ def test_memory_is_that_of_the_call(project, language, latency):
     keys = written_only(max_memory_mb=20, max_latency_ms=latency)
     add_module(project, GREEDY[language], ["fine", "greedy"], cases, language=language, **keys)
     assert {n: each.code for n, each in by_case(failures(project)).items()} == {2: "memory-exceeded"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no process groups")
+def test_a_hung_handler_ends_when_yanxi_is_killed(project, monkeypatch, tmp_path):
+    monkeypatch.setenv("YANXI_TEST_TIMEOUT", "200")
+    source = f"""
+        import os, time
+        def hang(input):
+            open({str(tmp_path / "pid")!r}, "w").write(str(os.getpid()))
+            time.sleep(150)
+    """
+    add_module(project, source, ["hang"], [{}])
+    # A killed Yanxi cannot clear its scratch folder away.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with subprocess.Popen([*YANXI, "validate", "--no-daemon"], cwd=project.root) as running:
+        try:
+            pid = wait_for(lambda: pid_in(tmp_path / "pid"))
+        finally:
+            running.kill()
+    wait_for(lambda: has_ended(pid))

@@ -1,6 +1,7 @@
 """The calls to make: those that people wrote, and those made from the input schemas."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
@@ -21,6 +22,11 @@ from yanxi.schemas.values import dotted, shown
 
 MOST_VALID_EXAMPLES = 8
 MOST_INVALID_EXAMPLES = 6
+
+# Other tools' words for an expectation. A case that has only such a key would pass whatever the answer.
+_STATES_AN_OUTCOME = re.compile(
+    r"^(expect|want|assert|should|out(put)?$|result|response|return|error|raise|throw|fail)", re.IGNORECASE
+)
 
 
 class Handler(NamedTuple):
@@ -123,6 +129,9 @@ def _fault_of(
                 "entry",
             ), f"`{name}` is not a handler; give it an `input_schema` in the contract to run it"
         return ("entry",), no_such("handler", name, handlers)
+    for key in () if case.expected is not None or case.expect_error else case.model_extra or ():
+        if _STATES_AN_OUTCOME.search(key):
+            return (key,), f"`{key}` is never checked; write `expected`, or `expect_error` for a failure"
     for problem in () if _expects_error(case) else value_problems(handlers[name].input_schema, case.input):
         if problem.keyword == UNCHECKED:
             return ("input",), problem.message

@@ -1,7 +1,10 @@
 """Whether a harness's reply is what a case, a schema and the constraints ask for."""
 
+import json
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from yanxi.model.contract import Constraints
 from yanxi.runtime.cases import Handler, Trial
@@ -58,7 +61,20 @@ def differences(expected: Any, actual: Any, path: Path = ()) -> Iterator[tuple[P
         for index, pair in enumerate(zip(expected, actual, strict=True)):
             yield from differences(*pair, (*path, index))
     elif kind_of(expected) != kind_of(actual) or expected != actual:
-        yield path, f"{name} is {shown(actual, 120)}, but {shown(expected, 120)} was expected"
+        message = f"{name} is {shown(actual, 120)}, but {shown(expected, 120)} was expected"
+        yield path, message + _unseen_difference(expected, actual)
+
+
+def _unseen_difference(expected: Any, actual: Any) -> str:
+    """Two texts look alike when they part after the cut, or only in how an accent is encoded."""
+    if not isinstance(expected, str) or not isinstance(actual, str):
+        return ""
+    seen = {shown(normalize("NFKC", text), 120) for text in (expected, actual)}
+    if len(seen) > 1:
+        return ""
+    start = next(at for at, pair in enumerate(zip_longest(expected, actual)) if pair[0] != pair[1])
+    got, wanted = (json.dumps(text[start : start + 20]) for text in (actual, expected))
+    return f" (from character {start + 1:,}: {got}, not {wanted})"
 
 
 def _answer_faults(trial: Trial, reply: Reply) -> Iterator[Fault]:

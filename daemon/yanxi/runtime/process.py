@@ -82,6 +82,7 @@ class Child:
         except OSError as error:
             raise RuntimeMissingError(f"`{command[0]}` cannot be started: {error.strerror}") from error
         self.pid = self._process.pid
+        self._guard = _guard(self.pid)
         cancellation.child = self
         self._readers = [
             _in_thread(self._read_replies, self._process.stdout),
@@ -130,6 +131,9 @@ class Child:
         if thoroughly or os.name == "nt":
             self._kill_strays()
         self.kill_group()
+        if self._guard:
+            with self._guard:
+                self._guard.kill()
         self._process.wait()
         self._is_ended = True
         for reader in self._readers:
@@ -217,6 +221,22 @@ class Child:
             self._printed = (self._printed + printed)[-_KEPT_BYTES:]
             self._printed_count += len(printed)
             self._is_flooding |= self._printed_count >= MOST_OUTPUT_MEGABYTES << 20
+
+
+def _guard(group: int) -> subprocess.Popen[bytes] | None:
+    """A shell that ends a process group once its input closes, as it does however Yanxi dies."""
+    # A machine with no shell, such as Windows, still runs the tests.
+    with suppress(OSError):
+        return subprocess.Popen(
+            ["/bin/sh", "-c", f"read line; kill -s KILL -- -{group}"],
+            cwd=os.sep,
+            env={},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+    return None
 
 
 def _in_thread(work: Callable[[Any], None], argument: object) -> threading.Thread:
