@@ -8,6 +8,8 @@ import yanxi
 from tests.support.processes import stop_daemons
 from tests.support.projects import Project
 
+CI_SIGNS = ("CI", "TF_BUILD", "JENKINS_URL")
+
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
@@ -15,7 +17,7 @@ def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("YANXI_HOME", str(home))
     # Under CI, commands would run in-process, and the daemon would go untested.
-    for name in [name for name in os.environ if name == "CI" or name.startswith(("GITHUB_", "GIT_"))]:
+    for name in [name for name in os.environ if name in CI_SIGNS or name.startswith(("GITHUB_", "GIT_"))]:
         monkeypatch.delenv(name)
     yield home
     stop_daemons(home)

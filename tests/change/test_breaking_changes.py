@@ -195,3 +195,26 @@ def test_light_contracts_cause_no_paperwork(shop):
     commit_all(shop)
     shutil.rmtree(shop.root / "source/modules/orders")
     assert codes(shop) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "entry", "said"),
+    [
+        ("login", "Login", {}, []),
+        ("SaveSession", "save_session", {}, []),
+        ("login", "SaveSession", {}, ["the entry `login` was removed"]),
+        ("login", "Login", {"input_schema": {}}, ["the handler `login` is now spelt `Login`"]),
+    ],
+)
+def test_respelling_a_go_entry_removes_nothing(project, old, new, entry, said):
+    project.write(f"""
+        --- {STOCK}
+        @contract language="go" interface={json.dumps({"entries": {old: entry}})}
+        --- source/modules/stock/stock.go
+        package stock
+        func Login() {{}}
+        func SaveSession() {{}}
+    """).git("init")
+    commit_all(project)
+    edit(project, "interface.entries", {new: entry})
+    assert [found.message.replace(";", ",").partition(",")[0] for found in stage_six(project)] == said

@@ -82,6 +82,10 @@ def test_ci_uses_the_pull_request_or_says_that_nothing_was_compared(shop):
     assert "breaking-change" in codes_of(checked(shop, env={"CI": "true", "GITHUB_BASE_REF": "main"}))
 
 
+def test_azure_is_known_for_ci_though_it_does_not_say_so(shop):
+    assert "nothing was compared" in shop.run("check", "--no-daemon", env={"TF_BUILD": "True"}).stdout
+
+
 def test_a_shallow_clone_is_given_a_fetch_command_that_works(shop, tmp_path):
     require_count(shop)
     commit_all(shop)

@@ -29,6 +29,8 @@ _TARGET_BRANCH_VARIABLES = (
     "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
     "CHANGE_TARGET",
 )
+# Azure and older releases of Jenkins do not set `CI`.
+_CI_VARIABLES = ("CI", "TF_BUILD", "JENKINS_URL")
 _log = logging.getLogger(__name__)
 
 
@@ -137,7 +139,7 @@ def _fetch_advice(ref: str, is_shallow: bool) -> str:
 
 
 def _is_ci(environment: Mapping[str, str]) -> bool:
-    return environment.get("CI", "").lower() not in ("", "0", "false")
+    return any(environment.get(name, "").lower() not in ("", "0", "false") for name in _CI_VARIABLES)
 
 
 def _is_as_committed(db: Database, found: Revision) -> bool:

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from yanxi.graph.baseline import SCHEMA_KEYS, Promises, promised_before, promised_now
 from yanxi.graph.entries import find_entry
 from yanxi.graph.incremental import Database, query
-from yanxi.graph.targets import Missing
+from yanxi.graph.modules import module_at
+from yanxi.graph.targets import Missing, Symbol
 from yanxi.model.contract import SEMANTIC_VERSION, Entry
 from yanxi.model.json_document import Pointer
 from yanxi.schemas.compatibility import compare
@@ -72,14 +73,27 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 def _entry_changes(db: Database, before: Promises, now: Promises) -> Iterator[Change]:
     old_entries, entries = before.contract.entries, now.contract.entries
+    added = [name for name in entries if name not in old_entries]
     for name, old in old_entries.items():
         if name in entries:
-            yield from _changes_within(name, before, now)
+            yield from _changes_within(name, name, before, now)
+        elif respelt := next((new for new in added if _is_respelt(db, now.folder, name, new)), None):
+            added.remove(respelt)
+            yield from _changes_within(name, respelt, before, now)
         elif now.contract.is_detailed or _has_schema(old) or _is_missing(db, now.folder, name):
             yield Change("breaking", name, ("interface", "entries"), f"the entry `{name}` was removed")
     # A light contract offered its entries without listing them, so listing them adds nothing.
-    for name in (name for name in entries if name not in old_entries and before.contract.is_detailed):
+    for name in added if before.contract.is_detailed else ():
         yield Change("compatible", name, now.contract.entry_pointer(name), f"the entry `{name}` was added")
+
+
+def _is_respelt(db: Database, folder: str, old: str, new: str) -> bool:
+    """Whether two keys are spellings of one name in the source, as `login` and `Login` are in Go."""
+    module, target = module_at(db, folder), find_entry(db, folder, new)
+    if not module or not module.language or not isinstance(target, Symbol):
+        return False
+    old_ones, new_ones = (module.language.spellings(key.rpartition(".")[2]) for key in (old, new))
+    return not set(old_ones).isdisjoint(new_ones) and find_entry(db, folder, old) == target
 
 
 def _has_schema(entry: Entry) -> bool:
@@ -90,13 +104,16 @@ def _is_missing(db: Database, folder: str, name: str) -> bool:
     return isinstance(find_entry(db, folder, name), Missing)
 
 
-def _changes_within(name: str, before: Promises, now: Promises) -> Iterator[Change]:
+def _changes_within(old_name: str, name: str, before: Promises, now: Promises) -> Iterator[Change]:
     pointer, streams = now.contract.entry_pointer(name), now.contract.entries[name].streaming
-    if before.contract.entries[name].streaming != streams:
+    if old_name != name and before.contract.entries[old_name].is_handler:
+        summary = f"the handler `{old_name}` is now spelt `{name}`, which changes its URL and its command"
+        yield Change("breaking", old_name, pointer, summary)
+    if before.contract.entries[old_name].streaming != streams:
         summary = f"`{name}` {'now streams' if streams else 'no longer streams'} its results"
         yield Change("breaking", name, (*pointer, "streaming"), summary)
     for key in SCHEMA_KEYS:
-        old, new = before.schemas.get((name, key)), now.schemas.get((name, key))
+        old, new = before.schemas.get((old_name, key)), now.schemas.get((name, key))
         place = (*pointer, key)
         if old is None:
             if new is not None:
