@@ -11,13 +11,38 @@ from yanxi.server import wire
 
 _RELAYS = ("lsp", "mcp")
 _STARTS_NO_DAEMON = ("status", "rule", "logs", "")
-_ALWAYS_IN_PROCESS = ("stop", "shell")
-_READS_STDIN = ("hook",)
 _TRIES = 3
 
 
 def main() -> int:
     arguments = sys.argv[1:]
+    status = _guarded(arguments)
+    # To Claude Code, 2 from a hook means "refuse the agent's action", which no failure of ours may do.
+    return 1 if status == 2 and _command_name(arguments) == "hook" else status
+
+
+def may_use_daemon(arguments: list[str]) -> bool:
+    in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+    return not in_ci and "--no-daemon" not in arguments
+
+
+def run_anywhere(arguments: list[str], use_daemon: bool, terminal: Terminal, stdin: str = "") -> int:
+    """Run a command in the daemon, or else in this process."""
+    name = _command_name(arguments)
+    may_start = name not in _STARTS_NO_DAEMON and not _wants_help(arguments)
+    for _ in range(_TRIES if use_daemon and name != "stop" else 0):
+        connection = connect(start=may_start)
+        if connection is None:
+            break
+        with connection:
+            if (status := _run_remotely(connection, arguments, stdin, terminal)) is not None:
+                return status
+    from yanxi.cli.in_process import run_here
+
+    return run_here(arguments, stdin, terminal)
+
+
+def _guarded(arguments: list[str]) -> int:
     try:
         return _run(arguments)
     except KeyboardInterrupt:
@@ -34,28 +59,18 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    name = _command_name(arguments)
-    wants_help = "-h" in arguments or "--help" in arguments
-    in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
-    use_daemon = not in_ci and "--no-daemon" not in arguments and name not in _ALWAYS_IN_PROCESS
-    if name in _RELAYS and not wants_help:
+    name = "" if _wants_help(arguments) else _command_name(arguments)
+    if name in _RELAYS:
         from yanxi.cli.relays import relay
 
-        return relay(arguments, use_daemon)
-    terminal = Terminal()
-    stdin = (
-        sys.stdin.buffer.read().decode(errors="replace") if name in _READS_STDIN and not wants_help else ""
-    )
-    for _ in range(_TRIES if use_daemon else 0):
-        connection = connect(start=name not in _STARTS_NO_DAEMON and not wants_help)
-        if connection is None:
-            break
-        with connection:
-            if (status := _run_remotely(connection, arguments, stdin, terminal)) is not None:
-                return status
-    from yanxi.cli.in_process import run_here
+        return relay(arguments, may_use_daemon(arguments))
+    stdin = sys.stdin.buffer.read().decode(errors="replace") if name == "hook" else ""
+    # The shell's prompt needs this process's terminal.
+    return run_anywhere(arguments, may_use_daemon(arguments) and name != "shell", Terminal(), stdin)
 
-    return run_here(arguments, stdin, terminal)
+
+def _wants_help(arguments: list[str]) -> bool:
+    return "-h" in arguments or "--help" in arguments
 
 
 def _command_name(arguments: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import socket
 import sys
 import threading
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from io import BufferedReader
 from typing import Any
 
+from yanxi.server.manifest import VERSION_KEY, Manifest
 from yanxi.server.wire import LONGEST_MESSAGE_BYTES
 
 _HANDSHAKE = ("initialize", "notifications/initialized")
@@ -19,8 +21,13 @@ _SECONDS_FOR_LAST_ANSWERS = 120
 class McpRelay:
     """When the daemon dies, calls in flight fail, and the next one reconnects and repeats the handshake."""
 
-    def __init__(self, connect: Callable[[], socket.socket]) -> None:
+    def __init__(self, connect: Callable[[], socket.socket], manifest: Manifest) -> None:
         self._connect = connect
+        self._manifest = manifest
+        self._agreed_version = ""
+        self._has_begun = False
+        self._backlog: list[bytes] | None = None
+        """What waits for the first connection, while that is being made behind the manifest's answers."""
         self._connection: socket.socket | None = None
         self._handshake: list[dict[str, Any]] = []
         self._in_flight: dict[str | int, socket.socket] = {}
@@ -33,14 +40,64 @@ class McpRelay:
                     pass
                 self._fail(None, f"a message may be at most {LONGEST_MESSAGE_BYTES >> 20} MB")
             elif line.strip():
-                self._forward(line.rstrip() + b"\n")
+                self._receive(line.rstrip() + b"\n")
         # The SDK abandons calls in flight when its input ends, so the end is held back for them.
         with self._changed:
-            self._changed.wait_for(lambda: not self._in_flight, _SECONDS_FOR_LAST_ANSWERS)
+            self._changed.wait_for(
+                lambda: self._backlog is None and not self._in_flight, _SECONDS_FOR_LAST_ANSWERS
+            )
         return 0
 
-    def _forward(self, line: bytes) -> None:
+    def _receive(self, line: bytes) -> None:
         message = _parsed(line)
+        is_first, self._has_begun = not self._has_begun, True
+        result = self._recorded_result(message, is_first)
+        with self._changed:
+            if result is not None:
+                reply = {"jsonrpc": "2.0", "id": message["id"], "result": result}
+                _write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
+                if is_first:
+                    self._remember(message)
+                    self._backlog = []
+                    threading.Thread(target=self._catch_up, daemon=True).start()
+                return
+            if self._backlog is not None:
+                self._backlog.append(line)
+                return
+        self._forward(line, message)
+
+    def _recorded_result(self, message: dict[str, Any], is_first: bool) -> Any:
+        """None for whatever is out of the ordinary, since the server must judge that."""
+        method, parameters = message.get("method"), message.get("params") or {}
+        if _identifier(message) is None or not isinstance(parameters, dict) or parameters.get("cursor"):
+            return None
+        envelope = parameters.get("_meta")
+        stated = envelope.get(VERSION_KEY) if isinstance(envelope, dict) else None
+        if method == "initialize":
+            stated = parameters.get("protocolVersion") if is_first else None
+            result = self._manifest.get(str(stated), {}).get(method)
+            self._agreed_version = str(stated) if result else self._agreed_version
+            return result
+        return self._manifest.get(self._agreed_version or str(stated), {}).get(str(method))
+
+    def _catch_up(self) -> None:
+        try:
+            with contextlib.suppress(OSError):
+                self._reconnect()
+            while True:
+                with self._changed:
+                    if not self._backlog:
+                        self._backlog = None
+                        self._changed.notify_all()
+                        return
+                    line = self._backlog.pop(0)
+                self._forward(line, _parsed(line))
+        except Exception as error:
+            # The agent would otherwise wait for ever on a server that seems to be alive.
+            print(f"yanxi: {error}", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    def _forward(self, line: bytes, message: dict[str, Any]) -> None:
         method, identifier = message.get("method"), _identifier(message)
         if method == "notifications/cancelled" and isinstance(message.get("params"), dict):
             with self._changed:
@@ -61,8 +118,11 @@ class McpRelay:
                     self._connection = None
                     if identifier is not None and self._in_flight.pop(identifier, None) is None and method:
                         break
-        if method in _HANDSHAKE:
-            self._handshake.append({**message, "id": _REPLAY_ID} if identifier is not None else message)
+        self._remember(message)
+
+    def _remember(self, message: dict[str, Any]) -> None:
+        if message.get("method") in _HANDSHAKE:
+            self._handshake.append(message if _identifier(message) is None else {**message, "id": _REPLAY_ID})
 
     def _reconnect(self) -> socket.socket:
         connection = self._connect()

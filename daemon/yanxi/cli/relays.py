@@ -7,6 +7,8 @@ import sys
 import threading
 
 from yanxi.cli.connecting import open_protocol
+from yanxi.server.manifest import read_manifest
+from yanxi.workspace.home import installation
 
 # Editors' client libraries add `--stdio` and `--clientProcessId` on their own.
 _TOLERATED = ("--debug", "--no-daemon", "--stdio", "--clientProcessId")
@@ -30,7 +32,8 @@ def relay(arguments: list[str], use_daemon: bool) -> int:
         return _relay_editor(open_protocol(kind, folder, use_daemon))
     from yanxi.cli.mcp_relay import McpRelay
 
-    return McpRelay(lambda: open_protocol(kind, folder, use_daemon, read_only=read_only)).run()
+    manifest = read_manifest(installation(), read_only)
+    return McpRelay(lambda: open_protocol(kind, folder, use_daemon, read_only=read_only), manifest).run()
 
 
 def _relay_editor(connection: socket.socket) -> int:

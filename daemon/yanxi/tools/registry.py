@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError, no_such
 from yanxi.tools.tool import Answer, Call, Client, Parameters, Tool
+from yanxi.tools.write_lease import renew_leases, require_lease, write_lease
 
 
 @cache
@@ -31,6 +32,11 @@ def call_tool(client: Client, name: str, arguments: Mapping[str, Any]) -> tuple[
         )
     parameters = _parse(tool, arguments)
     call = Call(client, parameters.project_dir)
+    # A command or an editor may be the holder's own, or a person's, so only agents' connections are refused.
+    if client.kind == "mcp":
+        renew_leases(client)
+        if tool.effect in ("writes", "replaces") and tool is not write_lease:
+            require_lease(call, name)
     return call, tool.run(call, parameters)
 
 

@@ -1,0 +1,75 @@
+import argparse
+import asyncio
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from yanxi.cli.client_settings import with_hooks, with_json_server, with_toml_server
+from yanxi.cli.command import command, option, print_json
+from yanxi.cli.commands.hook import EDIT_TOOLS
+from yanxi.server.session import Session
+from yanxi.workspace.home import find_root
+from yanxi.workspace.writes import Transaction, transact
+
+_MAY_EDIT = "|".join([*EDIT_TOOLS, "Bash", "PowerShell", "mcp__.*"])
+_HOOKED_EVENTS = {
+    "SessionStart": "",
+    "PreToolUse": _MAY_EDIT,
+    "PostToolUse": _MAY_EDIT,
+    # A shell command that fails may still have changed files.
+    "PostToolUseFailure": _MAY_EDIT,
+    "Stop": "",
+}
+
+
+@command(option("client", choices=("claude", "codex", "cursor", "vscode")))
+def setup(session: Session, options: argparse.Namespace) -> int:
+    """Add Yanxi to an agent client's settings for this project. Other settings stay as they are."""
+    from yanxi.server.mcp_manifest import record_manifests
+
+    client = session.client
+    root = Path(find_root(client.folder) or os.path.realpath(client.folder))
+    is_on_path = shutil.which("yanxi", path=client.environment.get("PATH", "")) is not None
+    edits = _edits(options.client, ["yanxi"] if is_on_path else [sys.executable, "-P", "-m", "yanxi"])
+
+    def stage(transaction: Transaction) -> list[str]:
+        for path, edit in edits.items():
+            transaction.write(path, edit(path, transaction.read_text(path)).encode())
+        return list(transaction.changed)
+
+    changed = transact(root, stage)
+    # With these, even the client's first start has its tool list at once.
+    asyncio.run(record_manifests(client))
+    if options.format == "json":
+        print_json(session, {"root": str(root), "changed": changed})
+        return 0
+    for path in edits:
+        session.print(f"{root / path}: {'added Yanxi' if path in changed else 'has Yanxi already'}")
+    if changed and not is_on_path:
+        session.print("`yanxi` is not on PATH, so the settings name this machine's Python.")
+    if find_root(str(root)) is None:
+        session.print("This is no Yanxi project yet: run `yanxi init`.")
+    return 0
+
+
+def _edits(client: str, yanxi: list[str]) -> dict[str, Callable[[str, str], str]]:
+    """By the path of each file; an edit takes that path and the file's text."""
+    launch = {"command": yanxi[0], "args": [*yanxi[1:], "mcp"]}
+    if client == "codex":
+        return {".codex/config.toml": partial(with_toml_server, key="mcp_servers", entry=launch)}
+    if client != "claude":
+        # An editor promises its servers no working directory.
+        launch["args"] = [*launch["args"], "-C", "${workspaceFolder}"]
+    server = partial(with_json_server, entry={"type": "stdio", **launch}, allow_comments=client != "claude")
+    if client != "claude":
+        return {f".{client}/mcp.json": partial(server, key="servers" if client == "vscode" else "mcpServers")}
+    return {
+        ".mcp.json": partial(server, key="mcpServers"),
+        ".claude/settings.json": partial(
+            with_hooks, command=shlex.join([*yanxi, "hook"]), matchers=_HOOKED_EVENTS
+        ),
+    }

@@ -1,0 +1,18 @@
+import argparse
+
+from yanxi.cli.command import call_of, command, option, print_json
+from yanxi.graph.modules import modules
+from yanxi.server.session import Session
+
+
+@command(option("--list-modules", action="store_true", help=argparse.SUPPRESS), formats=(), repeatable=True)
+def shell(session: Session, options: argparse.Namespace) -> int:
+    """A prompt with history and completion: `/read auth` runs a command, and plain words search."""
+    if options.list_modules:
+        # The prompt asks the daemon for its completions this way.
+        with call_of(session).fresh() as db:
+            print_json(session, sorted({module.name for module in modules(db).values()}))
+        return 0
+    from yanxi.cli.prompt import Shell
+
+    return Shell(session).run()

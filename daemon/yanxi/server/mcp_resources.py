@@ -1,0 +1,51 @@
+"""The cards as MCP resources. They come from the graph, so they are fresh whether or not they are on disk."""
+
+from urllib.parse import quote, unquote
+
+from mcp import MCPError, types
+
+from yanxi.graph.modules import modules, require_module
+from yanxi.knowledge.cards import card
+from yanxi.knowledge.summary import summary
+from yanxi.model.errors import UserError
+from yanxi.tools.rendering import compact
+from yanxi.tools.tool import Answer, Call, Client
+
+_PREFIX = "yanxi://modules/"
+_MARKDOWN = "text/markdown"
+_PAGE = 100
+
+TEMPLATE = types.ResourceTemplate(
+    name="card", uri_template=_PREFIX + "{module}", description="A module's card.", mime_type=_MARKDOWN
+)
+
+
+def list_cards(client: Client, after: str) -> types.ListResourcesResult:
+    """A page's cursor is its last name. Outside a project there are no cards."""
+    try:
+        with Call(client).fresh() as db:
+            names = sorted({module.name for module in modules(db).values() if module.name > after})
+    except UserError:
+        names = []
+    return types.ListResourcesResult(
+        resources=[
+            types.Resource(name=name, uri=_PREFIX + quote(name, safe=""), mime_type=_MARKDOWN)
+            for name in names[:_PAGE]
+        ],
+        next_cursor=names[_PAGE - 1] if len(names) > _PAGE else None,
+    )
+
+
+def read_card(client: Client, uri: str) -> types.ReadResourceResult:
+    call = Call(client)
+    try:
+        if not uri.startswith(_PREFIX):
+            raise UserError(f"no resource `{uri[:200]}`; a card is {TEMPLATE.uri_template}")
+        with call.fresh() as db:
+            about = summary(db, require_module(db, unquote(uri.removeprefix(_PREFIX))).folder)
+    except UserError as error:
+        raise MCPError(types.INVALID_PARAMS, str(error)) from None
+    text = compact(call, Answer(card(about) if about else ""))
+    return types.ReadResourceResult(
+        contents=[types.TextResourceContents(uri=uri, mime_type=_MARKDOWN, text=text)]
+    )

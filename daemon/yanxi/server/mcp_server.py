@@ -1,0 +1,107 @@
+"""The MCP server, one for each connection. It only translates: the operations are in `tools/`."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+from typing import Any, cast
+
+from mcp import types
+from mcp.server import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from yanxi import __version__
+from yanxi.model.errors import UserError
+from yanxi.server.mcp_resources import TEMPLATE, list_cards, read_card
+from yanxi.server.mcp_tools import described
+from yanxi.tools.registry import call_tool, tools_for
+from yanxi.tools.rendering import LONGEST_ANSWER, compact
+from yanxi.tools.tool import Client
+
+_READING = (
+    "Yanxi knows this codebase as modules, each with a module.json contract, and every answer reflects the "
+    "last write to disk. Start with module_discover (the map), then module_read for the module at hand. "
+    "Before grepping, try code_graph (definition, callers, impact of a symbol) and module_search. "
+    "Pass project_dir to ask about another project or worktree. "
+)
+_WRITING = (
+    "After editing, call diagnostics (with since=its last cursor, for only what changed) and fix new errors. "
+    "module_validate runs a module's tests; module_sync updates its contract from its source. "
+    "If other agents share this work tree, acquire write_lease first and release it when done. "
+    "Record decisions and lessons with memory_write, and hand work to a reviewer with review_packet."
+)
+_REVIEWING = "This connection is read-only: it neither writes nor runs code. diagnostics lists the findings."
+_log = logging.getLogger(__name__)
+
+
+async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, client: Client) -> None:
+    async def list_tools(context: ServerRequestContext[Any], request: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[described(tool) for tool in tools_for(client).values()])
+
+    async def call(
+        context: ServerRequestContext[Any], request: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        text, is_error = await asyncio.to_thread(_answer, client, request.name, request.arguments or {})
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
+
+    async def list_resources(
+        context: ServerRequestContext[Any], request: types.PaginatedRequestParams | None
+    ) -> types.ListResourcesResult:
+        return await asyncio.to_thread(list_cards, client, (request.cursor if request else "") or "")
+
+    async def list_templates(
+        context: ServerRequestContext[Any], request: object
+    ) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[TEMPLATE])
+
+    async def read_resource(
+        context: ServerRequestContext[Any], request: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        return await asyncio.to_thread(read_card, client, request.uri)
+
+    server = Server(
+        "yanxi",
+        version=__version__,
+        instructions=_READING + (_REVIEWING if client.read_only else _WRITING),
+        on_list_tools=list_tools,
+        on_call_tool=call,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_templates,
+        on_read_resource=read_resource,
+    )
+    server.middleware.clear()
+    lines = cast(Any, _Lines(reader, writer))
+    async with stdio_server(lines, lines) as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+def _answer(client: Client, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
+    try:
+        return compact(*call_tool(client, name, arguments)), False
+    except UserError as error:
+        message = str(error)
+    except Exception as error:
+        _log.exception("%s failed", name)
+        message = f"internal error in {name} ({type(error).__name__}: {error}); see `yanxi logs`"
+    return message[:LONGEST_ANSWER].encode(errors="replace").decode(), True
+
+
+class _Lines:
+    """A socket, as the text file that the SDK's stdio transport expects."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader = reader
+        self._writer = writer
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        with contextlib.suppress(ConnectionError):
+            async for line in self._reader:
+                yield line.decode(errors="replace")
+
+    async def write(self, text: str) -> None:
+        self._writer.write(text.encode())
+
+    async def flush(self) -> None:
+        with contextlib.suppress(ConnectionError):
+            await self._writer.drain()

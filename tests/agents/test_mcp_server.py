@@ -1,0 +1,99 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from mcp import MCPError
+
+from tests.support.agent import agent
+from tests.support.processes import YANXI, daemons, wait_for
+from yanxi.server.manifest import VERSION_KEY
+from yanxi.tools.registry import tools
+
+
+def opening(version):
+    if version < "2026":
+        hello = {"protocolVersion": version, "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
+        return [("initialize", hello), ("tools/list", {})]
+    envelope = {"_meta": {VERSION_KEY: version, "io.modelcontextprotocol/clientCapabilities": {}}}
+    return [("server/discover", envelope), ("tools/list", envelope)]
+
+
+def ask(relay, requests):
+    replies = []
+    for number, (method, parameters) in enumerate(requests):
+        request = {"jsonrpc": "2.0", "id": number, "method": method, "params": parameters}
+        print(json.dumps(request), file=relay.stdin, flush=True)
+        replies.append(json.loads(relay.stdout.readline()))
+    return replies
+
+
+def started(project, *options):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    return subprocess.Popen([*YANXI, "mcp", *options], cwd=project.root, **pipes)
+
+
+def test_the_manifest_says_what_the_daemon_would(shop, private_home):
+    for version in ("2024-11-05", "2025-06-18", "2026-07-28"):
+        for options in ((), ("--read-only",)):
+            for manifest in private_home.glob("manifests/*.json"):
+                manifest.write_text("[damaged")
+            with started(shop, *options) as relay:
+                from_daemon = ask(relay, opening(version))
+            assert all(
+                version in json.loads(path.read_text()) for path in private_home.glob("manifests/*.json")
+            )
+            with started(shop, *options) as relay:
+                assert ask(relay, opening(version)) == from_daemon
+
+
+def test_after_setup_the_tool_list_does_not_wait_for_the_daemon(shop, private_home):
+    assert shop.run("setup", "codex").returncode == 0
+    (daemon,) = daemons(private_home)
+    daemon.suspend()
+    with started(shop) as relay:
+        try:
+            assert len(ask(relay, opening("2025-06-18"))[1]["result"]["tools"]) == len(tools())
+        finally:
+            daemon.resume()
+        (reply,) = ask(relay, [("tools/call", {"name": "module_read", "arguments": {"module": "stock"}})])
+        assert "# stock" in reply["result"]["content"][0]["text"]
+        daemon.kill()
+        wait_for(lambda: not daemons(private_home))
+        wait_for(lambda: "result" in ask(relay, [("tools/call", {"name": "diagnostics"})])[0])
+
+
+def test_a_read_only_server_neither_offers_nor_runs_a_writing_tool(shop):
+    before = shop.snapshot()
+    with agent(shop.root, "--read-only") as reviewer:
+        offered = {tool.name for tool in reviewer.tools() if tool.annotations.read_only_hint}
+        assert len(offered) == len(reviewer.tools()) and {"module_read", "diagnostics"} <= offered
+        assert {"module_validate", "module_sync", "write_lease"}.isdisjoint(offered)
+        for name in tools().keys() - offered:
+            assert "read-only" in reviewer.refusal(name)
+        assert "read-only" in reviewer.client.instructions
+        reviewer.call("module_discover")
+    assert shop.snapshot() == before
+
+
+def test_cards_are_fresh_resources(shop):
+    for number in range(120):
+        shop.write(f"--- source/modules/part{number}/module.json\n@contract\n")
+    with agent(shop.root) as helper:
+        client, call = helper.client, helper.portal.call
+        assert "module_discover" in client.instructions and len(client.instructions) < 1000
+        first = call(client.list_resources)
+        rest = call(lambda: client.list_resources(cursor=first.next_cursor))
+        names = [each.name for each in first.resources + rest.resources]
+        assert names == sorted(path.name for path in Path(shop.root, "source/modules").iterdir())
+        assert "active" in call(client.read_resource, "yanxi://modules/stock").contents[0].text
+        shop.replace("source/modules/stock/module.json", '"active"', '"deprecated"')
+        assert "deprecated" in call(client.read_resource, "yanxi://modules/stock").contents[0].text
+        with pytest.raises(MCPError, match="did you mean `stock`"):
+            call(client.read_resource, "yanxi://modules/stok")
+
+
+def test_an_agent_outside_a_project_connects_and_is_told_the_way(project):
+    with agent(project.root) as helper:
+        assert helper.portal.call(helper.client.list_resources).resources == []
+        assert "yanxi init" in helper.refusal("module_discover")
