@@ -19,7 +19,9 @@ vim.opt.runtimepath:append(vim.env.PLUGIN)
 messages = {}
 vim.notify = function(message) table.insert(messages, message) end
 vim.ui.select = function(items, options, choose)
-  local item = vim.iter(items):find(function(item) return vim.startswith(options.format_item(item), wanted) end)
+  local item = vim.iter(items):find(function(item)
+    return vim.startswith(options.format_item(item), wanted)
+  end)
   chosen = item ~= nil
   choose(item)
 end
@@ -83,8 +85,8 @@ class Neovim:
 
     def run_lens(self, title):
         """Choose among the lenses of the cursor's line, once they have come."""
-        ask = "wanted, chosen = ..., nil; vim.lsp.codelens.run(); return vim.wait(2000, function() return chosen end)"
-        wait_for(lambda: self.run(ask, title))
+        ask = "wanted, chosen = ..., nil; vim.lsp.codelens.run()"
+        wait_for(lambda: self.run(f"{ask}; return vim.wait(2000, function() return chosen end)", title))
 
     def health(self):
         self.command("checkhealth yanxi")
