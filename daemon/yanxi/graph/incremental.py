@@ -6,6 +6,7 @@ what many keys emit and is mended one key at a time.
 
 One rule keeps this cheap: no query may reach itself, with any arguments. The functions then form a DAG,
 and a read first settles the functions upstream, touching only results that really are out of date.
+Results are compared with `==`, so one that holds a user's JSON needs an equality that tells 1 from true.
 """
 
 from abc import ABC, abstractmethod

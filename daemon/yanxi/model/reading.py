@@ -40,6 +40,10 @@ class UserModel(BaseModel):
             return value
         return {key: item for key, item in value.items() if item is not None}
 
+    def __eq__(self, other: object) -> bool:
+        """Python takes `1` for `true` and ignores the order of keys, but a card or a schema does neither."""
+        return self is other or (super().__eq__(other) is True and repr(self) == repr(other))
+
     @classmethod
     def known_keys(cls) -> set[str]:
         return {field.alias or name for name, field in cls.model_fields.items()}

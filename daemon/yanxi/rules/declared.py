@@ -42,9 +42,21 @@ def defined_at(db: Database, target: Target, note: str = "defined here") -> tupl
 def schemas(db: Database, folder: str) -> dict[tuple[str, str], tuple[Pointer, object]]:
     """By entry and `input_schema` or `output_schema`: its place, and itself with other files embedded."""
     own = declared(db, folder)
-    return {
-        (name, key): ((*own.contract.entry_pointer(name), key), self_contained(db, folder, schema))
-        for name, entry in (own.contract.entries.items() if own else ())
-        for key, schema in (("input_schema", entry.input_schema), ("output_schema", entry.output_schema))
-        if own and schema is not None
-    }
+    return _Schemas(
+        {
+            (name, key): ((*own.contract.entry_pointer(name), key), self_contained(db, folder, schema))
+            for name, entry in (own.contract.entries.items() if own else ())
+            for key, schema in (("input_schema", entry.input_schema), ("output_schema", entry.output_schema))
+            if own and schema is not None
+        }
+    )
+
+
+class _Schemas(dict[tuple[str, str], tuple[Pointer, object]]):
+    """Compared as text, since Python takes `1` for `true`, and such an edit must reach the readers."""
+
+    def __eq__(self, other: object) -> bool:
+        return repr(self) == repr(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other

@@ -1,5 +1,6 @@
 """Which files and folders are passed over."""
 
+import contextlib
 import os
 import re
 from collections.abc import Iterable
@@ -37,8 +38,9 @@ class Ignoring:
         """Read a folder's `.gitignore`, before anything in the folder is judged."""
         self._specs.pop(folder, None)
         path = os.path.join(self._root, folder, IGNORE_FILE)
-        if has_ignore_file and os.path.isfile(path) and os.access(path, os.R_OK):
-            with open(path, encoding="utf-8-sig", errors="replace") as file:
+        if has_ignore_file and os.path.isfile(path):
+            # It may be unreadable, or gone again in the middle of a checkout.
+            with contextlib.suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as file:
                 self._specs[folder] = _compiled(file.read().split("\n"))
 
     def skips(self, path: str, is_folder: bool) -> bool:

@@ -48,22 +48,22 @@ class Loader:
 
     def update(self, changed: Batch) -> set[str]:
         """Take in what is now at some paths; "" is everything. Gives the files whose content changed."""
-        named = set(changed)
-        self._already_read = {path: content for path, content in changed.items() if content}
-        edited = self._update_settings(named)
-        touched = self.tree.update(named - self._already_read.keys() | self.tree.links).union(
-            self._already_read
-        )
-        # An event for the file itself is proof enough; a scan of its folder asks the file's times.
-        touched = {
-            p
-            for p in touched
-            if p in named or self.tree.kind(p) != "file" or not is_unchanged(self._at(p), self._stamps.get(p))
+        # Content that was read early counts only for a known file whose folders have stayed as they were.
+        self._already_read = {
+            path: content
+            for path, content in changed.items()
+            if content
+            and self.tree.kind(path) == "file"
+            and not any(folder in changed for folder in paths.upwards(paths.parent(path)))
         }
-        edited |= self._load_documents(p for p in touched if p in self._documents or is_document(p))
-        edited |= self.follow_graph(touched)
-        self._already_read = {}
-        return edited
+        try:
+            return self._update(set(changed))
+        except BaseException:
+            # A file may have been stamped and not taken in, so no stamp can vouch for its file.
+            self._stamps = dict.fromkeys(self._stamps)
+            raise
+        finally:
+            self._already_read = {}
 
     def follow_graph(self, touched: Iterable[str] = ()) -> set[str]:
         """Load what the contracts and settings now call for, and drop what they no longer do."""
@@ -81,6 +81,20 @@ class Loader:
         self._uncached.clear()
         if entries:
             fact_cache.store(entries)
+
+    def _update(self, named: set[str]) -> set[str]:
+        edited = self._update_settings(named)
+        touched = self.tree.update(named - self._already_read.keys() | self.tree.links).union(
+            self._already_read
+        )
+        # An event for the file itself is proof enough; a scan of its folder asks the file's times.
+        touched = {
+            p
+            for p in touched
+            if p in named or self.tree.kind(p) != "file" or not is_unchanged(self._at(p), self._stamps.get(p))
+        }
+        edited |= self._load_documents(p for p in touched if p in self._documents or is_document(p))
+        return edited | self.follow_graph(touched)
 
     def _update_settings(self, named: set[str]) -> set[str]:
         """`exclude` decides what is listed, so the settings are read first. Widens `named` if it changed."""

@@ -1,6 +1,6 @@
 """An editor's unsaved text, laid over the disk for as long as that editor is being answered."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from yanxi.graph import inputs
 from yanxi.graph.conventions import unsaved_text
@@ -39,6 +39,12 @@ class Overlay:
                 self._cover(path, text)
         self._shown = dict(unsaved)
         return True
+
+    def cover_again(self, reloaded: Set[str]) -> None:
+        """An unsaved contract or setting had these files loaded or dropped, from under their unsaved text."""
+        for path in self._shown.keys() & reloaded:
+            self._covered.pop(path, None)
+            self._cover(path, self._shown[path])
 
     def _cover(self, path: str, text: str) -> None:
         current = inputs.source(self._db, path) or inputs.document(self._db, path)

@@ -20,6 +20,7 @@ from yanxi.workspace.watching.watcher import EVERYTHING
 
 _Service = TypeVar("_Service", bound=Service)
 _POLL_SECONDS = 1.0
+_SECONDS_AFTER_A_FAILURE = 1.0
 _CACHE_DELAY_SECONDS = 5.0
 _log = logging.getLogger(__name__)
 
@@ -135,13 +136,18 @@ class Workspace:
 
     def _run(self) -> None:
         while not self.is_closed:
+            has_failed = True
             try:
                 with self._lock:
                     self._step()
+                has_failed = False
             except UserError as error:
                 _log.warning("%s", error)
             except Exception:
                 _log.exception("Updating %s failed", self.root)
+            if has_failed and not self.is_closed:
+                # Jobs that are due stay due, and unread events stay ready, so either would make this spin.
+                time.sleep(_SECONDS_AFTER_A_FAILURE)
             if not self.is_closed and not self._must_notify:
                 self.changes.watcher.wait(self._seconds_to_wait)
         self.changes.watcher.close()
@@ -154,8 +160,11 @@ class Workspace:
         if asked or self._must_notify:
             self._must_notify = False
             for listener in self.listeners:
-                self._show(listener.unsaved())
-                listener.on_change(self.db)
+                try:
+                    self._show(listener.unsaved())
+                    listener.on_change(self.db)
+                except Exception:
+                    _log.exception("%s failed in %s", type(listener).__name__, self.root)
         for job, due in list(self._timers.items()):
             if due <= time.monotonic() and not self.is_gone:
                 del self._timers[job]
@@ -193,7 +202,7 @@ class Workspace:
 
     def _show(self, unsaved: Unsaved) -> None:
         if self._overlay.show(unsaved):
-            self.loader.follow_graph()
+            self._overlay.cover_again(self.loader.follow_graph())
 
     def _is_read(self, path: str) -> bool:
         return self.loader.is_loaded(path) or self.loader.tree.kind(path) == "folder"

@@ -34,6 +34,7 @@ class Workspaces:
                 if workspace:
                     workspace.notify()
                 workspace = self._open[root] = Workspace(root, self.live)
+            workspace.last_used = time.monotonic()
             return workspace
 
     def all(self) -> list[Workspace]:
@@ -42,12 +43,15 @@ class Workspaces:
     def close_unused(self, seconds: float) -> None:
         """Drop the projects whose folder is gone, and those that nobody has used for so long."""
         for root, workspace in list(self._open.items()):
-            is_unused = not workspace.holders and not workspace.listeners
-            if workspace.is_gone or (is_unused and time.monotonic() - workspace.last_used >= seconds):
-                with self._lock:
-                    if self._open.get(root) is workspace:
-                        del self._open[root]
-                workspace.close()
+            # Decided under the lock, so that a project is never closed just after it was handed out.
+            with self._lock:
+                is_unused = not workspace.holders and not workspace.listeners
+                is_stale = is_unused and time.monotonic() - workspace.last_used >= seconds
+                if not is_stale and not workspace.is_gone:
+                    continue
+                if self._open.get(root) is workspace:
+                    del self._open[root]
+            workspace.close()
 
     def close(self) -> None:
         for workspace in list(self._open.values()):

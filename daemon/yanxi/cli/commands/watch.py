@@ -37,12 +37,15 @@ def watch_project(session: Session, output_format: str, advice: str = "") -> int
     call.workspace.listen(view)
     call.workspace.on_close.append(session.hung_up.set)
     try:
-        session.hung_up.wait()
+        if not call.workspace.is_closed:
+            session.hung_up.wait()
     finally:
         call.workspace.unlisten(view)
         call.workspace.on_close.remove(session.hung_up.set)
     if call.workspace.is_gone:
         raise UserError(f"{call.workspace.root} has been moved or deleted")
+    if call.workspace.is_closed:
+        raise UserError("the daemon was stopped")
     return 0
 
 

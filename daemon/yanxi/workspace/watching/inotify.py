@@ -11,6 +11,7 @@ import ctypes
 import errno
 import os
 import select
+import threading
 
 from watchdog.observers.inotify_c import InotifyConstants as Flags
 from watchdog.observers.inotify_c import (
@@ -42,6 +43,8 @@ class InotifyWatcher(Watcher):
         os.set_blocking(self._queue, False)
         os.set_inheritable(self._queue, False)
         self._alarm = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
+        self._closing = threading.Lock()
+        self._is_closed = False
         self._poller = select.poll()
         self._poller.register(self._queue, select.POLLIN)
         self._poller.register(self._alarm, select.POLLIN)
@@ -91,11 +94,16 @@ class InotifyWatcher(Watcher):
             os.eventfd_read(self._alarm)
 
     def wake(self) -> None:
-        os.eventfd_write(self._alarm, 1)
+        # Once closed, the descriptor's number may belong to a socket or to a file being written.
+        with self._closing:
+            if not self._is_closed:
+                os.eventfd_write(self._alarm, 1)
 
     def close(self) -> None:
-        os.close(self._queue)
-        os.close(self._alarm)
+        with self._closing:
+            self._is_closed = True
+            os.close(self._queue)
+            os.close(self._alarm)
 
     def _read(self) -> bytes:
         try:
