@@ -31,6 +31,11 @@ def no_such(kind: str, name: str, choices: Collection[str]) -> str:
     return f"{message}; choose from {listed(sorted(choices), _MOST_CHOICES_LISTED)}"
 
 
+def correction(name: str, choices: Iterable[str]) -> dict[str, str | None]:
+    """A finding's `data`, from which an editor offers to change the name to the nearest choice."""
+    return {"name": name, "suggestion": closest(name, choices)}
+
+
 def listed(names: Iterable[str], most: int) -> str:
     """Names joined by commas, with a count in place of those past `most`."""
     everything = list(names)

@@ -6,7 +6,7 @@ from yanxi.graph.modules import contract_reading, may_be_hidden, module_at, modu
 from yanxi.graph.schema_files import self_contained
 from yanxi.graph.targets import Symbol, Target
 from yanxi.model.diagnostics import Place
-from yanxi.model.errors import closest, no_such
+from yanxi.model.errors import correction, no_such
 from yanxi.model.json_document import Pointer
 from yanxi.model.positions import Span
 from yanxi.rules.rule import Declared, Finding
@@ -29,8 +29,7 @@ def unknown_module(db: Database, name: str, path_and_span: tuple[str, Span]) -> 
     if module_named(db, name) or may_be_hidden(db, name):
         return []
     choices = module_names(db)
-    data = {"name": name, "suggestion": closest(name, choices)}
-    return [Finding(*path_and_span, no_such("module", name, choices), data=data)]
+    return [Finding(*path_and_span, no_such("module", name, choices), data=correction(name, choices))]
 
 
 def defined_at(db: Database, target: Target, note: str = "defined here") -> tuple[Place, ...]:

@@ -10,7 +10,7 @@ from yanxi.graph.modules import (
 )
 from yanxi.graph.targets import Missing, Symbol, Target
 from yanxi.model.diagnostics import Place
-from yanxi.model.errors import no_such
+from yanxi.model.errors import correction, no_such
 from yanxi.rules.declared import declared_by_name, unknown_module
 from yanxi.rules.rule import Declared, Finding, contract_rule
 
@@ -40,12 +40,14 @@ def interface_mismatch(db: Database, own: Declared) -> Iterator[Finding]:
             provides = other.contract.interface.provides
             related = (Place(*other.key("interface", "provides", name), "what is provided"),)
             if name not in provides:
-                yield Finding(*place, f"`{module}` provides {no_such('interface', name, provides)}", related)
+                message = f"`{module}` provides {no_such('interface', name, provides)}"
+                yield Finding(*place, message, related, correction(name, provides))
                 continue
             for method, pointer in used.method_pointers().items():
                 if method not in provides[name].methods:
                     message = f"`{key}` has {no_such('method', method, provides[name].methods)}"
-                    yield Finding(*own.key("interface", "uses", key, *pointer), message, related)
+                    data = correction(method, provides[name].methods)
+                    yield Finding(*own.key("interface", "uses", key, *pointer), message, related, data)
 
 
 @query

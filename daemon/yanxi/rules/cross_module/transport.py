@@ -7,7 +7,7 @@ from yanxi.graph.modules import (
     modules,
 )
 from yanxi.model.diagnostics import Place
-from yanxi.model.errors import no_such
+from yanxi.model.errors import correction, no_such
 from yanxi.rules.cross_module.calls import unknown_entry
 from yanxi.rules.declared import declared, unknown_module
 from yanxi.rules.rule import Declared, Finding, contract_rule
@@ -47,7 +47,8 @@ def route_invalid(db: Database, own: Declared) -> Iterator[Finding]:
         pointer = ("transport", "http", "routes", entry)
         yield from unknown_entry(db, own.module.name, entry, own.key(*pointer))
         if route.method.upper() not in _METHODS:
-            yield Finding(*own.value(*pointer, "method"), no_such("HTTP method", route.method, _METHODS))
+            message = no_such("HTTP method", route.method, _METHODS)
+            yield Finding(*own.value(*pointer, "method"), message, data=correction(route.method, _METHODS))
         if not re.fullmatch(r"/[^\s?#]*", route.path):
             yield Finding(
                 *own.value(*pointer, "path"), "a path must start with `/`, with no space, `?` or `#`"

@@ -8,7 +8,7 @@ from yanxi.graph.modules import (
     modules,
 )
 from yanxi.model import paths
-from yanxi.model.errors import did_you_mean, no_such
+from yanxi.model.errors import correction, did_you_mean, no_such
 from yanxi.model.positions import START_OF_FILE
 from yanxi.rules import registry
 from yanxi.rules.analysis.convention import convention_problems
@@ -39,9 +39,8 @@ def config_invalid(db: Database) -> Iterator[Finding]:
         yield Finding(paths.CONFIG_PATH, problem.span, problem.text)
     settings, document = inputs.config(db), reading.document
     for code in settings.rules.keys() - registry.rules().keys():
-        yield Finding(
-            paths.CONFIG_PATH, document.span("rules", code), no_such("rule", code, registry.rules())
-        )
+        message, data = no_such("rule", code, registry.rules()), correction(code, registry.rules())
+        yield Finding(paths.CONFIG_PATH, document.span("rules", code), message, data=data)
     for depth, layer in enumerate(settings.layers):
         for index, pattern in enumerate(layer):
             if not re.search(r"[*?\[/]", pattern) and pattern not in modules(db):
