@@ -96,6 +96,8 @@ CASES = {
         globals().update(a=1)
         --- shop/broken.py
         def f(:  <<< source-unparsed
+        --- shop/typing_it.py
+        for  in x: pass  <<< source-unparsed
         --- shop/fast.pyi
         --- app.py
         from shop.lazy import a

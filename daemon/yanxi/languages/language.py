@@ -102,6 +102,10 @@ class Language(ABC):
         """
         return None
 
+    def top_level_alone(self, statements: str) -> str | None:
+        """As `alone`, for the lines between two top-level definitions."""
+        return None
+
     def is_source(self, path: str) -> bool:
         """Whether a file with one of the extensions is read at all; bundles and fixtures are not."""
         return True

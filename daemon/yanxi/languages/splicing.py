@@ -1,11 +1,11 @@
-"""After an edit inside one function, reads that function alone and splices its facts into the old ones.
+"""After a small edit, reads the lines around it alone, and splices their facts into the old ones.
 
-The function as it was is read alone too. Only if that gives just what the whole file gave for those lines
-is its new reading trusted; in any doubt the answer is None, and the whole file is read.
+Those lines as they were are read alone too. Only if that gives just what the whole file gave for them is
+their new reading trusted; in any doubt the answer is None, and the whole file is read.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress, count
 from operator import attrgetter, ne
@@ -24,64 +24,108 @@ class _Move(NamedTuple):
     """What is added to each reference's index into the imports."""
 
 
+class _Edit(NamedTuple):
+    language: Language
+    extension: str
+    old: Facts
+    before: list[str]
+    after: list[str]
+
+    @property
+    def grown(self) -> int:
+        return len(self.after) - len(self.before)
+
+    def read(self, first: int, last: int, alone: Callable[[str], str | None]) -> tuple[Facts, Facts] | None:
+        """Some lines as they were and as they are. `alone` puts one line before them."""
+        was = alone("\n".join(self.before[first - 1 : last]))
+        now = alone("\n".join(self.after[first - 1 : last + self.grown]))
+        if was is None or now is None:
+            return None
+        pair = (
+            _read_alone(self.language, self.extension, was),
+            _read_alone(self.language, self.extension, now),
+        )
+        return pair if _file_wide(pair[0]) == _file_wide(pair[1]) and not pair[1].open_ended else None
+
+    def splice(self, first: int, last: int, was: Facts, now: Facts, names: Iterable[str]) -> Facts | None:
+        old = self.old
+        into_place = _Move(first - 2, bisect_left(old.imports, first, key=_line_of_span))
+        below = _Move(self.grown, len(now.imports) - len(was.imports))
+        if below.imports and (old.exports or list(old.imports) != sorted(old.imports, key=_line_of_span)):
+            return None
+        fields: dict[str, Any] = {}
+        for name in names:
+            (line_of, moved), items = _POSITIONED[name], getattr(old, name)
+            start, end = bisect_left(items, first, key=line_of), bisect_right(items, last, key=line_of)
+            if list(items[start:end]) != moved(getattr(was, name), into_place):
+                return None
+            rest = moved(items[end:], below) if any(below) else items[end:]
+            fields[name] = (*items[:start], *moved(getattr(now, name), into_place), *rest)
+        return replace(old, **fields)
+
+
 def spliced(
     language: Language, extension: str, old: Facts, before: list[str], after: list[str]
 ) -> Facts | None:
     """The facts of the lines `after`, given those of the lines `before`."""
-    function = None if old.open_ended or old.problem else _edited_function(old, before, after)
-    if function is None:
+    if old.open_ended or old.problem:
         return None
-    first, last, grown = function.span.line, function.end_line, len(after) - len(before)
-    above = before[first - 2] if first > 1 else ""
-    owner = function.name.rpartition(".")[0]
-    texts = [
-        language.alone("\n".join(lines), owner, above)
-        for lines in (before[first - 1 : last], after[first - 1 : last + grown])
-    ]
-    if texts[0] is None or texts[1] is None:
-        return None
-    was, now = (_read_alone(language, extension, text) for text in (texts[0], texts[1]))
-    own = next((found for found in now.definitions if found.name == function.name), None)
-    # `alone` puts one line before the function, which therefore starts on line 2.
-    if not own or own.end_line != last + grown - first + 2 or _outline(was) != _outline(now) or now.problem:
-        return None
-    into_place = _Move(first - 2, bisect_left(old.imports, first, key=_line_of_span))
-    below = _Move(grown, len(now.imports) - len(was.imports))
-    if below.imports and (old.exports or list(old.imports) != sorted(old.imports, key=_line_of_span)):
-        return None
-    fields: dict[str, Any] = {}
-    for name, line_of, moved in _POSITIONED:
-        items = getattr(old, name)
-        start, end = bisect_left(items, first, key=line_of), bisect_right(items, last, key=line_of)
-        if list(items[start:end]) != moved(getattr(was, name), into_place):
-            return None
-        rest = moved(items[end:], below) if any(below) else items[end:]
-        fields[name] = (*items[:start], *moved(getattr(now, name), into_place), *rest)
-    # Documentation above the function is not part of its text, and stays.
-    kept_its_doc = own.doc in (found.doc for found in was.definitions if found.name == own.name)
-    doc = function.doc if kept_its_doc else own.doc
-    edited = replace(function, end_line=last + grown, generator=own.generator, doc=doc)
-    definitions = (edited if found is function else _shifted(found, last, grown) for found in old.definitions)
-    return replace(old, definitions=tuple(definitions), **fields)
-
-
-def _edited_function(facts: Facts, before: list[str], after: list[str]) -> Definition | None:
     shorter = min(len(before), len(after))
     same_above = next(compress(count(), map(ne, before, after)), shorter)
-    same_below = min(
-        next(compress(count(), map(ne, reversed(before), reversed(after))), shorter), shorter - same_above
-    )
-    last_changed = len(before) - same_below
+    same_below = next(compress(count(), map(ne, reversed(before), reversed(after))), shorter)
+    last_changed = len(before) - min(same_below, shorter - same_above)
+    edit = _Edit(language, extension, old, before, after)
+    return _in_a_function(edit, same_above, last_changed) or _at_the_top_level(edit, same_above, last_changed)
+
+
+def _in_a_function(edit: _Edit, same_above: int, last_changed: int) -> Facts | None:
+    old, before = edit.old, edit.before
     around = [
-        found
-        for found in facts.definitions
-        if found.span.line <= same_above <= found.end_line >= last_changed
+        each for each in old.definitions if each.span.line <= same_above <= each.end_line >= last_changed
     ]
-    kinds = [found.kind for found in around]
-    if kinds not in (["function"], ["method"], ["class", "method"]):
+    if [each.kind for each in around] not in (["function"], ["method"], ["class", "method"]):
         return None
-    # What is indented may stand under a condition or in a namespace, which reading it alone would lose.
-    return None if before[around[0].span.line - 1][:1].isspace() else around[-1]
+    function, first, last = around[-1], around[-1].span.line, around[-1].end_line
+    owner, above = function.name.rpartition(".")[0], before[first - 2] if first > 1 else ""
+    pair = _stands_free(around[0], before) and edit.read(
+        first, last, lambda text: edit.language.alone(text, owner, above)
+    )
+    if not pair or _headings(pair[0]) != _headings(pair[1]):
+        return None
+    was, now = (
+        next((each for each in part.definitions if each.name == function.name), None) for part in pair
+    )
+    if not was or not now or now.end_line != last + edit.grown - first + 2:
+        return None
+    # Documentation above the function is not part of its text, and stays.
+    doc = function.doc if now.doc == was.doc else now.doc
+    edited = replace(function, end_line=last + edit.grown, generator=now.generator, doc=doc)
+    definitions = (
+        edited if each is function else _shifted(each, last, edit.grown) for each in old.definitions
+    )
+    facts = edit.splice(first, last, *pair, _POSITIONED.keys() - {"definitions"})
+    return facts and replace(facts, definitions=tuple(definitions))
+
+
+def _at_the_top_level(edit: _Edit, same_above: int, last_changed: int) -> Facts | None:
+    """Reads again what lies between the nearest functions or classes that the edit left alone."""
+    before, first, last = edit.before, 1, len(edit.before)
+    for each in edit.old.definitions:
+        if each.kind in ("function", "class") and _stands_free(each, before):
+            if each.end_line <= same_above:
+                first = each.end_line + 1
+            # A blank line shows that no decorator of this definition is cut off from it.
+            elif each.span.line - 1 > last_changed and not before[each.span.line - 2]:
+                last = each.span.line - 1
+                break
+    pair = last - first < len(before) // 3 and edit.read(first, last, edit.language.top_level_alone)
+    facts = edit.splice(first, last, *pair, _POSITIONED) if pair else None
+    return replace(facts, doc=pair[1].doc) if facts and pair and first == 1 else facts
+
+
+def _stands_free(definition: Definition, lines: list[str]) -> bool:
+    """What is indented may stand under a condition or in a namespace, which reading it alone would lose."""
+    return not lines[definition.span.line - 1][:1].isspace()
 
 
 @lru_cache(maxsize=4)
@@ -90,10 +134,16 @@ def _read_alone(language: Language, extension: str, text: str) -> Facts:
     return language.extract(text, extension)
 
 
-def _outline(facts: Facts) -> object:
-    """All that an edit inside a function must leave as it was."""
-    definitions = [(found.name, found.kind, found.span, found.signature) for found in facts.definitions]
-    return definitions, facts.exports, facts.star_names, facts.package, facts.open_ended, facts.problem
+def _file_wide(facts: Facts) -> object:
+    return facts.exports, facts.star_names, facts.package, facts.open_ended, facts.problem
+
+
+def _headings(facts: Facts) -> object:
+    return [(each.name, each.kind, each.span, each.signature) for each in facts.definitions]
+
+
+def _definitions(items: Sequence[Definition], move: _Move) -> list[Definition]:
+    return [_shifted(each, 0, move.lines) for each in items]
 
 
 def _shifted(found: Definition, after_line: int, lines: int) -> Definition:
@@ -147,11 +197,12 @@ def _marks(items: Sequence[Mark], move: _Move) -> list[Mark]:
 
 
 _line_of_span = attrgetter("span.line")
-_POSITIONED: list[tuple[str, Callable[[Any], int], Callable[[Any, _Move], list[Any]]]] = [
-    ("references", attrgetter("line"), _references),
-    ("imports", _line_of_span, _imports),
-    ("arguments", attrgetter("line"), _arguments),
-    ("ignores", _line_of_span, _marks),
-    ("error_codes", _line_of_span, _marks),
-    ("global_writes", _line_of_span, _marks),
-]
+_POSITIONED: dict[str, tuple[Callable[[Any], int], Callable[[Any, _Move], list[Any]]]] = {
+    "definitions": (_line_of_span, _definitions),
+    "references": (attrgetter("line"), _references),
+    "imports": (_line_of_span, _imports),
+    "arguments": (attrgetter("line"), _arguments),
+    "ignores": (_line_of_span, _marks),
+    "error_codes": (_line_of_span, _marks),
+    "global_writes": (_line_of_span, _marks),
+}

@@ -144,15 +144,16 @@ class _Reader:
     def _bind(self, scope: Scope, node: Node, kind: DefinitionKind) -> None:
         self._bound_at.add(node.start_byte)
         spelt = self._source.slice(node)
+        # In code that is being typed, the parser makes up an empty name where one is missing.
+        if not spelt:
+            return
         if spelt in scope.globals and scope.kind != "module":
             self._global_writes.append(Mark(self._source.text(node), self._source.span(node)))
             scope = self._scopes.module
         if scope.kind == "module" and spelt == b"__all__":
             assignment = node.parent if node.parent and node.parent.type == "assignment" else node
             self._all.append(literals.string_list(self._source, assignment.child_by_field_name("right")))
-        if spelt not in scope.names and (
-            scope.kind == "module" or (scope.kind == "class" and scope.qualified)
-        ):
+        if scope.kind == "module" or (scope.kind == "class" and scope.qualified and spelt not in scope.names):
             self._define_value(scope, node, kind)
         scope.bind(spelt)
 

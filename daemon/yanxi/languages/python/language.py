@@ -15,6 +15,7 @@ _SET_BY_THE_INTERPRETER = frozenset(
     __package__ __path__ __spec__ __delattr__ __dir__ __getattribute__ __setattr__""".split()
 )
 _REACHES_THE_WHOLE_FILE = re.compile(r"global|__all__|setattr|import_module|__import__|sys\.m")
+_CONTINUES_A_BLOCK = re.compile(r"(?:(?:#.*|[ \t]*)\n)*+[ \t\f]")
 
 
 class Python(Language):
@@ -49,6 +50,9 @@ class Python(Language):
         if _REACHES_THE_WHOLE_FILE.search(function):
             return None
         return f"class {owner}:\n{function}\n" if owner else f"\n{function}\n"
+
+    def top_level_alone(self, statements: str) -> str | None:
+        return None if _CONTINUES_A_BLOCK.match(statements) else self.alone(statements, "", "")
 
     def is_settings(self, filename: str) -> bool:
         return filename in resolver.PROJECT_FILES
