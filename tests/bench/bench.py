@@ -133,9 +133,19 @@ def inserting(anchor, fault, harmless):
 
     def edit(text, turn, mended=False):
         end = text.index("\n", text.index(anchor)) + 1
-        return text[:end] + (harmless if mended else fault).replace("{}", str(turn)) + "\n" + text[end:]
+        # The harmless line comes twice, so that every save moves all that follows it.
+        return (
+            text[:end]
+            + (f"{harmless}\n" * 2 if mended else f"{fault}\n").replace("{}", str(turn))
+            + text[end:]
+        )
 
     return edit
+
+
+def at_both_ends(edit):
+    """The same edit with another on the last line, so that the whole file must be parsed."""
+    return lambda text, turn, mended=False: f"{edit(text, turn, mended)}z{turn} = 1\n"
 
 
 def timed(action):

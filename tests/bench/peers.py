@@ -6,11 +6,10 @@ import time
 
 import psutil
 
-from tests.bench.bench import heading, inserting, megabytes, row, timed
+from tests.bench.bench import at_both_ends, heading, inserting, megabytes, row, timed
 from tests.bench.rpc import Lsp, Mcp
 
 SAVED = "django/utils/html.py"
-CRYPTO = "django/utils/crypto.py"
 # `utils` does not depend on `contrib`, and both tools report that.
 AT_THE_TOP = inserting("import json", "import django.contrib.auth as a{}", "a{} = 1")
 IN_A_FUNCTION = inserting(
@@ -50,7 +49,11 @@ def _saves(bench, ours, contracts):
     )
     (theirs / "tach.toml").write_text('source_roots = ["."]\nroot_module = "ignore"\n' + "".join(tables))
     lines = (ours / SAVED).read_text().count("\n")
-    for place, edit in (("import added at the top", AT_THE_TOP), ("edit in a function", IN_A_FUNCTION)):
+    for place, edit in (
+        ("import added at the top", AT_THE_TOP),
+        ("edit in a function", IN_A_FUNCTION),
+        ("edits at both ends", at_both_ends(AT_THE_TOP)),
+    ):
         times = []
         for editor in (
             lambda: bench.editor(ours),

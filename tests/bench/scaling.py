@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from tests.bench.bench import heading, inserting, megabytes, row, timed
+from tests.bench.bench import at_both_ends, heading, inserting, megabytes, row, timed
 from tests.bench.generated import source, write_project
 
 IN_A_FUNCTION = {
@@ -38,6 +38,14 @@ def run(bench):
         "Save, 3,000 lines, edit at the top",
         saves(AT_THE_TOP, saved_lines=3000),
         saves(AT_THE_TOP),
+        "500 lines:",
+        within=2,
+    )
+    whole = at_both_ends(AT_THE_TOP)
+    row(
+        "Save, 3,000 lines, edits at both ends",
+        saves(whole, saved_lines=3000),
+        saves(whole),
         "500 lines:",
         within=2,
     )
