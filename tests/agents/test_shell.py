@@ -14,6 +14,11 @@ def test_piped_lines_run_in_the_daemon_and_a_mistake_does_not_end_the_shell(shop
     assert done.returncode == 2 and daemons(private_home)
 
 
+def test_plain_words_search_whatever_they_look_like(shop):
+    done = shop.run("shell", stdin="--reserve it's\n")
+    assert done.returncode == 0 and "stock" in done.stdout
+
+
 def test_a_terminal_has_completion_and_history(shop, private_home):
     ours, theirs = pytest.importorskip("pty").openpty()
     environment = dict(os.environ, TERM="xterm", PROMPT_TOOLKIT_NO_CPR="1")
