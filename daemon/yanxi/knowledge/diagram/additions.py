@@ -1,0 +1,75 @@
+"""The boxes and arrows that a call adds by name: what the code talks to, and does not import."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Annotated, get_args
+from xml.etree.ElementTree import Element
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+
+from yanxi.knowledge.diagram.drawio import ID_PREFIX, REQUEST
+from yanxi.knowledge.diagram.model import AddedKind, Edge, Node
+from yanxi.model.errors import UserError, listed, no_such
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, defer_build=True)
+
+
+class AddedNode(_Request):
+    name: Annotated[str, Field(min_length=1, max_length=100)]
+    kind: AddedKind = "external"
+    description: Annotated[str, Field(max_length=500)] = ""
+
+
+class AddedEdge(_Request):
+    source: Annotated[str, Field(validation_alias=AliasChoices("from", "source"))]
+    target: Annotated[str, Field(validation_alias=AliasChoices("to", "target"))]
+    label: Annotated[str, Field(max_length=60)] = ""
+
+
+# Written out, since the derived schemas would take a tenth of what `tools/list` may hold.
+NODE_SCHEMA = {
+    "type": "object",
+    "properties": {"name": {"type": "string"}, "kind": {"enum": list(get_args(AddedKind))}},
+}
+EDGE_SCHEMA = {"type": "object", "properties": {key: {"type": "string"} for key in ("from", "to", "label")}}
+
+
+def add(
+    nodes: dict[str, Node],
+    edges: dict[tuple[str, str], Edge],
+    new_nodes: Iterable[AddedNode],
+    new_edges: Iterable[AddedEdge],
+) -> None:
+    for node in new_nodes:
+        if node.name in nodes and nodes[node.name].kind == "module":
+            raise UserError(
+                f"`{node.name}` is a module already; name it in `edges`, or call the node otherwise"
+            )
+        nodes[node.name] = Node(node.name, node.kind, node.description)
+    for edge in new_edges:
+        ends = edge.source, edge.target
+        for name in ends:
+            require_name(name, nodes)
+        if edge.source == edge.target:
+            raise UserError(f"an edge cannot lead from `{edge.source}` to itself")
+        edges[ends] = edges.get(ends, Edge(*ends, "added"))._replace(label=edge.label, is_requested=True)
+
+
+def add_earlier(nodes: dict[str, Node], edges: dict[tuple[str, str], Edge], page: Element) -> None:
+    """Add what earlier calls left in a draw.io page, as far as it still fits."""
+    ours = (cell for cell in page if cell.get("id", "").startswith(ID_PREFIX) and cell.get(REQUEST))
+    requests = sorted(cell.get(REQUEST, "") for cell in ours)
+    for request in requests:
+        with suppress(ValidationError, UserError):
+            add(nodes, edges, [AddedNode.model_validate_json(request)], [])
+    for request in requests:
+        with suppress(ValidationError, UserError):
+            add(nodes, edges, [], [AddedEdge.model_validate_json(request)])
+
+
+def require_name(name: str, nodes: dict[str, Node]) -> None:
+    if name not in nodes:
+        message = no_such("module or node", name, nodes)
+        raise UserError(f"{message} Valid: {listed(sorted(nodes), 20)}" if message.endswith("?") else message)

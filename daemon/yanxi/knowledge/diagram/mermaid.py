@@ -1,0 +1,50 @@
+"""A Mermaid flowchart, which the viewer lays out."""
+
+import re
+
+from yanxi.knowledge.diagram import styles
+from yanxi.knowledge.diagram.model import Diagram
+from yanxi.knowledge.diagram.styles import Look
+
+_BRACKETS = {"rectangle": ("(", ")"), "cylinder": ("[(", ")]"), "hexagon": ("{{", "}}")}
+
+
+def mermaid(diagram: Diagram) -> str:
+    # Numbered, since a module may be called `end` or `graph`.
+    ids = {node.name: f"n{index}" for index, node in enumerate(diagram.nodes)}
+    lines, arrows = [], []
+    for node in diagram.nodes:
+        text = "<br/>".join(_escaped(part) for part in (node.name, node.detail) if part)
+        lines += _box(ids[node.name], text, styles.box_look(node))
+    for edge in diagram.edges:
+        label = f'|"{_escaped(edge.label)}"|' if edge.label else ""
+        lines.append(f"{ids[edge.source]} -->{label} {ids[edge.target]}")
+        arrows.append(styles.arrow_look(edge))
+    lines += ['subgraph legend["Legend"]', "direction LR", f'caption["{_escaped(diagram.caption)}"]']
+    lines.append("style caption fill:none,stroke:none")
+    for index, look in enumerate(styles.legend(diagram)):
+        if look.fill:
+            lines += _box(f"key{index}", look.meaning, look)
+        else:
+            lines.append(f'from{index}((" ")) -->|"{_escaped(look.meaning)}"| to{index}((" "))')
+            arrows.append(look)
+    lines += ["end", *(f"linkStyle {index} {_stroke(look)}" for index, look in enumerate(arrows))]
+    return "flowchart TB\n" + "".join(f"  {line}\n" for line in lines)
+
+
+def _box(key: str, text: str, look: Look) -> list[str]:
+    opening, closing = _BRACKETS[look.shape]
+    return [
+        f'{key}{opening}"{text}"{closing}',
+        f"style {key} fill:{look.fill},color:{styles.INK},{_stroke(look)}",
+    ]
+
+
+def _stroke(look: Look) -> str:
+    return f"stroke:{look.stroke},stroke-width:{look.width}px" + ",stroke-dasharray:5 3" * look.is_dashed
+
+
+def _escaped(text: str) -> str:
+    """Entity codes for all that Mermaid, Markdown or HTML could read as more than text."""
+    special = r"[^\w .,·-]|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(special, lambda found: f"#{ord(found[0])};", styles.printable(text))

@@ -1,0 +1,97 @@
+"""Chooses what to draw, so that a large or dense project stays legible."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from yanxi.graph.dependencies import strong_components
+from yanxi.knowledge.diagram.model import Diagram, Edge, Node
+from yanxi.model.errors import UserError, counted
+
+MOST_NODES = 500
+MOST_EDGES = 5000
+_EDGES_ALWAYS_LEGIBLE = 24
+_LEGIBLE_EDGES_PER_NODE = 1.75
+
+
+def select(title: str, nodes: Mapping[str, Node], edges: Collection[Edge], focus: str, depth: int) -> Diagram:
+    """The whole graph, or what lies within `depth` steps of `focus`, with the arrows or against them."""
+    names = set(nodes)
+    if focus:
+        names = _reached(_successors(edge.ends for edge in edges), focus, depth)
+        names |= _reached(_successors(edge.ends[::-1] for edge in edges), focus, depth)
+    among = sorted(edge for edge in edges if names.issuperset(edge.ends))
+    if len(names) > MOST_NODES or len(among) > MOST_EDGES:
+        raise UserError(
+            f"{len(names):,} boxes and {len(among):,} arrows are too many to draw (at most {MOST_NODES} and "
+            f"{MOST_EDGES:,}); " + ("lower `depth` or choose another `focus`" if focus else "give a `focus`")
+        )
+    order = {name: index for index, name in enumerate(_top_to_bottom(names, among))}
+    drawn = tuple(
+        edge._replace(closes_cycle=order[edge.source] > order[edge.target] and _in_one_tangle(nodes, edge))
+        for edge in _thinned(among, len(names), focus)
+    )
+    shown = tuple(nodes[name]._replace(is_focus=name == focus) for name in order)
+    total = sum(node.kind == "module" for node in nodes.values())
+    count = sum(node.kind == "module" for node in shown)
+    parts = [
+        f"{count} of {counted(total, 'module')}" if count < total else counted(total, "module"),
+        counted(sum(edge.relation != "added" for edge in among), "dependency", "dependencies"),
+    ]
+    if tangles := {node.cycle for node in shown} - {0}:
+        parts.append(counted(len(tangles), "cycle"))
+    caption = ", ".join(parts) + "."
+    if len(drawn) < len(among):
+        caption += f" Not drawn: {len(among) - len(drawn)} of the lightest, which longer paths imply."
+    return Diagram(f"{title}: {focus}" if focus else title, caption, shown, drawn)
+
+
+def _thinned(edges: list[Edge], node_count: int, focus: str) -> list[Edge]:
+    """Drop the lightest arrows that a longer path implies. What reaches what stays exactly as it was."""
+    excess = len(edges) - max(_EDGES_ALWAYS_LEGIBLE, int(node_count * _LEGIBLE_EDGES_PER_NODE))
+    successors = _successors(edge.ends for edge in edges)
+    for edge in sorted(edges, key=lambda edge: edge.imports):
+        if excess > 0 and not (edge.is_requested or edge.relation == "undeclared" or focus in edge.ends):
+            successors[edge.source].remove(edge.target)
+            if edge.target in _reached(successors, edge.source, node_count, edge.target):
+                excess -= 1
+            else:
+                successors[edge.source].add(edge.target)
+    return [edge for edge in edges if edge.target in successors[edge.source]]
+
+
+def _top_to_bottom(names: set[str], edges: list[Edge]) -> list[str]:
+    """Within a tangle, the module that is most a user of the rest goes first, so few imports point up."""
+    successors = _successors(edge.ends for edge in edges)
+    ordered = []
+    for group in strong_components({name: sorted(successors[name]) for name in sorted(names)}):
+        left = set(group)
+        inner = [edge for edge in edges if left.issuperset(edge.ends)] if len(group) > 1 else []
+        while left:
+            uses, used = dict.fromkeys(left, 0.01), dict.fromkeys(left, 0.01)
+            for edge in inner:
+                uses[edge.source] += edge.imports or 1
+                used[edge.target] += edge.imports or 1
+            ordered.append(first := max(sorted(left), key=lambda name: uses[name] / used[name]))
+            left.remove(first)
+            inner = [edge for edge in inner if first not in edge.ends]
+    return ordered
+
+
+def _in_one_tangle(nodes: Mapping[str, Node], edge: Edge) -> bool:
+    return edge.relation != "added" and nodes[edge.source].cycle == nodes[edge.target].cycle != 0
+
+
+def _successors(pairs: Iterable[tuple[str, ...]]) -> dict[str, set[str]]:
+    successors = defaultdict(set)
+    for source, target in pairs:
+        successors[source].add(target)
+    return successors
+
+
+def _reached(successors: dict[str, set[str]], start: str, steps: int, goal: str | None = None) -> set[str]:
+    reached, frontier = {start}, {start}
+    while frontier and steps and goal not in reached:
+        frontier = set().union(*(successors[name] for name in frontier)) - reached
+        reached |= frontier
+        steps -= 1
+    return reached

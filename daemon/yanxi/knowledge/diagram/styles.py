@@ -1,0 +1,114 @@
+"""Colours, text and the legend, which all three formats share."""
+
+import re
+from typing import NamedTuple
+
+from wcwidth import wcswidth, wrap
+
+from yanxi.knowledge.diagram.model import Diagram, Edge, Node
+
+INK, FAINT_INK = "#1f2937", "#4b5563"
+FONT = "Helvetica,Arial,sans-serif"
+_CYCLE = "#9333ea"
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NAME_COLUMNS, _TEXT_COLUMNS, _MOST_LINES = 21, 29, 4
+
+
+class Look(NamedTuple):
+    meaning: str
+    stroke: str
+    fill: str = ""
+    """Empty for an arrow."""
+    shape: str = "rectangle"
+    is_dashed: bool = False
+    width: float = 1.25
+
+
+class Line(NamedTuple):
+    text: str
+    size: int
+    colour: str
+    is_bold: bool = False
+
+
+_BOXES = {
+    "sound": Look("module", "#3b6fb6", "#e8f0fc"),
+    "warnings": Look("has warnings", "#b7791f", "#fef3c7"),
+    "errors": Look("has errors", "#dc2626", "#fee2e2"),
+    "retired": Look("deprecated or archived", "#6b7280", "#e5e7eb", is_dashed=True),
+    "database": Look("database", "#15803d", "#dcfce7", "cylinder"),
+    "gateway": Look("gateway", "#0e7490", "#cffafe", "hexagon"),
+    "external": Look("external", "#4b5563", "#ffffff", is_dashed=True),
+}
+_ARROWS = {
+    "imports": Look("imports (thicker: more)", "#64748b"),
+    "declared": Look("declared, not imported", "#64748b", is_dashed=True),
+    "undeclared": Look("undeclared import", "#dc2626", is_dashed=True),
+    "added": Look("added link", "#0e7490"),
+}
+_IN_CYCLE = Look("in a cycle", _CYCLE, "#ffffff", width=2)
+_FOCUS = Look("focus", INK, "#ffffff", width=3.5)
+_CLOSING = Look("closes a cycle", _CYCLE)
+
+
+def box_look(node: Node) -> Look:
+    look = _plain_box(node)
+    outline = _FOCUS if node.is_focus else _IN_CYCLE if node.cycle else look
+    return look._replace(stroke=outline.stroke, width=outline.width)
+
+
+def arrow_look(edge: Edge) -> Look:
+    return _plain_arrow(edge)._replace(width=3 if edge.imports >= 100 else 2 if edge.imports >= 20 else 1.25)
+
+
+def legend(diagram: Diagram) -> list[Look]:
+    """Only what the diagram uses."""
+    used = {*map(_plain_box, diagram.nodes), *map(_plain_arrow, diagram.edges)}
+    used |= {_FOCUS if node.is_focus else _IN_CYCLE for node in diagram.nodes if node.is_focus or node.cycle}
+    return [
+        look for look in (*_BOXES.values(), _IN_CYCLE, _FOCUS, *_ARROWS.values(), _CLOSING) if look in used
+    ]
+
+
+def lines_of(node: Node) -> list[Line]:
+    """The text of a box, cut to fit it."""
+    margin = 4 * (node.kind == "gateway")
+    name = [Line(text, 14, INK, True) for text in fitted(node.name, _NAME_COLUMNS - margin, 2)]
+    detail = [Line(text, 10, FAINT_INK) for text in fitted(node.detail, _TEXT_COLUMNS + 7, 1)]
+    room = _MOST_LINES - len(name) - 1 - (node.kind == "database")
+    return [
+        *name,
+        *(Line(text, 11, INK) for text in fitted(node.purpose, _TEXT_COLUMNS - margin, room)),
+        *detail,
+    ]
+
+
+def tooltip(item: Node | Edge) -> str:
+    if isinstance(item, Node):
+        return printable(" — ".join(filter(None, (item.name, item.purpose[:500], item.detail))))
+    return printable(f"{item.source} → {item.target}" + f", imports: {item.imports}" * bool(item.imports))
+
+
+def fitted(text: str, columns: int, most_lines: int) -> list[str]:
+    lines = wrap(printable(text[:500]), columns)
+    if len(lines) > most_lines > 0:
+        lines[most_lines - 1] += "…"
+    return lines[:most_lines]
+
+
+def text_width(text: str, size: int) -> int:
+    """A generous guess, since the font is the viewer's."""
+    return round(wcswidth(printable(text)) * size * 0.56)
+
+
+def printable(text: str) -> str:
+    """One line, without the characters that XML cannot hold."""
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def _plain_box(node: Node) -> Look:
+    return _BOXES[node.health if node.kind == "module" else node.kind]
+
+
+def _plain_arrow(edge: Edge) -> Look:
+    return _CLOSING if edge.closes_cycle and edge.relation != "undeclared" else _ARROWS[edge.relation]

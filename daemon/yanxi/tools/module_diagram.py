@@ -1,0 +1,95 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, WithJsonSchema
+
+from yanxi.graph import inputs
+from yanxi.knowledge.diagram import additions, drawio, drawio_file, merging
+from yanxi.knowledge.diagram.additions import EDGE_SCHEMA, NODE_SCHEMA, AddedEdge, AddedNode
+from yanxi.knowledge.diagram.architecture import architecture
+from yanxi.knowledge.diagram.mermaid import mermaid
+from yanxi.knowledge.diagram.selection import select
+from yanxi.knowledge.diagram.svg import svg
+from yanxi.model import paths
+from yanxi.model.errors import UserError
+from yanxi.tools.checking import require_modules
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.generated import is_untouched, marked, write_generated
+from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
+
+_FOLDER = f"{paths.CARDS_FOLDER}/diagrams"
+_SUFFIXES = {"drawio": (".drawio", ".xml"), "svg": (".svg",), "mermaid": (".mmd", ".mermaid")}
+
+
+class DiagramParameters(Parameters):
+    format: Literal["drawio", "svg", "mermaid"] | None = None
+    path: str = ""
+    focus: str = ""
+    depth: Annotated[int, Field(ge=0)] = 1
+    nodes: list[Annotated[AddedNode, WithJsonSchema(NODE_SCHEMA)]] = []
+    edges: list[Annotated[AddedEdge, WithJsonSchema(EDGE_SCHEMA)]] = []
+
+
+@tool("diagram", "replaces")
+def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
+    """Draw the modules, or those within `depth` of `focus`, to a file. Edits made in draw.io are kept."""
+    root = call.workspace.root
+    with call.fresh() as db:
+        require_modules(db)
+        title = inputs.config(db).name or root.name
+        modules, dependencies = architecture(db)
+    if not modules:
+        raise UserError(
+            f"there are no modules to draw; `yanxi check` shows what is wrong in {paths.CONFIG_PATH}"
+        )
+    form, path = _destination(root, parameters)
+
+    def stage(transaction: Transaction) -> Answer:
+        nodes, edges, old = dict(modules), dict(dependencies), transaction.read(path)
+        if old and paths.extension(path).lower() not in _SUFFIXES[form] and not _is_ours(old):
+            raise UserError(
+                f"{path} exists and is not a diagram; give a `path` that ends in {_SUFFIXES[form][0]}"
+            )
+        file, page = drawio_file.open_page(path, old if form == "drawio" else None)
+        additions.add_earlier(nodes, edges, page)
+        additions.add(nodes, edges, parameters.nodes, parameters.edges)
+        if parameters.focus:
+            additions.require_name(parameters.focus, nodes)
+        diagram = select(title, nodes, edges.values(), parameters.focus, parameters.depth)
+        _ignore_in_git(transaction, path)
+        if form == "drawio":
+            has_lost_edits = merging.merge(page, drawio.cells(diagram))
+            copy = transaction.copy_to_trash(path) if has_lost_edits else None
+            text = drawio_file.file_text(file)
+            transaction.write(path, text.encode())
+        else:
+            text = svg(diagram) if form == "svg" else mermaid(diagram)
+            content = marked(text) if form == "svg" else marked(text, "%%", "")
+            copy = write_generated(transaction, path, content, explicit=True)
+        lines = [path, diagram.caption, *[f"The former file is kept as {copy}"] * bool(copy)]
+        return Answer("\n".join(lines), {"path": path, "content": text})
+
+    return transact(root, stage)
+
+
+def _destination(root: Path, parameters: DiagramParameters) -> tuple[str, str]:
+    """The format, which a suffix may imply, and the path from the root."""
+    suffix = paths.extension(parameters.path).lower()
+    implied = next((form for form, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
+    form = parameters.format or implied or "drawio"
+    if implied not in (None, form):
+        raise UserError(f"`path` ends in {suffix}, but `format` is {form}; end it in {_SUFFIXES[form][0]}")
+    focus = "".join(letter if letter.isalnum() else "-" for letter in parameters.focus[:50])
+    path = parameters.path or f"{_FOLDER}/architecture{'-' * bool(focus)}{focus}{_SUFFIXES[form][0]}"
+    return form, Transaction(root).locate(path).relative_to(root).as_posix()
+
+
+def _is_ours(content: bytes) -> bool:
+    return is_untouched(content) or content.startswith(b"<mxfile")
+
+
+def _ignore_in_git(transaction: Transaction, path: str) -> None:
+    """A team may track its cards, so the folder of diagrams ignores itself too."""
+    for folder in (paths.CARDS_FOLDER, _FOLDER):
+        if paths.is_within(path, folder) and not transaction.locate(folder).exists():
+            transaction.write(f"{folder}/.gitignore", IGNORES_ITSELF)
