@@ -74,7 +74,8 @@ def related(db: Database, text: str, relation: Relation, depth: int | None) -> R
     step, usual_depth, noun, plural = _RELATIONS[relation]
     rows, is_cut = _follow(db, symbol, step, depth or usual_depth)
     sure, guesses = [row for row in rows if not row.guess], [row for row in rows if row.guess]
-    count = counted(len(sure), noun, plural)
+    others = sum(bool(row.note) for row in sure) if relation == "callers" else 0
+    count = counted(len(sure) - others, noun, plural) + f", {counted(others, 'other use')}" * bool(others)
     lines = [str(head), *(_reach(db, sure) if relation == "impact" else ())]
     lines += [count + ":" * bool(sure), *_lines(sure, _MOST_ROWS // (2 if relation == "impact" else 1))]
     if guesses:

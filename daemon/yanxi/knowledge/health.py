@@ -1,0 +1,114 @@
+"""How risky each module is to change, and which modules nothing uses."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from math import log1p
+from typing import NamedTuple
+
+from yanxi.graph import inputs
+from yanxi.graph.dependencies import build_order, dependents, imported_module
+from yanxi.graph.incremental import Database, query
+from yanxi.graph.links import links
+from yanxi.graph.modules import (
+    Module,
+    contract,
+    module_files,
+    module_tests,
+    modules,
+    read_files,
+    source_file,
+)
+from yanxi.graph.names import outline
+from yanxi.model import paths
+from yanxi.model.errors import counted
+from yanxi.rules.findings import module_diagnostics
+
+# Dependents and commits earn all their points at these counts, or at the project's highest if that is more.
+_MANY_DEPENDENTS = 10
+_MANY_COMMITS = 20
+
+
+class Health(NamedTuple):
+    module: str
+    dependents: int
+    commits: int
+    reasons: dict[str, int]
+    """The points of the risk score, by what earned them, most first."""
+    is_dead: bool
+
+    @property
+    def risk(self) -> int:
+        """From 0 to 100."""
+        return sum(self.reasons.values())
+
+
+def health(db: Database, commits: Iterable[Iterable[str]]) -> list[Health]:
+    """Of each module, riskiest first. A commit is given as the paths that it changed."""
+    everything = modules(db)
+    churn = Counter(folder for changed in commits for folder in _homes(changed, everything))
+    users = {folder: len(dependents(db, folder)) for folder in everything}
+    most_users, most_commits = max([_MANY_DEPENDENTS, *users.values()]), max([_MANY_COMMITS, *churn.values()])
+    cyclic = {module for group in build_order(db) if len(group) > 1 for module in group}
+    rows = []
+    for folder, module in everything.items():
+        own = contract(db, folder)
+        severities = Counter(found.severity for found in module_diagnostics(db, module.name))
+        is_retired = bool(own and own.status in ("deprecated", "archived"))
+        points = {
+            counted(users[folder], "dependent"): round(25 * log1p(users[folder]) / log1p(most_users)),
+            counted(churn[folder], "commit"): round(20 * log1p(churn[folder]) / log1p(most_commits)),
+            counted(severities["error"], "error"): 20 * bool(severities["error"]),
+            "no tests": 15 * _is_untested(db, module),
+            "in a cycle": 10 * (module in cyclic),
+            counted(severities["warning"], "warning"): min(severities["warning"], 5),
+            "retired but in use": 5 * (is_retired and bool(users[folder])),
+        }
+        reasons = {why: points[why] for why in sorted(points, key=lambda why: -points[why]) if points[why]}
+        is_dead = not users[folder] and not _is_reached(db, module)
+        rows.append(Health(module.name, users[folder], churn[folder], reasons, is_dead))
+    return sorted(rows, key=lambda row: (-row.risk, row.module))
+
+
+def _homes(changed: Iterable[str], everything: Mapping[str, Module]) -> set[str]:
+    """A deleted file counts too, so the folders on disk are not consulted."""
+    chains = (paths.upwards(folder) for folder in set(map(paths.parent, changed)))
+    nearest = (next((folder for folder in chain if folder in everything), None) for chain in chains)
+    return {folder for folder in nearest if folder is not None}
+
+
+def _is_untested(db: Database, module: Module) -> bool:
+    cases = inputs.json_document(db, paths.join(module.folder, paths.TEST_CASES_FILE))
+    has_cases = bool(cases and isinstance(cases.value, dict) and cases.value.get("cases"))
+    has_tests = has_cases or module_tests(db, module.folder) or module in _imported_by_loose(db, True)
+    return bool(module_files(db, module.folder)) and not has_tests
+
+
+def _is_reached(db: Database, module: Module) -> bool:
+    """Whether something other than an import by another module leads to it, or nothing can be told."""
+    own = contract(db, module.folder)
+    if own is None or own.is_group or own.transport.http.routes:
+        return True
+    return (
+        any(entry.is_handler for entry in own.entries.values())
+        or module.name in _named_in_contracts(db)
+        or module in _imported_by_loose(db, False)
+        or any(_is_program(db, path) for path in module_files(db, module.folder))
+    )
+
+
+def _is_program(db: Database, path: str) -> bool:
+    return paths.basename(path) == "__main__.py" or outline(db, path).defined.get("main") == "function"
+
+
+@query
+def _named_in_contracts(db: Database) -> frozenset[str]:
+    contracts = filter(None, (contract(db, folder) for folder in modules(db)))
+    return frozenset(name for own in contracts for name in own.named_modules() if name != own.name)
+
+
+@query
+def _imported_by_loose(db: Database, tests: bool) -> frozenset[Module]:
+    """The modules that tests import, or else those that source in no module does."""
+    files = (source_file(db, path) for path in read_files.groups(db))
+    loose = (file.path for file in files if file and file.member_of is None and file.is_test == tests)
+    return frozenset(filter(None, (imported_module(db, link) for path in loose for link in links(db, path))))

@@ -1,0 +1,51 @@
+import os
+from pathlib import Path
+
+from yanxi.knowledge.health import health
+from yanxi.knowledge.health_table import as_table, as_text
+from yanxi.model.errors import counted
+from yanxi.tools.checking import require_modules
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace import git
+
+_MOST_COMMITS = 300
+
+
+@tool("report", "reads")
+def module_report(call: Call, parameters: Parameters) -> Answer:
+    """Each module's dependents, churn and risk score with its reasons; dead modules."""
+    commits, note = _recent_commits(call.workspace.root)
+    with call.fresh() as db:
+        require_modules(db)
+        rows = health(db, commits)
+    if not rows:
+        return Answer(
+            "No modules to report on; `diagnostics` tells what is wrong with the settings.", failed=True
+        )
+    data = {"churn": note, "modules": [{**row._asdict(), "risk": row.risk} for row in rows]}
+    return Answer(as_text(rows, note, call.client.kind != "mcp"), data, styled=as_table(rows, note))
+
+
+def _recent_commits(root: Path) -> tuple[list[list[str]], str]:
+    """The paths that each changed, and a note that says what was counted."""
+    repository = git.find_repository(root)
+    if repository is None:
+        return [], "no churn: not in a git repository"
+    # Each commit starts with an empty field, which no path can be.
+    options = (
+        f"-{_MOST_COMMITS}",
+        "--no-merges",
+        "--no-renames",
+        "--name-only",
+        "--relative",
+        "--format=%x00",
+    )
+    try:
+        if git.commit_of(root, "HEAD") is None:
+            return [], "no churn: there is no commit yet"
+        output = os.fsdecode(git.run(root, "log", *options, "--root", "-z", "HEAD", "--", "."))
+    except git.GitError as error:
+        return [], f"no churn: {error}"
+    commits = [record.strip("\0").split("\0") for record in output.split("\0\0\n")[1:]]
+    shallow = " of a shallow clone" * (repository.common_folder / "shallow").exists()
+    return commits, f"churn over the last {counted(len(commits), 'commit')}{shallow}"

@@ -1,0 +1,76 @@
+from functools import partial
+
+from yanxi.graph.modules import home_of
+from yanxi.knowledge.markdown import block, code, prose
+from yanxi.knowledge.memory import printable
+from yanxi.model import paths
+from yanxi.model.diagnostics import tally, worst_first
+from yanxi.model.errors import UserError, counted, listed
+from yanxi.rules.findings import all_diagnostics, stage_of
+from yanxi.tools.baseline import chosen_base, compared_with
+from yanxi.tools.checking import require_modules
+from yanxi.tools.new_findings import new_since
+from yanxi.tools.reviewing import sections
+from yanxi.tools.reviewing.patches import patches_since
+from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace import git
+from yanxi.workspace.generated import marked, write_generated
+from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
+
+_FOLDER = f"{paths.SETTINGS_FOLDER}/review"
+_PACKET = f"{_FOLDER}/packet.md"
+_RUNTIME_STAGE = 5
+
+
+class PacketParameters(Parameters):
+    goal: str = ""
+    base: str = "HEAD"
+
+
+@tool("review-packet", "writes")
+def review_packet(call: Call, parameters: PacketParameters) -> Answer:
+    """Write a file for a reviewer: goal, diff since a git ref, contract changes, callers, new findings."""
+    root = call.workspace.root
+    base = chosen_base(call, parameters.base or "HEAD") if git.find_repository(root) else None
+    if base is None:
+        raise UserError(f"a review packet needs a git repository to compare with, and {root} is in none")
+    patches = patches_since(root, base.commit)
+    if not patches:
+        raise UserError(
+            f"nothing differs from {base.revision.title}; for committed work, name an earlier `base`"
+        )
+    with call.fresh() as db, compared_with(db, base):
+        require_modules(db)
+        found = [each for each in all_diagnostics(db) if stage_of(each) != _RUNTIME_STAGE]
+        homes = filter(None, (home_of(db, paths.parent(patch.path)) for patch in patches))
+        names = sorted({module.name for module in homes})
+        contracts, callers = sections.contract_changes(db, patches), sections.affected_callers(db, patches)
+        conventions = sections.conventions(db)
+    new = worst_first(new_since(call, base, found))
+    extent = f"{counted(len(patches), 'file')} changed since {base.revision.title}"
+    goal = printable(parameters.goal).strip()
+    parts = {
+        "Goal": [block(goal) if goal else "Not given."],
+        "Scope": [f"{prose(extent)}. Modules: {listed(map(code, names), 50) or 'none'}. No test was run."],
+        "Contract changes": contracts,
+        "New findings": [f"- {each.severity} {prose(each.as_line())}" for each in new],
+        "Callers affected": callers,
+        "Conventions": conventions,
+        "Diff": sections.diff(patches),
+    }
+    body = "".join(
+        "\n".join([f"\n## {title}\n", *(lines or ["None."]), ""]) for title, lines in parts.items()
+    )
+    copy = transact(root, partial(_stage, marked(f"# Review packet\n{body.rstrip()}\n")))
+    lines = [str(root / _PACKET), f"{extent}; new: {tally(new)}"]
+    if left_out := [patch.path for patch in patches if patch.left_out]:
+        lines.append(f"named without their content: {listed(left_out, 5)}")
+    lines += [f"the edited packet before it is kept as {copy}"] * bool(copy)
+    data = {"path": lines[0], "files": len(patches), "new_findings": [each.as_json() for each in new]}
+    return Answer("\n".join(lines), data)
+
+
+def _stage(content: bytes, transaction: Transaction) -> str | None:
+    if transaction.read(f"{_FOLDER}/.gitignore") is None:
+        transaction.write(f"{_FOLDER}/.gitignore", IGNORES_ITSELF)
+    return write_generated(transaction, _PACKET, content, explicit=True)

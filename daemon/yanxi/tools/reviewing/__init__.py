@@ -1,0 +1,1 @@
+"""Gathers what a reviewer needs to judge a change."""

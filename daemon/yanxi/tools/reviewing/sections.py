@@ -1,0 +1,113 @@
+"""The parts of a review packet, each as lines of Markdown."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from yanxi.graph import inputs
+from yanxi.graph.baseline import Promises, deleted_modules, promised_before, promised_now
+from yanxi.graph.call_sites import Site, sites_of
+from yanxi.graph.conventions import convention_readings
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import modules
+from yanxi.graph.symbols import as_symbol
+from yanxi.graph.targets import Symbol
+from yanxi.knowledge.markdown import block, code, prose
+from yanxi.knowledge.memory import CONVENTIONS_FILE, read_notes
+from yanxi.knowledge.relations import site_row
+from yanxi.model import paths
+from yanxi.model.errors import counted, listed
+from yanxi.rules.change.changes import judgement
+from yanxi.tools.reviewing.patches import Patch
+from yanxi.workspace.home import home
+from yanxi.workspace.memory import GLOBAL_FOLDER
+from yanxi.workspace.reading import as_document, read_file
+
+_MOST_DEFINITIONS = 500
+_MOST_CALLERS = 30
+_MOST_GUESSES = 5
+
+
+def contract_changes(db: Database, patches: Sequence[Patch]) -> list[str]:
+    """Call it while `db` is compared with the base."""
+    changed = {patch.path for patch in patches}
+    lines = [f"- {code(former.contract.name)}: the module was deleted" for former in deleted_modules(db)]
+    for folder, module in modules(db).items():
+        before, now = promised_before(db, folder), promised_now(db, folder)
+        notes = list(_differences(before, now)) if before and now else []
+        notes += [f"{change.kind}: {change.summary}" for change in judgement(db, folder).breaks]
+        if not notes and module.contract_path in changed:
+            notes = [
+                "the contract is broken" if not now else "edited; see the diff" if before else "new module"
+            ]
+        lines += [f"- {code(module.name)}: {prose(note)}" for note in notes]
+    return lines
+
+
+def affected_callers(db: Database, patches: Sequence[Patch]) -> list[str]:
+    """The uses of each definition that the diff touches, less those that are in the diff themselves."""
+    touched = list(dict.fromkeys(symbol for patch in patches for symbol in _touched(db, patch)))
+    changed = {patch.path: patch.lines for patch in patches}
+    by_target: dict[Symbol, list[Site]] = {symbol: [] for symbol in touched[:_MOST_DEFINITIONS]}
+    for site in sites_of(db, by_target):
+        if site.line not in changed.get(site.path, ()):
+            by_target[site.target].append(site)
+    lines = []
+    for symbol, sites in by_target.items():
+        sure, guesses = [s for s in sites if not s.is_guess], [s for s in sites if s.is_guess]
+        shown = [*sure[:_MOST_CALLERS], *guesses[:_MOST_GUESSES]]
+        count = counted(len(sure), "caller") + f", {counted(len(guesses), 'guess', 'guesses')}" * bool(
+            guesses
+        )
+        lines += [f"- {code(f'{symbol.path}:{symbol.name}')}: {count}"] * bool(sites)
+        lines += [f"  - {code(str(site_row(site)))}" for site in shown]
+        lines += [f"  - and {len(sites) - len(shown):,} more"] * (len(sites) > len(shown))
+    if rest := touched[_MOST_DEFINITIONS:]:
+        lines.append(f"- not looked up: {counted(len(rest), 'more changed definition')}")
+    return lines
+
+
+def conventions(db: Database) -> list[str]:
+    own = inputs.document(db, paths.join(paths.MEMORY_FOLDER, CONVENTIONS_FILE))
+    shared = as_document(read_file(str(Path(home(), GLOBAL_FOLDER, CONVENTIONS_FILE))))
+    checked = (reading.value for reading in convention_readings(db) if reading.value)
+    texts = [
+        *(note.text for note in read_notes(own.text if own else "")),
+        *(f"{each.rule or each.id or each.check} (checked by Yanxi)" for each in checked),
+        *(f"{note.text} (global)" for note in read_notes(shared.text)),
+    ]
+    return [f"- {prose(text)}" for text in texts]
+
+
+def diff(patches: Sequence[Patch]) -> list[str]:
+    return [
+        f"### {code(patch.path)}\n\n"
+        + (f"Left out: {prose(patch.left_out)}.\n" if patch.left_out else f"{block(patch.text, 'diff')}\n")
+        for patch in patches
+    ]
+
+
+def _touched(db: Database, patch: Patch) -> Iterator[Symbol]:
+    """A change inside a member is no change to the rest of its type."""
+    lines = set(patch.lines)
+    for found in sorted(inputs.facts(db, patch.path).definitions, key=lambda each: -each.name.count(".")):
+        if inside := lines.intersection(range(found.span.line, found.end_line + 1)):
+            yield as_symbol(patch.path, found)
+            lines -= inside if "." in found.name else set()
+
+
+def _differences(before: Promises, now: Promises) -> Iterator[str]:
+    old, new = before.contract, now.contract
+    for key in ("name", "version", "status"):
+        if getattr(old, key) != getattr(new, key):
+            yield f"{key} {getattr(old, key)} -> {getattr(new, key)}"
+    for noun, former, present in (
+        ("dependencies", old.dependencies, new.dependencies),
+        ("entries", old.entries, new.entries),
+    ):
+        for verb, names in (("added", set(present) - set(former)), ("removed", set(former) - set(present))):
+            if names:
+                yield f"{noun} {verb}: {listed(map(code, sorted(names)), 30)}"
+    for name, key in dict.fromkeys([*before.schemas, *now.schemas]):
+        is_kept = name in old.entries and name in new.entries
+        if is_kept and before.schemas.get((name, key)) != now.schemas.get((name, key)):
+            yield f"`{key}` of {code(name)} changed"
