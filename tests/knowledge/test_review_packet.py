@@ -143,3 +143,17 @@ def test_changed_lines_are_those_of_random_edits(committed):
             expected |= set() if edit == "keep" else {len(lines)}
         committed.put("text.txt", "".join(lines))
         assert patches_since(committed.root, "HEAD")[0].lines == expected
+
+
+def test_a_project_in_a_subfolder_sees_only_its_own_changes(project):
+    project.write(PROJECT).git("init", "..")
+    for setting in ("diff.noprefix", "diff.suppressBlankEmpty", "log.follow"):
+        project.git("config", setting, "true")
+    project.put("../beside.txt", "old\n")
+    commit(project)
+    project.put("../beside.txt", "new\n")
+    project.replace("stock/stock.py", "return 3", "return 30")
+    parts = packet(project)
+    assert parts["Callers affected"].startswith("- `stock/stock.py:release`: 1 caller")
+    assert "beside" not in parts["Diff"]
+    assert "1 commit +" in project.call("module_report")

@@ -43,7 +43,7 @@ def _recent_commits(root: Path) -> tuple[list[list[str]], str]:
     try:
         if git.commit_of(root, "HEAD") is None:
             return [], "no churn: there is no commit yet"
-        output = os.fsdecode(git.run(root, "log", *options, "--root", "-z", "HEAD", "--", "."))
+        output = os.fsdecode(git.run(root, "log", *options, "--no-follow", "--root", "-z", "HEAD", "--", "."))
     except git.GitError as error:
         return [], f"no churn: {error}"
     commits = [record.strip("\0").split("\0") for record in output.split("\0\0\n")[1:]]
