@@ -1,25 +1,21 @@
 """Offers the fixes as workspace edits, which the editor applies and can undo."""
 
 import logging
-import os
 from collections.abc import Iterator
 from functools import cache
 
 from lsprotocol import types
 
-from yanxi.graph.modules import contract, home_of
-from yanxi.model import paths
 from yanxi.model.diagnostics import worst_first
 from yanxi.rules.findings import diagnostics_in
 from yanxi_lsp.diagnostics import converted
+from yanxi_lsp.edits import workspace_edit
 from yanxi_lsp.fixes import contracts, names, source
 from yanxi_lsp.fixes.fix import Fix, Fixer, Problem
 from yanxi_lsp.requests import Request, answer
 from yanxi_lsp.server import EditorServer
-from yanxi_lsp.texts import Places, plain
-from yanxi_lsp.tool_requests import SYNC
-
-SYNC_KIND = "source.yanxi.sync"
+from yanxi_lsp.syncing import SYNC_KIND, sync_action
+from yanxi_lsp.texts import Places
 
 # In the order in which their fixes are listed.
 _FIXERS: tuple[Fixer, ...] = (
@@ -49,7 +45,7 @@ def _actions(request: Request, parameters: types.CodeActionParams) -> list[types
 
     return [
         *(_quick_fixes(request, parameters.range) if is_wanted("quickfix") else ()),
-        *(_sync(request) if is_wanted(SYNC_KIND) else ()),
+        *(sync_action(request) if is_wanted(SYNC_KIND) else ()),
     ]
 
 
@@ -63,7 +59,7 @@ def _quick_fixes(request: Request, selection: types.Range) -> Iterator[types.Cod
     places, text, offered = Places(request.texts), cache(request.texts.text), []
     for found in near[:_MOST_FINDINGS_AT_ONCE]:
         for fix in _fixes(Problem(request.db, found, text, request.texts.root)):
-            if fix not in offered and (edit := _edit(request, places, fix)):
+            if fix not in offered and (edit := workspace_edit(request, places, fix)):
                 offered.append(fix)
                 yield types.CodeAction(
                     title=fix.title,
@@ -80,36 +76,3 @@ def _fixes(problem: Problem) -> Iterator[Fix]:
             yield from fixer(problem)
         except Exception:
             _log.exception("%s failed on %s", fixer.__name__, problem.found.as_line())
-
-
-def _sync(request: Request) -> Iterator[types.CodeAction]:
-    module = home_of(request.db, paths.parent(request.path))
-    if module and contract(request.db, module.folder):
-        title = f"Sync the contract of `{module.name}` with its source"
-        arguments = [request.texts.uri(request.path), module.name]
-        command = types.Command(title=title, command=SYNC, arguments=arguments)
-        yield types.CodeAction(title=title, kind=SYNC_KIND, command=command)
-
-
-def _edit(request: Request, places: Places, fix: Fix) -> types.WorkspaceEdit | None:
-    """None where the editor could not apply it, or would apply it to other text than it was made for."""
-    texts, support = request.texts, "workspace.workspace_edit"
-    can_create = "create" in (request.supports(f"{support}.resource_operations") or ())
-    steps: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile] = []
-    by_uri: dict[str, list[types.TextEdit]] = {}
-    for path, changes in fix.changes.items():
-        uri, current = texts.uri(path), texts.in_editor(path)
-        is_new = not os.path.lexists(texts.root / path)
-        if not changes or plain(current) != texts.text(path) or (is_new and not can_create):
-            return None
-        line_end = "\r\n" if "\r\n" in current else "\n"
-        by_uri[uri] = [
-            types.TextEdit(places.range(path, span), new.replace("\n", line_end)) for span, new in changes
-        ]
-        version = texts.buffers[path].version if path in texts.buffers else None
-        steps += [types.CreateFile(uri=uri)] if is_new else []
-        document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
-        steps.append(types.TextDocumentEdit(document, by_uri[uri]))
-    if can_create or request.supports(f"{support}.document_changes"):
-        return types.WorkspaceEdit(document_changes=steps)
-    return types.WorkspaceEdit(changes=dict(by_uri))

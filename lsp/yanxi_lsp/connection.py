@@ -13,12 +13,23 @@ from yanxi_lsp import (
     navigation,
     overview,
     synchronisation,
+    syncing,
     tool_requests,
 )
 from yanxi_lsp.reporting import Reporter
 from yanxi_lsp.server import EditorServer
 
-_FEATURES = (synchronisation, code_actions, completion, hover, lenses, navigation, overview, tool_requests)
+_FEATURES = (
+    synchronisation,
+    code_actions,
+    completion,
+    hover,
+    lenses,
+    navigation,
+    overview,
+    syncing,
+    tool_requests,
+)
 _SECONDS_BETWEEN_LOOKS_FOR_A_PROJECT = 2
 
 

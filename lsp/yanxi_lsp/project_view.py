@@ -83,8 +83,11 @@ class ProjectView:
         buffers = {other: kept for other, kept in old.buffers.items() if other != path}
         unsaved = {other: kept for other, kept in old.unsaved.items() if other != path}
         if buffer:
-            buffers[path] = buffer
-            if (text := plain(buffer.text)) != plain(old.on_disk(path)):
+            text, on_disk = plain(buffer.text), plain(old.on_disk(path))
+            # Neovim sends an empty file as one line end, which is no change of the user's.
+            is_empty = (text, on_disk) == ("\n", "")
+            buffers[path] = buffer._replace(text="") if is_empty else buffer
+            if text != on_disk and not is_empty:
                 unsaved[path] = text
         uris = old.uris if uri == old.uris.get(path) else {**old.uris, path: uri}
         self.texts = old._replace(uris=uris, buffers=buffers, unsaved=unsaved)

@@ -1,5 +1,6 @@
 """A project's files as one editor has them at one moment: their URIs, their text and their columns."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from yanxi.languages.python.language import PYTHON
+from yanxi.model import paths
 from yanxi.model.positions import Span, with_plain_line_ends
 from yanxi.workspace.overlay import Unsaved
 from yanxi.workspace.reading import read_file
@@ -45,7 +48,15 @@ class Texts(NamedTuple):
         return self.buffers[path].text if path in self.buffers else self.on_disk(path)
 
     def on_disk(self, path: str) -> str:
-        return read_file(os.path.join(self.root, path)).data.decode("utf-8-sig", errors="replace")
+        data = read_file(os.path.join(self.root, path)).data
+        try:
+            return data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            # Python source may name its own encoding, and an editor then shows other characters.
+            with contextlib.suppress(ValueError):
+                if paths.extension(path) in PYTHON.extensions:
+                    return PYTHON.decode(data)
+            return data.decode("utf-8-sig", errors="replace")
 
     def columns(self, path: str) -> Columns:
         is_marked = path in self.buffers and self.buffers[path].text.startswith(BYTE_ORDER_MARK)

@@ -19,7 +19,6 @@ from yanxi_lsp.requests import Request, about_file
 from yanxi_lsp.server import EditorServer
 
 RUN_TESTS = "yanxi.server.runTests"
-SYNC = "yanxi.server.sync"
 _LONGEST_MESSAGE = 600
 _log = logging.getLogger(__name__)
 
@@ -46,11 +45,25 @@ def register(server: EditorServer) -> None:
 
     @server.command(RUN_TESTS)
     async def run_tests(uri: str, module: str) -> dict[str, Any]:
-        return await _on_saved_module(server, "module_validate", uri, module)
+        return await on_saved_module(server, "module_validate", uri, module)
 
-    @server.command(SYNC)
-    async def sync(uri: str, module: str) -> dict[str, Any]:
-        return await _on_saved_module(server, "module_sync", uri, module)
+
+async def on_saved_module(server: EditorServer, tool: str, uri: str, name: str) -> dict[str, Any]:
+    """Tools work on the disk, so with unsaved text they would judge, or overwrite, something else."""
+
+    def unsaved_files(request: Request) -> list[str]:
+        module = module_named(request.db, name)
+        homes = ((path, home_of(request.db, paths.parent(path))) for path in sorted(request.texts.unsaved))
+        return [path for path, home in homes if home and home == module]
+
+    if unsaved := await about_file(server, uri, unsaved_files):
+        answer = _failure(f"save {listed(unsaved, 3)} first")
+    else:
+        answer = await _run(server, _Run(tool, {"module": name}, uri))
+    text = answer["text"].partition("\n--- a/")[0]
+    kind = types.MessageType.Error if answer["failed"] else types.MessageType.Info
+    server.say(kind, text[:_LONGEST_MESSAGE] + "…" * (len(text) > _LONGEST_MESSAGE))
+    return answer
 
 
 def _described(server: EditorServer) -> list[dict[str, Any]]:
@@ -94,21 +107,3 @@ async def _run(server: EditorServer, run: _Run) -> dict[str, Any]:
 
 def _failure(message: str) -> dict[str, Any]:
     return {"text": message, "failed": True, "data": None}
-
-
-async def _on_saved_module(server: EditorServer, tool: str, uri: str, name: str) -> dict[str, Any]:
-    """Tools work on the disk, so with unsaved text they would judge, or overwrite, something else."""
-
-    def unsaved_files(request: Request) -> list[str]:
-        module = module_named(request.db, name)
-        homes = ((path, home_of(request.db, paths.parent(path))) for path in sorted(request.texts.unsaved))
-        return [path for path, home in homes if home and home == module]
-
-    if unsaved := await about_file(server, uri, unsaved_files):
-        answer = _failure(f"save {listed(unsaved, 3)} first")
-    else:
-        answer = await _run(server, _Run(tool, {"module": name}, uri))
-    text = answer["text"].partition("\n--- a/")[0]
-    kind = types.MessageType.Error if answer["failed"] else types.MessageType.Info
-    server.say(kind, text[:_LONGEST_MESSAGE] + "…" * (len(text) > _LONGEST_MESSAGE))
-    return answer

@@ -61,6 +61,46 @@ def test_saving_a_new_function_updates_the_contract_and_its_buffer(shop, nvim):
     wait_for(lambda: nvim.text(STOCK_CONTRACT) == shop.read(STOCK_CONTRACT))
 
 
+def test_the_sync_action_edits_the_buffer_from_unsaved_text_and_can_be_undone(shop, nvim):
+    before = shop.read(STOCK_CONTRACT)
+    nvim.open(STOCK)
+    nvim.act("Sync the contract")
+    nvim.expect_message("nothing to sync")
+    nvim.command("%s/def release/def put_back/")
+    nvim.expect(STOCK_CONTRACT, "entry-missing")
+    nvim.act("Sync the contract")
+    nvim.expect_message("renamed entry `release` to `put_back`")
+    assert nvim.text(STOCK_CONTRACT) == before.replace('"release"', '"put_back"')
+    nvim.expect(STOCK_CONTRACT)
+    nvim.open(STOCK_CONTRACT)
+    nvim.command("undo")
+    assert nvim.text() == shop.read(STOCK_CONTRACT) == before
+
+
+def test_fixes_that_add_text_leave_no_blank_line_at_the_end(shop, nvim):
+    shop.put("source/modules/fresh/fresh.py", "def go(): ...\n")
+    shop.replace(ORDERS, "import release,", "import audit, release,")
+    nvim.open(ORDERS, "audit")
+    nvim.act("Write a stub")
+    assert nvim.text(STOCK) == shop.read(STOCK) + "\n\ndef audit():\n    pass\n"
+    nvim.open("source/modules/fresh/fresh.py")
+    nvim.act("Write source/modules/fresh/module.json")
+    assert nvim.text("source/modules/fresh/module.json").endswith("  }\n}\n")
+
+
+def test_an_empty_file_and_a_latin_1_file_are_not_taken_for_unsaved(shop, nvim):
+    empty, latin = "source/modules/stock/__init__.py", "source/modules/stock/old.py"
+    shop.put(empty, "")
+    (shop.root / latin).write_bytes("# coding: latin-1\n_NAME = 'thé'\n".encode("latin-1"))
+    for path in (empty, latin):
+        nvim.open(path)
+    nvim.open(STOCK, "def reserve")
+    nvim.run_lens("Run tests")
+    nvim.expect_message("stock: valid")
+    shop.put(empty, "from source.modules.catalog.catalog import gone\n")
+    nvim.expect(empty, "symbol-missing")
+
+
 def test_the_quickfix_list_follows_the_findings_with_columns_in_bytes(shop, nvim):
     line = 'print("茶🍵", source.modules.stock.stock.gone)'
     shop.put("run.py", f"import source.modules.stock.stock\n{line}\n")
@@ -118,7 +158,7 @@ def test_navigation_completion_and_lenses(nvim):
     assert [item["lnum"] for item in nvim.until("vim.fn.getqflist()")] == [12]
     nvim.command("cclose")
     nvim.run_lens("Run tests")
-    nvim.expect_message("stock")
+    nvim.expect_message("stock: valid")
 
     nvim.run("vim.fn.search('\"catalog\"]'); vim.o.completeopt = 'menuone,noselect'")
     nvim.run("vim.api.nvim_input(...)", 'i"p<C-x><C-o>')

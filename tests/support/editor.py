@@ -147,6 +147,8 @@ class Editor:
 
     def _offset(self, path, position):
         lines = self.text(path).split("\n")
+        if position.line >= len(lines):
+            return len(self.text(path))
         codec, unit = _CODECS[self.encoding]
         before = lines[position.line].encode(codec)[: position.character * unit].decode(codec)
         return sum(len(line) + 1 for line in lines[: position.line]) + len(before)

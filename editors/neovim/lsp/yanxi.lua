@@ -30,6 +30,11 @@ return {
       vim.lsp.handlers[context.method](error, result, context)
       require("yanxi.quickfix").refresh_soon(context.client_id)
     end,
+    -- The server's messages name it already, so Neovim's own prefix would say it twice.
+    ["window/showMessage"] = function(_, said)
+      local levels = vim.log.levels
+      vim.notify(said.message, ({ levels.ERROR, levels.WARN })[said.type] or levels.INFO)
+    end,
     ["yanxi/status"] = function(_, status, context)
       clients.on_status(context.client_id, status)
       require("yanxi.quickfix").refresh_soon(context.client_id)

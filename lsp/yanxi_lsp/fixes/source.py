@@ -83,5 +83,9 @@ def _stub(problem: Problem, candidates: list[str], name: str, is_handler: bool) 
         return
     line_ends = 3 if file.language.name == "python" else 2
     gap = "\n" * (line_ends - (len(text) - len(text.rstrip("\n")))) if text.strip() else ""
-    change = span_between(text, len(text), len(text)), gap + stub
+    end, added = len(text), gap + stub
+    if text.endswith("\n"):
+        # Neovim would follow text that comes after the last line end with a blank line.
+        end, added = end - 1, "\n" + added.removesuffix("\n")
+    change = span_between(text, end, end), added
     yield Fix(f"Write a stub of `{name}` in {paths.basename(file.path)}", {file.path: [change]})

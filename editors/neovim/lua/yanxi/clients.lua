@@ -63,6 +63,8 @@ function M.start(root)
     set_status(root, { state = "stopped" })
     return M.say(problem)
   end
+  -- The server would take a buffer that the disk has overtaken for unsaved text.
+  project.reload_all(root)
   local config = vim.tbl_extend("force", vim.deepcopy(vim.lsp.config.yanxi), { root_dir = root })
   local id = vim.lsp.start(config, { attach = false })
   if id then
