@@ -48,6 +48,7 @@ def test_health_cycles_and_the_legend_follow_the_code(shop):
     assert "2 errors · cycle 1" in drawn["catalog"] and "cycle 1" in drawn["stock"]
     assert "deprecated" in drawn["mailer"] and "1 warning" in drawn["orders"]
     assert "#dc2626" in drawn["catalog → stock, imports: 1"]
+    assert "#9333ea" not in drawn["stock → catalog, imports: 1"]
     assert all(words in shop.read(SVG) for words in ("has errors", "in a cycle", "undeclared import"))
 
 

@@ -18,6 +18,7 @@ from yanxi.workspace.generated import is_untouched, marked, write_generated
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
 
 _FOLDER = f"{paths.CARDS_FOLDER}/diagrams"
+_EASY_TO_READ = 40
 _SUFFIXES = {"drawio": (".drawio", ".xml"), "svg": (".svg",), "mermaid": (".mmd", ".mermaid")}
 
 
@@ -67,6 +68,9 @@ def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
             content = marked(text) if form == "svg" else marked(text, "%%", "")
             copy = write_generated(transaction, path, content, explicit=True)
         lines = [path, diagram.caption, *[f"The former file is kept as {copy}"] * bool(copy)]
+        lines += ["A `focus` would be easier to read."] * (
+            len(diagram.nodes) > _EASY_TO_READ and not parameters.focus
+        )
         return Answer("\n".join(lines), {"path": path, "content": text})
 
     return transact(root, stage)

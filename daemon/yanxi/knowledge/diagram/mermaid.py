@@ -20,15 +20,14 @@ def mermaid(diagram: Diagram) -> str:
         label = f'|"{_escaped(edge.label)}"|' if edge.label else ""
         lines.append(f"{ids[edge.source]} -->{label} {ids[edge.target]}")
         arrows.append(styles.arrow_look(edge))
-    lines += ['subgraph legend["Legend"]', "direction LR", f'caption["{_escaped(diagram.caption)}"]']
-    lines.append("style caption fill:none,stroke:none")
-    for index, look in enumerate(styles.legend(diagram)):
-        if look.fill:
-            lines += _box(f"key{index}", look.meaning, look)
-        else:
-            lines.append(f'from{index}((" ")) -->|"{_escaped(look.meaning)}"| to{index}((" "))')
-            arrows.append(look)
-    lines += ["end", *(f"linkStyle {index} {_stroke(look)}" for index, look in enumerate(arrows))]
+    # One box of text: as a subgraph of samples, the legend would be larger than the diagram.
+    meanings = (f"{look.in_words}: {look.meaning}" for look in styles.legend(diagram))
+    legend = "<br/>".join(map(_escaped, [diagram.caption, *meanings]))
+    lines += [
+        f'legend["{legend}"]',
+        f"style legend fill:#ffffff,stroke:#d1d5db,color:{styles.INK},font-size:11px",
+    ]
+    lines += [f"linkStyle {index} {_stroke(look)}" for index, look in enumerate(arrows)]
     return "flowchart TB\n" + "".join(f"  {line}\n" for line in lines)
 
 

@@ -1,6 +1,6 @@
 """Chooses what to draw, so that a large or dense project stays legible."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from yanxi.graph.dependencies import strong_components
@@ -49,7 +49,11 @@ def _thinned(edges: list[Edge], node_count: int, focus: str) -> list[Edge]:
     """Drop the lightest arrows that a longer path implies. What reaches what stays exactly as it was."""
     excess = len(edges) - max(_EDGES_ALWAYS_LEGIBLE, int(node_count * _LEGIBLE_EDGES_PER_NODE))
     successors = _successors(edge.ends for edge in edges)
-    for edge in sorted(edges, key=lambda edge: edge.imports):
+    written: Counter[str] = Counter()
+    for edge in edges:
+        written[edge.source] += edge.imports
+    # Weighed against its source's other imports, so that one large module does not take every arrow.
+    for edge in sorted(edges, key=lambda edge: edge.imports / (written[edge.source] + 1) ** 0.75):
         if excess > 0 and not (edge.is_requested or edge.relation == "undeclared" or focus in edge.ends):
             successors[edge.source].remove(edge.target)
             if edge.target in _reached(successors, edge.source, node_count, edge.target):
@@ -69,8 +73,10 @@ def _top_to_bottom(names: set[str], edges: list[Edge]) -> list[str]:
         while left:
             uses, used = dict.fromkeys(left, 0.01), dict.fromkeys(left, 0.01)
             for edge in inner:
-                uses[edge.source] += edge.imports or 1
-                used[edge.target] += edge.imports or 1
+                # An undeclared import is the likeliest intruder, so it should be the one that points up.
+                weight = 0.1 if edge.relation == "undeclared" else edge.imports or 1
+                uses[edge.source] += weight
+                used[edge.target] += weight
             ordered.append(first := max(sorted(left), key=lambda name: uses[name] / used[name]))
             left.remove(first)
             inner = [edge for edge in inner if first not in edge.ends]

@@ -11,11 +11,12 @@ INK, FAINT_INK = "#1f2937", "#4b5563"
 FONT = "Helvetica,Arial,sans-serif"
 _CYCLE = "#9333ea"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_NAME_COLUMNS, _TEXT_COLUMNS, _MOST_LINES = 21, 29, 4
+_NAME_COLUMNS, _TEXT_COLUMNS, _DETAIL_COLUMNS, _MOST_LINES = 21, 29, 36, 4
 
 
 class Look(NamedTuple):
     meaning: str
+    in_words: str
     stroke: str
     fill: str = ""
     """Empty for an arrow."""
@@ -32,23 +33,23 @@ class Line(NamedTuple):
 
 
 _BOXES = {
-    "sound": Look("module", "#3b6fb6", "#e8f0fc"),
-    "warnings": Look("has warnings", "#b7791f", "#fef3c7"),
-    "errors": Look("has errors", "#dc2626", "#fee2e2"),
-    "retired": Look("deprecated or archived", "#6b7280", "#e5e7eb", is_dashed=True),
-    "database": Look("database", "#15803d", "#dcfce7", "cylinder"),
-    "gateway": Look("gateway", "#0e7490", "#cffafe", "hexagon"),
-    "external": Look("external", "#4b5563", "#ffffff", is_dashed=True),
+    "sound": Look("module", "blue", "#3b6fb6", "#e8f0fc"),
+    "warnings": Look("has warnings", "amber", "#b7791f", "#fef3c7"),
+    "errors": Look("has errors", "red", "#dc2626", "#fee2e2"),
+    "retired": Look("deprecated or archived", "grey", "#6b7280", "#e5e7eb", is_dashed=True),
+    "database": Look("database", "green", "#15803d", "#dcfce7", "cylinder"),
+    "gateway": Look("gateway", "teal", "#0e7490", "#cffafe", "hexagon"),
+    "external": Look("external", "white", "#4b5563", "#ffffff", is_dashed=True),
 }
 _ARROWS = {
-    "imports": Look("imports (thicker: more)", "#64748b"),
-    "declared": Look("declared, not imported", "#64748b", is_dashed=True),
-    "undeclared": Look("undeclared import", "#dc2626", is_dashed=True),
-    "added": Look("added link", "#0e7490"),
+    "imports": Look("imports (thicker: more)", "grey arrow", "#64748b"),
+    "declared": Look("declared, not imported", "dashed arrow", "#64748b", is_dashed=True),
+    "undeclared": Look("undeclared import", "red arrow", "#dc2626", is_dashed=True),
+    "added": Look("added link", "teal arrow", "#0e7490"),
 }
-_IN_CYCLE = Look("in a cycle", _CYCLE, "#ffffff", width=2)
-_FOCUS = Look("focus", INK, "#ffffff", width=3.5)
-_CLOSING = Look("closes a cycle", _CYCLE)
+_IN_CYCLE = Look("in a cycle", "purple outline", _CYCLE, "#ffffff", width=2)
+_FOCUS = Look("focus", "black outline", INK, "#ffffff", width=3.5)
+_CLOSING = Look("closes a cycle", "purple arrow", _CYCLE)
 
 
 def box_look(node: Node) -> Look:
@@ -74,7 +75,10 @@ def lines_of(node: Node) -> list[Line]:
     """The text of a box, cut to fit it."""
     margin = 4 * (node.kind == "gateway")
     name = [Line(text, 14, INK, True) for text in fitted(node.name, _NAME_COLUMNS - margin, 2)]
-    detail = [Line(text, 10, FAINT_INK) for text in fitted(node.detail, _TEXT_COLUMNS + 7, 1)]
+    facts = node.detail
+    while len(facts) > _DETAIL_COLUMNS:
+        facts = facts.rpartition(" · ")[0]
+    detail = [Line(facts, 10, FAINT_INK)] * bool(facts)
     room = _MOST_LINES - len(name) - 1 - (node.kind == "database")
     return [
         *name,
