@@ -96,15 +96,15 @@ def test_an_update_that_fails_halfway_is_made_again(shop, monkeypatch):
     assert "symbol-missing" in codes(shop)
 
 
-def test_unsaved_source_outlasts_an_unsaved_contract_that_drops_it(project):
-    project.put(STOCK, "x = 1\n")
-    project.put(STOCK_CONTRACT, contract("stock"))
-    edited = {STOCK: "def (:\n"}
-    for unsaved in (edited, {**edited, STOCK_CONTRACT: contract("stock", language="go")}, edited):
-        with project.workspace.fresh(unsaved) as db:
-            found = {each.code for each in all_diagnostics(db)}
-    assert found == {"source-unparsed"}
-    assert not codes(project)
+def test_unsaved_source_outlasts_an_unsaved_contract_that_drops_it(live):
+    edited = {STOCK: live.read(STOCK).replace("def reserve", "def hold")}
+    # The lock is held throughout, so that no job brings the disk back into view between keystrokes.
+    with live.workspace.fresh():
+        for unsaved in (edited, {**edited, STOCK_CONTRACT: contract("stock", language="go")}, edited):
+            with live.workspace.fresh(unsaved) as db:
+                found = {each.code for each in all_diagnostics(db)}
+    assert "symbol-missing" in found
+    assert not codes(live)
 
 
 def test_a_failing_listener_does_not_silence_the_others(live):

@@ -48,7 +48,7 @@ class Daemon:
         self.clients: list[Client] = []
         self.started = time.monotonic()
         self._run_command = run_command
-        self._idle_seconds = float(os.environ.get("YANXI_IDLE_SECONDS") or IDLE_SECONDS)
+        self._idle_seconds = _idle_seconds()
         self._last_seen = time.monotonic()
         self._connections: set[asyncio.Task[None]] = set()
         self._protocols: dict[str, _Serve] = {}
@@ -64,7 +64,7 @@ class Daemon:
             limit=wire.LONGEST_MESSAGE_BYTES,
         )
         _log.info("Started")
-        while not await self._should_stop():
+        while not await self._should_stop(listener):
             await asyncio.to_thread(self.workspaces.close_unused, self._idle_seconds)
         server.close()
         await self._finish()
@@ -85,11 +85,12 @@ class Daemon:
         self._loop.set_default_executor(ThreadPoolExecutor(_MOST_CALLS_AT_ONCE, "call"))
         self._stopping = asyncio.Event()
 
-    async def _should_stop(self) -> bool:
+    async def _should_stop(self, listener: Listener) -> bool:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._stopping.wait(), self._idle_seconds / 6)
-        is_busy = self._connections or any(workspace.holders for workspace in self.workspaces.all())
-        if is_busy:
+        # With its folder deleted, nobody could reach the daemon to end what `yanxi start` holds.
+        is_held = any(workspace.holders for workspace in self.workspaces.all())
+        if self._connections or (is_held and listener.can_be_found):
             self._last_seen = time.monotonic()
         return self._stopping.is_set() or time.monotonic() - self._last_seen >= self._idle_seconds
 
@@ -157,6 +158,15 @@ class Daemon:
         if kind not in self._protocols:
             self._protocols[kind] = (await asyncio.to_thread(import_module, _PROTOCOL_MODULES[kind])).serve
         return self._protocols[kind]
+
+
+def _idle_seconds() -> float:
+    given = os.environ.get("YANXI_IDLE_SECONDS") or IDLE_SECONDS
+    with contextlib.suppress(ValueError):
+        if float(given) > 0:
+            return float(given)
+    _log.warning("YANXI_IDLE_SECONDS must be a number above 0, not `%s`; using %d", given, IDLE_SECONDS)
+    return IDLE_SECONDS
 
 
 async def _admit(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes) -> bool:

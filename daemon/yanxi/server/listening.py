@@ -20,6 +20,15 @@ class Listener(NamedTuple):
     socket: socket.socket
     secret: bytes | None
     """What a client must prove it knows, where the socket is not private by itself."""
+    folder: str
+
+    @property
+    def can_be_found(self) -> bool:
+        """False once the folder has been deleted, whether or not a successor has made it again."""
+        try:
+            return Path(self.folder, "pid").read_text() == str(os.getpid())
+        except OSError:
+            return False
 
 
 @contextlib.contextmanager
@@ -54,9 +63,9 @@ def _answers(folder: str) -> bool:
 def _listen(folder: str) -> Listener:
     if address := wire.unix_address(folder):
         Path(address).unlink(missing_ok=True)
-        return Listener(socket.create_server(address, family=socket.AF_UNIX, backlog=128), None)
+        return Listener(socket.create_server(address, family=socket.AF_UNIX, backlog=128), None, folder)
     listener, secret = socket.create_server(("127.0.0.1", 0), backlog=128), os.urandom(wire.PROOF_BYTES)
     draft = Path(folder, "port.new")
     draft.write_bytes(listener.getsockname()[1].to_bytes(2) + secret)
     draft.replace(Path(folder, "port"))
-    return Listener(listener, secret)
+    return Listener(listener, secret, folder)
