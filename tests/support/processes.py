@@ -50,8 +50,12 @@ def daemons(home):
         with contextlib.suppress(psutil.Error, ValueError, OSError):
             process = psutil.Process(int(path.read_text()))
             # A killed process shows as a zombie while its other threads still hold its sockets.
-            is_ending = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() > 1
-            if is_ending or process.environ().get("YANXI_HOME") == str(home):
+            is_alive = process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+            # Its environment is gone before its sockets are; another's means that the pid was reused.
+            environment = {}
+            with contextlib.suppress(psutil.Error):
+                environment = process.environ()
+            if is_alive and (not environment or environment.get("YANXI_HOME") == str(home)):
                 found.append(process)
     return found
 

@@ -13,6 +13,8 @@ from yanxi.model.json_document import JsonDocument
 from yanxi.model.positions import Span
 
 STAGES = {1: "structure", 2: "source", 3: "cross-module", 4: "analysis", 5: "runtime", 6: "change"}
+RUNTIME_STAGE = 5
+"""Its findings come from running code, so the commands that run none leave them out."""
 
 Scope = Literal["file", "module", "contract", "project"]
 

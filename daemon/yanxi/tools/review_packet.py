@@ -7,6 +7,7 @@ from yanxi.model import paths
 from yanxi.model.diagnostics import tally, worst_first
 from yanxi.model.errors import UserError, counted, listed
 from yanxi.rules.findings import all_diagnostics, stage_of
+from yanxi.rules.rule import RUNTIME_STAGE
 from yanxi.tools.baseline import chosen_base, compared_with
 from yanxi.tools.checking import require_modules
 from yanxi.tools.new_findings import new_since
@@ -19,7 +20,6 @@ from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
 
 _FOLDER = f"{paths.SETTINGS_FOLDER}/review"
 _PACKET = f"{_FOLDER}/packet.md"
-_RUNTIME_STAGE = 5
 
 
 class PacketParameters(Parameters):
@@ -41,7 +41,7 @@ def review_packet(call: Call, parameters: PacketParameters) -> Answer:
         )
     with call.fresh() as db, compared_with(db, base):
         require_modules(db)
-        found = [each for each in all_diagnostics(db) if stage_of(each) != _RUNTIME_STAGE]
+        found = [each for each in all_diagnostics(db) if stage_of(each) != RUNTIME_STAGE]
         homes = filter(None, (home_of(db, paths.parent(patch.path)) for patch in patches))
         names = sorted({module.name for module in homes})
         contracts, callers = sections.contract_changes(db, patches), sections.affected_callers(db, patches)

@@ -5,12 +5,11 @@ from yanxi.cli.report import REPORT_FORMATS, REPORT_OPTIONS, report
 from yanxi.graph.modules import modules, require_module
 from yanxi.model.errors import UserError
 from yanxi.rules.findings import stage_of
+from yanxi.rules.rule import RUNTIME_STAGE
 from yanxi.server.session import Session
 from yanxi.tools.baseline import baseline_note, chosen_base, compared_with
 from yanxi.tools.checking import findings_of, require_modules
 from yanxi.tools.new_findings import new_since
-
-_RUNTIME_STAGE = 5
 
 
 @command(
@@ -29,7 +28,7 @@ def check(session: Session, options: argparse.Namespace) -> int:
     with call.fresh() as db, compared_with(db, base):
         require_modules(db)
         chosen = [require_module(db, name) for name in options.modules]
-        found = [each for each in findings_of(db, chosen) if stage_of(each) != _RUNTIME_STAGE]
+        found = [each for each in findings_of(db, chosen) if stage_of(each) != RUNTIME_STAGE]
         count = len(set(chosen)) or len(modules(db))
         notes = [baseline_note(db, session.client.environment)]
     if options.new and base:
