@@ -1,0 +1,28 @@
+/** Which workspace folders are Yanxi projects, and which one a command is meant for. */
+
+import * as vscode from "vscode";
+
+const MARKS = "{.yanxi/project.json,source/modules/*/module.json}";
+
+export async function projectFolders(): Promise<vscode.WorkspaceFolder[]> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  const marks = await Promise.all(
+    folders.map((folder) => vscode.workspace.findFiles(new vscode.RelativePattern(folder, MARKS), null, 1)),
+  );
+  return folders.filter((_, index) => marks[index]?.length);
+}
+
+/** The only folder, or that of the active file, or the user's choice. */
+export async function chooseFolder(): Promise<vscode.Uri | undefined> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (!folders.length) {
+    throw new Error("Open a folder first.");
+  }
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const obvious = folders.length === 1 ? folders[0] : active && vscode.workspace.getWorkspaceFolder(active);
+  return (obvious ?? (await vscode.window.showWorkspaceFolderPick()))?.uri;
+}
+
+export function isInside(file: vscode.Uri, folder: vscode.Uri): boolean {
+  return file.scheme === folder.scheme && `${file.path}/`.startsWith(folder.path.replace(/\/?$/, "/"));
+}
