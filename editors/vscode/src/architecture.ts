@@ -4,6 +4,8 @@ import * as vscode from "vscode";
 import type { Connection } from "./connection";
 import { runTool } from "./protocol";
 
+/** A file of its own, so that the panel never replaces a diagram that a person asked for. */
+const DRAWING = "AIexplain/diagrams/editor-panel.svg";
 const panels = new Map<string, vscode.WebviewPanel>();
 
 export function showArchitecture(connection: Connection, folder: vscode.Uri): void {
@@ -54,7 +56,7 @@ export function showArchitecture(connection: Connection, folder: vscode.Uri): vo
 async function diagram(connection: Connection, uri: string): Promise<string> {
   const answer = await connection.request(runTool, {
     name: "module_diagram",
-    arguments: { format: "svg" },
+    arguments: { format: "svg", path: DRAWING },
     uri,
   });
   if (answer.failed) return paragraph(answer.text);
