@@ -1,16 +1,21 @@
 """The daemon's life: it starts on demand, serves many, outlives trouble, and leaves."""
 
 import json
+import os
 import shutil
 import socket
 import stat
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from tests.support.agent import agent
 from tests.support.commands import running
+from tests.support.editor import editor
 from tests.support.processes import daemons, stop_daemons, wait_for, yanxi
+from yanxi.server.listening import sole_listener
 
 STOCK = "source/modules/stock/stock.py"
 
@@ -154,3 +159,26 @@ def test_under_a_long_home_it_listens_on_loopback_and_asks_for_proof(shop, long_
     assert shop.run("stop").stdout == "Stopped 1 daemon.\n"
     assert "6 modules" in shop.run("start").stdout
     assert status(shop.root)["pid"] not in (None, first.pid)
+
+
+def test_stop_does_not_wait_for_a_successor_that_took_the_lock(tmp_path):
+    with sole_listener("old") as listener:
+        if listener.secret:
+            pytest.skip("the temporary folder's path is too long for a Unix socket")
+        with listener.socket, running("stop", cwd=tmp_path) as stop:
+            listener.socket.settimeout(120)
+            with listener.socket.accept()[0] as connection, connection.makefile("rb") as lines:
+                assert json.loads(lines.readline())["arguments"] == ["stop"]
+                Path(listener.folder, "pid").write_text("a successor")
+            assert stop.status() == 0 and stop.output == "Stopped 1 daemon."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_odd_file_names_hide_nothing_from_any_client(shop):
+    for name in (os.fsdecode(b"caf\xe9.py"), "two\nlines.py", "plain.py"):
+        shop.put(f"source/modules/stock/{name}", "from .stock import relase\n")
+    text = shop.run("check").stdout
+    assert "6 modules: 3 errors" in text and "two\ufffdlines.py:1:20" in text
+    with agent(shop.root) as helper, editor(shop.root) as vim:
+        assert helper.call("diagnostics").startswith("3 errors")
+        vim.expect("source/modules/stock/plain.py", "symbol-missing")

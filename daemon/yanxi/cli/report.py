@@ -74,7 +74,7 @@ def with_source(session: Session, root: Path, found: Sequence[Diagnostic]) -> li
     def shown(path: str) -> str:
         return printable(
             os.path.relpath(root / path, here) if Path(here).is_relative_to(root) else str(root / path)
-        )
+        ).replace("\n", "\ufffd")
 
     paragraphs = []
     for each in found:

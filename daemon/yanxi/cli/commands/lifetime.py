@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from yanxi import __version__
 from yanxi.cli.command import call_of, command, option, print_json
@@ -112,14 +112,22 @@ def _stop_one(folder: Path) -> bool:
         return False
     with connection, contextlib.suppress(ConnectionError):
         connection.settimeout(_SECONDS_TO_STOP)
+        pid = (folder / "pid").read_text()
         greet(connection, "command", str(folder), arguments=["stop"])
         try:
             while connection.recv(1 << 12):
                 pass
-            with FileLock(folder / "lock", timeout=_SECONDS_TO_STOP):
-                pass
+            _wait_until_gone(folder, pid)
         except TimeoutError:
-            raise UserError(
-                f"the daemon (pid {(folder / 'pid').read_text()}) does not stop; see `yanxi logs`"
-            ) from None
+            raise UserError(f"the daemon (pid {pid}) does not stop; see `yanxi logs`") from None
     return True
+
+
+def _wait_until_gone(folder: Path, pid: str) -> None:
+    """An attached editor or agent may start a successor at once, and then the lock is never seen free."""
+    deadline = time.monotonic() + _SECONDS_TO_STOP
+    while (folder / "pid").read_text() == pid:
+        with contextlib.suppress(Timeout), FileLock(folder / "lock", timeout=0.05):
+            return
+        if time.monotonic() > deadline:
+            raise TimeoutError
