@@ -35,13 +35,13 @@ def hit(path: str, passage: Passage, terms: Sequence[str]) -> Hit:
     return Hit(path, passage.line + best, shortened(line, _LONGEST_TITLE + _LONGEST_DOC))
 
 
-def fused(*rankings: Sequence[int]) -> list[int]:
+def fused(*rankings: Sequence[Hit]) -> list[Hit]:
     """Reciprocal rank fusion, which needs no common scale for the rankings' scores."""
-    scores: Counter[int] = Counter()
+    scores: Counter[Hit] = Counter()
     for ranking in rankings:
-        for rank, passage in enumerate(ranking):
-            scores[passage] += 1_000_000 // (_FUSION_DAMPING + rank)
-    return [passage for passage, _ in scores.most_common()]
+        for rank, found in enumerate(ranking):
+            scores[found] += 1_000_000 // (_FUSION_DAMPING + rank)
+    return [found for found, _ in scores.most_common()]
 
 
 def _beginning(term: str) -> str:

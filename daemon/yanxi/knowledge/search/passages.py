@@ -8,11 +8,13 @@ from typing import NamedTuple
 from yanxi.graph.incremental import Database
 from yanxi.knowledge.cards import card, entry_in_brief
 from yanxi.knowledge.memory import DECISIONS_FILE
+from yanxi.knowledge.search.terms import spoken
 from yanxi.knowledge.summary import summary
 from yanxi.model import paths
 from yanxi.model.facts import Definition
 
 _MOST_LINES = 60
+_LONGEST_SENTENCE = 300
 _HEADING = re.compile(r"#{1,6}\s+\S")
 _HEADING_OR_ITEM = re.compile(r"(?:#{1,6}|[-*+•]|\d{1,9}[.)])\s+\S")
 
@@ -71,6 +73,13 @@ def of_card(db: Database, folder: str) -> tuple[Passage, ...]:
             dotted = f"{name}.{entry.name}"
             found.append(Passage(1, entry_in_brief(entry), dotted, entry.description, f"entry {dotted}", 1))
     return tuple(found)
+
+
+def sentence(passage: Passage) -> str:
+    """What is embedded. The model knows prose and not code, so a definition is its name and documentation."""
+    if passage.name:
+        return f"{spoken(passage.name)}: {passage.doc[:_LONGEST_SENTENCE]}".removesuffix(": ")
+    return spoken(passage.text[:_LONGEST_SENTENCE])
 
 
 def _title(definition: Definition) -> str:

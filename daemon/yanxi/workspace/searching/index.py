@@ -12,11 +12,14 @@ from typing import TypeVar
 from filelock import BaseFileLock, FileLock, Timeout
 
 from yanxi.knowledge.search import terms
-from yanxi.knowledge.search.hits import Hit, Kind, Mode, hit
+from yanxi.knowledge.search.hits import Hit, Kind, hit
+from yanxi.knowledge.search.passages import Passage
 from yanxi.model.errors import UserError
 from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.searching.embedder import Embedder, Request
+from yanxi.workspace.searching.model import require_model
 from yanxi.workspace.searching.sources import Source
-from yanxi.workspace.searching.store import FORMAT, Store
+from yanxi.workspace.searching.store import FORMAT, Store, remove_database
 
 _Result = TypeVar("_Result")
 
@@ -34,27 +37,37 @@ class SearchIndex:
         self._claim: BaseFileLock | None = None
         self._location = ""
         self._store: Store | None = None
+        self._revision = 0
+        self._embedder = Embedder()
         self._is_closed = False
 
     def tell(self, changes: Mapping[str, Source | None]) -> None:
         with self._pending_lock:
             self._pending |= changes
 
-    def update(self) -> int:
-        """Gives the number of files and cards in the index."""
-        return self._with_store(lambda store: len(self._sources))
+    def update(self) -> None:
+        self._with_store(lambda store: None)
 
-    def search(self, query: str, most: int, kind: Kind, mode: Mode) -> tuple[list[Hit], str]:
-        """The best hits, and a note where they are incomplete."""
-        if mode != "bm25":
-            raise UserError(f"mode `{mode}` is not available; use `bm25`")
-        found = self._with_store(lambda store: list(store.passages(store.ranked(query, kind, most))))
-        words = terms.query_terms(query)
-        return [hit(path, passage, words) for path, passage in found], ""
+    def by_words(self, query: str, most: int, kind: Kind) -> list[Hit]:
+        return _hits(
+            self._with_store(lambda store: list(store.passages(store.ranked(query, kind, most)))), query
+        )
+
+    def by_meaning(self, query: str, most: int, kind: Kind) -> tuple[list[Hit], int, int]:
+        """The nearest passages, and how many of how many are embedded so far. Asking again gets further."""
+        require_model()
+        request = self._with_store(lambda store: Request(store.location, self._revision, query, kind, most))
+        try:
+            reply = self._embedder.ask(request)
+        finally:
+            if self._is_closed:
+                self.close()
+        return _hits(reply.found, query), reply.embedded, reply.total
 
     def close(self) -> None:
         """Never waits: a search that is under way closes the index when it ends."""
         self._is_closed = True
+        self._embedder.close()
         if self._lock.acquire(blocking=False):
             try:
                 self._close_store()
@@ -70,7 +83,8 @@ class SearchIndex:
                 try:
                     return action(self._fresh_store())
                 except sqlite3.DatabaseError:
-                    self._discard()
+                    self._close_store()
+                    remove_database(self._location)
                     return action(self._fresh_store())
         except (sqlite3.Error, OSError) as error:
             raise UserError(f"the search index {self._location} cannot be kept: {error}") from None
@@ -85,13 +99,13 @@ class SearchIndex:
             self._sources.pop(path, None)
             self._sources.update({path: source} if source else {})
         try:
-            if changes and not os.path.exists(self._location):
+            if not os.path.exists(self._location):
                 self._close_store()
             if self._store is None:
                 self._store = Store(self._claimed_location(), self._root)
                 changes = dict.fromkeys(self._store.paths()) | self._sources
-            if changes:
-                self._store.update(changes)
+            if changes and self._store.update(changes):
+                self._revision += 1
         except BaseException:
             # Opening it again compares every file, so no change is lost.
             self._close_store()
@@ -115,13 +129,12 @@ class SearchIndex:
                 self._claim, self._location = claim, f"{stem}.sqlite"
         return self._location
 
-    def _discard(self) -> None:
-        self._close_store()
-        for ending in ("", "-wal", "-shm"):
-            with contextlib.suppress(FileNotFoundError):
-                os.remove(self._location + ending)
-
     def _close_store(self) -> None:
         store, self._store = self._store, None
         if store:
             store.close()
+
+
+def _hits(found: list[tuple[str, Passage]], query: str) -> list[Hit]:
+    words = terms.query_terms(query)
+    return [hit(path, passage, words) for path, passage in found]

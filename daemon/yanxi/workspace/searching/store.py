@@ -1,5 +1,6 @@
 """Passages in SQLite, with their terms in FTS5. Run as a module, it takes a big update off the daemon."""
 
+import contextlib
 import os
 import pickle
 import sqlite3
@@ -16,11 +17,19 @@ from yanxi.workspace.searching.sources import Source
 FORMAT = 1
 """Raise it with any change to the tables, the terms or the passages."""
 
-OF_KIND: dict[Kind, str] = {"all": "1", "aiexplain": "{0} < 0", "source": "{0} > 0"}
-"""Cards and memory have negative ids, so that FTS5 can pick a kind without a join."""
-
+# Cards and memory have negative ids, so that FTS5 can pick a kind without a join.
+_IDS: dict[Kind, tuple[int, int]] = {
+    "all": (-(2**62), 2**62),
+    "aiexplain": (-(2**62), 0),
+    "source": (0, 2**62),
+}
 _BYTES_WORTH_A_PROCESS = 300_000
-_WEIGHTS = "12, 5, 2, 2, 1"
+_RANKING = """
+SELECT score, id FROM (
+    SELECT rowid AS id, bm25(terms, 12, 5, 2, 2, 1) AS score FROM terms
+    WHERE terms MATCH ? AND rowid BETWEEN ? AND ? ORDER BY score LIMIT ?
+) CROSS JOIN passages USING (id) ORDER BY score, path, line, name
+"""
 _TABLES = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -82,12 +91,7 @@ class Store:
         found: dict[int, None] = {}
         for expression in terms.expressions(query):
             if len(found) < most:
-                rows = self._sql.execute(
-                    f"SELECT rowid FROM terms WHERE terms MATCH ? AND {OF_KIND[kind].format('rowid')} "
-                    f"ORDER BY bm25(terms, {_WEIGHTS}), rowid LIMIT ?",
-                    (expression, most),
-                )
-                found |= {number: None for (number,) in rows}
+                found |= dict.fromkeys(self._best(expression, kind, most))
         return list(found)[:most]
 
     def passages(self, numbers: Collection[int]) -> Iterable[tuple[str, Passage]]:
@@ -97,8 +101,21 @@ class Store:
             ):
                 yield os.fsdecode(path), Passage(*rest)
 
+    def everything(self) -> list[tuple[int, str, Passage]]:
+        rows = self._sql.execute(f"SELECT id, path, {_PASSAGE} FROM passages ORDER BY path, line")
+        return [(number, os.fsdecode(path), Passage(*rest)) for number, path, *rest in rows]
+
     def close(self) -> None:
         self._sql.close()
+
+    def _best(self, expression: str, kind: Kind, most: int) -> list[int]:
+        """Ties go by place, since ids depend on the history of edits. So all that tie must be read."""
+        limit = most + 5
+        while True:
+            rows = self._sql.execute(_RANKING, (expression, *_IDS[kind], limit)).fetchall()
+            if len(rows) < limit or rows[most - 1][0] != rows[-1][0]:
+                return [number for _, number in rows[:most]]
+            limit *= 20
 
     def _write_in_child(self, changes: Mapping[str, Source | None]) -> bool:
         command, environment = own_python("yanxi.workspace.searching.store")
@@ -133,6 +150,16 @@ class Store:
                 f"INSERT INTO terms ({_COLUMNS}) VALUES (?,?,?,?,?,?)",
                 (number, *_columns(source.path, passage)),
             )
+
+
+def is_of_kind(number: int, kind: Kind) -> bool:
+    return _IDS[kind][0] < number < _IDS[kind][1]
+
+
+def remove_database(location: str) -> None:
+    for ending in ("", "-wal", "-shm", "-journal"):
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(location + ending)
 
 
 def _columns(path: str, passage: Passage) -> tuple[str, ...]:

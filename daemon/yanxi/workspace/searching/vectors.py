@@ -1,0 +1,135 @@
+"""The embedding process. It embeds what the index holds, between queries too, and leaves when idle."""
+
+import contextlib
+import os
+import pickle
+import queue
+import sqlite3
+import sys
+import threading
+import time
+
+import numpy as np
+
+from yanxi.knowledge.search.encoder import Encoder, Matrix
+from yanxi.knowledge.search.passages import Passage, sentence
+from yanxi.workspace.searching.embedder import Reply, Request
+from yanxi.workspace.searching.model import WEIGHTS_FILE, model_folder
+from yanxi.workspace.searching.store import Store, is_of_kind, remove_database
+
+_IDLE_SECONDS = 300
+_SECONDS_BEFORE_A_REPLY = 2
+_BATCH = 16
+
+
+class Vectors:
+    """Kept by sentence, so a definition that only moves, or whose body changes, is not embedded again."""
+
+    def __init__(self, location: str) -> None:
+        self.location = location
+        self.missing: list[str] = []
+        self._encoder = Encoder(model_folder())
+        self._model = (model_folder() / WEIGHTS_FILE).stat().st_mtime_ns
+        self._revision = -1
+        self._rows: list[tuple[int, str, Passage]] = []
+        self._sentences: list[str] = []
+        self._known: dict[str, Matrix] = {}
+        self._matrix: Matrix | None = None
+        try:
+            self._open()
+        except (sqlite3.DatabaseError, ValueError):
+            self._sql.close()
+            remove_database(f"{location}.vectors")
+            self._open()
+
+    def answer(self, request: Request) -> Reply:
+        if request.revision != self._revision:
+            self._read_passages()
+            self._revision = request.revision
+        deadline = time.monotonic() + _SECONDS_BEFORE_A_REPLY
+        while self.missing and time.monotonic() < deadline:
+            self.embed_some()
+        if self._matrix is None:
+            blank = np.zeros(self._encoder.width, np.float32)
+            rows = [self._known.get(text, blank) for text in self._sentences]
+            self._matrix = np.array(rows, np.float32).reshape(-1, len(blank))
+        found: list[tuple[str, Passage]] = []
+        for index in np.argsort(self._matrix @ -self._encoder.encode([request.query])[0], kind="stable"):
+            number, path, passage = self._rows[index]
+            if self._sentences[index] in self._known and is_of_kind(number, request.kind):
+                found.append((path, passage))
+            if len(found) == request.most:
+                break
+        return Reply(found, len(self._known), len(self._known) + len(self.missing))
+
+    def embed_some(self) -> None:
+        batch, self.missing = self.missing[:_BATCH], self.missing[_BATCH:]
+        made = dict(zip(batch, self._encoder.encode(batch).astype(np.float16), strict=True))
+        self._known |= made
+        self._matrix = None
+        with self._sql:
+            rows = [(text, self._model, vector.tobytes()) for text, vector in made.items()]
+            self._sql.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+    def _open(self) -> None:
+        self._sql = sqlite3.connect(f"{self.location}.vectors")
+        self._sql.execute("CREATE TABLE IF NOT EXISTS vectors (sentence PRIMARY KEY, model, vector)")
+        rows = self._sql.execute("SELECT sentence, vector FROM vectors WHERE model = ?", [self._model])
+        self._known = {text: np.frombuffer(data, np.float16, self._encoder.width) for text, data in rows}
+
+    def _read_passages(self) -> None:
+        before = {row[1:]: text for row, text in zip(self._rows, self._sentences, strict=True)}
+        with contextlib.closing(Store(self.location, "")) as store:
+            self._rows = store.everything()
+        self._sentences = [before.get(row[1:]) or sentence(row[2]) for row in self._rows]
+        # Cards and memory come first, then what is documented, since those say most.
+        order = sorted(range(len(self._rows)), key=lambda n: (self._rows[n][0] > 0, not self._rows[n][2].doc))
+        wanted = dict.fromkeys(self._sentences[n] for n in order)
+        self.missing = [text for text in wanted if text not in self._known]
+        with self._sql:
+            for text in self._known.keys() - wanted.keys():
+                del self._known[text]
+                self._sql.execute("DELETE FROM vectors WHERE sentence = ?", [text])
+        self._matrix = None
+
+
+def _listen(requests: "queue.Queue[Request]") -> None:
+    with contextlib.suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    os._exit(0)
+
+
+def _serve(requests: "queue.Queue[Request]") -> None:
+    vectors: Vectors | None = None
+    while True:
+        if vectors and vectors.missing and requests.empty():
+            vectors.embed_some()
+            continue
+        request = requests.get(timeout=_IDLE_SECONDS)
+        if vectors is None or vectors.location != request.location:
+            vectors = Vectors(request.location)
+        _send(vectors.answer(request))
+
+
+def _send(reply: Reply | str) -> None:
+    pickle.dump(reply, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
+def _main() -> None:
+    requests: queue.Queue[Request] = queue.Queue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    try:
+        _serve(requests)
+    except queue.Empty:
+        pass
+    except Exception as error:
+        _send(f"{type(error).__name__}: {error}")
+    finally:
+        # An ordinary exit would wait for the lock on standard input, which the listener holds.
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    _main()
