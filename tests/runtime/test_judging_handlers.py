@@ -229,3 +229,22 @@ def test_texts_that_look_alike_are_told_apart(project):
         ' (from character 301: "a", not "b")',
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "is_skipped"),
+    [
+        ("python", "from pathlib import Path\ndef add(input): (Path('.') / 'made').touch()", True),
+        ("python", "from os import *\ndef add(input): mkdir('made')", True),
+        ("python", "save = open\ndef add(input): save('made', 'w')", True),
+        ("python", "def add(input): __import__('os').mkdir('made')", True),
+        ("python", "import asyncio, json, logging, re, urllib.parse\ndef add(input): return {}", False),
+        ("javascript", "exports.add = () => { require('node:fs').mkdirSync('made') }", True),
+        ("javascript", "exports.add = async () => { (await import('fs/promises')).mkdir('made') }", True),
+        ("go", 'package calc\nimport . "os"\nfunc Add(In any) error { return Mkdir("made", 0700) }', True),
+    ],
+)
+def test_made_up_data_stays_away_from_a_side_effect_that_no_call_shows(project, language, source, is_skipped):
+    add_module(project, source + "\n", ["add"], language=language)
+    assert ("generated cases skipped" in project.call("module_validate", module="calc")) == is_skipped
+    assert not (project.root / "made").exists()

@@ -11,6 +11,7 @@ from yanxi.graph.modules import SourceFile, contract, module_at, module_files, s
 from yanxi.languages.registry import BUILT_IN
 from yanxi.model import paths
 from yanxi.rules.analysis.side_effect import effects_in
+from yanxi.runtime.hazards import hazards_in
 
 
 class Reach(NamedTuple):
@@ -84,3 +85,4 @@ def _risks(db: Database, reach: Reach) -> Iterator[str]:
         file = source_file(db, path)
         for span, name, kind in effects_in(db, file) if file else ():
             yield f"{path}:{span.line} has a side effect (`{name}`, on {kind})"
+        yield from hazards_in(db, file) if file else ()
