@@ -1,11 +1,14 @@
 """The plugin in real, headless Neovim, with a real daemon behind it."""
 
 import json
+import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from tests.lsp.conftest import one_daemon, shared_home  # noqa: F401
 from tests.support.neovim import PLUGIN, neovim
 from tests.support.processes import daemons, require_program, wait_for
 
@@ -21,7 +24,7 @@ def nvim(shop):
         yield made
 
 
-def test_a_change_on_disk_marks_an_unopened_file_and_outlives_the_daemon(shop, nvim, private_home):
+def test_a_change_on_disk_marks_an_unopened_file_and_outlives_the_daemon(shop, nvim):
     nvim.open(CATALOG)
     assert nvim.value(STATUSLINE) == "Yanxi ✓"
     shop.replace(STOCK, "def release(", "def put_back(")
@@ -31,7 +34,7 @@ def test_a_change_on_disk_marks_an_unopened_file_and_outlives_the_daemon(shop, n
     nvim.expect(CATALOG, "dependency-undeclared", "layer-violation")
 
     first = nvim.value("vim.lsp.get_clients()[1].id")
-    (daemon,) = daemons(private_home)
+    (daemon,) = daemons(Path(os.environ["YANXI_HOME"]))
     daemon.kill()
     nvim.until("(vim.lsp.get_clients({bufnr = 0})[1] or {id = 0}).id > ...", first)
     nvim.expect(ORDERS, "symbol-missing", "symbol-missing")
@@ -177,7 +180,22 @@ def test_a_project_with_an_odd_name_behind_a_link(shop, tmp_path):
         wait_for(lambda: "symbol-missing" not in nvim.codes(ORDERS))
 
 
-def test_nothing_starts_outside_a_project(tmp_path, private_home):
+def test_two_projects_and_two_editors_keep_to_themselves(shop, nvim, tmp_path):
+    second = shutil.copytree(shop.root, tmp_path / "second")
+    nvim.open(STOCK)
+    with neovim(shop.root) as other:
+        other.open(STOCK)
+        other.command("%s/def release/def put_back/")
+        other.until(f"{STATUSLINE} == 'Yanxi E3'")
+        other.open(str(second / STOCK))
+        assert other.value(STATUSLINE) == "Yanxi ✓"
+        nvim.command("Yanxi findings")
+        nvim.expect_message("no findings")
+    shop.replace(STOCK, "def reserve(", "def hold(")
+    nvim.expect(ORDERS, "symbol-missing", "symbol-missing")
+
+
+def test_nothing_starts_outside_a_project(tmp_path):
     (tmp_path / ".git").mkdir()
     with neovim(tmp_path) as nvim:
         nvim.command("edit script.py")
@@ -185,7 +203,7 @@ def test_nothing_starts_outside_a_project(tmp_path, private_home):
         nvim.expect_message("no project here")
         assert nvim.value(STATUSLINE) == ""
         assert "No project here" in nvim.health()
-    assert not daemons(private_home)
+        assert not nvim.value("vim.lsp.get_clients({_uninitialized = true})")
 
 
 def test_a_missing_command_is_said_aloud(nvim):

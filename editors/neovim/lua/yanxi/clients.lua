@@ -4,6 +4,7 @@ local project = require("yanxi.project")
 local M = {}
 
 local RETRY_DELAYS_MS = { 100, 500, 1000, 2000, 4000 }
+local SIGTERM = 15
 local STEADY_AFTER_MS = 10000
 local OWN_JSON_FILES = { "module.json", "test_cases.json", "project.json", "conventions.json" }
 
@@ -18,6 +19,7 @@ local OWN_JSON_FILES = { "module.json", "test_cases.json", "project.json", "conv
 M.statuses = {}
 
 local failures = {} -- By root: how many in a row, and when the last one came.
+local restarting = {} -- By client.
 local waiting = {} -- By root: what is to be done once its client has started.
 
 function M.say(message, level)
@@ -102,11 +104,14 @@ end
 
 function M.restart(root)
   local client = M.running(root)
-  if client then
-    client:stop(true)
-  end
   failures[root] = nil
-  M.start(root)
+  if not client then
+    return M.start(root)
+  end
+  -- The new one starts once this has gone, since Neovim 0.11 would reuse a client that is still ending.
+  restarting[client.id] = true
+  set_status(root, { state = "reconnecting" })
+  client:stop(true)
 end
 
 function M.on_init(client)
@@ -142,7 +147,7 @@ local function retry(root)
   end, RETRY_DELAYS_MS[count])
 end
 
-local function after_exit(code, id, root)
+local function after_exit(has_failed, id, root)
   -- Neovim clears only attached buffers, and would leave the findings of unopened files for good.
   local name = ("%%.yanxi%%.%d%%f[%%D]"):format(id)
   for namespace, about in pairs(vim.diagnostic.get_namespaces()) do
@@ -152,18 +157,20 @@ local function after_exit(code, id, root)
   end
   if not root or vim.v.exiting ~= vim.NIL or M.running(root) then
     return
-  elseif code == 0 then
-    set_status(root, { state = "stopped" })
-  else
+  elseif restarting[id] then
+    M.start(root)
+  elseif has_failed then
     retry(root)
+  else
+    set_status(root, { state = "stopped" })
   end
 end
 
 --- Neovim calls it where its API is out of reach, and forgets the client straight afterwards.
-function M.on_exit(code, _, id)
+function M.on_exit(code, signal, id)
   local client = vim.lsp.get_client_by_id(id)
   vim.schedule(function()
-    after_exit(code, id, client and client.root_dir)
+    after_exit(code ~= 0 or (signal ~= 0 and signal ~= SIGTERM), id, client and client.root_dir)
   end)
 end
 
