@@ -76,6 +76,10 @@ export class Connection {
     client.onNotification(statusChanged, (status) => this.enter({ kind: "connected", status }));
     client.onNotification(modulesChanged, () => this.moduleEvents.fire());
     await client.start().catch(onLost);
+    // The server reports changes only, so where there is no project it reports nothing.
+    if (this.client === client && this.state.kind === "connecting") {
+      this.enter({ kind: "connected", status: { modules: 0, errors: 0, warnings: 0, indexing: false } });
+    }
   }
 
   private async disconnect(): Promise<void> {
