@@ -219,3 +219,11 @@ def test_too_many_entries(project, count, codes):
     project.put("source/modules/a/a.py", "".join(f"def {name}(): ...\n" for name in names))
     project.put("source/modules/a/module.json", contract("a", interface={"entries": {n: {} for n in names}}))
     assert [found.code for found in project.diagnostics()] == codes
+
+
+def test_letter_case_does_not_matter_in_a_status_or_a_severity(shop):
+    shop.replace("source/modules/mailer/module.json", '"active"', '"Deprecated"')
+    shop.replace(".yanxi/project.json", '"layers"', '"rules": {"dependency-deprecated": "INFO"}, "layers"')
+    assert [(found.code, found.severity) for found in shop.diagnostics()] == [
+        ("dependency-deprecated", "info")
+    ]

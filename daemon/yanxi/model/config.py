@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator
 
 from yanxi.model.paths import MODULES_FOLDER
-from yanxi.model.reading import UserModel
+from yanxi.model.reading import ANY_LETTER_CASE, UserModel
 
 
 def folder_glob(pattern: str) -> str:
@@ -33,7 +33,7 @@ class Config(UserModel):
     """Globs. A matching folder with source or a contract is a module; modules may nest."""
     exclude: list[str] = []
     """Patterns as in `.gitignore`."""
-    rules: dict[str, Literal["error", "warning", "info", "off"]] = {}
+    rules: dict[str, Annotated[Literal["error", "warning", "info", "off"], ANY_LETTER_CASE]] = {}
     """A severity for each rule code."""
     layers: list[Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]] = []
     """Lists of module names or globs, top layer first. A module may not use a higher layer."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, Field, WithJsonSchema
 
 from yanxi.model.json_document import Pointer
-from yanxi.model.reading import UserModel
+from yanxi.model.reading import ANY_LETTER_CASE, UserModel
 
 Status = Literal["wip", "active", "deprecated", "archived"]
 Schema = Annotated[Any, WithJsonSchema({"type": ["object", "boolean"]})]
@@ -135,7 +135,7 @@ class Contract(UserModel):
     """Unique in the project, with no dot."""
     version: Annotated[str, AfterValidator(_a_version)]
     """A semantic version."""
-    status: Status
+    status: Annotated[Status, ANY_LETTER_CASE]
     interface: Interface
     language: Annotated[str, AfterValidator(lambda name: name.lower() or "python")] = "python"
     """`python`, `go`, `typescript`, `javascript`, or an added one."""

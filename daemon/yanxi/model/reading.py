@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from yanxi.model.errors import closest, did_you_mean
@@ -12,6 +12,8 @@ from yanxi.model.facts import Mark
 from yanxi.model.json_document import JsonDocument, Pointer
 
 _Model = TypeVar("_Model", bound="UserModel")
+
+ANY_LETTER_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
 _EXPECTED = {
     "string_type": "a string",

@@ -46,13 +46,13 @@ def sync_modules(call: Call, names: Sequence[str], dependencies: bool, dry_run: 
         chosen = with_children(db, named) or list(modules(db).values())
         transaction = Transaction(call.workspace.root)
         drafts, notes = _drafts(db, transaction, chosen)
-        for step in _steps(dependencies):
+        for step in sync_steps(dependencies):
             _show_to_the_graph(call, drafts)
             for draft in drafts:
                 if own := declared(db, draft.module.folder):
                     step(db, own, draft)
         _show_to_the_graph(call, drafts)
-        notes += [note for draft in drafts for note in _left_undone(db, draft.module)]
+        notes += [note for draft in drafts for note in left_undone(db, draft.module)]
         changed = [draft for draft in drafts if draft.changes]
         texts = {path: text for draft in changed for path, text in _edited_files(db, transaction, draft)}
         diff = "".join(_diff(path, transaction.read_text(path), text) for path, text in texts.items())
@@ -89,7 +89,7 @@ def _drafts(db: Database, transaction: Transaction, chosen: list[Module]) -> tup
     return drafts, notes
 
 
-def _steps(dependencies: bool) -> list[steps.Step]:
+def sync_steps(dependencies: bool) -> list[steps.Step]:
     """All entries are settled before any call, since a call counts only if it reaches an entry."""
     middle = [steps.rename_or_drop_entries, steps.add_entries, steps.describe_entries, steps.sync_calls]
     if dependencies:
@@ -104,7 +104,7 @@ def _show_to_the_graph(call: Call, drafts: list[Draft]) -> None:
         pass
 
 
-def _left_undone(db: Database, module: Module) -> list[str]:
+def left_undone(db: Database, module: Module) -> list[str]:
     own, notes = contract(db, module.folder), []
     undeclared = [
         f"`{other.name}`"

@@ -70,7 +70,7 @@ def _id(*parts: str) -> str:
 
 def _cell(key: str, label: str, style: str, parent: str = LAYER, **attributes: str) -> Element:
     cell = Element("object", id=key, label=label)
-    SubElement(cell, "mxCell", attributes, style=f"{style}html=1;", parent=parent)
+    SubElement(cell, "mxCell", {**attributes, "style": f"{style}html=1;", "parent": parent})
     return cell
 
 

@@ -77,7 +77,8 @@ def _likely_new_name(db: Database, language: Language, unit: str, lost: str) -> 
     best = max(scores, key=scores.__getitem__, default=None)
     if best and scores[best] >= _SIMILAR_ENOUGH + _BONUS_FOR_BEING_UNUSED * (len(unused) == 1):
         return best
-    return unused[0] if len(unused) == 1 else None
+    # A name of a letter or two is being typed, and was never renamed.
+    return unused[0] if len(unused) == 1 and len(lost) > 2 else None
 
 
 def _could_replace(language: Language, lost: str, name: str, target: Target) -> bool:
