@@ -157,3 +157,15 @@ def test_a_project_in_a_subfolder_sees_only_its_own_changes(project):
     assert parts["Callers affected"].startswith("- `stock/stock.py:release`: 1 caller")
     assert "beside" not in parts["Diff"]
     assert "1 commit +" in project.call("module_report")
+
+
+def test_files_of_credentials_are_named_without_their_content(committed):
+    committed.put("deploy/prod.env", "TOKEN=hush-before\n")
+    commit(committed)
+    private = [".env", ".env.local", "deploy/id_rsa", "deploy/prod.env", "Server.PEM"]
+    for path in private:
+        committed.put(path, "TOKEN=hush\n")
+    committed.put(".env.example", "TOKEN=fill-in\n")
+    diff = packet(committed)["Diff"]
+    assert "hush" not in diff and "fill-in" in diff
+    assert all(f"`{path}`" in diff for path in private)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from yanxi.model import paths
 from yanxi.workspace import git
 from yanxi.workspace.reading import read_file
 
@@ -16,6 +17,11 @@ _DIFF_OPTIONS = ("--relative", "--find-renames", "--unified=3", "--src-prefix=a/
 _SECTION = re.compile(rb"^(?=diff --git )", re.MULTILINE)
 _PATH = re.compile(rb"^(?:\+\+\+ |--- |rename to )(?!/dev/null)(.*?)\t?$", re.MULTILINE)
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)")
+_CREDENTIALS = re.compile(
+    r"\.env\.(?!(.*\.)?(example|sample|template)$).*|.*\.(env|pem|key)|\.(netrc|npmrc|pypirc)"
+    r"|credentials\.json|id_(rsa|dsa|ecdsa|ed25519)",
+    re.IGNORECASE,
+)
 
 
 class Patch(NamedTuple):
@@ -31,7 +37,10 @@ def patches_since(root: Path, commit: str) -> list[Patch]:
     """Past the limits on size, a patch keeps its path and its lines but loses its text."""
     found, room = [], _LONGEST_DIFF
     for patch in (*_tracked(root, commit), *_untracked(root)):
-        if len(patch.text) > _LONGEST_PATCH:
+        # A packet is written to be handed to someone else, often another company's model.
+        if _CREDENTIALS.fullmatch(paths.basename(patch.path)):
+            patch = patch._replace(text="", left_out="its name suggests that it holds credentials")
+        elif len(patch.text) > _LONGEST_PATCH:
             patch = patch._replace(text="", left_out=f"its diff is over {_LONGEST_PATCH:,} characters")
         elif len(patch.text) > room:
             patch = patch._replace(text="", left_out=f"the whole diff is over {_LONGEST_DIFF:,} characters")
