@@ -278,3 +278,10 @@ def test_the_command_gives_every_row_as_json(store):
     assert rows(store, "token", "callers")[-1].startswith("… and 22 more")
     done = store.run("graph", "token", "--relation", "callers", "--depth", "1", "--format", "json")
     assert len(json.loads(done.stdout)["results"]) == 62
+
+
+def test_impact_names_the_test_cases_whose_handler_is_reached(shop):
+    orders, stock = (f"source/modules/{name}/test_cases.json" for name in ("orders", "stock"))
+    assert rows(shop, "total", "impact")[1] == f"tests: {orders}"
+    assert rows(shop, "reserve", "impact")[1] == f"tests: {stock}, {orders}"
+    assert rows(shop, "release", "impact")[1] == f"tests: {orders}"

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from yanxi.graph import inputs
 from yanxi.graph.call_sites import Site, callees_of, sites_of
+from yanxi.graph.entries import entry_names
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.inheritance import TYPE_KINDS, bases
 from yanxi.graph.links import definition
@@ -14,6 +16,8 @@ from yanxi.graph.targets import External, Symbol
 from yanxi.knowledge.markdown import shortened
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, did_you_mean, listed
+from yanxi.model.reading import read_model
+from yanxi.model.test_cases import TestCases
 
 Relation = Literal["definition", "callers", "callees", "bases", "subclasses", "impact"]
 
@@ -76,7 +80,7 @@ def related(db: Database, text: str, relation: Relation, depth: int | None) -> R
     sure, guesses = [row for row in rows if not row.guess], [row for row in rows if row.guess]
     others = sum(bool(row.note) for row in sure) if relation == "callers" else 0
     count = counted(len(sure) - others, noun, plural) + f", {counted(others, 'other use')}" * bool(others)
-    lines = [str(head), *(_reach(db, sure) if relation == "impact" else ())]
+    lines = [str(head), *(_reach(db, head, sure) if relation == "impact" else ())]
     lines += [count + ":" * bool(sure), *_lines(sure, _MOST_ROWS // (2 if relation == "impact" else 1))]
     if guesses:
         lines += [f"{len(guesses):,} by name alone, not followed:", *_lines(guesses, _MOST_GUESSES)]
@@ -158,12 +162,27 @@ _RELATIONS: dict[str, tuple[_Step, int, str, str]] = {
 """Each relation's step, its depth where none is asked for, and what its rows are called."""
 
 
-def _reach(db: Database, rows: list[Row]) -> list[str]:
+def _reach(db: Database, start: Row, rows: list[Row]) -> list[str]:
     files = [file for row in rows if (file := source_file(db, row.path))]
     homes = (home_of(db, paths.parent(file.path)) for file in files if not file.is_test)
     modules = [name for name, _ in Counter(home.name for home in homes if home).most_common()]
-    tests = dict.fromkeys(file.path for file in files if file.is_test)
+    tests = [*dict.fromkeys(file.path for file in files if file.is_test), *_case_files(db, [start, *rows])]
     return [f"modules: {listed(modules, 20) or 'none'}", f"tests: {listed(tests, 12) or 'none'}"]
+
+
+def _case_files(db: Database, rows: list[Row]) -> Iterator[str]:
+    """Each `test_cases.json` with a case whose handler is one of these places."""
+    reached = {(row.path, row.name) for row in rows}
+    for home in filter(None, dict.fromkeys(home_of(db, paths.parent(row.path)) for row in rows)):
+        path = paths.join(home.folder, paths.TEST_CASES_FILE)
+        document = inputs.json_document(db, path)
+        if document and (found := read_model(TestCases, document).value):
+            # A case that names no entry calls the module's only handler.
+            called = {case.entry for case in found.cases}
+            for symbol, names in entry_names(db, home.folder).items():
+                if (symbol.path, symbol.name) in reached and called.intersection(("", *names)):
+                    yield path
+                    break
 
 
 def _lines(rows: Iterable[Row], most: int) -> list[str]:
