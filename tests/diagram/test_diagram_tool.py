@@ -78,7 +78,9 @@ def test_focus_keeps_what_is_near(shop, depth, names):
         ({"path": ".git/out.svg"}, "inside .git"),
         ({"path": "a.svg", "format": "mermaid"}, "end it in .mmd"),
         ({"path": "source/modules/stock/stock.py"}, "is not a diagram"),
-        ({"path": "source"}, "not a regular file"),
+        ({"path": "source/modules/stock/new.py"}, "is not a diagram"),
+        ({"path": "docs/design.md", "format": "mermaid"}, "end `path` in .mmd"),
+        ({"path": "source"}, "is not a diagram"),
     ],
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(shop, arguments, message):

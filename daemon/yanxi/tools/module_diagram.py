@@ -14,7 +14,7 @@ from yanxi.model import paths
 from yanxi.model.errors import UserError
 from yanxi.tools.checking import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.generated import is_untouched, marked, write_generated
+from yanxi.workspace.generated import marked, write_generated
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
 
 _FOLDER = f"{paths.CARDS_FOLDER}/diagrams"
@@ -47,10 +47,6 @@ def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
 
     def stage(transaction: Transaction) -> Answer:
         nodes, edges, old = dict(modules), dict(dependencies), transaction.read(path)
-        if old and paths.extension(path).lower() not in _SUFFIXES[form] and not _is_ours(old):
-            raise UserError(
-                f"{path} exists and is not a diagram; give a `path` that ends in {_SUFFIXES[form][0]}"
-            )
         file, page = drawio_file.open_page(path, old if form == "drawio" else None)
         additions.add_earlier(nodes, edges, page)
         additions.add(nodes, edges, parameters.nodes, parameters.edges)
@@ -81,15 +77,14 @@ def _destination(root: Path, parameters: DiagramParameters) -> tuple[str, str]:
     suffix = paths.extension(parameters.path).lower()
     implied = next((form for form, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
     form = parameters.format or implied or "drawio"
+    # Under any other name, a diagram could pass for source, a contract or a setting.
+    if parameters.path and implied is None:
+        raise UserError(f"{parameters.path} is not a diagram's name; end `path` in {_SUFFIXES[form][0]}")
     if implied not in (None, form):
         raise UserError(f"`path` ends in {suffix}, but `format` is {form}; end it in {_SUFFIXES[form][0]}")
     focus = "".join(letter if letter.isalnum() else "-" for letter in parameters.focus[:50])
     path = parameters.path or f"{_FOLDER}/architecture{'-' * bool(focus)}{focus}{_SUFFIXES[form][0]}"
     return form, Transaction(root).locate(path).relative_to(root).as_posix()
-
-
-def _is_ours(content: bytes) -> bool:
-    return is_untouched(content) or content.startswith(b"<mxfile")
 
 
 def _ignore_in_git(transaction: Transaction, path: str) -> None:
