@@ -86,3 +86,9 @@ def test_comments_anywhere_survive(tokens, gaps, mark):
     assert all(character in remaining for character in "".join(text.split()))
     assert new.count('"yanxi":') == 1
     assert with_json_server("mcp.json", new, "servers", ENTRY, allow_comments=True) == new
+
+
+def test_new_settings_files_are_laid_out_for_people(shop):
+    shop.run("setup", "claude")
+    for path in (".mcp.json", ".claude/settings.json"):
+        assert shop.read(path) == json.dumps(json.loads(shop.read(path)), indent=2) + "\n"

@@ -1,5 +1,6 @@
 import argparse
 import asyncio
+import json
 import os
 import shlex
 import shutil
@@ -38,7 +39,12 @@ def setup(session: Session, options: argparse.Namespace) -> int:
 
     def stage(transaction: Transaction) -> list[str]:
         for path, edit in edits.items():
-            transaction.write(path, edit(path, transaction.read_text(path)).encode())
+            old = transaction.read_text(path)
+            new = edit(path, old)
+            # Edits follow a file's own layout, and a new file has none to follow.
+            if path.endswith(".json") and not old.strip():
+                new = json.dumps(json.loads(new), indent=2, ensure_ascii=False) + "\n"
+            transaction.write(path, new.encode())
         return list(transaction.changed)
 
     changed = transact(root, stage)
