@@ -114,13 +114,20 @@ def _at_the_top_level(edit: _Edit, same_above: int, last_changed: int) -> Facts 
         if each.kind in ("function", "class") and _stands_free(each, before):
             if each.end_line <= same_above:
                 first = each.end_line + 1
-            # A blank line shows that no decorator of this definition is cut off from it.
-            elif each.span.line - 1 > last_changed and not before[each.span.line - 2]:
-                last = each.span.line - 1
+            elif (gap := _gap_above(each, before)) > last_changed:
+                last = gap
                 break
     pair = last - first < len(before) // 3 and edit.read(first, last, edit.language.top_level_alone)
     facts = edit.splice(first, last, *pair, _POSITIONED) if pair else None
     return replace(facts, doc=pair[1].doc) if facts and pair and first == 1 else facts
+
+
+def _gap_above(definition: Definition, lines: list[str]) -> int:
+    """The blank line above a definition and its decorators; 0 if there is none."""
+    line = definition.span.line - 1
+    while line > 0 and lines[line - 1].startswith("@"):
+        line -= 1
+    return line if line > 0 and not lines[line - 1] else 0
 
 
 def _stands_free(definition: Definition, lines: list[str]) -> bool:
