@@ -122,6 +122,7 @@ def _sample(bench):
                         ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", *command],
                         folder,
                     )
+                (folder / "source/modules/stock/stock.py").write_text("def hold(request): ...\n")
             row(
                 f"`{tool}` on the sample",
                 bench.repeat(lambda n, t=tool, a=arguments: agent.call(t, **a(n)), 10),

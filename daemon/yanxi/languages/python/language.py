@@ -14,7 +14,9 @@ _SET_BY_THE_INTERPRETER = frozenset(
     """__annotations__ __builtins__ __cached__ __class__ __dict__ __doc__ __file__ __loader__ __name__
     __package__ __path__ __spec__ __delattr__ __dir__ __getattribute__ __setattr__""".split()
 )
-_REACHES_THE_WHOLE_FILE = re.compile(r"global|__all__|setattr|import_module|__import__|sys\.m")
+_REACHES_THE_WHOLE_FILE = re.compile(
+    r"(?m)(?:^|[:;])[ \t]*global\b|__all__|setattr|import_module|__import__|sys\.m"
+)
 _CONTINUES_A_BLOCK = re.compile(r"(?:(?:#.*|[ \t]*)\n)*+[ \t\f]")
 
 
