@@ -39,6 +39,8 @@ def test_the_live_loop(extensions, shop, tmp_path, private_home):
         window.see(".action-widget .monaco-list-row.focused", "Declare")
         window.page.keyboard.press("Enter")
         window.see_status("0 errors")
+        # Only files with a tab are saved, and VS Code gives an edited file one a moment later.
+        window.see(".tab.dirty", "module.json")
         window.command("File: Save All Files")
         window.until(lambda: contract_at(shop, "source/modules/mailer")["dependencies"] == ["catalog"])
 
