@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from tests.support.processes import YANXI, daemons
+from tests.support.processes import YANXI, daemons, wait_for
 from tests.support.vscode import STATUS_ITEM, install_extension, open_vscode
 
 pytestmark = pytest.mark.timeout(600)
@@ -21,7 +21,8 @@ def extensions(tmp_path_factory):
 
 
 def contract_at(project, folder):
-    return json.loads(project.read(f"{folder}/module.json"))
+    # VS Code empties a file before it writes the new text.
+    return json.loads(wait_for(lambda: project.read(f"{folder}/module.json")))
 
 
 def test_the_live_loop(extensions, shop, tmp_path, private_home):
