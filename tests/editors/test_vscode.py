@@ -28,7 +28,7 @@ def contract_at(project, folder):
 def test_the_live_loop(extensions, shop, tmp_path, private_home):
     with open_vscode(extensions, tmp_path / "user", shop.root) as window:
         window.see_status("6 modules, 0 errors, 0 warnings")
-        window.command("Problems: Focus on Problems View")
+        window.command("Problems: Focus on Problems View", until=window.showing(".markers-panel"))
 
         # A quick fix clears a finding.
         shop.put(MAILER, shop.read(MAILER) + "from source.modules.catalog.catalog import product\n")
@@ -42,7 +42,7 @@ def test_the_live_loop(extensions, shop, tmp_path, private_home):
         window.see_status("0 errors")
         # Only files with a tab are saved, and VS Code gives an edited file one a moment later.
         window.see(".tab.dirty", "module.json")
-        window.command("File: Save All Files")
+        window.command("File: Save All Files", until=lambda: not window.showing(".tab.dirty")())
         window.until(lambda: contract_at(shop, "source/modules/mailer")["dependencies"] == ["catalog"])
 
         # Saving a new function updates the contract.
@@ -65,11 +65,13 @@ def test_the_live_loop(extensions, shop, tmp_path, private_home):
         assert [each.pid for each in daemons(private_home)] != [daemon.pid]
 
         # The tree shows health and entries, and a tool's answer opens.
-        window.command("Yanxi: Focus on Modules View")
+        window.command(
+            "Yanxi: Focus on Modules View", until=window.showing(".sidebar .monaco-list-row", "orders4")
+        )
         window.see(".sidebar .monaco-list-row", "orders4 errors")
         window.see(".sidebar .monaco-list-row", "stock").locator(".monaco-tl-twistie").click()
         window.see(".sidebar .monaco-list-row", "count")
-        window.command("Yanxi: Read Module")
+        window.command("Yanxi: Read Module", until=window.showing(".quick-input-list .label-name", "stock"))
         window.pick("stock")
         window.see('.monaco-editor[data-uri$="module_read"]', "Counts")
 
@@ -79,17 +81,16 @@ def test_a_first_visit(extensions, project, tmp_path):
     project.put("shop/orders/__init__.py", "from shop.stock import reserve\n")
     project.put(".vscode/settings.json", json.dumps({"yanxi.path": "my tools/yanxi"}))
     with open_vscode(extensions, tmp_path / "user", project.root) as window:
-        window.command("Yanxi: Reconnect")
-        window.see_status('yanxi.path is "my tools/yanxi", which is not a program')
+        window.command(
+            "Yanxi: Reconnect", until=window.status('yanxi.path is "my tools/yanxi", which is not a program')
+        )
         project.put("my tools/yanxi", f'#!/bin/sh\nexec {shlex.join(YANXI)} "$@"\n')
         (project.root / "my tools/yanxi").chmod(0o755)
-        window.command("Yanxi: Reconnect")
-        window.see_status("0 modules")
-        window.command("Yanxi: Initialise Project")
-        window.see_status("2 modules, 0 errors")
+        window.command("Yanxi: Reconnect", until=window.status("0 modules"))
+        window.command("Yanxi: Initialise Project", until=window.status("2 modules, 0 errors"))
 
         # The architecture panel follows a change on disk.
-        window.command("Yanxi: Show Architecture")
+        window.command("Yanxi: Show Architecture", until=window.showing("iframe.webview"))
         window.until(lambda: 'data-name="orders"' in window.diagram())
         project.put("shop/billing/__init__.py", "def charge(): ...\n")
         project.put(

@@ -88,7 +88,10 @@ class Window:
         return found
 
     def see_status(self, pattern):
-        self.until(lambda: any(re.search(pattern, label) for label in self.labels(STATUS_ITEM)))
+        self.until(self.status(pattern))
+
+    def status(self, pattern):
+        return lambda: any(re.search(pattern, label) for label in self.labels(STATUS_ITEM))
 
     def see_problems(self, *patterns):
         """Waits until each pattern matches a row of the Problems panel."""
@@ -111,8 +114,18 @@ class Window:
     def until(self, condition):
         return wait_for(condition, PATIENCE_SECONDS)
 
-    def command(self, title):
-        self._choose(f">{title}", title)
+    def command(self, title, until=lambda: True):
+        """The palette may redraw under the click and drop it, so a command is repeated until it shows."""
+
+        def attempt():
+            self._choose(f">{title}", title)
+            with contextlib.suppress(AssertionError):
+                return wait_for(until, 15)
+
+        self.until(attempt)
+
+    def showing(self, selector, text=None):
+        return lambda: self.page.locator(selector, has_text=text).locator("visible=true").count()
 
     def open(self, path):
         name = path.rpartition("/")[2]

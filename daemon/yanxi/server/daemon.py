@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import gc
 import hmac
+import itertools
 import json
 import logging
 import os
@@ -26,6 +28,8 @@ from yanxi.workspace.workspaces import Workspaces
 IDLE_SECONDS = 30 * 60
 _SECONDS_FOR_A_GREETING = 10
 _MOST_CALLS_AT_ONCE = 128
+# An SDK's server is full of reference cycles, and the collector is tuned to run seldom.
+_DEPARTURES_BETWEEN_COLLECTIONS = 25
 _PROTOCOL_MODULES = {"lsp": "yanxi_lsp.connection", "mcp": "yanxi.server.mcp"}
 _log = logging.getLogger(__name__)
 
@@ -51,6 +55,7 @@ class Daemon:
         self._idle_seconds = _idle_seconds()
         self._last_seen = time.monotonic()
         self._connections: set[asyncio.Task[None]] = set()
+        self._departures = itertools.count(1)
         self._protocols: dict[str, _Serve] = {}
 
     async def serve(self, listener: Listener) -> None:
@@ -152,6 +157,8 @@ class Daemon:
         finally:
             self.clients.remove(client)
             client.close()
+            if greeting.kind != "command" and next(self._departures) % _DEPARTURES_BETWEEN_COLLECTIONS == 0:
+                self._loop.call_soon(gc.collect)
 
     async def _protocol(self, kind: str) -> _Serve:
         """Each SDK takes up to a second to import, which a daemon that only runs commands never pays."""
