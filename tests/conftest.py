@@ -34,5 +34,6 @@ def project(tmp_path):
 @pytest.fixture
 def shop(project):
     """The sample project, which has no findings."""
-    shutil.copytree(Path(yanxi.__file__).parent / "cli" / "sample", project.root, dirs_exist_ok=True)
+    sample = Path(yanxi.__file__).parent / "cli" / "sample"
+    shutil.copytree(sample, project.root, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
     return project
