@@ -84,13 +84,14 @@ def read_json(document: Document) -> JsonDocument:
     try:
         _refuse_deep_nesting(text)
         value = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
-    except json.JSONDecodeError as error:
+    except json.JSONDecodeError as raised:
+        error = _past_a_trailing_comma(raised)
         place = Span(error.lineno, error.colno, error.lineno, error.colno + 1)
         return JsonDocument(text, problem=Mark(f"not valid JSON: {_explain(error)}", place))
-    except _RepeatedKeyError as error:
-        return JsonDocument(text, problem=Mark(str(error), _last_key(text, error.key)))
-    except ValueError as error:
-        return JsonDocument(text, problem=Mark(f"not valid JSON: {error}", START_OF_FILE))
+    except _RepeatedKeyError as repeat:
+        return JsonDocument(text, problem=Mark(str(repeat), _last_key(text, repeat.key)))
+    except ValueError as refusal:
+        return JsonDocument(text, problem=Mark(f"not valid JSON: {refusal}", START_OF_FILE))
     return JsonDocument(text, value)
 
 
@@ -135,6 +136,15 @@ def _refuse_deep_nesting(text: str) -> None:
         depth += (token[0] in "[{") - (token[0] in "]}")
         if depth > DEEPEST_NESTING:
             raise json.JSONDecodeError(f"nested deeper than {DEEPEST_NESTING} levels", text, token.start())
+
+
+def _past_a_trailing_comma(error: json.JSONDecodeError) -> json.JSONDecodeError:
+    """Python 3.13 blames the comma and earlier ones the bracket. The finding must be the same on all."""
+    if not error.msg.startswith("Illegal trailing comma"):
+        return error
+    return json.JSONDecodeError(
+        error.msg, error.doc, len(error.doc) - len(error.doc[error.pos + 1 :].lstrip())
+    )
 
 
 def _explain(error: json.JSONDecodeError) -> str:
