@@ -13,10 +13,10 @@ from yanxi.cli import ci_formats
 from yanxi.cli.command import Option, option, print_json
 from yanxi.model.diagnostics import SEVERITIES, Diagnostic, tally
 from yanxi.model.errors import counted
-from yanxi.model.positions import START_OF_FILE, with_plain_line_ends
+from yanxi.model.positions import START_OF_FILE
 from yanxi.server.session import Session
 from yanxi.tools.checking import as_report
-from yanxi.workspace.reading import read_file
+from yanxi.workspace.reading import read_for_display
 
 REPORT_FORMATS = ("text", "json", "github", "sarif")
 REPORT_OPTIONS: tuple[Option, ...] = (
@@ -64,9 +64,7 @@ def with_source(session: Session, root: Path, found: Sequence[Diagnostic]) -> li
 
     @cache
     def lines_of(path: str) -> list[str]:
-        return with_plain_line_ends(
-            read_file(str(root / path)).data.decode("utf-8-sig", errors="replace")
-        ).split("\n")
+        return read_for_display(root, path).split("\n")
 
     here = os.path.realpath(session.client.folder)
 

@@ -7,7 +7,7 @@ from yanxi.knowledge.summary import summary
 from yanxi.model.diagnostics import tally
 from yanxi.rules.findings import module_diagnostics
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.reading import read_file
+from yanxi.workspace.reading import read_for_display
 
 _SOURCE_CHARACTERS = 2000
 _ROOM_FOR_ENTRIES = 3000
@@ -25,8 +25,7 @@ def module_read(call: Call, parameters: ModuleParameters) -> Answer:
         sections = [_card_with_interface(db, module.folder)]
         found = module_diagnostics(db, module.name)
         for path in (main_files(db, module.folder) or module_files(db, module.folder))[:1]:
-            start = read_file(str(call.workspace.root / path)).data[: 4 * _SOURCE_CHARACTERS]
-            text = start.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+            text = read_for_display(call.workspace.root, path)
             cut = " (the start)" * (len(text) > _SOURCE_CHARACTERS)
             sections += [f"{path}{cut}:\n{block(text[:_SOURCE_CHARACTERS].rstrip())}"] * bool(text.strip())
     return Answer("\n".join([*sections, tally(found)]), findings=found)

@@ -1,10 +1,14 @@
 """Reads a project's files, within limits."""
 
+import contextlib
 import os
 import stat
 import time
+from pathlib import Path
 from typing import NamedTuple
 
+from yanxi.languages.registry import BUILT_IN
+from yanxi.model import paths
 from yanxi.model.json_document import Document
 from yanxi.model.positions import with_plain_line_ends
 from yanxi.workspace.extraction import not_text
@@ -55,6 +59,24 @@ def as_document(content: Content) -> Document:
         return Document(with_plain_line_ends(content.data.decode("utf-8-sig")), content.problem)
     except UnicodeDecodeError as error:
         return Document("", not_text(content.data, error).text)
+
+
+def for_display(path: str, data: bytes) -> str:
+    """A file as an editor shows it: with no BOM, and with a mark for each byte that is not text."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        # Python source may name its own encoding.
+        for language in BUILT_IN:
+            if paths.extension(path) in language.extensions:
+                with contextlib.suppress(ValueError):
+                    return language.decode(data)
+        return data.decode("utf-8-sig", errors="replace")
+
+
+def read_for_display(root: Path, path: str) -> str:
+    """With LF line ends, as positions count lines; "" for a file that cannot be read."""
+    return with_plain_line_ends(for_display(path, read_file(os.path.join(root, path)).data))
 
 
 def _stamp(status: os.stat_result) -> Stamp:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yanxi.model import paths
+from yanxi.model.positions import with_plain_line_ends
 from yanxi.workspace import git
-from yanxi.workspace.reading import read_file
+from yanxi.workspace.reading import for_display, read_file
 
 _LONGEST_PATCH = 200_000
 _LONGEST_DIFF = 2_000_000
@@ -93,7 +94,7 @@ def _untracked(root: Path) -> Iterator[Patch]:
         if content.problem or b"\0" in content.data:
             yield Patch(path, "", left_out=f"new, and {content.problem or 'binary'}")
             continue
-        text = content.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        text = with_plain_line_ends(for_display(path, content.data))
         lines = text.removesuffix("\n").split("\n") if text else []
         header = ["--- /dev/null", f"+++ b/{path}", f"@@ -0,0 +1,{len(lines)} @@"]
         body = [f"+{line}" for line in lines]

@@ -11,8 +11,7 @@ from yanxi.languages.language import Language
 from yanxi.languages.skeletons import language_part
 from yanxi.languages.type_schemas import Named, TypeReader
 from yanxi.model.facts import FILE_SCOPE
-from yanxi.model.positions import with_plain_line_ends
-from yanxi.workspace.reading import read_file
+from yanxi.workspace.reading import read_for_display
 
 
 def type_reader(db: Database, root: Path, language: Language) -> TypeReader[Any] | None:
@@ -24,10 +23,7 @@ def type_reader(db: Database, root: Path, language: Language) -> TypeReader[Any]
 
     @cache
     def text(path: str) -> str:
-        try:
-            return with_plain_line_ends(language.decode(read_file(str(root / path)).data))
-        except ValueError:
-            return ""
+        return read_for_display(root, path)
 
     def resolve(path: str, dotted: str) -> Named | None:
         targets = names.resolve(db, language, path, FILE_SCOPE, dotted)
