@@ -11,7 +11,7 @@ from lsprotocol import types
 
 from yanxi.graph.incremental import Database
 from yanxi.model.errors import UserError, counted
-from yanxi.tools.checking import require_modules
+from yanxi.tools.checking.findings import require_modules
 from yanxi_lsp.overview import Row, rows
 from yanxi_lsp.project_view import ProjectView
 from yanxi_lsp.server import EditorServer

@@ -8,8 +8,7 @@ from yanxi.graph.modules import contract, home_of, require_module
 from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
 from yanxi.rules.declared import declared
-from yanxi.tools.module_sync import left_undone, sync_steps
-from yanxi.tools.syncing.steps import Draft
+from yanxi.tools.syncing.steps import Draft, left_undone, sync_steps
 from yanxi.workspace.additions import Record, is_untouched
 from yanxi.workspace.contracts import require_contract
 from yanxi.workspace.workspace import Workspace

@@ -3,7 +3,7 @@ import pytest
 from tests.support.projects import Project
 from tests.support.shop import CALLER, STOCK, codes, commit_all, require_count, write_shop
 from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.baseline import baseline_note
+from yanxi.tools.checking.baseline import baseline_note
 from yanxi.workspace import git
 from yanxi.workspace.past import graph_at, renames_since
 

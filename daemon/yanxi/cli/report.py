@@ -15,7 +15,7 @@ from yanxi.model.diagnostics import SEVERITIES, Diagnostic, tally
 from yanxi.model.errors import counted
 from yanxi.model.positions import START_OF_FILE
 from yanxi.server.session import Session
-from yanxi.tools.checking import as_report
+from yanxi.tools.checking.findings import as_report
 from yanxi.workspace.reading import read_for_display
 
 REPORT_FORMATS = ("text", "json", "github", "sarif")

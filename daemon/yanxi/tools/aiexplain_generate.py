@@ -1,6 +1,6 @@
 from yanxi.model.errors import counted, listed
 from yanxi.model.paths import CARDS_FOLDER
-from yanxi.tools.checking import require_modules
+from yanxi.tools.checking.findings import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.services.cards import Cards
 from yanxi.workspace.services.search import Search

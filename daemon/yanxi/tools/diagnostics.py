@@ -1,6 +1,5 @@
 import os
 import secrets
-from collections import Counter
 from collections.abc import Sequence
 
 from yanxi.graph import inputs
@@ -9,7 +8,7 @@ from yanxi.model import paths
 from yanxi.model.diagnostics import Diagnostic, has_errors, tally
 from yanxi.model.errors import UserError
 from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.checking import as_report, require_modules, with_children
+from yanxi.tools.checking.findings import absent_from, as_report, require_modules, with_children
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.service import Service
 from yanxi.workspace.workspace import Workspace
@@ -79,22 +78,6 @@ def diagnostics(call: Call, parameters: DiagnosticsParameters) -> Answer:
     lines += [f"fixed: {found.path}:{found.span.line} {found.code}" for found in fixed[:_MOST_FIXED_SHOWN]]
     data = {**as_report(count, new), "fixed": [found.as_json() for found in fixed], "cursor": cursor}
     return Answer("\n".join(lines), data, has_errors(now), new)
-
-
-def absent_from(known: Sequence[Diagnostic], found: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """Those of `found` that `known` lacks. One that only moved, or whose suggestion changed, is the same."""
-    remaining = Counter(map(_identity, known))
-    in_place = {(_identity(each), each.span) for each in known}
-    absent = []
-    for each in sorted(found, key=lambda each: (_identity(each), each.span) not in in_place):
-        remaining[_identity(each)] -= 1
-        if remaining[_identity(each)] < 0:
-            absent.append(each)
-    return sorted(absent, key=lambda each: each.order)
-
-
-def _identity(found: Diagnostic) -> tuple[str, str, str]:
-    return found.path, found.code, found.message.partition("; did you mean")[0]
 
 
 def _project_path(call: Call, given: str) -> str:

@@ -3,8 +3,7 @@ from yanxi.graph.modules import contract, require_module
 from yanxi.model.diagnostics import has_errors
 from yanxi.model.errors import listed
 from yanxi.rules.findings import module_diagnostics
-from yanxi.tools.module_read import ModuleParameters
-from yanxi.tools.tool import Answer, Call, tool
+from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 
 _KINDS = ("module", "local", "third-party", "standard", "unknown")
 _MOST_NAMES_OF_A_KIND = 40

@@ -6,8 +6,7 @@ from yanxi.model.contract_edits import set_status
 from yanxi.model.errors import listed
 from yanxi.rules.findings import module_diagnostics
 from yanxi.tools.memory_write import checked_text
-from yanxi.tools.module_read import ModuleParameters
-from yanxi.tools.tool import Answer, Call, tool
+from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 from yanxi.workspace.contracts import contract_text, require_contract
 from yanxi.workspace.memory import Memory
 from yanxi.workspace.writes import Transaction

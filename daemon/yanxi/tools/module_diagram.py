@@ -12,7 +12,7 @@ from yanxi.knowledge.diagram.selection import select
 from yanxi.knowledge.diagram.svg import svg
 from yanxi.model import paths
 from yanxi.model.errors import UserError
-from yanxi.tools.checking import require_modules
+from yanxi.tools.checking.findings import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.generated import marked, write_generated
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact

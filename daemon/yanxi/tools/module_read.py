@@ -6,15 +6,11 @@ from yanxi.knowledge.markdown import block
 from yanxi.knowledge.summary import summary
 from yanxi.model.diagnostics import tally
 from yanxi.rules.findings import module_diagnostics
-from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 from yanxi.workspace.reading import read_for_display
 
 _SOURCE_CHARACTERS = 2000
 _ROOM_FOR_ENTRIES = 3000
-
-
-class ModuleParameters(Parameters):
-    module: str
 
 
 @tool("read", "reads")

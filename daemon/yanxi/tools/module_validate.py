@@ -1,10 +1,9 @@
 from yanxi.model.diagnostics import has_errors, tally
 from yanxi.rules.findings import stage_of
-from yanxi.rules.rule import STAGES
-from yanxi.tools.checking import as_report
-from yanxi.tools.module_read import ModuleParameters
-from yanxi.tools.tool import Answer, Call, tool
-from yanxi.tools.validating import RUNTIME_STAGE, omissions, tests_in_brief, validate
+from yanxi.rules.rule import RUNTIME_STAGE, STAGES
+from yanxi.tools.checking.findings import as_report
+from yanxi.tools.checking.validating import omissions, tests_in_brief, validate
+from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 
 
 class ValidateParameters(ModuleParameters):

@@ -8,9 +8,9 @@ from yanxi.model.diagnostics import tally, worst_first
 from yanxi.model.errors import UserError, counted, listed
 from yanxi.rules.findings import all_diagnostics, stage_of
 from yanxi.rules.rule import RUNTIME_STAGE
-from yanxi.tools.baseline import chosen_base, compared_with
-from yanxi.tools.checking import require_modules
-from yanxi.tools.new_findings import new_since
+from yanxi.tools.checking.baseline import chosen_base, compared_with
+from yanxi.tools.checking.findings import require_modules
+from yanxi.tools.checking.new_findings import new_since
 from yanxi.tools.reviewing import sections
 from yanxi.tools.reviewing.patches import patches_since
 from yanxi.tools.tool import Answer, Call, Parameters, tool

@@ -30,6 +30,10 @@ class Parameters(BaseModel):
     project_dir: str = ""
 
 
+class ModuleParameters(Parameters):
+    module: str
+
+
 @dataclass(eq=False)
 class Client:
     """One editor, agent or command, for as long as it is connected."""

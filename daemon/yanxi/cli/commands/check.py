@@ -7,9 +7,9 @@ from yanxi.model.errors import UserError
 from yanxi.rules.findings import stage_of
 from yanxi.rules.rule import RUNTIME_STAGE
 from yanxi.server.session import Session
-from yanxi.tools.baseline import baseline_note, chosen_base, compared_with
-from yanxi.tools.checking import findings_of, require_modules
-from yanxi.tools.new_findings import new_since
+from yanxi.tools.checking.baseline import baseline_note, chosen_base, compared_with
+from yanxi.tools.checking.findings import findings_of, require_modules
+from yanxi.tools.checking.new_findings import new_since
 
 
 @command(

@@ -12,7 +12,7 @@ from yanxi.model.diagnostics import Diagnostic
 from yanxi.model.errors import UserError, counted
 from yanxi.rules.findings import all_diagnostics
 from yanxi.server.session import Session
-from yanxi.tools.feedback import Account, Conversation, conversation, errors_among
+from yanxi.tools.checking.feedback import Account, Conversation, conversation, errors_among
 from yanxi.tools.rendering import compact
 from yanxi.tools.tool import Answer, Call
 from yanxi.tools.write_lease import GRANTED, refusal

@@ -3,7 +3,7 @@ import argparse
 from yanxi.cli.command import call_of, command
 from yanxi.cli.report import REPORT_FORMATS, REPORT_OPTIONS, printable, report
 from yanxi.server.session import Session
-from yanxi.tools import validating
+from yanxi.tools.checking import validating
 
 
 @command(*REPORT_OPTIONS, formats=REPORT_FORMATS)

@@ -11,8 +11,7 @@ from yanxi.model.diagnostics import Diagnostic, worst_first
 from yanxi.model.errors import UserError
 from yanxi.rules.findings import all_diagnostics
 from yanxi.server.session import Session
-from yanxi.tools.checking import as_report
-from yanxi.tools.diagnostics import absent_from
+from yanxi.tools.checking.findings import absent_from, as_report
 from yanxi.workspace.overlay import Unsaved
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.workspaces import Workspaces

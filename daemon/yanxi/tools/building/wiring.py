@@ -11,7 +11,7 @@ from yanxi.languages.routers import Router, UnwirableError, router_of
 from yanxi.model import paths
 from yanxi.model.errors import counted, listed
 from yanxi.tools.building.creating import add_project_files, site_at
-from yanxi.tools.building.planning import handlers_of, plan
+from yanxi.tools.building.router_plan import handlers_of, plan
 from yanxi.tools.building.steps import BlockedError, Steps, require_sound
 from yanxi.workspace.generated import marked, write_generated
 

@@ -1,1 +1,1 @@
-"""The steps of `module_sync`."""
+"""Brings contracts in line with the source, for `module_sync`, `yanxi sync` and the editor."""

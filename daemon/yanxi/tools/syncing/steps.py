@@ -12,12 +12,13 @@ from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, contract, module_files, module_named
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model import contract_edits
+from yanxi.model.errors import listed
 from yanxi.model.json_edits import set_value
 from yanxi.rules.cross_module.calls import stale_calls, undeclared_calls
 from yanxi.rules.findings import diagnostics_in
 from yanxi.rules.rule import Declared
 from yanxi.rules.source.entries import undeclared_functions
-from yanxi.tools.baseline import needed_version
+from yanxi.tools.checking.baseline import needed_version
 from yanxi.tools.syncing.inference import type_reader
 from yanxi.workspace.additions import Item, described, is_uncalled
 
@@ -42,6 +43,28 @@ class Draft:
 
 
 Step = Callable[[Database, Declared, Draft], None]
+
+
+def sync_steps(dependencies: bool) -> list[Step]:
+    """All entries are settled before any call, since a call counts only if it reaches an entry."""
+    middle = [rename_or_drop_entries, add_entries, describe_entries, sync_calls]
+    if dependencies:
+        return [add_dependencies, *middle, drop_dependencies, raise_version]
+    return [*middle, raise_version]
+
+
+def left_undone(db: Database, module: Module) -> list[str]:
+    own, notes = contract(db, module.folder), []
+    undeclared = [
+        f"`{other.name}`"
+        for other in imported(db, module.folder)
+        if own and other.name not in own.dependencies
+    ]
+    if undeclared:
+        notes.append(f"`{module.name}` imports {listed(undeclared, 5)} undeclared; `dependencies` allows it.")
+    if unparsed := [path for path in module_files(db, module.folder) if inputs.facts(db, path).problem]:
+        notes.append(f"{listed(unparsed, 3)} did not parse, so `{module.name}` may not be fully synced.")
+    return notes
 
 
 def add_dependencies(db: Database, own: Declared, draft: Draft) -> None:
@@ -116,10 +139,6 @@ def drop_dependencies(db: Database, own: Declared, draft: Draft) -> None:
 def raise_version(db: Database, own: Declared, draft: Draft) -> None:
     if version := needed_version(db, own.module.folder):
         draft.edit(f"version {own.contract.version} -> {version}", contract_edits.set_version, version)
-
-
-def unparsed_files(db: Database, module: Module) -> list[str]:
-    return [path for path in module_files(db, module.folder) if inputs.facts(db, path).problem]
 
 
 def _extends_or_shortens(old: str, new: str) -> bool:

@@ -12,7 +12,7 @@ import msgspec
 from filelock import FileLock
 
 from yanxi.model.diagnostics import Diagnostic
-from yanxi.tools.diagnostics import absent_from
+from yanxi.tools.checking.findings import absent_from
 from yanxi.workspace.home import private_folder
 
 _SECONDS_KEPT = 14 * 24 * 3600

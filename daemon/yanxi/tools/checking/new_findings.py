@@ -10,8 +10,8 @@ from yanxi.model import paths
 from yanxi.model.diagnostics import Diagnostic
 from yanxi.model.errors import listed
 from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.baseline import Base
-from yanxi.tools.diagnostics import absent_from
+from yanxi.tools.checking.baseline import Base
+from yanxi.tools.checking.findings import absent_from
 from yanxi.tools.tool import Call
 from yanxi.workspace.ignoring import IGNORE_FILE
 from yanxi.workspace.past import graph_at, renames_since

@@ -10,17 +10,17 @@ from yanxi.graph.modules import Module, modules, require_module
 from yanxi.model.diagnostics import Diagnostic
 from yanxi.model.errors import UserError, counted, listed
 from yanxi.rules.findings import stage_of
+from yanxi.rules.rule import RUNTIME_STAGE
 from yanxi.rules.runtime.outcomes import Basis, Outcome, still_holds
 from yanxi.runtime.plan import has_tests, plan_for
 from yanxi.runtime.process import CancelledError
 from yanxi.runtime.runner import run
-from yanxi.tools.baseline import accept, baseline_note, chosen_base, compared_with
-from yanxi.tools.checking import findings_of, require_modules, with_children
-from yanxi.tools.lessons import record_failures
+from yanxi.tools.checking.baseline import accept, baseline_note, chosen_base, compared_with
+from yanxi.tools.checking.findings import findings_of, require_modules, with_children
+from yanxi.tools.checking.lessons import record_failures
 from yanxi.tools.tool import Call
 from yanxi.workspace.services.test_runs import TestRuns
 
-RUNTIME_STAGE = 5
 _BROKEN = Outcome(Basis(), unrun="not run: the contract is broken")
 _MOST_ATTEMPTS = 3
 

@@ -1,5 +1,6 @@
-"""What the tools that give a verdict have in common."""
+"""Chooses the findings that a verdict is about, and compares them with earlier ones."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -42,3 +43,19 @@ def findings_of(db: Database, chosen: Sequence[Module]) -> Sequence[Diagnostic]:
 
 def as_report(module_count: int, found: Sequence[Diagnostic]) -> dict[str, Any]:
     return {"modules": module_count, "diagnostics": [diagnostic.as_json() for diagnostic in found]}
+
+
+def absent_from(known: Sequence[Diagnostic], found: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """Those of `found` that `known` lacks. One that only moved, or whose suggestion changed, is the same."""
+    remaining = Counter(map(_identity, known))
+    in_place = {(_identity(each), each.span) for each in known}
+    absent = []
+    for each in sorted(found, key=lambda each: (_identity(each), each.span) not in in_place):
+        remaining[_identity(each)] -= 1
+        if remaining[_identity(each)] < 0:
+            absent.append(each)
+    return sorted(absent, key=lambda each: each.order)
+
+
+def _identity(found: Diagnostic) -> tuple[str, str, str]:
+    return found.path, found.code, found.message.partition("; did you mean")[0]

@@ -1,0 +1,1 @@
+"""What the tools and commands that give a verdict share."""

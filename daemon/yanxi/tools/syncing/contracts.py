@@ -1,0 +1,107 @@
+"""Takes some contracts through the steps together, and writes them all or none."""
+
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+
+from yanxi.graph import inputs
+from yanxi.graph.incremental import Database
+from yanxi.graph.modules import Module, modules, require_module
+from yanxi.model import paths
+from yanxi.model.errors import UserError, counted, listed
+from yanxi.model.json_edits import BOM, set_value, value_at
+from yanxi.model.positions import with_plain_line_ends
+from yanxi.model.reading import read_model
+from yanxi.model.test_cases import TestCases
+from yanxi.rules.declared import declared
+from yanxi.tools.checking.baseline import stage_snapshot
+from yanxi.tools.checking.findings import require_modules, with_children
+from yanxi.tools.syncing.steps import Draft, left_undone, sync_steps
+from yanxi.tools.tool import Answer, Call
+from yanxi.workspace.additions import Record, is_untouched
+from yanxi.workspace.contracts import contract_text, require_contract
+from yanxi.workspace.writes import Transaction
+
+_MOST_CHANGES_NAMED = 12
+
+
+def sync_modules(call: Call, names: Sequence[str], dependencies: bool, dry_run: bool) -> Answer:
+    """With no name, every module; one whose contract is broken is then skipped, and said to be."""
+    with call.fresh() as db:
+        require_modules(db)
+        named = [require_module(db, name) for name in names]
+        for module in named:
+            require_contract(db, module)
+        chosen = with_children(db, named) or list(modules(db).values())
+        transaction = Transaction(call.workspace.root)
+        drafts, notes = _drafts(db, transaction, chosen)
+        for step in sync_steps(dependencies):
+            _show_to_the_graph(call, drafts)
+            for draft in drafts:
+                if own := declared(db, draft.module.folder):
+                    step(db, own, draft)
+        _show_to_the_graph(call, drafts)
+        notes += [note for draft in drafts for note in left_undone(db, draft.module)]
+        changed = [draft for draft in drafts if draft.changes]
+        texts = {path: text for draft in changed for path, text in _edited_files(db, transaction, draft)}
+        diff = "".join(_diff(path, transaction.read_text(path), text) for path, text in texts.items())
+        if not dry_run:
+            for draft in drafts:
+                if draft.loses_schemas:
+                    copy = transaction.copy_to_trash(draft.module.contract_path)
+                    notes.append(f"Removed schemas are in {copy}.")
+                stage_snapshot(db, transaction, draft.module)
+            for path, text in texts.items():
+                transaction.write(path, text.encode())
+            transaction.commit()
+    lines = [f"{draft.module.name}: {listed(draft.changes, _MOST_CHANGES_NAMED)}" for draft in changed]
+    verdict = (
+        f"{'Would change' if dry_run else 'Changed'} {len(changed)} of {counted(len(chosen), 'contract')}."
+    )
+    text = "\n".join([verdict if changed else "Nothing to sync.", *notes, *lines, diff]).rstrip()
+    changes = {draft.module.name: draft.changes for draft in changed}
+    data = {"changes": changes, "notes": notes, "diff": diff, "dry_run": dry_run}
+    return Answer(text, data, failed=len(drafts) < len(chosen))
+
+
+def _drafts(db: Database, transaction: Transaction, chosen: list[Module]) -> tuple[list[Draft], list[str]]:
+    recorded = [each for each in Record(transaction.root).load() if is_untouched(db, each)]
+    drafts, notes = [], []
+    for module in chosen:
+        try:
+            require_contract(db, module)
+        except UserError as error:
+            notes.append(f"Skipped `{module.name}`: {error}")
+            continue
+        on_save = {a.item.name for a in recorded if a.folder == module.folder and not a.item.dependency}
+        drafts.append(Draft(transaction.root, module, contract_text(db, transaction, module), on_save))
+    return drafts, notes
+
+
+def _show_to_the_graph(call: Call, drafts: list[Draft]) -> None:
+    """As unsaved text, which stays in view until the workspace is next asked for something."""
+    edited = {draft.module.contract_path: _plain(draft.text) for draft in drafts if draft.changes}
+    with call.workspace.fresh(edited):
+        pass
+
+
+def _edited_files(db: Database, transaction: Transaction, draft: Draft) -> Iterator[tuple[str, str]]:
+    """The contract, and the test cases if one names an entry that was renamed."""
+    yield draft.module.contract_path, draft.text
+    path = paths.join(draft.module.folder, paths.TEST_CASES_FILE)
+    document = inputs.json_document(db, path) if draft.new_names else None
+    if document and read_model(TestCases, document).value:
+        before = text = transaction.read_text(path)
+        for index, case in enumerate(value_at(text, ("cases",)) or ()):
+            if new := draft.new_names.get(case.get("entry")):
+                text = set_value(text, ("cases", index, "entry"), new)
+        if text != before:
+            yield path, text
+
+
+def _diff(path: str, *texts: str) -> str:
+    old, new = (_plain(text).removesuffix("\n").split("\n") for text in texts)
+    return "".join(f"{line}\n" for line in unified_diff(old, new, f"a/{path}", f"b/{path}", n=1, lineterm=""))
+
+
+def _plain(text: str) -> str:
+    return with_plain_line_ends(text.removeprefix(BOM))
