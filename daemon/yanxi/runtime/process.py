@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from yanxi.languages.harness import REPLY_PREFIX, RuntimeMissingError
+from yanxi.runtime.group import Group
 
 MOST_OUTPUT_MEGABYTES = 8
 """Of what one call prints, and of its reply."""
@@ -82,7 +83,7 @@ class Child:
         except OSError as error:
             raise RuntimeMissingError(f"`{command[0]}` cannot be started: {error.strerror}") from error
         self.pid = self._process.pid
-        self._guard = _guard(self.pid)
+        self._group = Group(self.pid)
         cancellation.child = self
         self._readers = [
             _in_thread(self._read_replies, self._process.stdout),
@@ -128,12 +129,11 @@ class Child:
         """End it and all that it started."""
         if self._is_ended:
             return
+        # On Windows, a process may have been started before its parent joined the group.
         if thoroughly or os.name == "nt":
             self._kill_strays()
         self.kill_group()
-        if self._guard:
-            with self._guard:
-                self._guard.kill()
+        self._group.close()
         self._process.wait()
         self._is_ended = True
         for reader in self._readers:
@@ -145,9 +145,8 @@ class Child:
             self._process.stdin.close()
 
     def kill_group(self) -> None:
-        with suppress(OSError):
-            if not self._is_ended:
-                os.killpg(self.pid, signal.SIGKILL) if os.name != "nt" else self._process.kill()
+        if not self._is_ended:
+            self._group.kill()
 
     def _next(self, seconds: float, on_tick: Callable[[], object] | None) -> bytes | None:
         """A reply, or None once the process has exited."""
@@ -221,22 +220,6 @@ class Child:
             self._printed = (self._printed + printed)[-_KEPT_BYTES:]
             self._printed_count += len(printed)
             self._is_flooding |= self._printed_count >= MOST_OUTPUT_MEGABYTES << 20
-
-
-def _guard(group: int) -> subprocess.Popen[bytes] | None:
-    """A shell that ends a process group once its input closes, as it does however Yanxi dies."""
-    # A machine with no shell, such as Windows, still runs the tests.
-    with suppress(OSError):
-        return subprocess.Popen(
-            ["/bin/sh", "-c", f"read line; kill -s KILL -- -{group}"],
-            cwd=os.sep,
-            env={},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-    return None
 
 
 def _in_thread(work: Callable[[Any], None], argument: object) -> threading.Thread:
