@@ -20,6 +20,7 @@ prints is kept only to explain a failure. A reply holds one of:
 and, where the harness can tell:
 
     crashed   true if `raised` is an accident, such as a missing key, and not a deliberate refusal
+    broken    true if `raised` would befall any input, as a failed import or an undefined name does
     trace     [[file, line], ...] of `raised`, innermost first
     ms        how long the call took; without it Yanxi times the round trip
     bytes     how much memory the call allocated, where the request has "memory": true

@@ -79,7 +79,12 @@ def _unseen_difference(expected: Any, actual: Any) -> str:
 
 def _answer_faults(trial: Trial, reply: Reply) -> Iterator[Fault]:
     error = _error_in(reply)
-    if trial.kind == "invalid":
+    if reply.get("broken") and "error" not in _keys(trial.expected):
+        wants_refusal = trial.kind == "invalid" or trial.expects_error
+        yield Fault(
+            "test-failed", f"is broken, and did not refuse the input: it {error}" if wants_refusal else error
+        )
+    elif trial.kind == "invalid":
         if not error:
             yield Fault("test-failed", "is `strict`, but did not refuse it")
     elif trial.expects_error:

@@ -146,7 +146,26 @@ class Caller:
             trace.insert(0, [error.filename, error.lineno])
         crashed = not is_deliberate or isinstance(error, (AssertionError, NotImplementedError))
         text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
-        return {"raised": text[:2000], "crashed": crashed, "trace": trace[:50]}
+        if trace[0][0] == __file__ and not isinstance(error, ImportError):
+            return {"fault": f"could not be run: {text[:2000]}"}
+        return {"raised": text[:2000], "crashed": crashed, "broken": is_broken(error), "trace": trace[:50]}
+
+
+def is_broken(error: Exception) -> bool:
+    """Whether the code lacks something that it names, or a file that it imports does not load."""
+    codes, step = [], error.__traceback__
+    while step:
+        codes.append(step.tb_frame.f_code)
+        step = step.tb_next
+    # Text that `eval` runs has a name such as `<string>`, and may well be the input.
+    in_files = [code for code in codes if not code.co_filename.startswith("<")]
+    if isinstance(error, ImportError) or any(code.co_name == "<module>" for code in in_files):
+        return True
+    if isinstance(error, SyntaxError):
+        return (error.filename or "").endswith(".py") and os.path.isfile(error.filename or "")
+    if isinstance(error, AttributeError):
+        return str(error).startswith(("module '", "partially initialized module '"))
+    return isinstance(error, NameError) and codes[-1] in in_files
 
 
 def find(module: str, dotted: str) -> Any:

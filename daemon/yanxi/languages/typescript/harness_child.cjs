@@ -10,6 +10,10 @@ const { inspect } = require("node:util");
 
 const MOST_ITEMS = 100000;
 const ACCIDENTS = ["TypeError", "RangeError", "ReferenceError", "SyntaxError", "URIError", "AssertionError"];
+const LOADER = /node:internal\/modules\//;
+const NOT_LOADED = /MODULE_NOT_FOUND|^ERR_(PACKAGE_|REQUIRE_|UNKNOWN_FILE_EXTENSION|UNSUPPORTED_DIR_IMPORT)/;
+// A bare name, or an import as a compiler writes it. `input.name.trim` is about the input instead.
+const NO_SUCH_FUNCTION = /^([\w$]+|\(0 ?, [\w$.]+\)|import_[\w$]+\.[\w$]+) is not a (function|constructor)/;
 
 /** The harness's own complaint, which no case can expect. */
 class Fault extends Error {}
@@ -108,7 +112,19 @@ function describe(error) {
   const places = String(error.stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Z]:\\).*?):(\d+)\b/gm);
   const trace = [...places].map(([, file, line]) => [pathOf(file), Number(line)]);
   const crashed = ACCIDENTS.includes(error.name) && !isThrowStatement(trace[0]);
-  return { raised: `${error.name}: ${error.message}`.slice(0, 2000), crashed, trace };
+  const raised = `${error.name}: ${error.message}`.slice(0, 2000);
+  if (trace[0]?.[0] === __filename && crashed) return { fault: `could not be run: ${raised}` };
+  return { raised, crashed, broken: isBroken(error, trace), trace };
+}
+
+/** Whether the code lacks something that it names, or a file that it imports does not load. */
+function isBroken(error, trace) {
+  const frames = String(error.stack).split("\n").filter((line) => /^\s+at /.test(line));
+  if (frames.some((frame) => LOADER.test(frame)) || NOT_LOADED.test(String(error.code))) return true;
+  if (error.name === "TransformError") return true;
+  // Text that `eval` runs may well be the input.
+  if (/\beval\b/.test(frames[0] ?? "") || isThrowStatement(trace[0])) return false;
+  return error.name === "ReferenceError" || NO_SUCH_FUNCTION.test(error.message);
 }
 
 function pathOf(file) {
