@@ -19,6 +19,7 @@ from yanxi.tools.checking.baseline import needed_version
 
 INPUT = "interface.entries.reserve.input_schema"
 OUTPUT = "interface.entries.reserve.output_schema"
+STORE = "source/modules/store/module.json"
 BROKEN = ["breaking-change", "downstream-break"]
 
 
@@ -165,6 +166,31 @@ def test_a_module_keeps_its_past_through_a_move_or_a_new_name(shop):
     assert [(each.code, each.path) for each in stage_six(shop)] == [
         ("breaking-change", "source/modules/store/module.json")
     ]
+
+
+def move_and_rename(project):
+    edit(project, "name", "store")
+    (project.root / "source/modules/stock").rename(project.root / "source/modules/store")
+    (project.root / "source/modules/store/stock.py").rename(project.root / "source/modules/store/store.py")
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_a_module_that_keeps_its_description_keeps_its_past_through_both(project, in_git):
+    write_shop(project, commit=in_git).call("module_validate", module="stock", run_tests=False)
+    move_and_rename(project)
+    assert codes(project) == []
+    edit(project, f"{INPUT}.required", ["sku", "count"], STORE)
+    assert [(each.code, each.severity, each.path) for each in stage_six(project)] == [
+        ("breaking-change", "error", STORE)
+    ]
+
+
+def test_a_past_that_cannot_be_followed_is_said_to_be_lost(shop):
+    edit(shop, "interface.description", "Counts what is on the shelves.")
+    move_and_rename(shop)
+    (found,) = stage_six(shop)
+    assert "`stock` was deleted" in found.message
+    assert "If it became a new module (`store`), that was not compared with it" in found.message
 
 
 def test_a_deleted_module_is_said_until_it_is_committed(shop):

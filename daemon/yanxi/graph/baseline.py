@@ -1,14 +1,14 @@
 """What each module promises now, and what it promised at the baseline: a commit, or else a snapshot."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database, Input, query
-from yanxi.graph.modules import contract_reading, may_be_hidden, module_at, module_named
+from yanxi.graph.modules import contract, may_be_hidden, module_at, module_named, modules
 from yanxi.model import paths
 from yanxi.model.contract import Contract
 from yanxi.model.json_document import Document, JsonDocument, read_json
@@ -65,15 +65,34 @@ def promises_in(folder: str, contract: Contract, read: Callable[[str], JsonDocum
 @query
 def promised_now(db: Database, folder: str) -> Promises | None:
     """None where the contract is missing or broken."""
-    reading = contract_reading(db, folder)
-    if not reading or not reading.value:
-        return None
-    return promises_in(folder, reading.value, lambda path: inputs.json_document(db, path))
+    own = contract(db, folder)
+    return promises_in(folder, own, lambda path: inputs.json_document(db, path)) if own else None
 
 
 @query
 def promised_before(db: Database, folder: str) -> Promises | None:
-    """None for a new module. A module keeps its past through a move, or through a new name."""
+    """None for a new module. A module keeps its past through a move, a new name, or both."""
+    return _own_past(db, folder) or _inheritances(db).get(folder)
+
+
+@query
+def deleted_modules(db: Database) -> tuple[Promises, ...]:
+    """Those of the commit that are gone, and were neither moved nor renamed."""
+    inherited = _inheritances(db).values()
+    return tuple(former for former in _gone(db) if former not in inherited) if _is_in_git(db) else ()
+
+
+def without_baseline(db: Database) -> list[str]:
+    """The names of the modules that promise something, and have no past to be compared with."""
+    return [now.contract.name for now in _newcomers(db) if now.folder not in _inheritances(db)]
+
+
+def snapshot_path(name: str) -> str:
+    return f"{paths.SNAPSHOTS_FOLDER}/{name}.json"
+
+
+def _own_past(db: Database, folder: str) -> Promises | None:
+    """What was promised under the module's name, or else in its folder."""
     module = module_at(db, folder)
     if module is None:
         return None
@@ -88,21 +107,49 @@ def promised_before(db: Database, folder: str) -> Promises | None:
 
 
 @query
-def deleted_modules(db: Database) -> tuple[Promises, ...]:
-    """Those of the commit that are gone, and were neither moved nor renamed."""
-    globs = [glob.split("/") if glob else [] for glob in inputs.config(db).modules]
-    return tuple(
-        former
-        for name, former in _displaced(db).items()
-        if not module_named(db, name)
-        and not may_be_hidden(db, name)
-        and not module_at(db, former.folder)
-        and any(_fits(former.folder.split("/") if former.folder else [], glob) for glob in globs)
-    )
+def _inheritances(db: Database) -> dict[str, Promises]:
+    """By folder, the past of each module that was moved and renamed at once.
+
+    Entries prove nothing, since many modules have just a `handler`. A description that only one departed
+    module and one new module have does.
+    """
+    departed = _by_own_purpose(former for former in _gone(db) if not former.are_empty)
+    arrived = _by_own_purpose(_newcomers(db)) if departed else {}
+    return {now.folder: departed[purpose] for purpose, now in arrived.items() if purpose in departed}
 
 
-def snapshot_path(name: str) -> str:
-    return f"{paths.SNAPSHOTS_FOLDER}/{name}.json"
+def _by_own_purpose(candidates: Iterable[Promises]) -> dict[str, Promises]:
+    """Without those whose description is empty or shared."""
+    found: dict[str, list[Promises]] = {}
+    for each in candidates:
+        found.setdefault(each.contract.purpose, []).append(each)
+    return {purpose: alike[0] for purpose, alike in found.items() if purpose and len(alike) == 1}
+
+
+def _newcomers(db: Database) -> Iterator[Promises]:
+    for folder in modules(db):
+        if (now := promised_now(db, folder)) and not now.are_empty and not _own_past(db, folder):
+            yield now
+
+
+@query
+def _gone(db: Database) -> tuple[Promises, ...]:
+    """The baseline's modules of which neither the name nor the folder is left."""
+    if _is_in_git(db):
+        globs = [glob.split("/") if glob else [] for glob in inputs.config(db).modules]
+        return tuple(
+            former
+            for name, former in _displaced(db).items()
+            if _is_unclaimed(db, name)
+            and not module_at(db, former.folder)
+            and any(_fits(former.folder.split("/") if former.folder else [], glob) for glob in globs)
+        )
+    names = (name.removesuffix(".json") for name in sorted(inputs.listing(db, paths.SNAPSHOTS_FOLDER)))
+    return tuple(filter(None, (_snapshot(db, "", name) for name in names if _is_unclaimed(db, name))))
+
+
+def _is_unclaimed(db: Database, name: str) -> bool:
+    return not module_named(db, name) and not may_be_hidden(db, name)
 
 
 def _snapshot(db: Database, folder: str, name: str) -> Promises | None:
@@ -110,8 +157,8 @@ def _snapshot(db: Database, folder: str, name: str) -> Promises | None:
     if not found or not isinstance(found.value, dict):
         return None
     kept = {key: found.value.get(key) for key in ("version", "interface")}
-    contract = read_model(Contract, JsonDocument("", {"name": name, "status": "active", **kept})).value
-    return promises_in(folder, contract, lambda path: inputs.json_document(db, path)) if contract else None
+    former = read_model(Contract, JsonDocument("", {"name": name, "status": "active", **kept})).value
+    return promises_in(folder, former, lambda path: inputs.json_document(db, path)) if former else None
 
 
 @query
@@ -134,8 +181,8 @@ def _committed_json(db: Database, path: str) -> JsonDocument | None:
 @query
 def _committed(db: Database, folder: str) -> Promises | None:
     found = _committed_json(db, paths.join(folder, paths.CONTRACT_FILE))
-    contract = read_model(Contract, found).value if found else None
-    return promises_in(folder, contract, lambda path: _committed_json(db, path)) if contract else None
+    former = read_model(Contract, found).value if found else None
+    return promises_in(folder, former, lambda path: _committed_json(db, path)) if former else None
 
 
 @query

@@ -1,7 +1,7 @@
 import json
 from collections.abc import Iterator
 
-from yanxi.graph.baseline import deleted_modules
+from yanxi.graph.baseline import deleted_modules, without_baseline
 from yanxi.graph.incremental import Database, Index
 from yanxi.graph.modules import modules
 from yanxi.model import paths
@@ -78,6 +78,9 @@ def _deleted(db: Database) -> Iterator[Finding]:
             message = (
                 f"the module `{name}` was deleted, and with it {names}; restore it, or commit the deletion"
             )
+            if uncompared := without_baseline(db):
+                successors = listed((f"`{each}`" for each in uncompared), 3)
+                message += f". If it became a new module ({successors}), that was not compared with it"
             severity: Severity = "warning" if former.contract.status == "active" else "info"
             path = paths.join(former.folder, paths.CONTRACT_FILE)
             yield Finding(path, START_OF_FILE, message, data={"deleted": name}, severity=severity)
