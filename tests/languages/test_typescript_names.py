@@ -216,6 +216,28 @@ CASES = {
         import nameless from "./shop/modern";
         import { Item, types, hold, Box, gone } from "./shop/modern";  <<< symbol-missing(gone)
     """,
+    "a bare name is lost only where an importer shows it": """
+        --- shop/index.ts
+        export * from "./totals";
+        export * from "./other";
+        --- shop/totals.ts
+        export function withVat() {}
+        export class Basket {}
+        export const bill = () => withTax();  <<< symbol-missing(withTax)
+        export const cart: Cart = null;  <<< symbol-missing(Cart)
+        export const other = (withTax: any) => [withTax(), gtag(), fetch("/")];
+        --- shop/other.ts
+        import withTax from "withTax";
+        declare function Cart(): void;
+        withTax(), Cart();
+        --- shop/unasked.ts
+        export const bill = () => withTax();
+        --- app.ts
+        import { withTax } from "./shop";  <<< symbol-missing(withTax)
+        import type { Cart } from "./shop/totals";  <<< symbol-missing(Cart)
+        // @ts-expect-error
+        import { gtag } from "./shop/totals";
+    """,
     "broken code": """
         --- shop/broken.ts
         export function ( {  <<< source-unparsed

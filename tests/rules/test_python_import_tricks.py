@@ -35,6 +35,55 @@ CASES = {
         from shop import stock
         stock.__getattribute__("reserve")
     """,
+    "a decorator or a base class that gives names to the module that uses it": """
+        --- shop/bases.py
+        import sys
+        class Backend:
+            @staticmethod
+            def export(cls):
+                setattr(sys.modules[cls.__module__], "Canvas", cls.Canvas)
+                return cls
+            @staticmethod
+            def mark(cls):
+                setattr(cls, "marked", True)
+                return cls
+        class Plugin:
+            def __init_subclass__(cls):
+                module = sys.modules[cls.__module__]
+                setattr(module, "instance", cls())
+        --- shop/agg.py
+        from shop.bases import Backend
+        @Backend.export
+        class Agg(Backend):
+            Canvas = object
+        --- shop/front.py
+        from shop.agg import *
+        --- shop/csv.py
+        from shop import bases
+        class Csv(bases.Plugin): ...
+        --- shop/plain.py
+        from shop.bases import Backend, Plugin
+        @Backend.mark
+        class Plain(Backend): ...
+        def later(cls): return Backend.export(cls)
+        --- app.py
+        from shop.agg import Canvas
+        from shop.front import Canvas
+        from shop.csv import instance
+        from shop.plain import Canvas  <<< symbol-missing(Canvas)
+    """,
+    "a bare name is lost only where an importer shows it": """
+        --- shop/totals.py
+        def with_vat(): ...
+        def bill(): return with_tax()  <<< symbol-missing(with_tax)
+        def other(with_tax): return with_tax(), _("set up by gettext"), rounded(), RATE, range(3)
+        --- app.py
+        from shop import totals
+        totals.with_tax()  <<< symbol-missing(with_tax)
+        totals.range  <<< symbol-missing(range)
+        totals.RATE = 2
+        if hasattr(totals, "rounded"): totals.rounded()
+    """,
     "a package that became a file": """
         --- app.py
         from shop.stock.api import reserve  <<< import-unresolved(shop.stock.api)

@@ -1,6 +1,6 @@
 """The names that a module offers, as its contract spells them, and the entries that it calls."""
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs, names, outlines
 from yanxi.graph.dependencies import imported
 from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database, query
@@ -23,7 +23,9 @@ def main_files(db: Database, folder: str) -> tuple[str, ...]:
     module = module_at(db, folder)
     if not module or not module.language:
         return ()
-    files = (path for unit in main_units(db, folder) for path in names.unit_files(db, module.language, unit))
+    files = (
+        path for unit in main_units(db, folder) for path in outlines.unit_files(db, module.language, unit)
+    )
     if module.language.unit_is_folder:
         return tuple(path for path in files if (file := source_file(db, path)) and not file.is_test)
     return tuple(files)
@@ -56,15 +58,13 @@ def offered(db: Database, folder: str) -> dict[str, Symbol]:
         return {}
     language, found = module.language, {}
     for main in main_units(db, folder):
-        units = [main]
-        for unit in units:
-            units += (star for star in names.star_units(db, language, unit) if star not in units)
-        outlines = [names.outline(db, path) for path in names.unit_files(db, language, main)]
-        listed = outlines[0].star_names if outlines else None
-        for name in (name for unit in units for name in names.offered_names(db, language, unit)):
+        units = outlines.through_stars(db, language, main)
+        files = [outlines.outline(db, path) for path in outlines.unit_files(db, language, main)]
+        listed = files[0].star_names if files else None
+        for name in (name for unit in units for name in outlines.offered_names(db, language, unit)):
             target = names.lookup(db, language, main, name)
             if isinstance(target, Symbol) and _is_own(db, folder, target):
-                spelt_out = outlines[0].exports is not None
+                spelt_out = files[0].exports is not None
                 public = spelt_out or (name[:1] != "_" and target.name in _public_names(db, target.path))
                 # A main file that is not a package's front imports its helpers without offering them.
                 at_home = language.unit_is_folder or spelt_out or target.path == main or _is_front(main)

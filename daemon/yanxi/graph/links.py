@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs, names, outlines
 from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.modules import read_files, source_file
 from yanxi.graph.targets import External, Missing, Symbol, Target, Unit
@@ -38,10 +38,10 @@ def links(db: Database, path: str) -> tuple[Link, ...]:
     if file is None:
         return ()
     found = []
-    for binding in names.outline(db, path).imports:
-        location = names.locate(db, file.language, paths.parent(path), binding.source)
+    for binding in outlines.outline(db, path).imports:
+        location = outlines.locate(db, file.language, paths.parent(path), binding.source)
         if location.kind == "project" and binding.name not in ("", EVERYTHING):
-            location = names.member_unit(db, file.language, location.unit, binding.name) or location
+            location = outlines.member_unit(db, file.language, location.unit, binding.name) or location
         found.append(Link(location, names.resolve_import(db, file.language, path, binding)))
     return tuple(found)
 

@@ -1,74 +1,28 @@
-"""Follows a name through imports and re-exports to what it means.
-
-Nothing here holds a position, so an edit that only moves text stops at `outline`.
-"""
+"""Follows a name through imports and re-exports to what it means."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database, query
+from yanxi.graph.outlines import (
+    Binding,
+    exports_of,
+    locate,
+    member_unit,
+    neighbours,
+    scope_of,
+    shared_name,
+    shared_names,
+    stand_in_of,
+    stars_passed_on,
+)
+from yanxi.graph.outlines import outline as outline
+from yanxi.graph.outlines import unit_files as unit_files
 from yanxi.graph.targets import External, Missing, Symbol, Target, Unit
-from yanxi.languages.language import Language, Location
+from yanxi.languages.language import Language
 from yanxi.model import paths
-from yanxi.model.facts import DECLARATION_ENDINGS, DEFAULT, EVERYTHING, WHOLE_UNIT, DefinitionKind, Export
+from yanxi.model.facts import DECLARATION_ENDINGS, DEFAULT, EVERYTHING, WHOLE_UNIT
 
 _LONGEST_REEXPORT_CHAIN = 60
-
-
-class Binding(NamedTuple):
-    """An import without its position."""
-
-    source: str
-    name: str
-    alias: str | None
-    top_level: bool
-    optional: bool
-
-
-class Outline(NamedTuple):
-    """The names in a file."""
-
-    defined: dict[str, DefinitionKind]
-    imports: tuple[Binding, ...]
-    exports: tuple[Export, ...] | None
-    star_names: tuple[str, ...] | None
-    open_ended: bool
-
-
-class Scope(NamedTuple):
-    """What a file's top-level imports bind."""
-
-    named: dict[str, tuple[Binding, ...]]
-    stars: tuple[Binding, ...]
-
-
-@query
-def outline(db: Database, path: str) -> Outline:
-    facts = inputs.facts(db, path)
-    return Outline(
-        {definition.name: definition.kind for definition in facts.definitions},
-        tuple(Binding(i.source, i.name, i.alias, i.top_level, i.optional) for i in facts.imports),
-        facts.exports,
-        facts.star_names,
-        facts.open_ended,
-    )
-
-
-@query
-def locate(db: Database, language: Language, folder: str, source: str) -> Location:
-    return language.locate(ProjectFiles(db), folder, source)
-
-
-@query
-def unit_files(db: Database, language: Language, unit: str) -> tuple[str, ...]:
-    return language.unit_files(ProjectFiles(db), unit)
-
-
-@query
-def member_unit(db: Database, language: Language, unit: str, name: str) -> Location | None:
-    return language.member_unit(ProjectFiles(db), unit, name)
 
 
 @query
@@ -108,31 +62,9 @@ def member(db: Database, language: Language, owner: Target, name: str) -> Target
     return owner if isinstance(owner, Missing) else _Search(db, language, remember=True).member(owner, name)
 
 
-def offered_names(db: Database, language: Language, unit: str) -> list[str]:
-    """The names that a unit spells out, without those that come through a star."""
-    names: list[str] = []
-    for path in unit_files(db, language, unit):
-        file = outline(db, path)
-        if file.exports is not None:
-            names += (export.name for export in file.exports if export.name not in (EVERYTHING, WHOLE_UNIT))
-        else:
-            names += (name for name in file.defined if "." not in name)
-            names += () if language.unit_is_folder else _scope(db, language, path).named
-    return list(dict.fromkeys(names))
-
-
-def star_units(db: Database, language: Language, unit: str) -> list[str]:
-    """The units of the project that a unit passes on wholesale."""
-    bindings = (
-        (path, star) for path in unit_files(db, language, unit) for star in _stars(db, language, path)
-    )
-    locations = (locate(db, language, paths.parent(path), star.source) for path, star in bindings)
-    return [location.unit for location in locations if location.kind == "project"]
-
-
 def _is_exported(db: Database, path: str, name: str) -> bool:
     """A name that a file lists among its exports is no built-in."""
-    export = _exports(db, path).get(name)
+    export = exports_of(db, path).get(name)
     return bool(export and export.local == name)
 
 
@@ -143,63 +75,6 @@ def _binds_unknown_names(db: Database, language: Language, path: str) -> bool:
         for binding in outline(db, path).imports
         if binding.alias is None
     )
-
-
-def _stars(db: Database, language: Language, path: str) -> tuple[Binding, ...]:
-    file = outline(db, path)
-    if file.exports is not None:
-        return tuple(file.imports[export.origin] for export in file.exports if export.name == EVERYTHING)
-    return () if language.unit_is_folder else _scope(db, language, path).stars
-
-
-@query
-def _scope(db: Database, language: Language, path: str) -> Scope:
-    named: dict[str, tuple[Binding, ...]] = {}
-    stars = []
-    file = outline(db, path)
-    for binding in dict.fromkeys(file.imports):
-        alias = binding.alias
-        if alias is None:
-            alias = locate(db, language, paths.parent(path), binding.source).name
-        if binding.top_level and alias:
-            named[alias] = (*named.get(alias, ()), binding)
-        elif binding.top_level and binding.name == EVERYTHING and file.exports is None:
-            stars.append(binding)
-    return Scope(named, tuple(stars))
-
-
-@query
-def _exports(db: Database, path: str) -> dict[str, Export]:
-    return {export.name: export for export in outline(db, path).exports or ()}
-
-
-@query
-def _stand_in(db: Database, language: Language, unit: str) -> Export | None:
-    """The export that takes the place of the unit as a whole."""
-    files = () if language.unit_is_folder else unit_files(db, language, unit)
-    return _exports(db, files[0]).get(WHOLE_UNIT) if files else None
-
-
-@query
-def _neighbours(db: Database, language: Language, path: str) -> tuple[str, ...]:
-    return language.scope_files(ProjectFiles(db), path)
-
-
-@query
-def _shared_names(db: Database, files: tuple[str, ...]) -> tuple[dict[str, Symbol], bool]:
-    """The definitions of files that share a scope, and whether there may be more."""
-    outlines = [(path, outline(db, path)) for path in reversed(files)]
-    symbols = {
-        name: Symbol(path, name, kind) for path, file in outlines for name, kind in file.defined.items()
-    }
-    return symbols, any(file.open_ended for _, file in outlines)
-
-
-@query
-def _shared_name(db: Database, files: tuple[str, ...], name: str) -> tuple[Symbol | None, bool]:
-    """One name at a time, so that a new definition disturbs only the files that use it."""
-    symbols, open_ended = _shared_names(db, files)
-    return symbols.get(name), open_ended
 
 
 class _Search:
@@ -237,7 +112,7 @@ class _Search:
     def in_file(self, path: str, name: str) -> Target:
         """What a top-level name means inside a file."""
         db, language = self._db, self._language
-        scope = _scope(db, language, path)
+        scope = scope_of(db, language, path)
         own, open_ended = self._defined(path, name)
         if bindings := scope.named.get(name):
             meanings = {self.through(path, binding) for binding in bindings}
@@ -266,22 +141,22 @@ class _Search:
             return External(f"{owner.name}.{name}")
         if not isinstance(owner, Symbol):
             return None
-        stand_in = _stand_in(self._db, self._language, owner.path)
-        if stand_in and stand_in.local == owner.name and name in _exports(self._db, owner.path):
+        stand_in = stand_in_of(self._db, self._language, owner.path)
+        if stand_in and stand_in.local == owner.name and name in exports_of(self._db, owner.path):
             return self.in_unit(owner.path, name)
         if stand_in or owner.kind in ("class", "interface", "type"):
             return self._defined(owner.path, f"{owner.name}.{name}")[0]
         return None
 
     def _whole(self, unit: str) -> Target:
-        if not _stand_in(self._db, self._language, unit):
+        if not stand_in_of(self._db, self._language, unit):
             return Unit(unit)
         target = self.in_unit(unit, WHOLE_UNIT)
         return Unit(unit) if target is None or isinstance(target, Missing) else target
 
     def _defined(self, path: str, name: str) -> tuple[Symbol | None, bool]:
         if self._language.unit_is_folder:
-            return _shared_name(self._db, _neighbours(self._db, self._language, path), name)
+            return shared_name(self._db, neighbours(self._db, self._language, path), name)
         file = outline(self._db, path)
         kind = file.defined.get(name)
         return Symbol(path, name, kind) if kind else None, file.open_ended
@@ -290,19 +165,19 @@ class _Search:
         db, language = self._db, self._language
         files = unit_files(db, language, unit)
         if language.unit_is_folder or not files:
-            symbols, open_ended = _shared_names(db, files)
+            symbols, open_ended = shared_names(db, files)
             return symbols.get(name) or (None if open_ended else Missing(unit, name))
         path = files[0]
         file = outline(db, path)
         if file.exports is None:
             target = self.in_file(path, name)
             return Missing(unit, name) if target == Missing(path, name) else target
-        export = _exports(db, path).get(name)
+        export = exports_of(db, path).get(name)
         if export is None:
             if path.endswith(DECLARATION_ENDINGS) and (name in file.defined or name == DEFAULT):
                 return self._defined(path, name)[0]
             otherwise = None if file.open_ended else Missing(unit, name)
-            return self._through_stars(path, _stars(db, language, path), name, otherwise)
+            return self._through_stars(path, stars_passed_on(db, language, path), name, otherwise)
         if export.origin >= 0:
             return self.through(path, file.imports[export.origin])
         if export.local == WHOLE_UNIT:

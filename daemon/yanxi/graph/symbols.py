@@ -7,7 +7,7 @@ from zlib import crc32
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database, Index
 from yanxi.graph.modules import home_of, read_files
-from yanxi.graph.names import outline
+from yanxi.graph.outlines import outline
 from yanxi.graph.targets import Symbol
 from yanxi.model import paths
 from yanxi.model.errors import closest

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs, outlines
 from yanxi.graph.dependencies import dependencies
 from yanxi.graph.incremental import Database
 from yanxi.graph.links import imports_of, links
@@ -55,7 +55,7 @@ def _imported_files(db: Database, file: SourceFile) -> Iterator[str]:
     for unit in sorted(
         {link.location.unit for link in links(db, file.path) if link.location.kind == "project"}
     ):
-        for path in names.unit_files(db, language, unit):
+        for path in outlines.unit_files(db, language, unit):
             # Importing a folder leaves out the tests that lie in it.
             if not (language.unit_is_folder and language.is_test(paths.basename(path))):
                 yield path

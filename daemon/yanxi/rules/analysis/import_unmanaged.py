@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs, outlines
 from yanxi.graph.dependencies import counted_imports, imported_module
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import links
@@ -43,5 +43,5 @@ def _unmanaged(db: Database, language: Language, path: str) -> dict[str, str]:
 
 @query
 def _first_with_code(db: Database, language: Language, unit: str) -> str | None:
-    files = ((path, inputs.facts(db, path)) for path in names.unit_files(db, language, unit))
+    files = ((path, inputs.facts(db, path)) for path in outlines.unit_files(db, language, unit))
     return next((p for p, facts in files if facts.definitions or facts.imports or facts.references), None)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs, outlines
 from yanxi.graph.incremental import Database
 from yanxi.graph.links import externals, meanings, uses
 from yanxi.graph.modules import SourceFile
@@ -56,7 +56,7 @@ def effects_in(db: Database, file: SourceFile) -> Iterator[tuple[Span, str, Effe
             yield use.span, *effects[use.target]
     yield from (found for found in _telling_methods(db, file) if found[0] not in known)
     # What `push` or `set` does to an imported object is that object's own business.
-    imported = {binding.alias for binding in names.outline(db, file.path).imports}
+    imported = {binding.alias for binding in outlines.outline(db, file.path).imports}
     writes = inputs.facts(db, file.path).global_writes
     yield from ((mark.span, mark.text, "globals") for mark in writes if mark.text not in imported)
 

@@ -1,15 +1,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from yanxi.graph import names
+from yanxi.graph import outlines
 from yanxi.graph.entries import calls, entries, entry_names, find_entry
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import targets, uses
-from yanxi.graph.modules import (
-    Module,
-    contract,
-    module_files,
-)
+from yanxi.graph.modules import Module, contract, module_files
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import closest, no_such
@@ -103,5 +99,5 @@ def unknown_entry(db: Database, module: str, entry: str, place: tuple[str, Span]
 def _may_use(db: Database, folder: str, symbol: Symbol) -> bool:
     files = module_files(db, folder)
     return any(symbol in targets(db, path) for path in files) or any(
-        names.outline(db, p).open_ended for p in files
+        outlines.outline(db, p).open_ended for p in files
     )

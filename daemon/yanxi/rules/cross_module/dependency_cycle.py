@@ -3,9 +3,7 @@ from collections.abc import Iterator
 
 from yanxi.graph.dependencies import build_order, crossings, dependencies, imported
 from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import (
-    Module,
-)
+from yanxi.graph.modules import Module
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import listed
 from yanxi.model.positions import START_OF_FILE

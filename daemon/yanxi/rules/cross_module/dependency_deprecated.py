@@ -2,10 +2,7 @@ from collections.abc import Iterator
 
 from yanxi.graph.dependencies import crossings
 from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import (
-    SourceFile,
-    contract,
-)
+from yanxi.graph.modules import SourceFile, contract
 from yanxi.model.diagnostics import Place, Severity
 from yanxi.rules.declared import declared
 from yanxi.rules.rule import Finding, file_rule

@@ -1,13 +1,10 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs, outlines
 from yanxi.graph.entries import find_entry
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definition
-from yanxi.graph.modules import (
-    Module,
-    module_files,
-)
+from yanxi.graph.modules import Module, module_files
 from yanxi.graph.targets import Missing, Symbol, Target
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import correction, no_such
@@ -57,7 +54,7 @@ def _lacks_method(db: Database, module: Module, interface: str, method: str) -> 
     spellings = module.language.spellings(method)
     files = module_files(db, module.folder)
     for path in files:
-        outline = names.outline(db, path)
+        outline = outlines.outline(db, path)
         if outline.open_ended or any(name.rpartition(".")[2] in spellings for name in outline.defined):
             return False
     return bool(files) and not _may_inherit(db, module, find_entry(db, module.folder, interface))

@@ -4,10 +4,7 @@ from fnmatch import fnmatchcase
 from yanxi.graph import inputs
 from yanxi.graph.dependencies import crossings
 from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import (
-    SourceFile,
-    module_at,
-)
+from yanxi.graph.modules import SourceFile, module_at
 from yanxi.model import paths
 from yanxi.model.diagnostics import Place
 from yanxi.rules.rule import Finding, file_rule

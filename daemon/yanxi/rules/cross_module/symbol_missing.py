@@ -1,21 +1,18 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from yanxi.graph import names
-from yanxi.graph.incremental import Database, Index, query
+from yanxi.graph import names, outlines
+from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import missing, targets, users, uses
-from yanxi.graph.modules import (
-    SourceFile,
-    read_files,
-    source_file,
-)
-from yanxi.graph.targets import Missing, Symbol, Target
+from yanxi.graph.losses import is_added_from_outside, stranded_names
+from yanxi.graph.modules import SourceFile
+from yanxi.graph.targets import External, Missing, Symbol, Target
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import did_you_mean
 from yanxi.model.facts import Reference
-from yanxi.model.positions import START_OF_FILE
+from yanxi.model.positions import START_OF_FILE, Span
 from yanxi.rules.declared import defined_at
 from yanxi.rules.rule import Finding, file_rule
 
@@ -28,41 +25,49 @@ def symbol_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
     """A name is imported from, or used through, a project file that does not have it.
 
     This is what a rename or a deletion leaves behind. Each import and each use is marked, in tests and
-    loose files too. Methods reached through an instance are not checked, and nothing is reported missing
-    from a file that does not parse or that makes its names at run time.
+    loose files too. Outside Go a bare name may be a global, so those in the file that lost the name are
+    marked only while another file still asks for it. Methods reached through an instance are not checked.
+    Nothing is reported missing from a file that does not parse, that makes its names at run time, or that
+    is given names by a decorator.
 
         from shop.stock import reserve        # renamed to `reserve_items`
 
     Take the suggested name, or restore the old one. No contract needs to change.
     """
+    language = file.language
     for use in uses(db, file.path, missing(db, file.path)):
         target = use.target
-        if isinstance(target, Missing) and not use.site.optional and not _assigners(db, target):
-            language = file.language
-            # Inside a Go package, a bare name is missing from the whole package and not from one file.
-            unit = (
-                paths.parent(file.path)
-                if language.unit_is_folder and target.unit == file.path
-                else target.unit
-            )
-            suggestion = _likely_new_name(db, language, unit, target.name)
-            message = (
-                f"`{target.name}` is not defined in {unit or 'the root package'}{did_you_mean(suggestion)}"
-            )
-            related = defined_at(db, names.lookup(db, language, unit, suggestion)) if suggestion else ()
-            home = next(iter(names.unit_files(db, language, unit)), file.path)
-            data = {"name": target.name, "suggestion": suggestion, "file": home}
-            yield Finding(
-                file.path, use.span, message, related or (Place(home, START_OF_FILE, "not in here"),), data
-            )
+        if (
+            isinstance(target, Missing)
+            and not use.site.optional
+            and not is_added_from_outside(db, language, target)
+        ):
+            yield _finding(db, file, use.span, target)
+    for use in uses(db, file.path, stranded_names(db, language, file.path)):
+        if isinstance(use.target, External) and isinstance(use.site, Reference) and not use.site.optional:
+            yield _finding(db, file, use.span, Missing(file.path, use.target.name))
+
+
+def _finding(db: Database, file: SourceFile, span: Span, target: Missing) -> Finding:
+    language = file.language
+    # Inside a Go package, a bare name is missing from the whole package and not from one file.
+    unit = paths.parent(file.path) if language.unit_is_folder and target.unit == file.path else target.unit
+    suggestion = _likely_new_name(db, language, unit, target.name)
+    message = f"`{target.name}` is not defined in {unit or 'the root package'}{did_you_mean(suggestion)}"
+    related = defined_at(db, names.lookup(db, language, unit, suggestion)) if suggestion else ()
+    home = next(iter(outlines.unit_files(db, language, unit)), file.path)
+    data = {"name": target.name, "suggestion": suggestion, "file": home}
+    return Finding(file.path, span, message, related or (Place(home, START_OF_FILE, "not in here"),), data)
 
 
 @query
 def _likely_new_name(db: Database, language: Language, unit: str, lost: str) -> str | None:
     """Judged from the present alone, so that a cold run agrees: a new name is one that nothing uses yet."""
-    units = [unit, *names.star_units(db, language, unit)]
+    units = [unit, *outlines.star_units(db, language, unit)]
     scores, unused = {}, []
-    for name in sorted({name for each in units for name in names.offered_names(db, language, each)} - {lost}):
+    for name in sorted(
+        {name for each in units for name in outlines.offered_names(db, language, each)} - {lost}
+    ):
         target = names.lookup(db, language, unit, name)
         if isinstance(target, Missing) or not _could_replace(language, lost, name, target):
             continue
@@ -86,17 +91,3 @@ def _could_replace(language: Language, lost: str, name: str, target: Target) -> 
     is_test = isinstance(target, Symbol) and language.is_test(paths.basename(target.path))
     same_case = name[0].isupper() == lost[0].isupper() or name.casefold() == lost.casefold()
     return same_case and not is_test and name not in ("main", "init", "default")
-
-
-def _assigned_from_outside(db: Database, path: str) -> dict[Target, bool]:
-    """The names that a file adds to another, as in `settings.DEBUG = True`, which Go does not allow."""
-    file = source_file(db, path)
-    found = uses(db, path, missing(db, path)) if file and not file.language.unit_is_folder else ()
-    return {
-        use.target: True
-        for use in found
-        if isinstance(use.site, Reference) and use.site.role == "write" and use.is_last
-    }
-
-
-_assigners = Index(read_files.groups, _assigned_from_outside)

@@ -5,11 +5,7 @@ from yanxi.graph.dependencies import crossings
 from yanxi.graph.entries import dotted_name, find_entry, offered
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import targets, uses
-from yanxi.graph.modules import (
-    SourceFile,
-    contract,
-    source_file,
-)
+from yanxi.graph.modules import SourceFile, contract, source_file
 from yanxi.graph.targets import Symbol, Target
 from yanxi.model.diagnostics import Place
 from yanxi.rules.declared import declared

@@ -2,10 +2,7 @@ import re
 from collections.abc import Iterator
 
 from yanxi.graph.incremental import Database, Index
-from yanxi.graph.modules import (
-    contract,
-    modules,
-)
+from yanxi.graph.modules import contract, modules
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import correction, no_such
 from yanxi.rules.cross_module.calls import unknown_entry

@@ -4,12 +4,7 @@ from yanxi.graph import inputs
 from yanxi.graph.dependencies import crossings, imported, imported_module
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import links
-from yanxi.graph.modules import (
-    SourceFile,
-    contract,
-    module_files,
-    module_names,
-)
+from yanxi.graph.modules import SourceFile, contract, module_files, module_names
 from yanxi.model.diagnostics import Place
 from yanxi.rules.declared import declared, declared_by_name, unknown_module
 from yanxi.rules.rule import Declared, Finding, contract_rule, file_rule

@@ -1,13 +1,11 @@
 from collections.abc import Iterator
 
-from yanxi.graph import names
+from yanxi.graph import outlines
 from yanxi.graph.entries import find_entry, main_files, offered
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definition
-from yanxi.graph.modules import (
-    contract,
-    module_files,
-)
+from yanxi.graph.losses import may_be_given_names
+from yanxi.graph.modules import contract, module_files
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import closest, did_you_mean
@@ -80,9 +78,11 @@ def undefined(db: Database, own: Declared, what: str, name: str, place: tuple[st
     target = find_entry(db, folder, name)
     if not isinstance(target, Missing) or not language or not module_files(db, folder):
         return []
+    if may_be_given_names(db, language, target.unit):
+        return []
     spare = undeclared_functions(db, folder)
     prefix, dot, last = name.rpartition(".")
-    near = closest(last, spare) or closest(last, names.offered_names(db, language, target.unit))
+    near = closest(last, spare) or closest(last, outlines.offered_names(db, language, target.unit))
     suggestion = (prefix + dot + near) if near and near != last else None
     if not suggestion and not dot and len(spare) == 1:
         suggestion = next(iter(spare))

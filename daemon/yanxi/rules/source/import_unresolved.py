@@ -1,11 +1,9 @@
 from collections.abc import Iterator
 
-from yanxi.graph import names
+from yanxi.graph import outlines
 from yanxi.graph.incremental import Database
 from yanxi.graph.links import imports_of
-from yanxi.graph.modules import (
-    SourceFile,
-)
+from yanxi.graph.modules import SourceFile
 from yanxi.model import paths
 from yanxi.rules.rule import Finding, file_rule
 
@@ -23,7 +21,9 @@ def import_unresolved(db: Database, file: SourceFile) -> Iterator[Finding]:
     """
     for item, link in imports_of(db, file.path):
         if link.location.kind == "unresolved" and not item.optional:
-            whole = names.locate(db, file.language, paths.parent(file.path), item.source).kind == "unresolved"
+            whole = (
+                outlines.locate(db, file.language, paths.parent(file.path), item.source).kind == "unresolved"
+            )
             span, name = (item.span, item.source) if whole else (item.name_span or item.span, item.name)
             yield Finding(
                 file.path, span, f"`{name}` leads to no file in the project; was it moved or deleted?"

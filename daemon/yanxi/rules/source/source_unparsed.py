@@ -2,9 +2,7 @@ from collections.abc import Iterator
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
-from yanxi.graph.modules import (
-    SourceFile,
-)
+from yanxi.graph.modules import SourceFile
 from yanxi.rules.rule import Finding, file_rule
 
 

@@ -3,12 +3,7 @@ from collections.abc import Iterator
 from yanxi.graph.entries import main_files
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import languages
-from yanxi.graph.modules import (
-    Module,
-    contract_reading,
-    module_files,
-    modules_named,
-)
+from yanxi.graph.modules import Module, contract_reading, module_files, modules_named
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import no_such
 from yanxi.model.positions import START_OF_FILE

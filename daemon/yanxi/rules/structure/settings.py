@@ -3,10 +3,7 @@ from collections.abc import Iterator
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
-from yanxi.graph.modules import (
-    contract_reading,
-    modules,
-)
+from yanxi.graph.modules import contract_reading, modules
 from yanxi.model import paths
 from yanxi.model.errors import correction, did_you_mean, no_such
 from yanxi.model.positions import START_OF_FILE
