@@ -1,13 +1,16 @@
 import json
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from mcp import MCPError
 
 from tests.support.agent import agent
 from tests.support.processes import YANXI, daemons, wait_for
-from yanxi.server.manifest import VERSION_KEY
+from yanxi.server import wire
+from yanxi.server.manifest import MANIFEST_PATH, VERSION_KEY, read_manifest
+from yanxi.server.mcp_manifest import manifest_text
 from yanxi.tools.registry import tools
 
 
@@ -33,22 +36,24 @@ def started(project, *options):
     return subprocess.Popen([*YANXI, "mcp", *options], cwd=project.root, **pipes)
 
 
-def test_the_manifest_says_what_the_daemon_would(shop, private_home):
-    for version in ("2024-11-05", "2025-06-18", "2026-07-28"):
-        for options in ((), ("--read-only",)):
-            for manifest in private_home.glob("manifests/*.json"):
-                manifest.write_text("[damaged")
-            with started(shop, *options) as relay:
-                from_daemon = ask(relay, opening(version))
-            assert all(
-                version in json.loads(path.read_text()) for path in private_home.glob("manifests/*.json")
-            )
-            with started(shop, *options) as relay:
-                assert ask(relay, opening(version)) == from_daemon
+def test_the_shipped_manifest_is_current():
+    assert Path(MANIFEST_PATH).read_text("utf-8") == manifest_text(), "run `python -m yanxi.cli.manual docs`"
 
 
-def test_after_setup_the_tool_list_does_not_wait_for_the_daemon(shop, private_home):
-    assert shop.run("setup", "codex").returncode == 0
+@pytest.mark.parametrize("read_only", [False, True])
+def test_the_manifest_says_what_the_daemon_would(shop, private_home, read_only):
+    assert shop.run("start").returncode == 0
+    (folder,) = private_home.glob("daemons/*")
+    for version in read_manifest(read_only):
+        with wire.dial(str(folder)) as connection, connection.makefile("rw", encoding="utf-8") as lines:
+            connection.sendall(wire.greeting("mcp", str(shop.root), read_only=read_only))
+            from_daemon = ask(SimpleNamespace(stdin=lines, stdout=lines), opening(version))
+        with started(shop, *["--read-only"] * read_only) as relay:
+            assert ask(relay, opening(version)) == from_daemon
+
+
+def test_the_tool_list_does_not_wait_for_the_daemon(shop, private_home):
+    assert shop.run("check").returncode == 0
     (daemon,) = daemons(private_home)
     daemon.suspend()
     with started(shop) as relay:

@@ -16,6 +16,7 @@ from tests.support.commands import running
 from tests.support.editor import editor
 from tests.support.processes import daemons, stop_daemons, wait_for, yanxi
 from yanxi.server.listening import sole_listener
+from yanxi.workspace.home import installation
 
 STOCK = "source/modules/stock/stock.py"
 
@@ -43,10 +44,23 @@ def test_start_status_logs_and_stop(shop, private_home):
     assert f"pid {daemon.pid}" in shop.run("status").stdout
     assert "Started" in shop.run("logs").stdout
     [folder] = private_home.glob("daemons/*")
-    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700 or sys.platform == "win32"
     assert shop.run("stop").stdout == "Stopped 1 daemon.\n"
     assert status(shop.root)["running"] is False
     wait_for(lambda: not daemons(private_home))
+
+
+def test_a_new_daemon_clears_away_what_past_installations_left(shop, private_home):
+    for name in ("daemons/past/pid", "daemons/recent/pid", "manifests/past.json"):
+        (private_home / name).parent.mkdir(parents=True)
+        (private_home / name).write_text("0")
+    with sole_listener("running") as listener, listener.socket:
+        for name in ("past", "running"):
+            os.utime(private_home / "daemons" / name, (0, 0))
+        assert shop.run("check").returncode == 0
+        wait_for(lambda: not (private_home / "manifests").exists())
+        left = {folder.name for folder in private_home.glob("daemons/*")}
+        assert left == {"recent", "running", installation()} and listener.can_be_found
 
 
 def test_with_no_daemon_the_answer_is_the_same(shop, private_home):
@@ -164,7 +178,7 @@ def test_under_a_long_home_it_listens_on_loopback_and_asks_for_proof(shop, long_
 def test_stop_does_not_wait_for_a_successor_that_took_the_lock(tmp_path):
     with sole_listener("old") as listener:
         if listener.secret:
-            pytest.skip("the temporary folder's path is too long for a Unix socket")
+            pytest.skip("there is no Unix socket here")
         with listener.socket, running("stop", cwd=tmp_path) as stop:
             listener.socket.settimeout(120)
             with listener.socket.accept()[0] as connection, connection.makefile("rb") as lines:

@@ -1,11 +1,10 @@
 """The `yanxi` command. It hands its arguments to the daemon, and so imports next to nothing."""
 
+import _socket
 import os
-import socket
 import sys
-from io import BufferedReader
 
-from yanxi.cli.connecting import connect, greet
+from yanxi.cli.connecting import connect
 from yanxi.cli.terminal import Terminal
 from yanxi.server import wire
 
@@ -34,9 +33,11 @@ def run_anywhere(arguments: list[str], use_daemon: bool, terminal: Terminal, std
         connection = connect(start=may_start)
         if connection is None:
             break
-        with connection:
+        try:
             if (status := _run_remotely(connection, arguments, stdin, terminal)) is not None:
                 return status
+        finally:
+            connection.close()
     from yanxi.cli.in_process import run_here
 
     return run_here(arguments, stdin, terminal)
@@ -84,38 +85,25 @@ def _command_name(arguments: list[str]) -> str:
 
 
 def _run_remotely(
-    connection: socket.socket, arguments: list[str], stdin: str, terminal: Terminal
+    connection: _socket.socket, arguments: list[str], stdin: str, terminal: Terminal
 ) -> int | None:
     """None if the daemon died before the command had changed anything, so that it can be run again."""
     is_committed = False
-    folder = os.getcwd()
+    greeting = wire.greeting(
+        "command", os.getcwd(), arguments=arguments, columns=terminal.columns, stdin=stdin
+    )
     try:
-        greet(connection, "command", folder, arguments=arguments, columns=terminal.columns, stdin=stdin)
+        connection.sendall(greeting)
     except OSError:
         return None
-    with connection.makefile("rb") as frames:
-        while frame := _next_frame(frames):
-            channel, text = frame
-            if channel == wire.EXIT:
-                return int(text)
-            is_committed |= channel == wire.COMMITTED
-            terminal.receive(channel, text)
+    while frame := wire.next_frame(connection):
+        channel, text = frame
+        if channel == wire.EXIT:
+            return int(text)
+        is_committed |= channel == wire.COMMITTED
+        terminal.receive(channel, text)
     if is_committed:
         raise ConnectionError(
             "the daemon died while running this command; see `yanxi logs`, and run it again"
         )
     return None
-
-
-def _next_frame(frames: BufferedReader) -> tuple[bytes, str] | None:
-    try:
-        header = frames.read(wire.HEADER_BYTES)
-        length = int.from_bytes(header[1:])
-        payload = frames.read(length)
-    except OSError:
-        return None
-    return (
-        (header[:1], payload.decode())
-        if len(header) == wire.HEADER_BYTES and len(payload) == length
-        else None
-    )

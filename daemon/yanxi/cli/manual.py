@@ -1,4 +1,4 @@
-"""Writes the manual's generated pages: `python -m yanxi.cli.manual docs`."""
+"""Writes the manual's generated pages, and the MCP manifest: `python -m yanxi.cli.manual docs`."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,8 @@ from yanxi.cli.dispatch import commands
 from yanxi.knowledge.markdown import cell
 from yanxi.rules.registry import rules
 from yanxi.rules.rule import STAGES
+from yanxi.server.manifest import MANIFEST_PATH
+from yanxi.server.mcp_manifest import manifest_text
 from yanxi.tools.registry import tools
 
 _NOTE = "<!-- Written by `python -m yanxi.cli.manual docs`. -->"
@@ -66,4 +68,5 @@ def _usage(command: Command) -> str:
 
 if __name__ == "__main__":
     for name, text in pages().items():
-        Path(sys.argv[1], name).write_text(text, "utf-8")
+        Path(sys.argv[1], name).write_text(text, "utf-8", newline="\n")
+    Path(MANIFEST_PATH).write_text(manifest_text(), "utf-8", newline="\n")

@@ -39,7 +39,8 @@ class Shell(Completer):
     def run(self) -> int:
         """With lines piped in, the exit status is the worst of theirs."""
         worst = 0
-        for line in map(str.strip, self._typed_lines() if sys.stdin.isatty() else sys.stdin):
+        piped = (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
+        for line in map(str.strip, self._typed_lines() if sys.stdin.isatty() else piped):
             if line in ("/quit", "/exit"):
                 break
             try:
@@ -72,7 +73,7 @@ class Shell(Completer):
 
     def _run_line(self, line: str) -> int:
         try:
-            name, *rest = (shlex.split(line[1:]) or ["help"]) if line[0] == "/" else ["search", "--", line]
+            name, *rest = (_words(line[1:]) or ["help"]) if line[0] == "/" else ["search", "--", line]
         except ValueError as error:
             self._session.warn(f"yanxi: {str(error).lower()}")
             return 2
@@ -110,6 +111,14 @@ class Shell(Completer):
             failed = run_anywhere([*self._shared, "shell", "--list-modules"], self._use_daemon, answer)
             self._module_names = [] if failed else json.loads(answer.text)
         return self._module_names
+
+
+def _words(line: str) -> list[str]:
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    # On Windows, a backslash is part of a path.
+    lexer.escape = lexer.escape.replace(os.sep, "")
+    return list(lexer)
 
 
 class _Capture(Terminal):

@@ -6,9 +6,8 @@ import socket
 import sys
 import threading
 
-from yanxi.cli.connecting import open_protocol
-from yanxi.server.manifest import read_manifest
-from yanxi.workspace.home import installation
+from yanxi.cli.connecting import connect
+from yanxi.server import wire
 
 # Editors' client libraries add `--stdio` and `--clientProcessId` on their own.
 _TOLERATED = ("--debug", "--no-daemon", "--stdio", "--clientProcessId")
@@ -29,11 +28,24 @@ def relay(arguments: list[str], use_daemon: bool) -> int:
     if not os.path.isdir(folder):
         raise ValueError(f"{folder} is not a folder")
     if kind == "lsp":
-        return _relay_editor(open_protocol(kind, folder, use_daemon))
+        return _relay_editor(_open_protocol(kind, folder, use_daemon))
     from yanxi.cli.mcp_relay import McpRelay
+    from yanxi.server.manifest import read_manifest
 
-    manifest = read_manifest(installation(), read_only)
-    return McpRelay(lambda: open_protocol(kind, folder, use_daemon, read_only=read_only), manifest).run()
+    manifest = read_manifest(read_only)
+    return McpRelay(lambda: _open_protocol(kind, folder, use_daemon, read_only=read_only), manifest).run()
+
+
+def _open_protocol(kind: str, folder: str, use_daemon: bool, **details: object) -> socket.socket:
+    """A greeted connection: to the daemon, or else to the same server in this process."""
+    if use_daemon and (bare := connect()):
+        connection = wire.with_files(bare)
+    else:
+        from yanxi.cli.in_process import serve_in_thread
+
+        connection = serve_in_thread()
+    connection.sendall(wire.greeting(kind, folder, **details))
+    return connection
 
 
 def _relay_editor(connection: socket.socket) -> int:

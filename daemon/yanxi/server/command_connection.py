@@ -41,7 +41,7 @@ async def serve_command(
         writer.write(wire.frame(wire.EXIT, str(await asyncio.to_thread(run, session))))
         await writer.drain()
     except asyncio.CancelledError:
-        writer.write(wire.frame(wire.ERROR, "yanxi: the daemon was stopped\n") + wire.frame(wire.EXIT, "2"))
+        writer.write(wire.failure("the daemon was stopped"))
         raise
     finally:
         hang_up.cancel()

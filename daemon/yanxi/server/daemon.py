@@ -20,7 +20,7 @@ import msgspec
 
 from yanxi.server import wire
 from yanxi.server.command_connection import RunCommand, frame_sender, serve_command
-from yanxi.server.listening import Listener
+from yanxi.server.listening import Listener, remove_traces_of_past_daemons
 from yanxi.server.session import Session
 from yanxi.tools.tool import Client
 from yanxi.workspace.workspaces import Workspaces
@@ -69,8 +69,10 @@ class Daemon:
             limit=wire.LONGEST_MESSAGE_BYTES,
         )
         _log.info("Started")
+        self._loop.run_in_executor(None, remove_traces_of_past_daemons)
         while not await self._should_stop(listener):
             await asyncio.to_thread(self.workspaces.close_unused, self._idle_seconds)
+        listener.withdraw()
         server.close()
         await self._finish()
 
@@ -130,9 +132,7 @@ class Daemon:
             _log.debug("A client went away")
         except (ValueError, msgspec.ValidationError, RecursionError) as error:
             _log.warning("Refused a connection: %s", error)
-            writer.write(
-                wire.frame(wire.ERROR, f"yanxi: bad message: {error}\n") + wire.frame(wire.EXIT, "2")
-            )
+            writer.write(wire.failure(f"bad message: {error}"))
         except Exception:
             _log.exception("A connection failed")
         finally:
@@ -177,6 +177,8 @@ def _idle_seconds() -> float:
 
 
 async def _admit(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes) -> bool:
+    # asyncio does this only for a socket that names its protocol, and each small frame would be held back.
+    writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     challenge = os.urandom(wire.PROOF_BYTES)
     writer.write(wire.proof(secret, b"daemon", await reader.readexactly(wire.PROOF_BYTES)) + challenge)
     return hmac.compare_digest(

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import shutil
 import socket
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,9 +13,10 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from yanxi.server import wire
-from yanxi.workspace.home import private_folder
+from yanxi.workspace.home import home, private_folder
 
 _SECONDS_TO_WAIT_FOR_A_PREDECESSOR = 15
+_SECONDS_TO_KEEP_TRACES = 24 * 60 * 60
 
 
 class Listener(NamedTuple):
@@ -30,12 +33,17 @@ class Listener(NamedTuple):
         except OSError:
             return False
 
+    def withdraw(self) -> None:
+        """Keep the next client from trying the port: Windows takes two seconds to refuse a connection."""
+        if self.can_be_found:
+            with contextlib.suppress(OSError):
+                Path(self.folder, "port").unlink()
+
 
 @contextlib.contextmanager
 def sole_listener(installation: str) -> Iterator[Listener | None]:
     """None where another daemon already answers. The lock is held until the block ends."""
     folder = private_folder("daemons", installation)
-    os.chmod(folder, 0o700)
     lock = FileLock(os.path.join(folder, "lock"))
     deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_A_PREDECESSOR
     while not lock.is_locked:
@@ -46,26 +54,39 @@ def sole_listener(installation: str) -> Iterator[Listener | None]:
                 yield None
                 return
     try:
+        os.chmod(folder, 0o700)
         Path(folder, "pid").write_text(str(os.getpid()))
         yield _listen(folder)
     finally:
         lock.release()
 
 
+def remove_traces_of_past_daemons() -> None:
+    """Every upgrade leaves a daemon's folder behind. One whose lock is held is in use, however old."""
+    for folder in Path(wire.daemon_folder("")).glob("*"):
+        with contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _SECONDS_TO_KEEP_TRACES:
+                with FileLock(folder / "lock", blocking=False):
+                    shutil.rmtree(folder, ignore_errors=True)
+                # On Windows, the lock's own file goes only as it is released.
+                folder.rmdir()
+    # Earlier installations recorded their manifests here.
+    shutil.rmtree(Path(home(), "manifests"), ignore_errors=True)
+
+
 def _answers(folder: str) -> bool:
     try:
-        wire.dial(folder).close()
+        wire.dial_bare(folder).close()
     except OSError:
         return False
     return True
 
 
 def _listen(folder: str) -> Listener:
-    if address := wire.unix_address(folder):
+    if sys.platform != "win32" and (address := wire.unix_address(folder)):
         Path(address).unlink(missing_ok=True)
         return Listener(socket.create_server(address, family=socket.AF_UNIX, backlog=128), None, folder)
     listener, secret = socket.create_server(("127.0.0.1", 0), backlog=128), os.urandom(wire.PROOF_BYTES)
-    draft = Path(folder, "port.new")
-    draft.write_bytes(listener.getsockname()[1].to_bytes(2) + secret)
-    draft.replace(Path(folder, "port"))
+    # Windows cannot replace a file that a waiting client has open. One that reads half of it tries again.
+    Path(folder, "port").write_bytes(listener.getsockname()[1].to_bytes(2) + secret)
     return Listener(listener, secret, folder)

@@ -1,30 +1,30 @@
-"""The MCP server's opening answers, kept so that a relay can give them at once. Standard library only.
+"""The MCP server's opening answers, shipped so that a relay can give them at once. Standard library only.
 
 A daemon needs over a second to start and import the SDK, and Codex waits only one for the tool list.
+`python -m yanxi.cli.manual docs` writes the file, by asking the real server.
 """
 
 import json
 import os
 from typing import Any
 
-from yanxi.workspace.home import home
-
 Manifest = dict[str, dict[str, Any]]
 """By protocol version and then by method, the result."""
 
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+MANIFEST_PATH = os.path.join(os.path.dirname(__file__), "manifest.json")
 
 
-def manifest_path(installation: str, read_only: bool) -> str:
-    return os.path.join(home(), "manifests", f"{installation}{'-read-only' * read_only}.json")
+def read_manifest(read_only: bool) -> Manifest:
+    """The file describes each tool once, and its answers hold only the tools' names."""
+    with open(MANIFEST_PATH, "rb") as file:
+        stored = json.load(file)
+    manifest: Manifest = stored[mode_name(read_only)]
+    for answers in manifest.values():
+        listing = answers["tools/list"]
+        listing["tools"] = [stored["tools"][name] for name in listing["tools"]]
+    return manifest
 
 
-def read_manifest(installation: str, read_only: bool) -> Manifest:
-    """Empty where it is absent or damaged."""
-    try:
-        with open(manifest_path(installation, read_only), "rb") as file:
-            manifest = json.load(file)
-    except (OSError, ValueError):
-        return {}
-    is_sound = isinstance(manifest, dict) and all(isinstance(each, dict) for each in manifest.values())
-    return manifest if is_sound else {}
+def mode_name(read_only: bool) -> str:
+    return "read-only" if read_only else "read-write"

@@ -4,13 +4,11 @@ import asyncio
 import contextlib
 
 from yanxi.model.errors import UserError
-from yanxi.server.mcp_manifest import record_manifests
 from yanxi.server.mcp_server import converse
 from yanxi.tools.tool import Call, Client
 
 
 async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, client: Client) -> None:
-    await record_manifests(client)
     # Indexing starts now, behind the handshake. A client outside any project still connects.
     with contextlib.suppress(UserError):
         workspace = Call(client).workspace

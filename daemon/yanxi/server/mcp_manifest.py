@@ -1,37 +1,31 @@
-"""Records the manifest by asking the real server, so that it cannot differ from what the server says."""
+"""Makes the manifest by asking the real server, so that it cannot differ from what the server says."""
 
 import asyncio
 import contextlib
 import json
-import os
-import secrets
 import socket
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, KNOWN_PROTOCOL_VERSIONS
 
-from yanxi.server.manifest import VERSION_KEY, manifest_path, read_manifest
+from yanxi.server.manifest import VERSION_KEY, mode_name
 from yanxi.server.mcp_server import converse
 from yanxi.tools.tool import Client
-from yanxi.workspace.home import installation, private_folder
-
-# Taken once: after an upgrade, this process must not speak for the new code.
-_INSTALLATION = installation()
+from yanxi.workspace.workspaces import Workspaces
 
 
-async def record_manifests(client: Client) -> None:
+def manifest_text() -> str:
+    stored: dict[str, dict[str, Any]] = {"tools": {}}
     for read_only in (False, True):
-        if read_manifest(_INSTALLATION, read_only):
-            continue
-        asker = replace(client, read_only=read_only)
-        manifest = {version: await _opening_answers(asker, version) for version in KNOWN_PROTOCOL_VERSIONS}
-        # Without a manifest, a relay only waits for the daemon.
-        with contextlib.suppress(OSError):
-            draft = Path(private_folder("manifests"), secrets.token_hex(8))
-            draft.write_text(json.dumps(manifest))
-            os.replace(draft, manifest_path(_INSTALLATION, read_only))
+        client = Client("mcp", "", {}, Workspaces(live=False), read_only)
+        stored[mode_name(read_only)] = by_version = {
+            version: asyncio.run(_opening_answers(client, version)) for version in KNOWN_PROTOCOL_VERSIONS
+        }
+        for answers in by_version.values():
+            listing = answers["tools/list"]
+            stored["tools"] |= {tool["name"]: tool for tool in listing["tools"]}
+            listing["tools"] = [tool["name"] for tool in listing["tools"]]
+    return json.dumps(stored, indent=1) + "\n"
 
 
 async def _opening_answers(client: Client, version: str) -> dict[str, Any]:
@@ -53,7 +47,6 @@ async def _opening_answers(client: Client, version: str) -> dict[str, Any]:
         for method, parameters in requests.items():
             request = {"jsonrpc": "2.0", "id": method, "method": method, "params": parameters}
             writer.write(json.dumps(request).encode() + b"\n")
-            if result := json.loads(await replies.readline()).get("result"):
-                answers[method] = result
+            answers[method] = json.loads(await replies.readline())["result"]
     await server
     return answers

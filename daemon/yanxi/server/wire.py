@@ -2,12 +2,22 @@
 
 A client sends one line of JSON, the greeting. After it, `lsp` and `mcp` speak their own protocols, and a
 command is answered in frames: a channel byte, a four-byte length, and UTF-8 text.
+
+Importing `socket` and `json` would take a third of a command's time, so it uses their C modules.
 """
 
+import _socket
 import os
-import socket
+import sys
+from _json import encode_basestring_ascii
 
 from yanxi.workspace.home import home
+
+# `typing` is as slow to import as they are.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import socket
+
 
 OUTPUT = b"o"
 ERROR = b"e"
@@ -16,12 +26,16 @@ COMMITTED = b"c"
 """The command may now change things, so it must not be repeated if the daemon dies."""
 EXIT = b"x"
 
-HEADER_BYTES = 5
 PROOF_BYTES = 32
 LONGEST_MESSAGE_BYTES = 32 << 20
 
 # The shortest limit of any platform is macOS's 104.
 _LONGEST_SOCKET_PATH = 100
+_LENGTH_BYTES = 4
+_SECONDS_FOR_A_PROOF = 20
+
+SECONDS_BETWEEN_WAKINGS = 0.2 if sys.platform == "win32" else None
+"""Windows delivers Ctrl-C only between one wait and the next."""
 
 
 def daemon_folder(installation: str) -> str:
@@ -35,12 +49,37 @@ def log_path() -> str:
 def unix_address(folder: str) -> str | None:
     """None where the daemon listens on loopback TCP instead: on Windows, and under a very long home."""
     path = os.path.join(folder, "socket")
-    return path if hasattr(socket, "AF_UNIX") and len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH else None
+    return path if sys.platform != "win32" and len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH else None
+
+
+def greeting(kind: str, folder: str, **details: object) -> bytes:
+    fields = {"kind": kind, "folder": folder, "environment": dict(os.environ), **details}
+    return f"{_as_json(fields)}\n".encode()
 
 
 def frame(channel: bytes, text: str) -> bytes:
     payload = text.encode(errors="replace")
-    return channel + len(payload).to_bytes(HEADER_BYTES - 1) + payload
+    return channel + len(payload).to_bytes(_LENGTH_BYTES) + payload
+
+
+def failure(message: str) -> bytes:
+    """The frames that end a command which could not run."""
+    return frame(ERROR, f"yanxi: {message}\n") + frame(EXIT, "2")
+
+
+def next_frame(connection: _socket.socket) -> tuple[bytes, str] | None:
+    """None once the daemon has gone."""
+    connection.settimeout(SECONDS_BETWEEN_WAKINGS)
+    while True:
+        try:
+            channel = _receive(connection, 1)
+            connection.settimeout(None)
+            length = int.from_bytes(_receive(connection, _LENGTH_BYTES))
+            return channel, _receive(connection, length).decode()
+        except TimeoutError:
+            continue
+        except OSError:
+            return None
 
 
 def proof(secret: bytes, role: bytes, challenge: bytes) -> bytes:
@@ -49,37 +88,65 @@ def proof(secret: bytes, role: bytes, challenge: bytes) -> bytes:
     return hmac.digest(secret, role + challenge, "sha256")
 
 
-def dial(folder: str) -> socket.socket:
+def dial(folder: str) -> "socket.socket":
     """Connect to a running daemon. Raises `OSError` where there is none."""
-    if address := unix_address(folder):
-        connection = socket.socket(socket.AF_UNIX)
-        try:
-            connection.connect(address)
-        except OSError:
-            connection.close()
-            raise
-        return connection
+    return with_files(dial_bare(folder))
+
+
+def dial_bare(folder: str) -> _socket.socket:
+    if sys.platform != "win32" and (path := unix_address(folder)):
+        return _connected(_socket.AF_UNIX, path, None)
     with open(os.path.join(folder, "port"), "rb") as file:
         port, secret = int.from_bytes(file.read(2)), file.read()
-    connection = socket.create_connection(("127.0.0.1", port), timeout=20)
+    return _connected(_socket.AF_INET, ("127.0.0.1", port), secret)
+
+
+def with_files(bare: _socket.socket) -> "socket.socket":
+    """The same connection as an ordinary socket, which has `makefile` and closes itself in a `with`."""
+    import socket
+
+    return socket.socket(fileno=bare.detach())
+
+
+def _connected(family: int, address: str | tuple[str, int], secret: bytes | None) -> _socket.socket:
+    connection = _socket.socket(family)
     try:
-        _prove_each_other(connection, secret)
+        connection.settimeout(None if secret is None else _SECONDS_FOR_A_PROOF)
+        connection.connect(address)
+        if secret is not None:
+            _prove_each_other(connection, secret)
+            connection.settimeout(None)
     except OSError:
         connection.close()
         raise
-    connection.settimeout(None)
     return connection
 
 
-def _prove_each_other(connection: socket.socket, secret: bytes) -> None:
+def _prove_each_other(connection: _socket.socket, secret: bytes) -> None:
     """Any local process could hold a dead daemon's port, so nothing is sent until it proves itself."""
     from hmac import compare_digest
 
-    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.setsockopt(_socket.IPPROTO_TCP, _socket.TCP_NODELAY, 1)
     challenge = os.urandom(PROOF_BYTES)
     connection.sendall(challenge)
-    with connection.makefile("rb") as replies:
-        reply = replies.read(2 * PROOF_BYTES)
-    if not compare_digest(reply[:PROOF_BYTES], proof(secret, b"daemon", challenge)):
+    if not compare_digest(_receive(connection, PROOF_BYTES), proof(secret, b"daemon", challenge)):
         raise ConnectionError("the port is held by something that is not this user's daemon")
-    connection.sendall(proof(secret, b"client", reply[PROOF_BYTES:]))
+    connection.sendall(proof(secret, b"client", _receive(connection, PROOF_BYTES)))
+
+
+def _receive(connection: _socket.socket, count: int) -> bytes:
+    received = bytearray()
+    while len(received) < count:
+        if not (more := connection.recv(min(count - len(received), 1 << 20))):
+            raise ConnectionError("the daemon closed the connection")
+        received += more
+    return bytes(received)
+
+
+def _as_json(value: object) -> str:
+    """Of text, whole numbers, truth values, and lists and tables of them."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_as_json(key)}:{_as_json(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_as_json, value)) + "]"
+    return encode_basestring_ascii(value) if isinstance(value, str) else str(value).lower()

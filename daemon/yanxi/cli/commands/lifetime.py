@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 
 from yanxi import __version__
 from yanxi.cli.command import call_of, command, option, print_json
-from yanxi.cli.connecting import greet
 from yanxi.graph.modules import modules
 from yanxi.model.errors import UserError, counted
 from yanxi.server import wire
@@ -113,7 +112,7 @@ def _stop_one(folder: Path) -> bool:
     with connection, contextlib.suppress(ConnectionError):
         connection.settimeout(_SECONDS_TO_STOP)
         pid = (folder / "pid").read_text()
-        greet(connection, "command", str(folder), arguments=["stop"])
+        connection.sendall(wire.greeting("command", str(folder), arguments=["stop"]))
         try:
             while connection.recv(1 << 12):
                 pass

@@ -1,5 +1,4 @@
 import argparse
-import asyncio
 import json
 import os
 import shlex
@@ -30,12 +29,12 @@ _HOOKED_EVENTS = {
 @command(option("client", choices=("claude", "codex", "cursor", "vscode")))
 def setup(session: Session, options: argparse.Namespace) -> int:
     """Add Yanxi to an agent client's settings for this project. Other settings stay as they are."""
-    from yanxi.server.mcp_manifest import record_manifests
-
     client = session.client
     root = Path(find_root(client.folder) or os.path.realpath(client.folder))
     is_on_path = shutil.which("yanxi", path=client.environment.get("PATH", "")) is not None
-    edits = _edits(options.client, ["yanxi"] if is_on_path else [sys.executable, "-P", "-m", "yanxi"])
+    # On Windows, a path with forward slashes needs no quotes, on which its shells disagree.
+    python = Path(sys.executable).as_posix()
+    edits = _edits(options.client, ["yanxi"] if is_on_path else [python, "-P", "-m", "yanxi"])
 
     def stage(transaction: Transaction) -> list[str]:
         for path, edit in edits.items():
@@ -48,8 +47,6 @@ def setup(session: Session, options: argparse.Namespace) -> int:
         return list(transaction.changed)
 
     changed = transact(root, stage)
-    # With these, even the client's first start has its tool list at once.
-    asyncio.run(record_manifests(client))
     if options.format == "json":
         print_json(session, {"root": str(root), "changed": changed})
         return 0

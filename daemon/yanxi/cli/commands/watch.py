@@ -11,6 +11,7 @@ from yanxi.model.diagnostics import Diagnostic, worst_first
 from yanxi.model.errors import UserError
 from yanxi.rules.findings import all_diagnostics
 from yanxi.server.session import Session
+from yanxi.server.wire import SECONDS_BETWEEN_WAKINGS
 from yanxi.tools.checking.findings import absent_from, as_report
 from yanxi.workspace.overlay import Unsaved
 from yanxi.workspace.workspace import Workspace
@@ -36,8 +37,8 @@ def watch_project(session: Session, output_format: str, advice: str = "") -> int
     call.workspace.listen(view)
     call.workspace.on_close.append(session.hung_up.set)
     try:
-        if not call.workspace.is_closed:
-            session.hung_up.wait()
+        while not call.workspace.is_closed and not session.hung_up.wait(SECONDS_BETWEEN_WAKINGS):
+            pass
     finally:
         call.workspace.unlisten(view)
         call.workspace.on_close.remove(session.hung_up.set)
