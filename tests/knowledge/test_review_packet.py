@@ -4,6 +4,7 @@ import re
 import pytest
 
 from yanxi.model.errors import UserError
+from yanxi.tools.checking import past_findings
 from yanxi.tools.reviewing.patches import patches_since
 
 PACKET = ".yanxi/review/packet.md"
@@ -169,3 +170,35 @@ def test_files_of_credentials_are_named_without_their_content(committed):
     diff = packet(committed)["Diff"]
     assert "hush" not in diff and "fill-in" in diff
     assert all(f"`{path}`" in diff for path in private)
+
+
+def test_a_base_that_is_its_own_merge_base_goes_by_its_name(committed):
+    committed.replace("stock/stock.py", "return 1", "return 10")
+    assert "1 file changed since HEAD (" in packet(committed)["Scope"]
+    commit(committed)
+    assert "1 file changed since HEAD~ (" in packet(committed, base="HEAD~")["Scope"]
+
+
+def test_a_large_base_is_checked_in_a_child_and_only_once(committed, monkeypatch):
+    for number in range(200):
+        committed.put(f"orders/part{number}.py", "")
+    commit(committed)
+    committed.put("orders/part0.py", "from stock.stock import gone\n")
+    monkeypatch.setattr(past_findings, "graph_at", lambda *_: pytest.fail("the daemon did the work"))
+    new = packet(committed)["New findings"]
+    assert "gone" in new and "old_debt" not in new
+    monkeypatch.setattr(past_findings, "own_python", lambda *_: pytest.fail("the base was checked again"))
+    assert packet(committed)["New findings"] == new
+
+
+def test_the_base_is_checked_again_when_it_or_untracked_settings_change(committed):
+    committed.git("rm", "--cached", ".yanxi/project.json")
+    committed.put(".gitignore", ".yanxi/\n")
+    committed.put("orders/extra.py", "from stock.stock import gone\n")
+    assert "gone" in packet(committed)["New findings"]
+    commit(committed)
+    committed.put("notes.txt", "A change.\n")
+    committed.put(".yanxi/project.json", '{"modules": ["stock", "orders"], "exclude": ["extra.py"]}')
+    assert packet(committed)["New findings"] == "None."
+    committed.put(".yanxi/project.json", '{"modules": ["stock", "orders"]}')
+    assert packet(committed)["New findings"] == "None."

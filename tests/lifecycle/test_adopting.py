@@ -4,6 +4,7 @@ import re
 import pytest
 
 from tests.support.agent import agent
+from tests.support.projects import Project
 from tests.support.routers import Router
 from yanxi.model.errors import UserError
 
@@ -176,3 +177,19 @@ def test_a_live_daemon_follows_an_undone_and_then_a_finished_adoption(legacy):
         assert "now at" in client.call("module_adopt_commit", adapted_source=ADAPTED, **arguments)
         assert "The tax." in client.call("module_read", module="tax")
         assert "no folder" in client.refusal("module_adopt", dir="legacy/tax")
+
+
+def test_analysis_reads_only_the_folder_and_leaves_the_graph_as_it_was(tmp_path):
+    live = Project(tmp_path / "live", live=True).write(PROJECT)
+    live.put("source/modules/rates/web/page.ts", "export function draw() {}\n")
+    live.put("source/modules/rates/web/old.py", "from source.modules.rates.rates import gone\n")
+    findings, loader = live.diagnostics(), live.workspace.loader
+    read = loader.files_read
+    assert "function draw()" in live.call("module_adopt", dir="source/modules/rates/web", language="ts")
+    with pytest.raises(UserError, match="holds no go source"):
+        live.call("module_adopt", dir="source/modules/rates/web", language="go")
+    assert loader.files_read - read == 3
+    assert live.diagnostics() == findings and "symbol-missing" in {found.code for found in findings}
+    with pytest.raises(UserError, match="no definition `draw`"):
+        live.call("code_graph", symbol="draw")
+    live.close()

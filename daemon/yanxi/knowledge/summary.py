@@ -77,6 +77,12 @@ def purpose(db: Database, folder: str) -> str:
     return " ".join((own.purpose if own else "").split()) or next(filter(None, docs), "")
 
 
+def is_used_outside(db: Database, folder: str, symbol: Symbol) -> bool:
+    """By another module than the one in `folder`. Tests and loose files do not count."""
+    files = (source_file(db, path) for path in users(db, symbol))
+    return any(file and file.member_of not in (None, folder) for file in files)
+
+
 def _usage(db: Database, module: Module, name: str, symbol: Symbol) -> str:
     if module.language is None:
         return ""
@@ -93,10 +99,8 @@ def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
     for path in module_files(db, folder):
         for name, kind in names.outline(db, path).defined.items():
             symbol = Symbol(path, name, kind)
-            if "." not in name and kind != "value" and name[0] != "_":
-                files = (source_file(db, user) for user in users(db, symbol))
-                if any(file and file.member_of not in (None, folder) for file in files):
-                    used[dotted_name(db, folder, symbol)] = symbol
+            if "." not in name and kind != "value" and name[0] != "_" and is_used_outside(db, folder, symbol):
+                used[dotted_name(db, folder, symbol)] = symbol
     return used
 
 

@@ -1,7 +1,7 @@
 import glob
 import json
-from contextlib import closing
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from yanxi.graph import inputs
 from yanxi.graph.dependencies import import_sites
@@ -13,8 +13,9 @@ from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, listed
 from yanxi.model.json_document import Document
 from yanxi.tools.adoption.drafting import bare_contract, draft_contract
+from yanxi.tools.adoption.layout import source_paths
 from yanxi.tools.adoption.naming import unique_names
-from yanxi.tools.building.folders import importers, language_for, require_adoptable, sources_in
+from yanxi.tools.building.folders import chosen_language, importers, require_adoptable
 from yanxi.tools.building.steps import start_here_if_no_project
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.workspace import Workspace
@@ -38,40 +39,51 @@ class AdoptParameters(Parameters):
 def module_adopt(call: Call, parameters: AdoptParameters) -> Answer:
     """Analyse a folder and draft its contract, for module_adopt_commit."""
     start_here_if_no_project(call)
-    # The draft needs a graph in which the folder is a module, and nobody else may see that one.
-    with closing(Workspace(str(call.workspace.root), live=False)) as private, private.fresh() as db:
-        folder = require_adoptable(db, private.root, call.folder, parameters.dir)
-        language = language_for(db, folder, parameters.language)
-        draft = _draft(private, folder, language)
-        users = [str(user) for user in importers(db, folder)]
-        lines = [
-            *_analysis(db, folder, language),
-            f"Imports of it from outside: {len(users)}",
-            *users[:_MOST_LISTED],
-            *_prompt(folder, draft["name"], language),
-            f"Draft contract: {json.dumps(draft, ensure_ascii=False)}",
-        ]
+    # `call.fresh` would hold the project, and so have cards written in a folder that may be none yet.
+    workspace = call.workspace
+    with workspace.fresh() as db:
+        folder = require_adoptable(db, workspace.root, call.folder, parameters.dir)
+        language = chosen_language(db, folder, parameters.language)
+        with _as_if_adopted(workspace, folder, language):
+            if not module_files(db, folder):
+                raise UserError(f"`{folder}` holds no {language.name} source")
+            draft = draft_contract(db, folder, True, workspace.root)
+            del draft["interface"]["public"]
+            users = [str(user) for user in importers(db, folder)]
+            analysis = _analysis(db, folder, language)
+    lines = [
+        *analysis,
+        f"Imports of it from outside: {len(users)}",
+        *users[:_MOST_LISTED],
+        *_prompt(folder, draft["name"], language),
+        f"Draft contract: {json.dumps(draft, ensure_ascii=False)}",
+    ]
     return Answer("\n".join(lines), {"folder": folder, "contract": draft, "importers": users})
 
 
-def _draft(private: Workspace, folder: str, language: Language) -> dict[str, Any]:
-    db = private.db
+@contextmanager
+def _as_if_adopted(workspace: Workspace, folder: str, language: Language) -> Iterator[None]:
+    """Make the folder a module of the graph for a moment. Within `fresh`, so that no other client sees it."""
+    db, config = workspace.db, inputs.config(workspace.db)
     taken = (module.name for module in modules(db).values() if module.folder != folder)
-    name = unique_names([folder], private.root.name, taken)[folder]
-    settings = inputs.config(db).model_dump() | {"modules": [*inputs.config(db).modules, glob.escape(folder)]}
+    name = unique_names([folder], workspace.root.name, taken)[folder]
     pretended = {
-        paths.CONFIG_PATH: settings,
+        paths.CONFIG_PATH: config.model_dump() | {"modules": [*config.modules, glob.escape(folder)]},
+        # A contract with no `entries` is light, so the draft's entries come from the source.
         paths.join(folder, paths.CONTRACT_FILE): bare_contract(name, language.name),
     }
-    for path, value in pretended.items():
-        inputs.document.set(db, path, Document(json.dumps(value)))
-    private.loader.follow_graph()
-    if not module_files(db, folder):
-        raise UserError(f"`{folder}` holds no {language.name} source")
-    # A contract with no `entries` is light, so the draft's entries come from the source.
-    draft = draft_contract(db, folder, True, private.root)
-    del draft["interface"]["public"]
-    return draft
+
+    def show(documents: Mapping[str, Document | None]) -> None:
+        for path, document in documents.items():
+            inputs.document.set(db, path, document)
+        workspace.loader.follow_graph()
+
+    real = {path: inputs.document(db, path) for path in pretended}
+    try:
+        show({path: Document(json.dumps(value)) for path, value in pretended.items()})
+        yield
+    finally:
+        show(real)
 
 
 def _analysis(db: Database, folder: str, language: Language) -> list[str]:
@@ -89,7 +101,7 @@ def _analysis(db: Database, folder: str, language: Language) -> list[str]:
     notes = {
         "Third-party imports": sorted(outside),
         "Could not be parsed": [path for path in own if inputs.facts(db, path).problem],
-        "In another language, so not read": sorted(sources_in(db, folder).keys() - set(own)),
+        "In another language, so not read": sorted(dict(source_paths(db, folder)).keys() - set(own)),
     }
     return [
         f"{folder}/: {counted(len(own), f'{language.name} file')}: {names}",

@@ -1,6 +1,6 @@
 from yanxi.model.errors import UserError
 from yanxi.tools.building.adopting import adopt_adapted, adopt_in_place, read_entries
-from yanxi.tools.building.folders import language_for, require_adoptable
+from yanxi.tools.building.folders import chosen_language, require_adoptable
 from yanxi.tools.building.steps import BlockedError, all_or_nothing, start_here_if_no_project, static_findings
 from yanxi.tools.building.wiring import wire
 from yanxi.tools.tool import Answer, Call, Parameters, tool
@@ -27,7 +27,7 @@ def module_adopt_commit(call: Call, parameters: CommitParameters) -> Answer:
     try:
         with all_or_nothing(call) as steps:
             folder = require_adoptable(steps.db, call.workspace.root, call.folder, parameters.source_dir)
-            language = language_for(steps.db, folder, parameters.language)
+            language = chosen_language(steps.db, folder, parameters.language)
             if source.strip():
                 module = adopt_adapted(steps, folder, name, language, entries, source)
             else:

@@ -50,7 +50,7 @@ def cells(diagram: Diagram) -> list[Element]:
         style += _port("exit", route[0], layout.boxes[edge.source])
         style += _port("entry", route[-1], layout.boxes[edge.target])
         ends = {"source": _id("node", edge.source), "target": _id("node", edge.target)}
-        cell = _cell(_id("edge", *edge.ends), escape(styles.printable(edge.label)), style, edge="1", **ends)
+        cell = _cell(_id("edge", *edge.ends), escape(styles.one_line(edge.label)), style, edge="1", **ends)
         cell.set("tooltip", escape(styles.tooltip(edge)))
         if edge.is_requested:
             cell.set(REQUEST, json.dumps({"from": edge.source, "to": edge.target, "label": edge.label}))
@@ -83,7 +83,7 @@ def _vertex(key: str, label: str, style: str, box: Box, parent: str = LAYER) -> 
 def _html(lines: list[Line]) -> str:
     return "".join(
         f'<div style="font-size:{line.size}px;color:{line.colour}{";font-weight:bold" * line.is_bold}">'
-        f"{escape(styles.printable(line.text))}</div>"
+        f"{escape(styles.one_line(line.text))}</div>"
         for line in lines
     )
 

@@ -46,4 +46,4 @@ def _stroke(look: Look) -> str:
 def _escaped(text: str) -> str:
     """Entity codes for all that Mermaid, Markdown or HTML could read as more than text."""
     special = r"[^\w .,·-]|(?<![^\W_])_|_(?![^\W_])"
-    return re.sub(special, lambda found: f"#{ord(found[0])};", styles.printable(text))
+    return re.sub(special, lambda found: f"#{ord(found[0])};", styles.one_line(text))

@@ -89,12 +89,12 @@ def lines_of(node: Node) -> list[Line]:
 
 def tooltip(item: Node | Edge) -> str:
     if isinstance(item, Node):
-        return printable(" — ".join(filter(None, (item.name, item.purpose[:500], item.detail))))
-    return printable(f"{item.source} → {item.target}" + f", imports: {item.imports}" * bool(item.imports))
+        return one_line(" — ".join(filter(None, (item.name, item.purpose[:500], item.detail))))
+    return one_line(f"{item.source} → {item.target}" + f", imports: {item.imports}" * bool(item.imports))
 
 
 def fitted(text: str, columns: int, most_lines: int) -> list[str]:
-    lines = wrap(printable(text[:500]), columns)
+    lines = wrap(one_line(text[:500]), columns)
     if len(lines) > most_lines > 0:
         lines[most_lines - 1] += "…"
     return lines[:most_lines]
@@ -102,11 +102,11 @@ def fitted(text: str, columns: int, most_lines: int) -> list[str]:
 
 def text_width(text: str, size: int) -> int:
     """A generous guess, since the font is the viewer's."""
-    return round(wcswidth(printable(text)) * size * 0.56)
+    return round(wcswidth(one_line(text)) * size * 0.56)
 
 
-def printable(text: str) -> str:
-    """One line, without the characters that XML cannot hold."""
+def one_line(text: str) -> str:
+    """Without the characters that XML cannot hold."""
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 

@@ -32,7 +32,7 @@ def svg(diagram: Diagram) -> str:
         _arrow(group, styles.arrow_look(edge), route)
     for node in diagram.nodes:
         box, lines = layout.boxes[node.name], styles.lines_of(node)
-        group = _add(root, "g", class_=f"node {node.kind}", data_name=styles.printable(node.name))
+        group = _add(root, "g", class_=f"node {node.kind}", data_name=styles.one_line(node.name))
         SubElement(group, "title").text = styles.tooltip(node)
         _shape(group, styles.box_look(node), box)
         y = box.y + (box.height - sum(line.size + _LINE_SPACING for line in lines)) / 2 - _LINE_SPACING
@@ -91,7 +91,7 @@ def _stroke(look: Look) -> dict[str, object]:
 def _text(parent: Element, line: Line, x: float, y: float, **more: object) -> None:
     more |= {"font_weight": "bold"} if line.is_bold else {}
     element = _add(parent, "text", x=x, y=y, font_size=line.size, fill=line.colour, **more)
-    element.text = styles.printable(line.text)
+    element.text = styles.one_line(line.text)
 
 
 def _add(parent: Element, tag: str, /, **attributes: object) -> Element:

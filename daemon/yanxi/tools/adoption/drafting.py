@@ -7,9 +7,10 @@ from typing import Any
 from yanxi.graph.dependencies import imported
 from yanxi.graph.entries import calls, dotted_name, entries
 from yanxi.graph.incremental import Database
-from yanxi.graph.links import definition, definitions, users
-from yanxi.graph.modules import contract, module_at, module_files, modules, source_file
+from yanxi.graph.links import definition, definitions
+from yanxi.graph.modules import contract, module_at, module_files, modules
 from yanxi.graph.targets import Symbol
+from yanxi.knowledge.summary import is_used_outside
 from yanxi.model.errors import UserError
 from yanxi.tools.adoption.descriptions import describe, first_sentence
 from yanxi.tools.adoption.naming import unique_names
@@ -66,7 +67,7 @@ def _public(db: Database, folder: str) -> list[str]:
     for path in module_files(db, folder):
         for name, found in definitions(db, path).items():
             symbol = Symbol(path, name, found.kind)
-            if "." not in name and symbol not in offered and _is_used_elsewhere(db, folder, symbol):
+            if "." not in name and symbol not in offered and is_used_outside(db, folder, symbol):
                 dotted = glob.escape(dotted_name(db, folder, symbol))
                 by_prefix.setdefault(dotted.rpartition(".")[0], set()).add(dotted)
     return sorted(
@@ -74,8 +75,3 @@ def _public(db: Database, folder: str) -> list[str]:
         for prefix, names in by_prefix.items()
         for name in ([f"{prefix}.*"] if prefix and len(names) > 2 else names)
     )
-
-
-def _is_used_elsewhere(db: Database, folder: str, symbol: Symbol) -> bool:
-    files = (source_file(db, path) for path in users(db, symbol))
-    return any(file and file.member_of not in (None, folder) for file in files)

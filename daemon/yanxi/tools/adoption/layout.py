@@ -69,10 +69,11 @@ def language_for(db: Database, module: Module) -> Language | None:
     return next((language for language, _ in Counter(own).most_common(1)), None)
 
 
-def source_paths(db: Database) -> Iterator[tuple[str, Language]]:
-    """All source but tests, whether or not a module reads it."""
+def source_paths(db: Database, below: str = "") -> Iterator[tuple[str, Language]]:
+    """All source but tests, in any language, whether or not a module reads it."""
     for folder in sorted(inputs.all_folders(db)):
-        yield from _source_in(db, folder)
+        if paths.is_within(folder, below):
+            yield from _source_in(db, folder)
 
 
 def _source_in(db: Database, folder: str) -> Iterator[tuple[str, Language]]:

@@ -16,8 +16,9 @@ from yanxi.model.json_document import Document, JsonDocument, read_json
 from yanxi.model.reading import UserModel, read_model
 from yanxi.tools.adoption.descriptions import describe
 from yanxi.tools.adoption.drafting import bare_contract, draft_contract
+from yanxi.tools.adoption.layout import source_paths
 from yanxi.tools.building.creating import as_json, new_folder, require_free_name, write_module
-from yanxi.tools.building.folders import declarations, importers, sources_in
+from yanxi.tools.building.folders import declarations, importers
 from yanxi.tools.building.steps import Steps, require_sound
 
 _MOST_IMPORTS_LISTED = 20
@@ -56,7 +57,7 @@ def adopt_in_place(
 ) -> Module:
     db = steps.db
     require_free_name(db, name, folder)
-    if not any(each.family == language.family for each in sources_in(db, folder).values()):
+    if not any(each.family == language.family for _, each in source_paths(db, folder)):
         raise UserError(f"`{folder}` holds no {language.name} source")
     neighbours = list(modules(db).values())
     module = write_module(steps, folder, bare_contract(name, language.name), language)

@@ -17,6 +17,7 @@ from yanxi.model import paths
 from yanxi.model.contract import MODULE_NAME
 from yanxi.model.errors import UserError, no_such
 from yanxi.model.json_edits import insert_item, set_value, value_at
+from yanxi.tools.adoption.drafting import bare_contract
 from yanxi.tools.building.steps import Steps
 
 _SHORT_NAMES = {"py": "python", "golang": "go", "ts": "typescript", "js": "javascript"}
@@ -50,12 +51,9 @@ def create(steps: Steps, name: str, language: Language, description: str) -> Mod
     description = " ".join("".join(each if each.isprintable() else " " for each in description).split())
     skeleton, folder = skeleton_of(language), new_folder(steps, name, language)
     entry = {"input_schema": {"type": "object"}, "output_schema": {"type": "object"}}
-    contract = {
-        "name": name,
+    contract = bare_contract(name, language.name) | {
         "version": "0.1.0",
         "status": "wip",
-        "language": language.name,
-        "dependencies": [],
         "interface": {"description": description, "entries": {skeleton.entry: entry}},
     }
     case = {"entry": skeleton.entry, "description": "Answers without an error.", "input": {}, "expected": {}}
@@ -136,7 +134,7 @@ def site_at(steps: Steps, folder: str, language: Language) -> Site:
         if read_files(db, path)[paths.parent(path)].family == language.family
     ]
     imports = {item.source for path in kin for item in inputs.facts(db, path).imports}
-    name = inputs.config(db).name or steps.project_name
+    name = inputs.config(db).name or steps.transaction.root.name
     return Site(ProjectFiles(db), folder, name, sorted(imports) if kin else None)
 
 

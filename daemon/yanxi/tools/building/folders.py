@@ -8,13 +8,13 @@ from typing import NamedTuple
 from yanxi.graph import inputs
 from yanxi.graph.entries import find_entry
 from yanxi.graph.incremental import Database
-from yanxi.graph.languages import language_of
 from yanxi.graph.links import imports_of
 from yanxi.graph.modules import contract, home_of, modules, read_files
 from yanxi.graph.targets import Symbol
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.errors import UserError, closest, did_you_mean
+from yanxi.tools.adoption.layout import source_paths
 from yanxi.tools.building.creating import require_language
 
 _OWN_FOLDERS = (paths.SETTINGS_FOLDER, paths.ROUTERS_FOLDER, paths.CARDS_FOLDER, paths.MEMORY_FOLDER)
@@ -66,28 +66,11 @@ def require_adoptable(db: Database, root: Path, start: str, given: str) -> str:
     return folder
 
 
-def sources_in(db: Database, folder: str) -> dict[str, Language]:
-    """In any language, without tests."""
-    below = (each for each in inputs.all_folders(db) if paths.is_within(each, folder))
-    files = (
-        paths.join(each, name)
-        for each in below
-        for name, kind in inputs.listing(db, each).items()
-        if kind == "file"
-    )
-    typed = ((path, language_of(db, path)) for path in sorted(files))
-    return {
-        path: language
-        for path, language in typed
-        if language and language.is_source(path) and not language.is_test(paths.basename(path))
-    }
-
-
-def language_for(db: Database, folder: str, name: str) -> Language:
+def chosen_language(db: Database, folder: str, name: str) -> Language:
     """The one that is named, or else the folder's commonest."""
     if name.strip():
         return require_language(db, name)
-    for language, _ in Counter(sources_in(db, folder).values()).most_common(1):
+    for language, _ in Counter(each for _, each in source_paths(db, folder)).most_common(1):
         return language
     raise UserError(f"`{folder}` holds no source in a language that Yanxi knows")
 

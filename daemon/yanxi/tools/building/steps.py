@@ -6,7 +6,7 @@ from pathlib import Path
 
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, source_file
-from yanxi.model.diagnostics import Diagnostic
+from yanxi.model.diagnostics import Diagnostic, has_errors
 from yanxi.model.errors import UserError, counted, listed
 from yanxi.rules.findings import module_diagnostics, stage_of
 from yanxi.tools.tool import Answer, Call
@@ -39,10 +39,6 @@ class Steps:
         """What to tell of the steps so far."""
         self._call = call
 
-    @property
-    def project_name(self) -> str:
-        return self.transaction.root.name
-
     def settle(self) -> None:
         """Write what is staged, and let the graph take it in."""
         self.changed += self.transaction.commit()
@@ -56,8 +52,8 @@ class Steps:
         self.settle()
 
     def answer(self, findings: Sequence[Diagnostic] = (), **data: object) -> Answer:
-        failed = any(found.severity == "error" for found in findings)
-        return Answer("\n".join(self.lines), {**data, "changed": sorted({*self.changed})}, failed, findings)
+        data["changed"] = sorted(set(self.changed))
+        return Answer("\n".join(self.lines), data, has_errors(findings), findings)
 
 
 @contextmanager
@@ -65,12 +61,13 @@ def all_or_nothing(call: Call) -> Iterator[Steps]:
     """The graph stays locked throughout, so nobody sees a step that is then taken back."""
     with call.fresh() as db:
         steps = Steps(call, db)
-        try:
-            yield steps
-            steps.settle()
-        except BaseException:
-            steps.transaction.roll_back()
-            raise
+        with steps.transaction.locked():
+            try:
+                yield steps
+                steps.settle()
+            except BaseException:
+                steps.transaction.roll_back()
+                raise
 
 
 def start_here_if_no_project(call: Call) -> None:

@@ -109,9 +109,11 @@ def chosen_base(call: Call, ref: str | None = None) -> Base | None:
         raise UserError(f"there is no commit yet to compare with `{candidates[0]}`")
     is_shallow = (repository.common_folder / "shallow").exists()
     for name in candidates:
-        if other := git.commit_of(root, name):
-            if commit := git.merge_base(root, head, other):
-                found = read_revision(root, commit, f"the merge base with {name}")
+        if other := head if name == "HEAD" else git.commit_of(root, name):
+            if commit := head if other == head else git.merge_base(root, head, other):
+                found = read_revision(
+                    root, commit, name if commit == other else f"the merge base with {name}"
+                )
                 return Base(commit, found._replace(is_head=commit == head))
             raise UserError(f"HEAD has no merge base with `{name}`; {_fetch_advice(name, is_shallow)}")
     raise UserError(f"no commit `{candidates[0][:200]}` here; {_fetch_advice(candidates[0], is_shallow)}")

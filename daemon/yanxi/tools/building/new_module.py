@@ -1,0 +1,32 @@
+"""What `module_create` and `module_bootstrap` both do."""
+
+from yanxi.model.diagnostics import tally
+from yanxi.tools.building.creating import UnknownLanguageError, create, require_language
+from yanxi.tools.building.steps import BlockedError, all_or_nothing, start_here_if_no_project, static_findings
+from yanxi.tools.building.template_prompt import template_prompt
+from yanxi.tools.building.wiring import wire
+from yanxi.tools.tool import Answer, Call, Parameters
+
+
+class NewModuleParameters(Parameters):
+    name: str
+    language: str = ""
+    description: str = ""
+
+
+def new_module(call: Call, parameters: NewModuleParameters, wire_and_explain: bool) -> Answer:
+    start_here_if_no_project(call)
+    try:
+        with all_or_nothing(call) as steps:
+            language = require_language(steps.db, parameters.language)
+            module = create(steps, parameters.name, language, parameters.description)
+            findings = static_findings(steps.db, module)
+            steps.lines.append(f"Checked: {tally(findings)}. `module_validate` runs its test.")
+            if wire_and_explain:
+                wire(steps)
+                steps.explain()
+    except UnknownLanguageError as error:
+        return template_prompt(error)
+    except BlockedError as error:
+        return error.answer("Nothing was created")
+    return steps.answer(findings, module=module.name, folder=module.folder)
