@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator
 
 from yanxi.model.paths import MODULES_FOLDER
-from yanxi.model.reading import ANY_LETTER_CASE, UserModel
+from yanxi.model.reading import ANY_LETTER_CASE, ONE_OR_MORE, UserModel
 
 
 def folder_glob(pattern: str) -> str:
@@ -14,10 +14,6 @@ def folder_glob(pattern: str) -> str:
     if pattern.startswith(("/", "\\")) or ".." in parts:
         raise ValueError("must be a glob from the project's root, and stay inside it")
     return "/".join(parts)
-
-
-def _as_list(layer: object) -> object:
-    return [layer] if isinstance(layer, str) else layer
 
 
 class Config(UserModel):
@@ -35,7 +31,7 @@ class Config(UserModel):
     """Patterns as in `.gitignore`."""
     rules: dict[str, Annotated[Literal["error", "warning", "info", "off"], ANY_LETTER_CASE]] = {}
     """A severity for each rule code."""
-    layers: list[Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]] = []
+    layers: list[Annotated[list[str], ONE_OR_MORE]] = []
     """Lists of module names or globs, top layer first. A module may not use a higher layer."""
     type_only_imports: Literal["check", "ignore"] = "check"
     """Whether an import needed only for types counts as a dependency."""

@@ -1,17 +1,16 @@
 """`project-memory/conventions.json`: a list of rules that a team sets for its own modules."""
 
-import re
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from yanxi.model import paths
 from yanxi.model.diagnostics import Severity
 from yanxi.model.facts import Mark
 from yanxi.model.json_document import JsonDocument, Member, Pointer
-from yanxi.model.reading import Reading, UserModel, read_model
+from yanxi.model.patterns import re2_pattern
+from yanxi.model.reading import ANY_LETTER_CASE, ONE_OR_MORE, Reading, UserModel, read_model
 
 CONVENTIONS_PATH = f"{paths.MEMORY_FOLDER}/conventions.json"
 
@@ -23,17 +22,11 @@ _NEEDED_KEY = {
 }
 
 
-@lru_cache(maxsize=256)
 def compiled(pattern: str) -> Any:
-    """RE2 takes linear time, so no pattern can stall the daemon. Raises `ValueError` for a bad one."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        return re2.compile(pattern, options)
-    except re2.error as error:
-        raise ValueError(f"is not valid RE2: {error.args[0].decode(errors='replace')}") from None
+    """Raises `ValueError` for a bad pattern."""
+    if isinstance(expression := re2_pattern(pattern), str):
+        raise ValueError(f"is not valid RE2: {expression}")
+    return expression
 
 
 def _a_pattern(pattern: str) -> str:
@@ -46,9 +39,9 @@ class Convention(UserModel):
     rule: str = ""
     """What the team agreed, in words."""
     check: Literal["regex", "forbidden_regex", "module_name", "entry_count"]
-    severity: Severity = "warning"
+    severity: Annotated[Severity, ANY_LETTER_CASE] = "warning"
     pattern: Annotated[str, AfterValidator(_a_pattern)] = ""
-    forbidden: Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)] = []
+    forbidden: Annotated[list[str], ONE_OR_MORE] = []
     """Module names, or globs over them."""
     max_entries: Annotated[int, Field(ge=0)] = 0
 
@@ -65,15 +58,10 @@ def read_conventions(document: JsonDocument) -> list[Reading[Convention]]:
     if document.problem or not isinstance(document.value, list | None):
         problem = document.problem or Mark("the file must be a list of conventions", document.span())
         return [Reading(document, None, (problem,))]
-    return [_read_item(document, index) for index in range(len(document.value or ()))]
-
-
-def _read_item(document: JsonDocument, index: int) -> Reading[Convention]:
-    reading = read_model(Convention, _Item(document.text, document.value[index], None, document, index))
-    problems = (
-        Mark(re.sub("^the file", "this convention", each.text), each.span) for each in reading.problems
-    )
-    return replace(reading, problems=tuple(problems))
+    return [
+        read_model(Convention, _Item(document.text, value, None, document, index), "this convention")
+        for index, value in enumerate(document.value or ())
+    ]
 
 
 @dataclass(frozen=True)
@@ -83,6 +71,5 @@ class _Item(JsonDocument):
     whole: JsonDocument = field(default=JsonDocument(""), compare=False)
     index: int = 0
 
-    @cached_property
-    def members(self) -> dict[Pointer, Member]:
-        return {at[1:]: member for at, member in self.whole.members.items() if at[:1] == (self.index,)}
+    def _nearest(self, pointer: Pointer) -> tuple[Member, bool]:
+        return self.whole._nearest((self.index, *pointer))

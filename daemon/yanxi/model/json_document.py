@@ -1,23 +1,24 @@
-"""A JSON file with the place of every key and value. `json` judges it; tree-sitter only locates."""
+"""A JSON file with the place of every key and value, or of its first fault."""
 
 import json
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
-import tree_sitter_json
-from tree_sitter import Language, Node, Parser
-
 from yanxi.model.facts import Mark
+from yanxi.model.json_places import Slot, slots_in, whole
 from yanxi.model.positions import START_OF_FILE, Span
-from yanxi.model.source_text import SourceText
 
 Pointer = tuple[str | int, ...]
 
 DEEPEST_NESTING = 100
-_LANGUAGE = Language(tree_sitter_json.language())
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_STRING_OR_BRACKET = re.compile(rf"{_STRING}|[\[\]{{}}]")
+_TOKEN = re.compile(rf"(?P<string>{_STRING})(?P<colon>\s*:)?|[{{}}]|(?P<word>[-+.\w]+)")
 
 
 class Document(NamedTuple):
@@ -40,41 +41,26 @@ class JsonDocument:
 
     def span(self, *pointer: str | int) -> Span:
         """The name to mark for a pointer: its key, or its value in a list; else the nearest that exists."""
-        member = self._nearest(pointer)
-        return member.key or _first_line(member.value) if member else START_OF_FILE
+        member, _ = self._nearest(pointer)
+        return member.key or _first_line(member.value)
 
     def value_span(self, *pointer: str | int) -> Span:
         """The value at a pointer where it fits on a line; else as `span`."""
-        member = self.members.get(pointer)
-        return member.value if member and member.value.line == member.value.end_line else self.span(*pointer)
+        member, exists = self._nearest(pointer)
+        return member.value if exists and member.value.line == member.value.end_line else self.span(*pointer)
 
     @cached_property
     def members(self) -> dict[Pointer, Member]:
         """Every value's place, parents before children."""
-        if self.problem:
-            return {}
-        source = SourceText(self.text)
-        root = Parser(_LANGUAGE).parse(source.bytes).root_node
-        members: dict[Pointer, Member] = {}
+        return dict(self._places.all_below((), self._places.root)) if self._places else {}
 
-        def visit(node: Node, pointer: Pointer, key: Span | None) -> None:
-            members[pointer] = Member(key, source.span(node))
-            if node.type == "array":
-                for index, child in enumerate(node.named_children):
-                    visit(child, (*pointer, index), None)
-            elif node.type == "object":
-                for pair in node.named_children:
-                    name, value = pair.child_by_field_name("key"), pair.child_by_field_name("value")
-                    if name and value and not name.has_error:
-                        visit(value, (*pointer, json.loads(source.text(name))), source.span(name))
+    def _nearest(self, pointer: Pointer) -> tuple[Member, bool]:
+        """The last value on the way to a pointer, and whether that is the one it names."""
+        return self._places.nearest(pointer) if self._places else (Member(None, START_OF_FILE), False)
 
-        if root.named_children:
-            visit(root.named_children[0], (), None)
-        return members
-
-    def _nearest(self, pointer: Pointer) -> Member | None:
-        prefixes = (pointer[:length] for length in range(len(pointer), -1, -1))
-        return next((self.members[prefix] for prefix in prefixes if prefix in self.members), None)
+    @cached_property
+    def _places(self) -> "_Places | None":
+        return None if self.problem or not self.text else _Places(self.text)
 
 
 def read_json(document: Document) -> JsonDocument:
@@ -88,44 +74,80 @@ def read_json(document: Document) -> JsonDocument:
         error = _past_a_trailing_comma(raised)
         place = Span(error.lineno, error.colno, error.lineno, error.colno + 1)
         return JsonDocument(text, problem=Mark(f"not valid JSON: {_explain(error)}", place))
-    except _RepeatedKeyError as repeat:
-        return JsonDocument(text, problem=Mark(str(repeat), _last_key(text, repeat.key)))
-    except ValueError as refusal:
-        return JsonDocument(text, problem=Mark(f"not valid JSON: {refusal}", START_OF_FILE))
+    except ValueError:
+        return JsonDocument(text, problem=_refused_token(text))
     return JsonDocument(text, value)
 
 
-class _RepeatedKeyError(ValueError):
-    def __init__(self, key: str) -> None:
-        super().__init__(f"the key `{key}` appears twice in one object; keep one")
-        self.key = key
+class _Places:
+    """Looks only inside the objects and lists that a pointer leads through, and inside each once."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._inside: dict[Slot, dict[str | int, Slot]] = {}
+        self.root = whole(text)
+
+    def nearest(self, pointer: Pointer) -> tuple[Member, bool]:
+        slot = self.root
+        for step in pointer:
+            if slot not in self._inside:
+                self._inside[slot] = {each.key: each for each in slots_in(self._text, slot)}
+            if step not in self._inside[slot]:
+                return self.member(slot), False
+            slot = self._inside[slot][step]
+        return self.member(slot), True
+
+    def all_below(self, pointer: Pointer, slot: Slot) -> Iterator[tuple[Pointer, Member]]:
+        yield pointer, self.member(slot)
+        for each in slots_in(self._text, slot):
+            yield from self.all_below((*pointer, each.key), each)
+
+    def member(self, slot: Slot) -> Member:
+        key = self.span(slot.start, slot.key_end) if slot.key_end > slot.start else None
+        return Member(key, self.span(slot.value_start, slot.end))
+
+    def span(self, start: int, end: int) -> Span:
+        starts = self._line_starts
+        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        return Span(line, start - starts[line - 1] + 1, end_line, end - starts[end_line - 1] + 1)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in result:
-            raise _RepeatedKeyError(key)
-        result[key] = value
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        raise ValueError("a key is repeated")
     return result
 
 
-def _last_key(text: str, key: str) -> Span:
-    """Of all keys spelt so, the one whose object already holds another."""
-    source = SourceText(text)
-    pending = [Parser(_LANGUAGE).parse(source.bytes).root_node]
-    while pending:
-        node = pending.pop()
-        keys = [pair.child_by_field_name("key") for pair in node.named_children if pair.type == "pair"]
-        same = [found for found in keys if found and source.text(found)[1:-1] == key]
-        if len(same) > 1:
-            return source.span(same[-1])
-        pending += node.named_children
-    return START_OF_FILE
-
-
 def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"`{name}` is not a JSON number")
+    raise ValueError(name)
+
+
+def _refused_token(text: str) -> Mark:
+    """The first repeated key or unreadable number, for which `json` gives no place."""
+    open_objects: list[set[str]] = []
+    for token in _TOKEN.finditer(text):
+        if token[0] == "{":
+            open_objects.append(set())
+        elif token[0] == "}":
+            open_objects.pop()
+        elif token["colon"]:
+            if (key := json.loads(token["string"])) in open_objects[-1]:
+                message = f"the key `{key[:200]}` appears twice in one object; keep one"
+                return Mark(message, _Places(text).span(*token.span("string")))
+            open_objects[-1].add(key)
+        elif token["word"] and (fault := _number_fault(token["word"])):
+            return Mark(f"not valid JSON: {fault}", _Places(text).span(*token.span()))
+    return Mark("not valid JSON", START_OF_FILE)
+
+
+def _number_fault(word: str) -> str | None:
+    try:
+        json.loads(word, parse_constant=_refuse_constant)
+    except ValueError:
+        return "this number has too many digits" if len(word) > 200 else f"`{word}` is not a JSON number"
+    return None
 
 
 def _refuse_deep_nesting(text: str) -> None:

@@ -7,14 +7,13 @@ follows the layout of its neighbours.
 import json
 import re
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from yanxi.model.json_document import Pointer
+from yanxi.model.json_places import Slot, is_object, next_token, slots_in, value_in, whole
 
 BOM = "\ufeff"
 
-_DECODER = json.JSONDecoder()
-_BETWEEN_VALUES = re.compile(r"[\ufeff \t\r\n,:]*")
 _LINE_START = re.compile(r"(\r\n|\r|\n)([ \t]*)(?=[^ \t\r\n])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -22,18 +21,18 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def value_at(text: str, pointer: Pointer) -> Any:
     """None where there is nothing."""
     trail = _trail(text, pointer)
-    return trail[-1].value if len(trail) > len(pointer) else None
+    return value_in(text, trail[-1]) if len(trail) > len(pointer) else None
 
 
 def set_value(text: str, pointer: Pointer, value: Any) -> str:
     """Make parents that are absent or null. A new key goes in sorted position if the others are sorted."""
     trail = _trail(text, pointer)
     nearest, rest = trail[-1], pointer[len(trail) - 1 :]
-    if rest and isinstance(nearest.value, dict):
+    if rest and is_object(text, nearest):
         return _insert(text, trail, str(rest[0]), _nested(rest[1:], value))
-    if rest and nearest.value is not None:
+    if rest and value_in(text, nearest) is not None:
         raise ValueError(f"`{'.'.join(map(str, pointer))}` has no object to stand in")
-    if not rest and json.dumps(nearest.value) == json.dumps(value):
+    if not rest and json.dumps(value_in(text, nearest)) == json.dumps(value):
         return text
     on_own_line = len(trail) == 1 or _starts_line(text, nearest.start)
     new = _written(text, _nested(rest, value), _indentation(text, nearest.start) if on_own_line else None)
@@ -55,7 +54,7 @@ def remove(text: str, pointer: Pointer) -> str:
     trail = _trail(text, pointer)
     if not pointer or len(trail) <= len(pointer):
         return text
-    parent, members = trail[-2], _members(text, trail[-2])
+    parent, members = trail[-2], list(slots_in(text, trail[-2]))
     index = [member.key for member in members].index(pointer[-1])
     if len(members) == 1:
         start, end = parent.value_start + 1, parent.end - 1
@@ -71,64 +70,34 @@ def rename_key(text: str, pointer: Pointer, new_key: str) -> str:
     trail = _trail(text, pointer)
     if len(trail) <= len(pointer) or pointer[-1] == new_key:
         return text
-    if new_key in trail[-2].value:
+    if new_key in value_in(text, trail[-2]):
         raise ValueError(f"the key `{new_key}` is already there")
-    start = trail[-1].start
-    return text[:start] + _written(text, new_key, None) + text[_DECODER.raw_decode(text, start)[1] :]
+    return text[: trail[-1].start] + _written(text, new_key, None) + text[trail[-1].key_end :]
 
 
-class _Member(NamedTuple):
-    key: str | int
-    value: Any
-    start: int
-    """Where its key begins, or its value if it has no key."""
-    value_start: int
-    end: int
-
-
-def _trail(text: str, pointer: Pointer) -> list[_Member]:
+def _trail(text: str, pointer: Pointer) -> list[Slot]:
     """The whole document, then the member at each step of the pointer, as far as they exist."""
-    start = _next_token(text, 0)
-    value, end = _DECODER.raw_decode(text, start)
-    trail = [_Member("", value, start, start, end)]
+    trail = [whole(text)]
     for step in pointer:
-        found = next((member for member in _members(text, trail[-1]) if member.key == step), None)
+        found = next((member for member in slots_in(text, trail[-1]) if member.key == step), None)
         if found is None:
             break
         trail.append(found)
     return trail
 
 
-def _members(text: str, parent: _Member) -> list[_Member]:
-    members: list[_Member] = []
-    end = parent.value_start + 1
-    while isinstance(parent.value, dict | list) and (start := _next_token(text, end)) < parent.end - 1:
-        key, value_start = len(members), start
-        if isinstance(parent.value, dict):
-            key, key_end = _DECODER.raw_decode(text, start)
-            value_start = _next_token(text, key_end)
-        value, end = _DECODER.raw_decode(text, value_start)
-        members.append(_Member(key, value, start, value_start, end))
-    return members
-
-
-def _next_token(text: str, offset: int) -> int:
-    gap = _BETWEEN_VALUES.match(text, offset)
-    return gap.end() if gap else offset
-
-
-def _insert(text: str, trail: list[_Member], key: str | None, value: Any) -> str:
+def _insert(text: str, trail: list[Slot], key: str | None, value: Any) -> str:
     parent = trail[-1]
-    members = _members(text, parent)
+    members = list(slots_in(text, parent))
     colon = ": " if '": ' in text or '":' not in text else ":"
     label = "" if key is None else _written(text, key, None) + colon
     if not members:
-        whole = [value] if key is None else {key: value}
+        alone = [value] if key is None else {key: value}
         indentation = _indentation(text, parent.start) if _starts_line(text, parent.start) else None
-        return text[: parent.value_start] + _written(text, whole, indentation) + text[parent.end :]
+        return text[: parent.value_start] + _written(text, alone, indentation) + text[parent.end :]
 
     first = members[0]
-    names = [member.value if key is None else member.key for member in members]
+    names = [value_in(text, member) if key is None else member.key for member in members]
     index = _sorted_position(names, value if key is None else key)
     if _starts_line(text, first.start):
         indentation = _indentation(text, first.start)
@@ -166,7 +135,7 @@ def _written(text: str, value: Any, indentation: str | None) -> str:
 
 def _layout(text: str) -> tuple[str, str]:
     """The file's line end and one step of its indentation; both empty if the document is one line."""
-    second_line = _LINE_START.search(text, _next_token(text, 0))
+    second_line = _LINE_START.search(text, next_token(text, 0))
     return (second_line[1], second_line[2]) if second_line else ("", "")
 
 

@@ -14,7 +14,11 @@ from yanxi.model.json_document import JsonDocument, Pointer
 _Model = TypeVar("_Model", bound="UserModel")
 
 ANY_LETTER_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+ONE_OR_MORE = BeforeValidator(
+    lambda given: [given] if isinstance(given, str) else given, json_schema_input_type=list[str] | str
+)
 
+_MOST_PROBLEMS = 100
 _EXPECTED = {
     "string_type": "a string",
     "bool_type": "true or false",
@@ -23,6 +27,7 @@ _EXPECTED = {
     "list_type": "a list",
     "dict_type": "an object",
     "model_type": "an object",
+    "string_unicode": "written without half of a surrogate pair",
 }
 
 
@@ -60,22 +65,24 @@ class Reading(Generic[_Model]):
     """Each key that nearly is a known one, and that one."""
 
 
-def read_model(model: type[_Model], document: JsonDocument) -> Reading[_Model]:
+def read_model(model: type[_Model], document: JsonDocument, subject: str = "the file") -> Reading[_Model]:
+    """`subject` is what a message calls the whole document."""
     if document.problem:
         return Reading(document, None, (document.problem,))
     try:
         value = model.model_validate(document.value)
     except ValidationError as error:
-        return Reading(document, None, tuple(_problem(document, detail) for detail in error.errors()))
+        details = error.errors(include_url=False)[:_MOST_PROBLEMS]
+        return Reading(document, None, tuple(_problem(document, detail, subject) for detail in details))
     misspellings = tuple(
         (Mark(str(pointer[-1]), document.span(*pointer)), meant) for pointer, meant in _near_misses(value, ())
     )
     return Reading(document, value, (), misspellings)
 
 
-def _problem(document: JsonDocument, detail: ErrorDetails) -> Mark:
+def _problem(document: JsonDocument, detail: ErrorDetails, subject: str) -> Mark:
     pointer = tuple(part for part in detail["loc"] if part != "[key]")
-    name = f"`{'.'.join(map(str, pointer))}`" if pointer else "the file"
+    name = f"`{'.'.join(map(str, pointer))}`" if pointer else subject
     given = detail["input"]
     if detail["type"] == "missing":
         near = closest(str(pointer[-1]), given, cutoff=0.75) if isinstance(given, dict) else None

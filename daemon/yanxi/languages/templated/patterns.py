@@ -1,9 +1,11 @@
-"""A template's patterns. RE2 takes linear time, so no template can stall the daemon."""
+"""A template's patterns, and what they capture."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+from yanxi.model.patterns import re2_pattern
 
 _ENTRY = re.compile(r"%s|\{\{ *\.Entry *\}\}")
 _ANY_NAME = r"(?P<name>[\pL_][\pL\pN_]*)"
@@ -31,14 +33,8 @@ def captures(pattern: str, text: str) -> Iterator[list[Capture]]:
 @lru_cache(maxsize=128)
 def compiled(pattern: str) -> Any:
     """`^` and `$` match at each line. Raises `ValueError` for what RE2 cannot read."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
     with_name = _ENTRY.sub(lambda _: _ANY_NAME, pattern, count=1)
-    try:
-        return re2.compile("(?m)" + _ENTRY.sub(lambda _: r"\w+", with_name), options)
-    except re2.error as error:
-        reason = error.args[0]
-        reason = reason.decode(errors="replace") if isinstance(reason, bytes) else reason
-        raise ValueError(f"is not an RE2 pattern ({reason}); RE2 has no look-around or `\\1`") from None
+    expression = re2_pattern("(?m)" + _ENTRY.sub(lambda _: r"\w+", with_name))
+    if isinstance(expression, str):
+        raise ValueError(f"is not an RE2 pattern ({expression}); RE2 has no look-around or `\\1`")
+    return expression

@@ -1,0 +1,20 @@
+"""Compiles a user's pattern. RE2 takes linear time, so no pattern can stall the daemon."""
+
+from functools import lru_cache
+from typing import Any
+
+
+@lru_cache(maxsize=1024)
+def re2_pattern(pattern: str | bytes, captures: bool = True) -> Any:
+    """The compiled expression, or else RE2's complaint as a string."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = not captures
+    try:
+        return re2.compile(pattern, options)
+    except re2.error as error:
+        return error.args[0].decode(errors="replace")
+    except UnicodeEncodeError:
+        return "half of a surrogate pair is no character"
