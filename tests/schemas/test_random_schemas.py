@@ -41,6 +41,10 @@ def test_no_value_contradicts_a_verdict(seed):
                 assert (fits_old(example), fits_new(example)) == (is_input, not is_input), case
             elif result.verdict == "breaking":
                 assert "was removed" in result.reason, case
+            for other in result.others:
+                example = other.counterexample
+                is_proof = (fits_old(example), fits_new(example)) == (is_input, not is_input)
+                assert is_proof if other.has_counterexample else "was removed" in other.reason, case
     assert min(verdicts["same"], verdicts["compatible"], verdicts["breaking"]) >= 15
     assert verdicts["undecided"] <= 10
 

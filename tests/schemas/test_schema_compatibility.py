@@ -232,3 +232,24 @@ def test_a_property_that_leaves_one_untagged_variant_is_not_passed_in_silence(si
     old = union("ba", sibling)
     assert compare(old, union("a", "d" + sibling), "input").verdict == "undecided"
     assert compare(old, union("d" + sibling, "eba"), "input").verdict == "compatible"
+
+
+@pytest.mark.parametrize("direction", ["input", "output"])
+def test_each_independent_break_is_reported_once(direction):
+    wide = record(a=STRING, b={"enum": [1, 2]}, c=record(d=INTEGER), same=STRING)
+    narrow = record(
+        "a same", a=text("^x"), b={"const": 1}, c=record(d=STRING | {"minLength": 2}), same=STRING
+    )
+    old, new = (wide, narrow) if direction == "input" else (narrow, wide)
+    first = compare(old, new, direction)
+    reasons = [each.reason for each in (first, *first.others)]
+    subjects = ("`a`", "'a' is a required", "`b`", "`c.d`", "'same' is a required")
+    counts = [sum(subject in reason for reason in reasons) for subject in subjects]
+    assert (counts[0] + counts[1], *counts[2:], len(reasons)) == (1, 1, 1, 1, 4), reasons
+
+
+def test_each_removed_property_is_reported_once_and_ten_at_most():
+    first = compare(record("a b", a=STRING, b=STRING, c=STRING), record(c=STRING), "output")
+    assert [each.reason for each in first.others] == ["the property `b` was removed"]
+    many = record(**{f"p{at}": STRING for at in range(30)})
+    assert len(compare(many, record(), "input").others) == 9

@@ -1,4 +1,4 @@
-"""Finds a property that one schema declares and another does not, at any depth."""
+"""Finds the properties that one schema declares and another does not, at any depth."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -23,10 +23,10 @@ class Lost:
     """The subschema of the second schema that would have declared it."""
 
 
-def lost_property(
+def lost_properties(
     first: Node, second: Node, twins: Mapping[Node, Node], budget: Budget, by_likeness: bool = False
-) -> Lost | None:
-    """The shallowest property that `first` declares and `second` does not.
+) -> Iterator[Lost]:
+    """The properties that `first` declares and `second` does not, shallowest first. One may come twice.
 
     `by_likeness` also holds each variant of a union against the one most like it, which is only a guess.
     """
@@ -45,15 +45,17 @@ def lost_property(
             # A property that moved into an `if` is still declared.
             tested = branches_of([child for node in new for child in node.inside(("if",))])
             kept = declared_properties(new + tested)
+            named_before, named_after = _by_name(old), _by_name(new + tested)
             for name in declared_properties(old):
                 budget.spend()
-                if name not in kept:
-                    return Lost((*path, name), place)
-                waiting.append(((*path, name), _named(old, name), _named(new + tested, name), place))
+                if name in kept:
+                    waiting.append(((*path, name), named_before[name], named_after[name], place))
+                else:
+                    yield Lost((*path, name), place)
             for index in item_positions(old + new):
+                budget.spend(len(old + new) // 4)
                 waiting.append(((*path, index), _items(old, index), _items(new, index), place))
             waiting.append(((*path, _ANY_NAME), _map_values(old), _map_values(new), place))
-    return None
 
 
 def _variant_pairs(
@@ -143,8 +145,12 @@ def _are_at_odds(one: _Tags, other: _Tags) -> bool:
     return any(name in other and values.isdisjoint(other[name]) for name, values in one.items())
 
 
-def _named(branches: list[Node], name: str) -> list[Node]:
-    return [node.under("properties")[name] for node in branches if name in node.under("properties")]
+def _by_name(branches: list[Node]) -> dict[str, list[Node]]:
+    named: dict[str, list[Node]] = {}
+    for node in branches:
+        for name, child in node.under("properties").items():
+            named.setdefault(name, []).append(child)
+    return named
 
 
 def _items(branches: list[Node], index: int) -> list[Node]:

@@ -13,6 +13,8 @@ MOST_SEARCH_STEPS = 300_000
 """For one search for a value, such as a counterexample."""
 MOST_EXAMPLE_SIZE = 100_000
 """Characters of a string that a search builds, and JSON values in all that it builds."""
+MOST_BREAKS = 10
+"""Reported for one change to a schema."""
 
 
 class LimitError(Exception):

@@ -7,6 +7,7 @@ schema but not in RE2, so those patterns go to a small matcher that counts its s
 from functools import lru_cache
 from typing import Any
 
+from yanxi.model.patterns import re2_pattern
 from yanxi.schemas.limits import MOST_MATCHING_STEPS, MOST_PATTERN_CHARACTERS, Budget
 from yanxi.schemas.pattern_syntax import (
     Anchor,
@@ -58,16 +59,7 @@ def character_matches(source: str, character: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _compiled(pattern: str) -> Any:
-    """The compiled expression, or else RE2's complaint as a string."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    options.never_capture = True
-    try:
-        return re2.compile(_encoded(in_re2_spelling(pattern)), options)
-    except re2.error as error:
-        return error.args[0].decode(errors="replace")
+    return re2_pattern(_encoded(in_re2_spelling(pattern)), captures=False)
 
 
 def _encoded(text: str) -> bytes:

@@ -1,6 +1,7 @@
 """Turns a schema as written, in any supported draft, into a `Document`, and notes what is wrong with it."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
@@ -16,6 +17,8 @@ from yanxi.schemas.values import Path, shown
 
 EMBEDDED_FILE = "file:///"
 """Begins the `$id`, and the name under `$defs`, of a project file that bundling has embedded."""
+
+_INDEX = re.compile("0|[1-9][0-9]{0,8}")
 
 
 def document_of(schema: object) -> Document:
@@ -149,7 +152,7 @@ class _Reader:
             name = escaped.replace("~1", "/").replace("~0", "~")
             if isinstance(schema, dict) and name in schema:
                 schema, place = schema[name], (*place, name)
-            elif isinstance(schema, list) and name in map(str, range(len(schema))):
+            elif isinstance(schema, list) and _INDEX.fullmatch(name) and int(name) < len(schema):
                 schema, place = schema[int(name)], (*place, int(name))
             else:
                 return None

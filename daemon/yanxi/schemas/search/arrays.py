@@ -5,7 +5,16 @@ from itertools import combinations
 from typing import Any
 
 from yanxi.schemas.limits import MOST_EXAMPLE_SIZE
-from yanxi.schemas.search.constraints import Claim, Every, Exists, Found, Member, Unique, only, size_range
+from yanxi.schemas.search.constraints import (
+    Claim,
+    Every,
+    Exists,
+    Found,
+    Unique,
+    claims_by_step,
+    only,
+    size_range,
+)
 from yanxi.schemas.search.task import Task
 from yanxi.schemas.values import canonical
 
@@ -32,10 +41,10 @@ class _Builder:
     def __init__(self, task: Task, least: int, most: float) -> None:
         self._task = task
         self._least, self._most = least, most
-        self._members, self._rules = only(Member, task.constraints), only(Every, task.constraints)
+        self._members, self._rules = claims_by_step(task.constraints), only(Every, task.constraints)
         starts = [each.selector.start for each in task.constraints if isinstance(each, Every | Exists)]
         # From here on, every position is like every other.
-        self._tail = max([0, *starts, *(int(member.step) + 1 for member in self._members)])
+        self._tail = max([0, *starts, *(int(step) + 1 for step in self._members)])
 
     def placements(self, demands: list[Exists], placed: _Placed) -> Iterator[_Placed]:
         if not demands:
@@ -84,7 +93,7 @@ class _Builder:
     def _claims(self, index: int, placed: _Placed) -> list[Claim]:
         self._task.spend()
         return [
-            *(member.claim for member in self._members if member.step == index),
+            *self._members.get(index, ()),
             *(rule.claim for rule in self._rules if rule.selector.picks(index)),
             *placed.get(index, ()),
         ]

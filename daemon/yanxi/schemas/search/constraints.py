@@ -1,7 +1,7 @@
 """The language of formulas. A formula speaks of one kind of value, and has an exact negation."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
@@ -92,8 +92,8 @@ class Selector:
 
     start: int = 0
     pattern: str | None = None
-    other_names: list[str] = field(default_factory=list)
-    other_patterns: list[str] = field(default_factory=list)
+    other_names: Collection[str] = ()
+    other_patterns: Collection[str] = ()
 
     def picks(self, step: str | int) -> bool:
         if isinstance(step, int):
@@ -104,17 +104,18 @@ class Selector:
 
 
 @dataclass(slots=True)
-class Every:
+class Quantified:
     selector: Selector
     claim: Claim
     is_about_name: bool = False
 
 
-@dataclass(slots=True)
-class Exists:
-    selector: Selector
-    claim: Claim
-    is_about_name: bool = False
+class Every(Quantified):
+    """The claim is true of each item or property that the selector picks, or of its name."""
+
+
+class Exists(Quantified):
+    """The claim is true of at least one."""
 
 
 @dataclass(slots=True)
@@ -182,6 +183,14 @@ def claims_in(formula: Formula) -> list[Claim]:
 
 def only(wanted: type[_Wanted], constraints: Iterable[Formula]) -> list[_Wanted]:
     return [each for each in constraints if isinstance(each, wanted)]
+
+
+def claims_by_step(constraints: Iterable[Formula]) -> dict[str | int, list[Claim]]:
+    """What is claimed of each property or item that a constraint names."""
+    claims: dict[str | int, list[Claim]] = {}
+    for member in only(Member, constraints):
+        claims.setdefault(member.step, []).append(member.claim)
+    return claims
 
 
 def size_range(constraints: Iterable[Formula]) -> tuple[int, float]:

@@ -132,7 +132,7 @@ class _Translation:
         yield from (Member(name, self._claim(child)) for name, child in properties.items())
         yield from (Every(Selector(pattern=each), self._claim(child)) for each, child in patterns.items())
         for claim in self._claims("additionalProperties"):
-            yield Every(Selector(other_names=list(properties), other_patterns=list(patterns)), claim)
+            yield Every(Selector(other_names=properties, other_patterns=patterns), claim)
         yield from (Every(Selector(), claim, is_about_name=True) for claim in self._claims("propertyNames"))
         for name, others in self._keywords.get("dependentRequired", {}).items():
             yield AnyOf([Present(name, holds=False), AllOf([Present(other) for other in others])])
@@ -186,7 +186,7 @@ class _Translation:
             patterns += node.under("patternProperties")
             if conditions and node.under("patternProperties"):
                 opaque = [Opaque(self._claim(self._node), "unevaluatedProperties")]
-        rest = Selector(other_names=list(evaluated_when), other_patterns=patterns)
+        rest = Selector(other_names=evaluated_when, other_patterns=patterns)
         parts: list[Formula] = [Every(rest, claim)]
         for name, cases in evaluated_when.items():
             if all(cases) and Selector(other_patterns=patterns).picks(name):

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from yanxi.schemas.search.constraints import Claim, Every, Exists, Found, Member, Present, only, size_range
+from yanxi.schemas.search.constraints import (
+    Claim,
+    Every,
+    Exists,
+    Found,
+    Present,
+    claims_by_step,
+    only,
+    size_range,
+)
 from yanxi.schemas.search.evaluation import meets
 from yanxi.schemas.search.task import Task
 
@@ -23,9 +32,7 @@ class _Builder:
         self._presence = only(Present, task.constraints)
         self._absent = {each.name for each in self._presence if not each.holds}
         self._rules, self._demands = only(Every, task.constraints), only(Exists, task.constraints)
-        self._members: dict[str, list[Claim]] = {}
-        for member in only(Member, task.constraints):
-            self._members.setdefault(str(member.step), []).append(member.claim)
+        self._members = claims_by_step(task.constraints)
 
     def built(self) -> Found | None:
         chosen: _Chosen = {each.name: [] for each in self._presence if each.holds}
@@ -85,7 +92,9 @@ class _Builder:
         made = self._task.formulas.made
         selectors = [rule.selector for rule in self._rules] + [demand.selector for demand in self._demands]
         spelt = [name for selector in selectors for name in selector.other_names]
-        known = dict.fromkeys([*chosen, *self._members, *(each.name for each in self._presence), *spelt])
+        known = dict.fromkeys(
+            [*chosen, *map(str, self._members), *(each.name for each in self._presence), *spelt]
+        )
         yield from known
         patterns = [each for selector in selectors for each in (selector.pattern, *selector.other_patterns)]
         tests = [made(pattern=pattern) for pattern in dict.fromkeys(patterns) if pattern is not None]

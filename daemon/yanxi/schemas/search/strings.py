@@ -2,6 +2,7 @@
 
 import re
 import string
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import product
 
@@ -58,7 +59,7 @@ class _Walk:
         self._automata = [automaton for conditions, _ in self._patterns for automaton, _ in conditions]
         self._excluded = excluded
         task.spend(sum(map(len, excluded)))
-        self._beginnings = {text[:length] for text in excluded for length in range(len(text) + 1)}
+        self._in_order = sorted(excluded)
         self._sources = list(
             dict.fromkeys(each for automaton in self._automata for each in automaton.characters)
         )
@@ -96,10 +97,14 @@ class _Walk:
                     each.after(at, character) for each, at in zip(self._automata, positions, strict=True)
                 )
                 longer = (
-                    text + character if text is not None and text + character in self._beginnings else None
+                    text + character if text is not None and self._begins_excluded(text + character) else None
                 )
                 successors.setdefault((moved, longer, character == "\n"), character)
         return self._successors[state]
+
+    def _begins_excluded(self, text: str) -> bool:
+        index = bisect_left(self._in_order, text)
+        return index < len(self._in_order) and self._in_order[index].startswith(text)
 
     def _may_qualify(self, state: _State) -> bool:
         positions, text, _ = state

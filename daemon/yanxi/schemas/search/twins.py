@@ -22,7 +22,7 @@ def twins_among(roots: Collection[Node], budget: Budget) -> dict[Node, Node]:
     groups = _numbered({node: _own_keywords(node) for node in nodes})
     parents = [node for node in nodes if node.children]
     while True:
-        budget.spend(len(parents) // 4)
+        budget.spend(len(nodes) // 2)
         signatures: dict[Node, Hashable] = dict(groups)
         for node in parents:
             children = []
