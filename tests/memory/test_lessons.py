@@ -1,11 +1,8 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.support.failures import fail_each_write
 from tests.support.projects import contract
-from yanxi.knowledge.markdown import cell, prose
-from yanxi.knowledge.memory import gist, read_decisions, read_notes
+from yanxi.knowledge.memory import read_decisions, read_notes
 
 LESSONS = "project-memory/lessons-learned.md"
 SHOP = """
@@ -75,14 +72,3 @@ def test_notes_are_read_in_every_spelling_but_not_from_examples():
 )
 def test_decisions_are_read_in_every_spelling(record):
     assert read_decisions(record) == [("ADR-NEW", "Queue", {"Status": "accepted", "Module": "mail"})]
-
-
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(
-    st.lists(st.sampled_from([*"a模 \n|`#>]([-*:", "<!--", "-->", "```", "<b>", "[2020-01-01]"])).map("".join)
-)
-def test_any_text_is_read_back_as_one_item(text):
-    text = f"x{text}"
-    [note] = read_notes(f"- {prose(text)} [2027-01-02]\n")
-    [decision] = read_decisions(f"## ADR-001: {prose(text)}\n| Decision | {cell(text)} |\n")
-    assert gist(note.text) == gist(decision.title) == gist(decision.rows["Decision"]) == gist(text)

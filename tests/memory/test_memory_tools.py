@@ -110,6 +110,19 @@ def test_two_branches_merge_with_every_record_whole(started):
     assert {note.text for note in read_notes(started.read(LESSONS))} == {"Look left", "Look right"}
     merged = [(d.title, d.rows["Decision"], len(d.rows)) for d in read_decisions(started.read(DECISIONS))]
     assert merged == [("Go right", "Go right", 8), ("Go left", "Go left", 8)]
+    assert "Already recorded as ADR-001" in started.call("memory_write", kind="adr", content="Go left")
+    answer = started.call("memory_write", kind="adr", content="Go on")
+    assert "Recorded as ADR-002" in answer
+    assert "More than one record there is numbered ADR-001" in answer
+
+
+def test_one_sentence_may_decide_two_matters(started):
+    answers = [
+        started.call("memory_write", kind="adr", content=f"{title}\nUse SQLite")
+        for title in ("Orders", ".NET sessions", "orders")
+    ]
+    assert [answer.split()[0] for answer in answers] == ["Recorded", "Recorded", "Already"]
+    assert [each.title for each in read_decisions(started.read(DECISIONS))] == ["Orders", ".NET sessions"]
 
 
 def test_deprecating_sets_the_status_records_why_and_marks_dependents(project):

@@ -2,14 +2,14 @@ import copy
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.fuzzing import seeded
 from yanxi.model import contract_edits
 from yanxi.model.contract import Contract
 from yanxi.model.json_edits import BOM, insert_item, remove, rename_key, set_value, value_at
 
-seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 keys = st.text('abB ,:{]"\\\n模\u2028', max_size=3)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | keys,

@@ -2,12 +2,33 @@
 
 import re
 
-_MARKUP = re.compile(r"(`+)[^`]*\1(?!`)|(?P<markup><(?=[A-Za-z/!?])|\](?=\()|`|^[#>])")
+_CODE_SPAN = r"(?<!`)(?P<ticks>`++)[^`]++(?P=ticks)(?!`)"
+_ESCAPABLE = r"[|<>\]`#]"
+_MARKUP = re.compile(
+    rf"{_CODE_SPAN}|(?P<backslashes>(?<!\\)\\++(?={_ESCAPABLE}))|(?P<markup><(?=[A-Za-z/!?])|\](?=\()|`|^[#>])"
+)
+_ESCAPE = re.compile(
+    rf"{_CODE_SPAN}|(?<!\\)(?P<doubled>(?:\\\\)++)(?=\\?{_ESCAPABLE})|\\(?P<markup>{_ESCAPABLE})"
+)
 
 
 def prose(text: str) -> str:
-    """One line that can start no block, tag or link. Code spans stay as they are."""
-    return _MARKUP.sub(lambda found: "\\" + found[0] if found["markup"] else found[0], " ".join(text.split()))
+    """One line that can start no heading, quotation, tag or link. Code spans stay as they are."""
+
+    def escaped(found: re.Match[str]) -> str:
+        # The text's own backslashes would otherwise undo an escape, or open a code span to markup.
+        return "\\" + found[0] if found["markup"] else found[0] * (2 if found["backslashes"] else 1)
+
+    return _MARKUP.sub(escaped, " ".join(text.split()))
+
+
+def plain(markdown: str) -> str:
+    """The text that `prose` was given."""
+
+    def unescaped(found: re.Match[str]) -> str:
+        return found[0][::2] if found["doubled"] else found["markup"] or found[0]
+
+    return " ".join((_ESCAPE.sub(unescaped, markdown) if "\\" in markdown else markdown).split())
 
 
 def code(text: str) -> str:

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database, query
+from yanxi.knowledge.markdown import plain
 from yanxi.model.paths import MEMORY_FOLDER
 from yanxi.model.positions import with_plain_line_ends
 
@@ -30,10 +32,11 @@ _ROW_NAMED = {spelling.casefold(): row for row, other in DECISION_ROWS.items() f
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])\s+(\S.*)")
 _DATE = re.compile(r"\[(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:[ T][\d:.+Z-]{1,30})?\]$")
-_HEADING = re.compile(r"#{1,6}\s*(ADR[- ]?\w+)[\s:\uff1a.-]*(.*)", re.IGNORECASE)
+_HEADING = re.compile(
+    r"#{1,6}\s*(ADR(?:[-_ ]\w+|\d\w*))[.-]?\s*(?:[:\uff1a]|[-\u2013\u2014]+\s)?(.*)", re.IGNORECASE
+)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LABEL = re.compile(r"([^:\uff1a]{1,30})[:\uff1a](?:\*\*)?(.*)")
-_ESCAPE = re.compile(r"\\([|<>\]`#])")
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 _SUBJECT = re.compile(r"`([^`\s]+)` failed ")
 _WORD = re.compile(r"[a-z0-9_]+(?:-[a-z0-9_]+)*")
@@ -66,7 +69,7 @@ def read_decisions(text: str) -> list[Decision]:
     found: list[Decision] = []
     for line in _prose_lines(text):
         if heading := _HEADING.match(line.strip()):
-            found.append(Decision(heading[1].upper(), _plain(heading[2]), {}))
+            found.append(Decision(heading[1].upper(), plain(heading[2]), {}))
         elif (row := decision_row(line)) and found and found[-1].number:
             found[-1].rows.setdefault(*row)
         elif note := _note(line):
@@ -79,12 +82,11 @@ def decision_row(line: str) -> tuple[str, str] | None:
     item = _ITEM.match(line)
     labelled = _LABEL.match(item[1] if item else line)
     cells = _CELL_BORDER.split(line.strip().removeprefix("|"))
-    for label, value in [
-        *([cells[:2]] if len(cells) > 1 else []),
-        *([labelled.groups()] if labelled else []),
-    ]:
+    readings = [(cells[0], cells[1].replace("\\|", "|"))] if len(cells) > 1 else []
+    readings += [(labelled[1], labelled[2])] if labelled else []
+    for label, value in readings:
         if row := _ROW_NAMED.get(label.strip(" \t*_").casefold()):
-            return row, _plain(value)
+            return row, plain(value)
     return None
 
 
@@ -94,9 +96,15 @@ def next_decision_number(decisions: list[Decision]) -> str:
     return f"ADR-{max((int(found[1]) for found in taken if found), default=0) + 1:03}"
 
 
+def shared_numbers(decisions: list[Decision]) -> list[str]:
+    """The numbers that several records have, as after a merge of two branches that each added one."""
+    counts = Counter(each.number for each in decisions if each.number[-1:].isdigit())
+    return [number for number, count in counts.items() if count > 1]
+
+
 def gist(text: str) -> str:
-    """What two texts share if they differ only in case, spacing, escapes or a last full stop."""
-    return unicodedata.normalize("NFKC", _plain(text)).casefold().rstrip(".。 ")
+    """What two texts share if they differ only in case, spacing or a last full stop."""
+    return unicodedata.normalize("NFKC", " ".join(text.split())).casefold().rstrip(".。 ")
 
 
 def printable(text: str) -> str:
@@ -111,7 +119,7 @@ def ends_in_example(text: str) -> bool:
 
 def without_item_marks(line: str) -> str:
     """The text of a line that may have been given with its bullet and its date."""
-    note = _note(line) or _note(f"- {line}")
+    note = _item(line) or _item(f"- {line}")
     return note.text if note else ""
 
 
@@ -152,12 +160,17 @@ def _naming_part(lesson: str) -> str:
 
 
 def _note(line: str) -> Note | None:
+    item = _item(line)
+    return item and Note(plain(item.text), item.date)
+
+
+def _item(line: str) -> Note | None:
     item = _ITEM.match(line)
     if item is None:
         return None
     text = item[1].rstrip()
     dated = _DATE.search(text)
-    text = _plain(text[: dated.start()] if dated else text)
+    text = text[: dated.start()].rstrip() if dated else text
     return Note(text, dated[1] if dated else "") if text.strip("-* ") else None
 
 
@@ -167,7 +180,8 @@ def _prose_lines(text: str) -> Iterator[str]:
     for line in with_plain_line_ends(printable(text)).split("\n"):
         opening = _FENCE.match(line)
         if fence:
-            closing = "-->" in line if fence == "<!--" else bool(opening and opening[1].startswith(fence))
+            is_bare = opening and opening[1] == line.strip()
+            closing = "-->" in line if fence == "<!--" else is_bare and line.lstrip().startswith(fence)
             fence = "" if closing else fence
         elif opening:
             fence = opening[1]
@@ -175,7 +189,3 @@ def _prose_lines(text: str) -> Iterator[str]:
             fence = "<!--"
         else:
             yield line
-
-
-def _plain(text: str) -> str:
-    return " ".join(_ESCAPE.sub(r"\1", text).split())

@@ -10,9 +10,10 @@ from yanxi.knowledge.memory import (
     LESSONS_FILE,
     decision_row,
     printable,
+    shared_numbers,
     without_item_marks,
 )
-from yanxi.model.errors import UserError
+from yanxi.model.errors import UserError, listed
 from yanxi.model.paths import MEMORY_FOLDER
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.home import private_folder
@@ -24,7 +25,7 @@ LONGEST_CONTENT = 10_000
 _FILES = {"adr": DECISIONS_FILE, "lesson": LESSONS_FILE, "convention": CONVENTIONS_FILE}
 _LONGEST_TITLE = 80
 _BEFORE_A_TITLE = re.compile(r"^#*\s*(?:ADR-\w+[\s:\uff1a]*)?", re.IGNORECASE)
-_TABLE_FRAME = re.compile(r"\s*\|[-:| ]*-[-:| ]*")
+_TABLE_FRAME = re.compile(r"\s*\|[:| ]*-[-:| ]*")
 
 
 class MemoryParameters(Parameters):
@@ -42,11 +43,14 @@ def memory_write(call: Call, parameters: MemoryParameters) -> Answer:
 
     def stage(transaction: Transaction) -> Answer:
         memory = Memory(transaction, "" if is_global else MEMORY_FOLDER)
-        number = None
+        number, shared = None, []
         if kind == "adr":
             title, rows = _as_decision(content)
-            number = memory.find_decision(rows)
+            # One sentence may decide two matters, which only their titles tell apart.
+            is_titled = not rows["Decision"].startswith(title.removesuffix("…"))
+            number = memory.find_decision(rows, title if is_titled else "")
             number = memory.add_decision(title, rows) if number is None else number
+            shared = shared_numbers(memory.decisions())
         else:
             memory.add_notes(
                 _FILES[kind], [checked_text("content", without_item_marks(" ".join(content.split())))]
@@ -54,6 +58,8 @@ def memory_write(call: Call, parameters: MemoryParameters) -> Answer:
         path = str(root / _FILES[kind]) if is_global else memory.path(_FILES[kind])
         added = bool(transaction.changed)
         text = f"{'Recorded' if added else 'Already recorded'}{f' as {number}' if number else ''} in {path}."
+        if shared:
+            text += f" More than one record there is numbered {listed(shared, 5)}; renumber the later ones."
         return Answer(text, {"added": added, "path": path, "number": number})
 
     return transact(root, stage)

@@ -11,6 +11,7 @@ from yanxi.knowledge.memory import (
     DECISION_ROWS,
     DECISIONS_FILE,
     LESSONS_FILE,
+    Decision,
     ends_in_example,
     gist,
     next_decision_number,
@@ -71,17 +72,21 @@ class Memory:
         self._append(filename, [f"- {prose(text)} [{date.today()}]" for text in new.values()])
         return len(new)
 
-    def find_decision(self, rows: dict[str, str]) -> str | None:
-        """The number of a record that says the same; "" if it has none."""
+    def decisions(self) -> list[Decision]:
+        return read_decisions(self._read(DECISIONS_FILE))
+
+    def find_decision(self, rows: dict[str, str], title: str = "") -> str | None:
+        """The number of a record that says the same, under this title if one is given; "" if it has none."""
         said = {row: gist(text) for row, text in rows.items() if text and row not in ("Number", "Date")}
-        for old in read_decisions(self._read(DECISIONS_FILE)):
-            if all(gist(old.rows.get(row) or old.title) == said[row] for row in said):
+        for old in self.decisions():
+            is_same = all(gist(old.rows.get(row) or old.title) == said[row] for row in said)
+            if is_same and (not title or gist(old.title) == gist(title)):
                 return old.number
         return None
 
     def add_decision(self, title: str, rows: dict[str, str]) -> str:
         """Gives its number."""
-        number = next_decision_number(read_decisions(self._read(DECISIONS_FILE)))
+        number = next_decision_number(self.decisions())
         rows = {"Status": "accepted", "Date": str(date.today()), **rows, "Number": number}
         table = [f"| {row} | {cell(rows.get(row, ''))} |" for row in DECISION_ROWS]
         # Git shares equal lines between two branches' records, and would splice them into one. This mark,
