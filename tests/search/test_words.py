@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.agent import agent
 from tests.support.projects import Project
+from yanxi.knowledge.search import terms
 from yanxi.model.errors import UserError
 from yanxi.workspace.searching.store import Store
 
@@ -59,7 +60,7 @@ def test_names_are_found_however_they_are_spelt(zoo):
 
 
 def test_kind_picks_source_or_what_is_written_about_it(zoo):
-    knowledge = {"users/module.json:1", "project-memory/lessons-learned.md:4"}
+    knowledge = {"users/module.json:2", "project-memory/lessons-learned.md:4"}
     assert set(places(zoo, "zebra", kind="aiexplain")) == knowledge
     assert places(zoo, "zebra", kind="source") == ["users/users.py:4"]
     assert set(places(zoo, "zebra")) == {*knowledge, "users/users.py:4"}
@@ -97,7 +98,7 @@ def test_each_answer_reflects_the_last_write(zoo):
     (zoo.root / "users/other.py").unlink()
     zoo.replace("users/module.json", "zebras", "okapis")
     zoo.replace("project-memory/lessons-learned.md", "timeouts", "okapi")
-    assert set(places(zoo, "okapi")) == {"users/module.json:1", "project-memory/lessons-learned.md:3"}
+    assert set(places(zoo, "okapi")) == {"users/module.json:2", "project-memory/lessons-learned.md:3"}
 
 
 def test_a_save_indexes_nothing_and_the_next_query_only_that_file(zoo, monkeypatch):
@@ -178,7 +179,7 @@ def test_loose_search_reads_any_text_and_changes_nothing(project):
 
 def test_explain_brings_the_index_up_to_date(shop, monkeypatch):
     shop.call("aiexplain_generate")
-    monkeypatch.setattr(Store, "_add", lambda *_: pytest.fail("the index was stale"))
+    monkeypatch.setattr(Store, "_replace", lambda *_: pytest.fail("the index was stale"))
     assert places(shop, "reserve", kind="source")[0].startswith("source/modules/stock/stock.py:")
 
 
@@ -188,3 +189,46 @@ def test_the_command_and_a_read_only_agent_get_the_same_hits(shop):
         answer = reviewer.call("module_search", query="reserve stock", top_k=3)
     assert len(hits) == 3
     assert answer.splitlines() == ["{path}:{line} {text}".format(**hit) for hit in hits]
+
+
+def test_a_card_is_cited_at_its_purpose_and_an_entry_at_its_name(zoo):
+    contract = json.loads(zoo.read("users/module.json"))
+    contract["interface"]["entries"] = {"feed": {}, "get_user_name": {"description": "Asks the okapi."}}
+    for blank_lines in (0, 3):
+        zoo.put("users/module.json", "\n" * blank_lines + json.dumps(contract, indent=2))
+        lines = zoo.read("users/module.json").split("\n")
+        cited = [
+            lines[int(place.partition(":")[2]) - 1].strip()
+            for place in places(zoo, "okapi", kind="aiexplain")
+        ]
+        assert sorted(cited) == ['"description": "Keeps accounts of zebras",', '"get_user_name": {']
+
+
+def test_global_memory_is_searched_as_it_is_now(zoo, private_home):
+    assert places(zoo, "okapi") == []
+    for lesson in ("Tapirs swim", "Okapis are shy"):
+        zoo.call("memory_write", kind="lesson", content=lesson, scope="global")
+    file = private_home / "memory/lessons-learned.md"
+    assert places(zoo, "okapi", kind="aiexplain") == [f"{file}:4"]
+    assert places(zoo, "okapi", kind="source") == places(zoo, "okapi", "module_search_loose") == []
+    file.write_text("- Okapis are bold\n")
+    assert zoo.call("module_search", query="okapi") == f"{file}:1 - Okapis are bold"
+    file.unlink()
+    assert places(zoo, "okapi") == []
+
+
+def test_a_passage_that_only_moves_is_not_indexed_again(zoo, monkeypatch):
+    places(zoo, "zebra")
+    texts, indexed = [], terms.indexed
+    monkeypatch.setattr(terms, "indexed", lambda text: (texts.append(text), indexed(text))[1])
+    zoo.replace("users/users.py", "import os\n", "import os\nimport okapi\n")
+    assert places(zoo, "parse_urls") == ["users/users.py:9"]
+    assert places(zoo, "okapi") == ["users/users.py:2"]
+    assert not any("parseURLs" in text for text in texts)
+
+
+def test_ascii_is_cut_into_the_same_words_as_any_other_text():
+    generator = random.Random(3)
+    for _ in range(300):
+        text = "".join(map(chr, generator.choices(range(128), k=40)))
+        assert f"{terms.indexed(text)} é".split() == terms.indexed(f"{text} é").split()

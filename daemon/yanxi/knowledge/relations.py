@@ -1,7 +1,8 @@
 """Answers about one definition: where it is, who calls it, what it calls, and what a change would reach."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from yanxi.graph import inputs
@@ -26,6 +27,7 @@ _MOST_FOLLOWED = 1000
 _MOST_ROWS = 40
 _MOST_GUESSES = 8
 _MOST_CANDIDATES = 15
+_LONGEST_PLAIN_ANSWER = 600
 
 
 class Row(NamedTuple):
@@ -45,15 +47,24 @@ class Row(NamedTuple):
 
 
 class Related(NamedTuple):
-    """The text leaves out rows past a limit; `rows` holds them all."""
+    """The lines leave out rows past a limit; `rows` holds them all."""
 
-    text: str
+    lines: tuple[str | Row, ...]
     rows: tuple[Row, ...]
     is_ambiguous: bool = False
 
+    def text(self, is_for_an_agent: bool = False) -> str:
+        """An agent pays for each character, so a long answer does not repeat the path of the row above."""
+        whole = [_indented(line, str(line)) for line in self.lines]
+        if is_for_an_agent and not self.is_ambiguous and len("\n".join(whole)) > _LONGEST_PLAIN_ANSWER:
+            for index, (above, line) in enumerate(pairwise(self.lines), 1):
+                if isinstance(above, Row) and isinstance(line, Row) and above.path == line.path:
+                    whole[index] = _indented(line, str(line).removeprefix(line.path))
+        return "\n".join(whole)
+
     def as_json(self) -> dict[str, Any]:
         key = "candidates" if self.is_ambiguous else "results"
-        return {"text": self.text, key: [row._asdict() for row in self.rows]}
+        return {"text": self.text(), key: [row._asdict() for row in self.rows]}
 
 
 _Step = Callable[[Database, list[Symbol]], Iterable[tuple[Row, Symbol | None]]]
@@ -71,21 +82,21 @@ def related(db: Database, text: str, relation: Relation, depth: int | None) -> R
     if len(found) > 1:
         rows = tuple(_defined(db, each) for each in sorted(found, key=lambda each: "." in each.name))
         heading = f"{len(found)} definitions match `{text}`; ask again with one's `path:line`:"
-        return Related("\n".join([heading, *_lines(rows, _MOST_CANDIDATES)]), rows, True)
+        return Related((heading, *_first(rows, _MOST_CANDIDATES)), rows, True)
     symbol, head = found[0], _defined(db, found[0])
     if relation == "definition":
-        return Related("\n".join(filter(None, [str(head), _about(db, symbol)])), (head,))
+        return Related((head, *filter(None, [_about(db, symbol)])), (head,))
     step, usual_depth, noun, plural = _RELATIONS[relation]
     rows, is_cut = _follow(db, symbol, step, depth or usual_depth)
     sure, guesses = [row for row in rows if not row.guess], [row for row in rows if row.guess]
     others = sum(bool(row.note) for row in sure) if relation == "callers" else 0
     count = counted(len(sure) - others, noun, plural) + f", {counted(others, 'other use')}" * bool(others)
-    lines = [str(head), *(_reach(db, head, sure) if relation == "impact" else ())]
-    lines += [count + ":" * bool(sure), *_lines(sure, _MOST_ROWS // (2 if relation == "impact" else 1))]
+    lines: list[str | Row] = [head, *(_reach(db, head, sure) if relation == "impact" else ())]
+    lines += [count + ":" * bool(sure), *_first(sure, _MOST_ROWS // (2 if relation == "impact" else 1))]
     if guesses:
-        lines += [f"{len(guesses):,} by name alone, not followed:", *_lines(guesses, _MOST_GUESSES)]
+        lines += [f"{len(guesses):,} by name alone, not followed:", *_first(guesses, _MOST_GUESSES)]
     lines += [f"stopped after {_MOST_FOLLOWED:,} definitions; there is more"] * is_cut
-    return Related("\n".join(lines), rows)
+    return Related(tuple(lines), rows)
 
 
 def site_row(site: Site) -> Row:
@@ -185,10 +196,13 @@ def _case_files(db: Database, rows: list[Row]) -> Iterator[str]:
                     break
 
 
-def _lines(rows: Iterable[Row], most: int) -> list[str]:
-    lines = ["  " * (row.depth - 1) + str(row) for row in rows]
-    rest = f"… and {len(lines) - most:,} more; `yanxi graph --format json` gives them all"
-    return lines[:most] + [rest] * (len(lines) > most)
+def _first(rows: Sequence[Row], most: int) -> list[str | Row]:
+    rest = f"… and {len(rows) - most:,} more; `yanxi graph --format json` gives them all"
+    return [*rows[:most], *[rest] * (len(rows) > most)]
+
+
+def _indented(line: str | Row, text: str) -> str:
+    return "  " * (line.depth - 1) + text if isinstance(line, Row) else text
 
 
 def _defined(db: Database, symbol: Symbol) -> Row:

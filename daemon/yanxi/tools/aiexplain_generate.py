@@ -19,7 +19,7 @@ def aiexplain_generate(call: Call, parameters: Parameters) -> Answer:
         text = f"{CARDS_FOLDER}/ is up to date; {counted(len(changed), 'file')} changed."
         search = call.workspace.service(Search)
         search.take_changes()
-    search.index.update()
+    search.index().update()
     kept = (
         f"\nFiles that Yanxi had not written, or that were edited, are kept: {listed(copies, 5)}"
         if copies

@@ -24,4 +24,6 @@ def code_graph(call: Call, parameters: GraphParameters) -> Answer:
         raise UserError(f"`symbol` takes a name of 1 to {_LONGEST_SYMBOL} characters, such as `Cart.add`")
     with call.fresh() as db:
         found = related(db, symbol, parameters.relation, parameters.depth)
-    return Answer(found.text, found.as_json() if call.client.kind != "mcp" else None)
+    if call.client.kind == "mcp":
+        return Answer(found.text(is_for_an_agent=True))
+    return Answer(found.text(), found.as_json())

@@ -36,8 +36,7 @@ def read_file(location: str) -> Content:
         )
         with open(descriptor, "rb", buffering=0) as file:
             status = os.fstat(descriptor)
-            is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _CLOCK_GRAIN_NS
-            stamp = _stamp(status) if is_settled else None
+            stamp = _settled_stamp(status)
             if not stat.S_ISREG(status.st_mode):
                 return Content(b"", "it is not a regular file", stamp)
             if status.st_size > LARGEST_FILE_BYTES:
@@ -45,6 +44,14 @@ def read_file(location: str) -> Content:
             return Content(file.readall(), "", stamp)
     except OSError as error:
         return Content(b"", f"the file cannot be read ({error.strerror})")
+
+
+def stamp_of(location: str) -> Stamp | None:
+    """As `read_file` would give it, without the reading."""
+    try:
+        return _settled_stamp(os.stat(location))
+    except OSError:
+        return None
 
 
 def is_unchanged(location: str, stamp: Stamp | None) -> bool:
@@ -77,6 +84,11 @@ def for_display(path: str, data: bytes) -> str:
 def read_for_display(root: Path, path: str) -> str:
     """With LF line ends, as positions count lines; "" for a file that cannot be read."""
     return with_plain_line_ends(for_display(path, read_file(os.path.join(root, path)).data))
+
+
+def _settled_stamp(status: os.stat_result) -> Stamp | None:
+    is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _CLOCK_GRAIN_NS
+    return _stamp(status) if is_settled else None
 
 
 def _stamp(status: os.stat_result) -> Stamp:

@@ -6,15 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from yanxi.graph.incremental import Database
+from yanxi.graph.modules import contract_reading
 from yanxi.knowledge.cards import card, entry_in_brief
 from yanxi.knowledge.memory import DECISIONS_FILE
 from yanxi.knowledge.search.terms import spoken
 from yanxi.knowledge.summary import summary
-from yanxi.model import paths
 from yanxi.model.facts import Definition
 
 _MOST_LINES = 60
 _LONGEST_SENTENCE = 300
+_WORD = re.compile(r"\w+")
 _HEADING = re.compile(r"#{1,6}\s+\S")
 _HEADING_OR_ITEM = re.compile(r"(?:#{1,6}|[-*+•]|\d{1,9}[.)])\s+\S")
 
@@ -51,10 +52,10 @@ def of_source(text: str, definitions: Sequence[Definition]) -> Iterator[Passage]
     yield from _windows(lines, taken, len(lines))
 
 
-def of_text(path: str, text: str) -> Iterator[Passage]:
+def of_text(path: str, text: str, is_memory: bool) -> Iterator[Passage]:
     """Markdown is cut at its headings, and a list of lessons or conventions at each item too."""
     lines = text.split("\n")
-    is_list = paths.parent(path) == paths.MEMORY_FOLDER and paths.basename(path) != DECISIONS_FILE
+    is_list = is_memory and not path.endswith(DECISIONS_FILE)
     border = _HEADING_OR_ITEM if is_list else _HEADING
     starts = [n for n, line in enumerate(lines) if border.match(line)] if path.lower().endswith(".md") else []
     for start, end in pairwise([0, *starts, len(lines)]):
@@ -63,15 +64,16 @@ def of_text(path: str, text: str) -> Iterator[Passage]:
 
 def of_card(db: Database, folder: str) -> tuple[Passage, ...]:
     """A module's card, and each entry that its contract declares. Other entries are found in the source."""
-    about = summary(db, folder)
-    if about is None or about.contract is None:
+    about, reading = summary(db, folder), contract_reading(db, folder)
+    if about is None or about.contract is None or reading is None:
         return ()
-    name = about.module.name
-    found = [Passage(1, card(about), name, about.purpose, f"module {name}", 1)]
-    for entry in about.entries:
-        if entry.declared:
-            dotted = f"{name}.{entry.name}"
-            found.append(Passage(1, entry_in_brief(entry), dotted, entry.description, f"entry {dotted}", 1))
+    name, own, place = about.module.name, about.contract, reading.document.span
+    purpose = ("interface", "description") if own.interface.description else ("description",)
+    line = place(*purpose if own.purpose else ["name"]).line
+    found = [Passage(line, card(about), name, about.purpose, f"module {name}", line)]
+    for entry in (each for each in about.entries if each.declared):
+        dotted, line = f"{name}.{entry.name}", place(*own.entry_pointer(entry.name)).line
+        found.append(Passage(line, entry_in_brief(entry), dotted, entry.description, f"entry {dotted}", line))
     return tuple(found)
 
 
@@ -83,13 +85,14 @@ def sentence(passage: Passage) -> str:
 
 
 def _title(definition: Definition) -> str:
-    short = definition.name.rpartition(".")[2]
-    if definition.name in definition.signature:
-        return definition.signature
-    title, found = re.subn(
-        rf"\b{re.escape(short)}\b", lambda _: definition.name, definition.signature, count=1
-    )
-    return title if found else f"{definition.name} {definition.signature}".rstrip()
+    """The signature, with a member's name in full."""
+    name, signature = definition.name, definition.signature
+    if name in signature:
+        return signature
+    short = name.rpartition(".")[2]
+    if found := next((word for word in _WORD.finditer(signature) if word[0] == short), None):
+        return signature[: found.start()] + name + signature[found.end() :]
+    return f"{name} {signature}".rstrip()
 
 
 def _start_of_preamble(lines: list[str], index: int, lowest: int) -> int:

@@ -12,6 +12,8 @@ _LONGEST_WORD = 200
 # Kana, Han and Hangul, where spaces do not mark off a word's stem.
 _UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\W{_UNSPACED}]+")
+# Nearly all source is ASCII, which this cuts into the same words several times as fast.
+_SPACES_BETWEEN_WORDS = "".join(chr(code) if _WORD.match(chr(code)) else " " for code in range(128))
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PART_BORDER = re.compile(
     r"_+|(?<=[^\W_A-Z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))|(?<=[A-Za-z])(?=\d)"
@@ -55,6 +57,8 @@ def expressions(query: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
+    if text.isascii():
+        return text.translate(_SPACES_BETWEEN_WORDS).split()
     return _WORD.findall(unicodedata.normalize("NFKC", text))
 
 

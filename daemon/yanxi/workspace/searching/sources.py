@@ -8,6 +8,7 @@ from typing import NamedTuple
 from yanxi.knowledge.search import passages
 from yanxi.knowledge.search.passages import Passage
 from yanxi.languages.language import Language
+from yanxi.model import paths
 from yanxi.model.facts import Definition
 from yanxi.workspace.extraction import Job, text_of
 from yanxi.workspace.reading import Content, as_document, read_file
@@ -15,6 +16,7 @@ from yanxi.workspace.reading import Content, as_document, read_file
 
 class Source(NamedTuple):
     path: str
+    """From the root; absolute for a file of global memory."""
     is_knowledge: bool = False
     language: Language | None = None
     definitions: tuple[Definition, ...] = ()
@@ -35,4 +37,7 @@ class Source(NamedTuple):
         text = text_of(Job(self.language, "", content.data)) if self.language else None
         if isinstance(text, str):
             return passages.of_source(text, self.definitions)
-        return () if b"\0" in content.data else passages.of_text(self.path, as_document(content).text)
+        if b"\0" in content.data:
+            return ()
+        is_memory = self.is_knowledge or paths.parent(self.path) == paths.MEMORY_FOLDER
+        return passages.of_text(self.path, as_document(content).text, is_memory)

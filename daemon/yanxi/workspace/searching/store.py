@@ -1,12 +1,14 @@
 """Passages in SQLite, with their terms in FTS5. Run as a module, it takes a big update off the daemon."""
 
 import contextlib
+import gc
 import os
 import pickle
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import count
 
 from yanxi.knowledge.search import terms
 from yanxi.knowledge.search.hits import Kind
@@ -69,6 +71,10 @@ class Store:
             row = self._sql.execute(
                 "SELECT version FROM files WHERE path = ?", [os.fsencode(path)]
             ).fetchone()
+            if row is None and source and size >= _BYTES_WORTH_A_PROCESS:
+                # A child will read it anyway.
+                stale[path] = source
+                continue
             content = source.read(self._root) if source else None
             if row != ((source.version(content),) if source and content else None):
                 stale[path] = source
@@ -80,9 +86,7 @@ class Store:
     def write(self, changes: Mapping[str, Source | None], compact: bool = False) -> None:
         with self._sql:
             for path, source in sorted(changes.items()):
-                self._remove(path)
-                if source:
-                    self._add(source)
+                self._replace(path, source)
             if compact:
                 self._sql.execute("INSERT INTO terms (terms) VALUES ('optimize')")
 
@@ -125,31 +129,47 @@ class Store:
         except OSError:
             return False
 
-    def _remove(self, path: str) -> None:
-        key = [os.fsencode(path)]
-        for number, *rest in self._sql.execute(f"SELECT id, {_PASSAGE} FROM passages WHERE path = ?", key):
-            # An FTS5 table that keeps no text must be told the terms that it is to forget.
-            self._sql.execute(
-                f"INSERT INTO terms (terms, {_COLUMNS}) VALUES ('delete',?,?,?,?,?,?)",
-                (number, *_columns(path, Passage(*rest))),
-            )
-        self._sql.execute("DELETE FROM passages WHERE path = ?", key)
-        self._sql.execute("DELETE FROM files WHERE path = ?", key)
+    def _replace(self, path: str, source: Source | None) -> None:
+        """A passage that has only moved keeps its terms, which are nearly all the cost."""
+        key = os.fsencode(path)
+        before: dict[Passage, list[int]] = {}
+        for number, *rest in self._sql.execute(f"SELECT id, {_PASSAGE} FROM passages WHERE path = ?", [key]):
+            before.setdefault(_unplaced(Passage(*rest)), []).append(number)
+        self._sql.execute("DELETE FROM files WHERE path = ?", [key])
+        moved, new = [], []
+        if source:
+            content = source.read(self._root)
+            self._sql.execute("INSERT INTO files VALUES (?, ?)", (key, source.version(content)))
+            for passage in map(_storable, source.passages(content)):
+                if before and (numbers := before.get(_unplaced(passage))):
+                    moved.append((passage.line, passage.title_line, numbers.pop()))
+                else:
+                    new.append(passage)
+        self._sql.executemany("UPDATE passages SET line = ?, title_line = ? WHERE id = ?", moved)
+        self._remove(path, {number: passage for passage, numbers in before.items() for number in numbers})
+        if source:
+            self._add(source, new)
 
-    def _add(self, source: Source) -> None:
-        key, content = os.fsencode(source.path), source.read(self._root)
-        self._sql.execute("INSERT INTO files VALUES (?, ?)", (key, source.version(content)))
+    def _remove(self, path: str, gone: Mapping[int, Passage]) -> None:
+        # An FTS5 table that keeps no text must be told the terms that it is to forget.
+        self._sql.executemany(
+            f"INSERT INTO terms (terms, {_COLUMNS}) VALUES ('delete',?,?,?,?,?,?)", _term_rows(path, gone)
+        )
+        self._sql.executemany("DELETE FROM passages WHERE id = ?", ([number] for number in gone))
+
+    def _add(self, source: Source, new: Iterable[Passage]) -> None:
         step, outermost = (-1, "min") if source.is_knowledge else (1, "max")
-        (number,) = self._sql.execute(
+        (last,) = self._sql.execute(
             f"SELECT {outermost}(0, ifnull({outermost}(id), 0)) FROM passages"
         ).fetchone()
-        for passage in map(_storable, source.passages(content)):
-            number += step
-            self._sql.execute("INSERT INTO passages VALUES (?,?,?,?,?,?,?,?)", (number, key, *passage))
-            self._sql.execute(
-                f"INSERT INTO terms ({_COLUMNS}) VALUES (?,?,?,?,?,?)",
-                (number, *_columns(source.path, passage)),
-            )
+        key, numbered = os.fsencode(source.path), dict(zip(count(last + step, step), new, strict=False))
+        self._sql.executemany(
+            "INSERT INTO passages VALUES (?,?,?,?,?,?,?,?)",
+            ((number, key, *passage) for number, passage in numbered.items()),
+        )
+        self._sql.executemany(
+            f"INSERT INTO terms ({_COLUMNS}) VALUES (?,?,?,?,?,?)", _term_rows(source.path, numbered)
+        )
 
 
 def is_of_kind(number: int, kind: Kind) -> bool:
@@ -162,19 +182,28 @@ def remove_database(location: str) -> None:
             os.remove(location + ending)
 
 
-def _columns(path: str, passage: Passage) -> tuple[str, ...]:
-    owner, _, name = passage.name.rpartition(".")
-    place = " ".join(os.path.splitext(path)[0].split("/")[-2:])
-    texts = name, passage.doc, f"{owner} {place}", passage.text
-    return terms.whole(name), *map(terms.indexed, texts)
+def _term_rows(path: str, numbered: Mapping[int, Passage]) -> Iterator[tuple[int | str, ...]]:
+    """In order of id, since FTS5 writes a new segment whenever an id is lower than the one before."""
+    place = terms.indexed(" ".join(os.path.splitext(path)[0].split("/")[-2:]))
+    for number, passage in sorted(numbered.items()):
+        owner, _, name = passage.name.rpartition(".")
+        words, doc, around, body = map(terms.indexed, (name, passage.doc, owner, passage.text))
+        yield number, terms.whole(name), words, doc, f"{around} {place}", body
+
+
+def _unplaced(passage: Passage) -> Passage:
+    return passage._replace(line=0, title_line=0)
 
 
 def _storable(passage: Passage) -> Passage:
     """A JSON escape can put half a surrogate pair in a card, and SQLite takes only UTF-8."""
+    if all(map(str.isascii, (passage.text, passage.name, passage.doc, passage.title))):
+        return passage
     return Passage._make(v.encode(errors="replace").decode() if isinstance(v, str) else v for v in passage)
 
 
 def _serve() -> None:
+    gc.disable()
     location, root, changes = pickle.load(sys.stdin.buffer)
     store = Store(location, root)
     store.write(changes, compact=True)

@@ -1,18 +1,22 @@
 """Follows what the search indexes must hold. A save only leaves a note here; the next query does the work."""
 
+import glob
 import os
 from typing import TYPE_CHECKING
 
 from yanxi.graph import inputs
-from yanxi.graph.incremental import Database, Index
+from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.modules import modules, read_files, source_file
 from yanxi.knowledge.search.passages import of_card
 from yanxi.model import paths
-from yanxi.workspace.reading import Stamp, is_unchanged, read_file
+from yanxi.workspace.home import home
+from yanxi.workspace.memory import GLOBAL_FOLDER
+from yanxi.workspace.reading import Stamp, stamp_of
 from yanxi.workspace.searching.sources import Source
 from yanxi.workspace.service import Service
 
 if TYPE_CHECKING:
+    from yanxi.workspace.searching.index import SearchIndex
     from yanxi.workspace.workspace import Workspace
 
 
@@ -39,37 +43,6 @@ _code = Index(read_files.groups, _code_at)
 _knowledge: Index[str | None, str, Source] = Index(lambda db: [*modules(db), None], _knowledge_of)
 
 
-class Search(Service):
-    """A project's source, cards and memory."""
-
-    _name = "search"
-    _follows: tuple[Index[str, str, Source] | Index[str | None, str, Source], ...] = (_code, _knowledge)
-
-    def __init__(self, workspace: "Workspace") -> None:
-        # Most daemons are never asked to search, and need not load SQLite's wrapper or the file locks.
-        from yanxi.workspace.searching.index import SearchIndex
-
-        super().__init__(workspace)
-        self.index = SearchIndex(str(workspace.root), self._name)
-        self._feeds = [followed.follow(self.db) for followed in self._follows]
-        self._edited: set[str] = set()
-
-    def after_change(self, edited: set[str]) -> None:
-        self._edited |= edited
-
-    def take_changes(self) -> None:
-        """Call it with the workspace fresh, and then ask `index` with the workspace unlocked."""
-        changed = self._edited.union(*(feed.take() for feed in self._feeds))
-        self.index.tell({path: self._source(path) for path in changed})
-        self._edited = set()
-
-    def close(self) -> None:
-        self.index.close()
-
-    def _source(self, path: str) -> Source | None:
-        return next((source for each in self._follows for source in each(self.db, path).values()), None)
-
-
 def _visible_files(db: Database, folder: str) -> dict[str, None]:
     files = (paths.join(folder, name) for name, kind in inputs.listing(db, folder).items() if kind == "file")
     # Hidden files, such as `.env`, are where secrets are kept.
@@ -79,32 +52,68 @@ def _visible_files(db: Database, folder: str) -> dict[str, None]:
 _visible = Index(inputs.all_folders, _visible_files)
 
 
+@query
+def _visible_and_unread(db: Database) -> frozenset[str]:
+    return _visible.groups(db) - _code.groups(db)
+
+
+class Search(Service):
+    """A project's source, cards and memory, and global memory."""
+
+    _name = "search"
+    _follows: tuple[Index[str, str, Source] | Index[str | None, str, Source], ...] = (_code, _knowledge)
+    _others_are_knowledge = True
+
+    def __init__(self, workspace: "Workspace") -> None:
+        # Most daemons are never asked to search, and need not load SQLite's wrapper or the file locks.
+        from yanxi.workspace.searching.index import SearchIndex
+
+        super().__init__(workspace)
+        self._index = SearchIndex(str(workspace.root), self._name)
+        self._feeds = [followed.follow(self.db) for followed in self._follows]
+        self._edited: set[str] = set()
+        self._others: frozenset[str] = frozenset()
+        self._stamps: dict[str, Stamp | None] = {}
+
+    def after_change(self, edited: set[str]) -> None:
+        self._edited |= edited
+
+    def take_changes(self) -> None:
+        """Call it with the workspace fresh, and then `index` with the workspace unlocked."""
+        before, self._others = self._others, self._other_files()
+        changed = self._edited.union(*(feed.take() for feed in self._feeds))
+        changed |= set() if before is self._others else before - self._others
+        self._index.tell({path: self._source(path) for path in changed})
+        self._edited = set()
+
+    def index(self) -> "SearchIndex":
+        """Nothing tells of a change to a file that the graph does not read, so its times are asked."""
+        root, before = str(self.workspace.root), self._stamps
+        stamps = {path: stamp_of(os.path.join(root, path)) for path in self._others}
+        changed = (path for path, stamp in stamps.items() if stamp is None or stamp != before.get(path))
+        self._index.tell({path: Source(path, self._others_are_knowledge) for path in changed})
+        self._stamps = stamps
+        return self._index
+
+    def close(self) -> None:
+        self._index.close()
+
+    def _other_files(self) -> frozenset[str]:
+        """Those to search that the graph does not read."""
+        return frozenset(glob.glob(os.path.join(glob.escape(home()), GLOBAL_FOLDER, "*.md")))
+
+    def _source(self, path: str) -> Source | None:
+        if path in self._others:
+            return Source(path, self._others_are_knowledge)
+        return next((source for each in self._follows for source in each(self.db, path).values()), None)
+
+
 class LooseSearch(Search):
     """Every text file of a folder that need not be a project."""
 
     _name = "loose"
     _follows = (_code,)
+    _others_are_knowledge = False
 
-    def __init__(self, workspace: "Workspace") -> None:
-        super().__init__(workspace)
-        self._others: frozenset[str] = frozenset()
-        self._stamps: dict[str, Stamp | None] = {}
-
-    def take_changes(self) -> None:
-        others = _visible.groups(self.db) - _code.groups(self.db)
-        self._edited |= self._others - others
-        self._others = others
-        super().take_changes()
-
-    def look_at_other_files(self) -> None:
-        """The graph reads only source, so the rest is judged by its times. It needs no lock."""
-        stamps, changed = {}, {}
-        for path in self._others:
-            location, stamps[path] = os.path.join(self.workspace.root, path), self._stamps.get(path)
-            if not is_unchanged(location, stamps[path]):
-                stamps[path], changed[path] = read_file(location).stamp, Source(path)
-        self.index.tell(changed)
-        self._stamps = stamps
-
-    def _source(self, path: str) -> Source | None:
-        return Source(path) if path in self._others else super()._source(path)
+    def _other_files(self) -> frozenset[str]:
+        return _visible_and_unread(self.db)

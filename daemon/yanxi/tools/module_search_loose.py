@@ -1,0 +1,15 @@
+from yanxi.tools.searching.questions import Question, answer_with
+from yanxi.tools.tool import Answer, Call, tool
+from yanxi.workspace.services.search import LooseSearch
+
+
+@tool("search-loose", "reads")
+def module_search_loose(call: Call, parameters: Question) -> Answer:
+    """Search the text files of any folder, project or not."""
+    query = parameters.checked_query()
+    call.workspace = call.client.workspaces.at(call.folder)
+    # `call.fresh` would hold the folder, and so allow writes in what may be somebody else's code.
+    with call.workspace.fresh():
+        search = call.workspace.service(LooseSearch)
+        search.take_changes()
+    return answer_with(search.index().by_words(query, parameters.top_k, "all"))

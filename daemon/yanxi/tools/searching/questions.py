@@ -1,0 +1,29 @@
+"""A search's arguments, and its hits as an answer."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from yanxi.knowledge.search.hits import Hit
+from yanxi.model.errors import UserError
+from yanxi.tools.tool import Answer, Parameters
+
+_LONGEST_QUERY = 2000
+
+
+class Question(Parameters):
+    query: str
+    top_k: Annotated[int, Field(ge=1, le=100)] = 5
+
+    def checked_query(self) -> str:
+        if not self.query.strip():
+            raise UserError("`query` is empty; give some words or a name")
+        if len(self.query) > _LONGEST_QUERY:
+            raise UserError(f"`query` has {len(self.query):,} characters; the limit is {_LONGEST_QUERY:,}")
+        return self.query.encode(errors="replace").decode()
+
+
+def answer_with(hits: list[Hit], note: str = "") -> Answer:
+    lines = [f"{hit.path}:{hit.line} {hit.text}" for hit in hits] or ["No matches."]
+    data = {"hits": [hit._asdict() for hit in hits]} | ({"note": note} if note else {})
+    return Answer("\n".join(filter(None, [*lines, note])), data)
