@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from tests.support.agent import agent
 from yanxi.knowledge.relations import related
 from yanxi.model.errors import UserError
 
@@ -285,3 +286,20 @@ def test_impact_names_the_test_cases_whose_handler_is_reached(shop):
     assert rows(shop, "total", "impact")[1] == f"tests: {orders}"
     assert rows(shop, "reserve", "impact")[1] == f"tests: {stock}, {orders}"
     assert rows(shop, "release", "impact")[1] == f"tests: {orders}"
+
+
+def test_a_long_answer_for_an_agent_does_not_repeat_the_path_above(project):
+    def ask(callers):
+        project.put("core/base.py", "def token(): ...\n")
+        for name in ("one", "two"):
+            calls = "".join(f"def use{n}(): token()\n" for n in range(callers))
+            project.put(f"core/{name}.py", f"from core.base import token\n{calls}")
+        arguments = {"symbol": "token", "relation": "callers"}
+        return reader.call("code_graph", **arguments), project.call("code_graph", **arguments)
+
+    with agent(project.write(SETTINGS).root, "--read-only") as reader:
+        brief, whole = ask(2)
+        assert brief == whole
+        brief, whole = ask(15)
+    assert whole.split("\n")[16:19] == ["core/one.py:16 use14", "core/two.py:2 use0", "core/two.py:3 use1"]
+    assert brief.split("\n")[16:19] == [":16 use14", "core/two.py:2 use0", ":3 use1"]

@@ -72,7 +72,8 @@ class Search(Service):
         self._index = SearchIndex(str(workspace.root), self._name)
         self._feeds = [followed.follow(self.db) for followed in self._follows]
         self._edited: set[str] = set()
-        self._others: frozenset[str] = frozenset()
+        self._others: dict[str, str] = {}
+        """Where each of `_other_files` is."""
         self._stamps: dict[str, Stamp | None] = {}
 
     def after_change(self, edited: set[str]) -> None:
@@ -80,16 +81,16 @@ class Search(Service):
 
     def take_changes(self) -> None:
         """Call it with the workspace fresh, and then `index` with the workspace unlocked."""
-        before, self._others = self._others, self._other_files()
         changed = self._edited.union(*(feed.take() for feed in self._feeds))
-        changed |= set() if before is self._others else before - self._others
+        if (others := self._other_files()) != self._others.keys():
+            changed |= self._others.keys() - others
+            self._others = {path: os.path.join(self.workspace.root, path) for path in others}
         self._index.tell({path: self._source(path) for path in changed})
         self._edited = set()
 
     def index(self) -> "SearchIndex":
         """Nothing tells of a change to a file that the graph does not read, so its times are asked."""
-        root, before = str(self.workspace.root), self._stamps
-        stamps = {path: stamp_of(os.path.join(root, path)) for path in self._others}
+        before, stamps = self._stamps, {path: stamp_of(location) for path, location in self._others.items()}
         changed = (path for path, stamp in stamps.items() if stamp is None or stamp != before.get(path))
         self._index.tell({path: Source(path, self._others_are_knowledge) for path in changed})
         self._stamps = stamps
