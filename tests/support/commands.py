@@ -29,10 +29,10 @@ class Running:
 
 
 @contextmanager
-def running(*arguments, cwd):
+def running(*arguments, cwd, program=YANXI):
     with tempfile.TemporaryDirectory() as folder, open(log := Path(folder, "log"), "wb") as file:
         process = subprocess.Popen(
-            [*YANXI, *arguments], cwd=cwd, stdin=subprocess.DEVNULL, stdout=file, stderr=file
+            [*program, *arguments], cwd=cwd, stdin=subprocess.DEVNULL, stdout=file, stderr=file
         )
         try:
             yield Running(process, log)

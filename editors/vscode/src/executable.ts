@@ -15,6 +15,8 @@ export async function findYanxi(): Promise<string> {
   const folders = [process.env.PATH ?? "", path.join(homedir(), ".local", "bin")];
   const found = await which(expand(configured || "yanxi"), {
     path: folders.join(path.delimiter),
+    // Node cannot start a .cmd or .bat file without a shell.
+    pathExt: process.platform === "win32" ? ".EXE" : undefined,
     nothrow: true,
   });
   if (found) {
@@ -23,7 +25,7 @@ export async function findYanxi(): Promise<string> {
   throw new Error(
     configured
       ? `The setting yanxi.path is "${configured}", which is not a program. Correct it, or clear it.`
-      : 'The yanxi command was not found. Run "pipx install ." in a checkout of Yanxi, or set yanxi.path.',
+      : 'The yanxi command was not found. Set yanxi.path, or run "pipx install SOURCE" with the folder, wheel or git+ URL of Yanxi.',
   );
 }
 

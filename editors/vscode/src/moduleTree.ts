@@ -61,7 +61,6 @@ function itemFor(node: Node): vscode.TreeItem {
     tooltip: `${name} (${language}, ${status})\n${purpose}`,
     iconPath: healthIcon(node.module),
     contextValue: "module",
-
     command: opening(uri),
   });
 }

@@ -1,5 +1,6 @@
 /** Which workspace folders are Yanxi projects, and which one a command is meant for. */
 
+import * as path from "node:path";
 import * as vscode from "vscode";
 
 const MARKS = "{.yanxi/project.json,source/modules/*/module.json}";
@@ -24,5 +25,7 @@ export async function chooseFolder(): Promise<vscode.Uri | undefined> {
 }
 
 export function isInside(file: vscode.Uri, folder: vscode.Uri): boolean {
-  return file.scheme === folder.scheme && `${file.path}/`.startsWith(folder.path.replace(/\/?$/, "/"));
+  // On Windows, VS Code spells a drive letter in either case; fsPath settles on one.
+  const relative = path.relative(folder.fsPath, file.fsPath);
+  return file.scheme === folder.scheme && relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }
