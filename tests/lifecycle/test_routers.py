@@ -129,8 +129,20 @@ def test_bad_requests_are_refused_and_the_server_goes_on(server):
 
 
 def test_health_asks_each_module(router, server):
-    (router.root / "sick").touch()
+    (router.root / "sick").write_text("false")
     try:
         assert failure(server.ask("GET", "/health")) == (503, "HOOK_FAILED")
+    finally:
+        (router.root / "sick").unlink()
+
+
+@pytest.mark.parametrize("router", [language for language in EXTENSIONS if language != "perl"], indirect=True)
+def test_health_is_judged_as_in_stage_five(router, server):
+    try:
+        for unwell in ('{"ok": false}', '{"healthy": false}', '{"status": "DOWN"}', '"unhealthy"'):
+            (router.root / "sick").write_text(unwell)
+            assert failure(server.ask("GET", "/health")) == (503, "HOOK_FAILED")
+        (router.root / "sick").write_text('{"status": "up", "ok": {"disk": 1}}')
+        assert server.ask("GET", "/health") == (200, {"ok": True})
     finally:
         (router.root / "sick").unlink()

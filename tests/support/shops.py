@@ -1,11 +1,11 @@
 """One small application in each language: `orders` calls `stock`, and `guard` is its middleware.
 
-Each hook appends a line to `hooks.log` in the working folder. `stock` is unhealthy while `sick` exists.
+Each hook appends a line to `hooks.log` in the working folder. The health of `stock` is the JSON in `sick`.
 """
 
 _PYTHON = {
     "stock": """
-import os
+import json, os
 from helpers import note
 
 def reserve(request):
@@ -15,7 +15,7 @@ def reserve(request):
 
 def start(): note("start stock")
 def stop(): note("stop stock")
-def well(): return not os.path.exists("sick")
+def well(): return json.loads(open("sick").read()) if os.path.exists("sick") else True
 """,
     "orders": """
 from source.modules.stock.stock import reserve
@@ -45,7 +45,7 @@ _GO = {
     "stock": """
 package stock
 
-import "os"
+import ("encoding/json"; "os")
 
 type Request struct {
 	Count int `json:"count"`
@@ -70,7 +70,14 @@ func Note(line string) error {
 
 func Start() error { return Note("start stock") }
 func Stop()        { Note("stop stock") }
-func Well() bool   { _, err := os.Stat("sick"); return err != nil }
+func Well() (answer interface{}) {
+	text, err := os.ReadFile("sick")
+	if err != nil {
+		return true
+	}
+	json.Unmarshal(text, &answer)
+	return answer
+}
 """,
     "orders": """
 package orders
@@ -119,7 +126,7 @@ func Stamp(exchange object) object {
 
 _JAVASCRIPT = {
     "stock": """
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 
 export function reserve(input) {
   if (input.count > 5) return { error: { code: "OUT_OF_STOCK", message: "only 5 left", retryable: true } };
@@ -129,7 +136,7 @@ export function reserve(input) {
 export const note = (line) => appendFileSync("hooks.log", line + "\\n");
 export const start = () => note("start stock");
 export const stop = async () => note("stop stock");
-export const well = () => !existsSync("sick");
+export const well = () => !existsSync("sick") || JSON.parse(readFileSync("sick", "utf8"));
 """,
     "orders": """
 import { note, reserve } from "../stock/stock.js";

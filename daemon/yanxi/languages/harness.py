@@ -37,6 +37,8 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from yanxi.languages.language import Files, Language
 
 REPLY_PREFIX = "@yanxi "
+UNWELL = ("down", "error", "fail", "failed", "unhealthy")
+"""The words by which a `health` hook fails, in tests and in routers."""
 
 
 class Function(NamedTuple):

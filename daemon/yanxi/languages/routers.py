@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from yanxi.languages.harness import UNWELL
 from yanxi.languages.language import Language
 from yanxi.languages.skeletons import Site, language_part
 
@@ -62,4 +63,5 @@ def filled(package: str, parts: Mapping[str, str]) -> str:
     """A language's `router*.tmpl` files, joined, with each `@NAME@` replaced in a single pass."""
     pieces = (each for each in files(package).iterdir() if fnmatchcase(each.name, "router*.tmpl"))
     text = "\n".join(each.read_text(encoding="utf-8") for each in sorted(pieces, key=lambda each: each.name))
-    return re.sub(r"@([A-Z]+)@", lambda found: parts[found[1]], text)
+    values = {"UNWELL": " ".join(UNWELL), **parts}
+    return re.sub(r"@([A-Z]+)@", lambda found: values[found[1]], text)

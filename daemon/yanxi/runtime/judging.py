@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from yanxi.languages.harness import UNWELL
 from yanxi.model.contract import Constraints
 from yanxi.runtime.cases import Handler, Trial
 from yanxi.schemas.examples import undeclared_fields
@@ -17,7 +18,6 @@ from yanxi.schemas.values import Path, dotted, kind_of, shown
 Reply = Mapping[str, Any]
 
 MEGABYTE = 1 << 20
-_UNWELL = ("down", "error", "fail", "failed", "unhealthy")
 
 
 class Fault(NamedTuple):
@@ -40,7 +40,7 @@ def hook_fault(hook: str, reply: Reply) -> str:
         return "" if "not JSON" in str(reply["fault"]) else str(reply["fault"])
     output = reply.get("output")
     signs = [output.get(key) for key in ("ok", "healthy", "status")] if isinstance(output, dict) else [output]
-    if hook == "health" and any(sign is False or str(sign).lower() in _UNWELL for sign in signs):
+    if hook == "health" and any(sign is False or str(sign).lower() in UNWELL for sign in signs):
         return f"returned {shown(output, 200)}"
     return _error_in(reply)
 
