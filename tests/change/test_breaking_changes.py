@@ -114,6 +114,12 @@ def test_a_wip_module_breaks_with_a_note(shop):
     assert [found.severity for found in stage_six(shop) if found.code == "breaking-change"] == ["info"]
 
 
+def test_two_breaks_in_one_schema_are_both_marked(shop):
+    edit(shop, f"{INPUT}.properties.sku.minLength", 3)
+    edit(shop, f"{INPUT}.properties.count.minimum", 1)
+    assert codes(shop) == ["breaking-change", *BROKEN]
+
+
 def test_what_cannot_be_decided_is_said(shop):
     edit(shop, f"{INPUT}.properties.sku.pattern", r"^(a+)\1$")
     commit_all(shop)

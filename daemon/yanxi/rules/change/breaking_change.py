@@ -34,11 +34,11 @@ def breaking_change(db: Database) -> Iterator[Finding]:
 
 @contract_rule(6, "warning")
 def breaking_change_possible(db: Database, own: Declared) -> Iterator[Finding]:
-    """A schema has changed, and whether that breaks its users could not be decided.
+    r"""A schema has changed, and whether that breaks its users could not be decided.
 
     This happens with a few rare keywords, with some patterns, and past the limits on a comparison's work.
 
-        "pattern": "^(?!tmp)[a-z]+$"        # it was "^(?!test)[a-z]+$"
+        "pattern": "^(.+)\\1$"        # it was "^(.)\\1$"
 
     Judge it yourself. If it breaks, raise the version; if not, commit it.
     """

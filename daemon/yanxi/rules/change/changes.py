@@ -122,16 +122,18 @@ def _changes_within(old_name: str, name: str, before: Promises, now: Promises) -
             yield Change("breaking", name, place, f"`{name}` lost its `{key}`, and is no longer a handler")
         # A schema that is invalid now has a finding of its own.
         elif new is None or not schema_problems(new):
-            yield from _schema_change(name, place, old, {} if new is None else new)
+            yield from _schema_changes(name, place, old, new)
 
 
-def _schema_change(name: str, place: Pointer, old: object, new: object) -> Iterator[Change]:
-    found = compare(old, new, "input" if place[-1] == "input_schema" else "output")
-    if found.verdict != "same":
-        example = f", as in {shown(found.counterexample, 80)}" * found.has_counterexample
-        summary = f"`{place[-1]}` of `{name}`: {found.reason}{example}"
-        proof = canonical(found.counterexample) if found.has_counterexample else None
-        yield Change(found.verdict, name, (*place, *found.path), summary, proof)
+def _schema_changes(name: str, place: Pointer, old: object, new: object) -> Iterator[Change]:
+    """Removing a schema is one change, however many promises go with it."""
+    first = compare(old, {} if new is None else new, "input" if place[-1] == "input_schema" else "output")
+    for found in (first,) if new is None else (first, *first.others):
+        if found.verdict != "same":
+            example = f", as in {shown(found.counterexample, 80)}" * found.has_counterexample
+            summary = f"`{place[-1]}` of `{name}`: {found.reason}{example}"
+            proof = canonical(found.counterexample) if found.has_counterexample else None
+            yield Change(found.verdict, name, (*place, *found.path), summary, proof)
 
 
 def _provided_changes(before: Promises, now: Promises) -> Iterator[Change]:
