@@ -250,3 +250,18 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_names(project, case):
     project.write(SHOP).check(CASES[case])
+
+
+def test_the_marks_in_a_renamed_functions_own_file_follow_its_importers(project):
+    project.write(SHOP).check("""
+        --- shop/totals.ts
+        export function withTax() {}
+        export const bill = () => withTax();
+        --- app.ts
+        import { withTax } from "./shop/totals";
+    """)
+    project.replace("shop/totals.ts", "function withTax", "function withTaxes")
+    found = [(each.path, each.data["suggestion"]) for each in project.diagnostics()]
+    assert found == [("app.ts", "withTaxes"), ("shop/totals.ts", "withTaxes")]
+    project.replace("app.ts", "withTax", "withTaxes")
+    assert project.diagnostics() == ()

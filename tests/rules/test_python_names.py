@@ -2,6 +2,8 @@
 
 import pytest
 
+from yanxi.graph.links import externals
+
 SHOP = """
 --- .yanxi/project.json
 {"modules": ["shop"]}
@@ -154,3 +156,16 @@ def test_a_rename_suggests_the_new_name(project, new_name):
     [found] = project.diagnostics()
     assert (found.path, found.data["suggestion"]) == ("shop/__init__.py", new_name)
     assert found.related[0].path == "shop/stock.py"
+
+
+def test_a_very_long_dotted_name_is_followed_only_so_far(project):
+    project.put("app.py", "import os\nx = os" + ".a" * 1500 + "\n")
+    with project.workspace.fresh() as db:
+        assert max(len(target.name) for target in externals(db, "app.py")) < 300
+
+
+def test_every_missing_name_is_marked_and_the_first_twenty_get_a_suggestion(project):
+    project.put("stub.py", "".join(f"def fetch_{n}(): ...\n" for n in range(30)))
+    project.put("app.py", "".join(f"from stub import fetc_{n}\n" for n in range(30)))
+    suggested = [found.data["suggestion"] for found in project.diagnostics()]
+    assert suggested == [*(f"fetch_{n}" for n in range(20)), *[None] * 10]

@@ -23,6 +23,7 @@ from yanxi.model import paths
 from yanxi.model.facts import DECLARATION_ENDINGS, DEFAULT, EVERYTHING, WHOLE_UNIT
 
 _LONGEST_REEXPORT_CHAIN = 60
+_MOST_PARTS_FOLLOWED = 100
 
 
 @query
@@ -48,7 +49,8 @@ def resolve(db: Database, language: Language, path: str, origin: int, dotted: st
     for name in rest:
         if target is None or isinstance(target, Missing):
             break
-        target = search.member(target, name)
+        # Each part of an outside name repeats those before it, which a very long chain would make costly.
+        target = search.member(target, name) if len(targets) < _MOST_PARTS_FOLLOWED else None
         targets.append(target)
     return tuple(targets)
 

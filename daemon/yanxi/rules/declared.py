@@ -1,15 +1,22 @@
-"""The contracts that rules read, and the places that they link to."""
+"""The contracts that rules read, the places that they link to, and the findings that several share."""
 
+from collections.abc import Iterator
+from typing import Any
+
+from yanxi.graph.baseline import promised_now
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definition
 from yanxi.graph.modules import contract_reading, may_be_hidden, module_at, module_named, module_names
-from yanxi.graph.schema_files import self_contained
 from yanxi.graph.targets import Symbol, Target
 from yanxi.model.diagnostics import Place
-from yanxi.model.errors import correction, no_such
+from yanxi.model.errors import correction, did_you_mean, no_such
 from yanxi.model.json_document import Pointer
 from yanxi.model.positions import Span
+from yanxi.model.reading import Reading
 from yanxi.rules.rule import Declared, Finding
+
+MOST_SUGGESTIONS = 20
+"""For one file or contract. Each compares a name with all that are on offer."""
 
 
 @query
@@ -37,25 +44,22 @@ def defined_at(db: Database, target: Target, note: str = "defined here") -> tupl
     return (Place(target.path, found.span, note),) if found and isinstance(target, Symbol) else ()
 
 
-@query
 def schemas(db: Database, folder: str) -> dict[tuple[str, str], tuple[Pointer, object]]:
     """By entry and `input_schema` or `output_schema`: its place, and itself with other files embedded."""
-    own = declared(db, folder)
-    return _Schemas(
-        {
-            (name, key): ((*own.contract.entry_pointer(name), key), self_contained(db, folder, schema))
-            for name, entry in (own.contract.entries.items() if own else ())
-            for key, schema in (("input_schema", entry.input_schema), ("output_schema", entry.output_schema))
-            if own and schema is not None
-        }
-    )
+    now = promised_now(db, folder)
+    if now is None:
+        return {}
+    return {
+        (name, key): ((*now.contract.entry_pointer(name), key), schema)
+        for (name, key), schema in now.schemas.items()
+    }
 
 
-class _Schemas(dict[tuple[str, str], tuple[Pointer, object]]):
-    """Compared as text, since Python takes `1` for `true`, and such an edit must reach the readers."""
+def misspelt_keys(path: str, reading: Reading[Any] | None) -> Iterator[Finding]:
+    for mark, meant in reading.misspellings if reading else ():
+        message = f"unknown key `{mark.text}`{did_you_mean(meant)}"
+        yield Finding(path, mark.span, message, data={"name": mark.text, "suggestion": meant})
 
-    def __eq__(self, other: object) -> bool:
-        return repr(self) == repr(other)
 
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+def problems_of(path: str, reading: Reading[Any] | None) -> list[Finding]:
+    return [Finding(path, problem.span, problem.text) for problem in (reading.problems if reading else ())]

@@ -15,6 +15,7 @@ from yanxi.model.json_document import JsonDocument, Pointer
 from yanxi.model.positions import Span
 from yanxi.model.reading import read_model
 from yanxi.model.test_cases import Case, TestCases
+from yanxi.rules.declared import misspelt_keys, problems_of
 from yanxi.rules.rule import Declared, Finding
 from yanxi.schemas.examples import invalid_examples, valid_examples
 from yanxi.schemas.validation import UNCHECKED, value_problems
@@ -62,13 +63,10 @@ def written_trials(
 ) -> tuple[list[Trial], list[tuple[str, Finding]]]:
     """The cases that can be run, and the findings about the others and about handlers with none."""
     path = paths.join(own.module.folder, paths.TEST_CASES_FILE)
-    trials, invalid, tested = [], [], set()
+    trials, invalid, tested = [], list[Finding](), set()
     if document:
         reading = read_model(TestCases, document)
-        invalid += [Finding(path, mark.span, mark.text) for mark in reading.problems]
-        for mark, meant in reading.misspellings:
-            message = f"unknown key `{mark.text}`; did you mean `{meant}`?"
-            invalid.append(Finding(path, mark.span, message, data={"name": mark.text, "suggestion": meant}))
+        invalid += (*problems_of(path, reading), *misspelt_keys(path, reading))
         if reading.value and "cases" not in document.value and not invalid:
             invalid.append(Finding(path, document.span(), "`cases` is required"))
         if invalid or not reading.value:
@@ -125,9 +123,8 @@ def _fault_of(
         return (), "`entry` is required unless the module has exactly one handler"
     if name not in handlers:
         if name in own.contract.entries or not own.contract.is_detailed:
-            return (
-                "entry",
-            ), f"`{name}` is not a handler; give it an `input_schema` in the contract to run it"
+            message = f"`{name}` is not a handler; give it an `input_schema` in the contract to run it"
+            return ("entry",), message
         return ("entry",), no_such("handler", name, handlers)
     for key in () if case.expected is not None or case.expect_error else case.model_extra or ():
         if _STATES_AN_OUTCOME.search(key):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import PurePath
 from typing import Any
 
 from yanxi.model.diagnostics import Place
@@ -14,15 +14,21 @@ _NOISE = ("#", "FAIL", "Node.js v", "at ")
 _CAUSES = ("panic:", "fatal error:", "FATAL ERROR:", "Fatal Python error:")
 
 
-def failing_line(root: Path, files: Iterable[str], trace: Any, printed: str = "") -> tuple[Place, ...]:
+def failing_line(root: PurePath, files: Iterable[str], trace: Any, printed: str = "") -> tuple[Place, ...]:
     """The innermost place that is in one of `files`, if any is."""
-    known = {(root / path).as_posix(): path for path in files}
-    for name, line in (*_frames(trace), *_FILE_AND_LINE.findall(printed)):
-        name = name.replace("\\", "/").removeprefix("./")
-        ends_so = (path for whole, path in known.items() if whole == name or whole.endswith("/" + name))
-        if (path := next(ends_so, None)) and int(line) > 0:
+    known = dict.fromkeys(files)
+    for written, line in (*_frames(trace), *_FILE_AND_LINE.findall(without_root(printed, root))):
+        name = without_root(written, root).replace("\\", "/").removeprefix("./")
+        # A compiler names files from the folder that it runs in.
+        path = name if name in known else next((each for each in known if each.endswith(f"/{name}")), None)
+        if path and int(line) > 0:
             return (Place(path, Span(int(line), 1, int(line), 1), "fails here"),)
     return ()
+
+
+def without_root(text: str, root: PurePath) -> str:
+    """Go writes `/` on Windows too. What is left has no drive letter, and none of the root's spaces."""
+    return text.replace(f"{root.as_posix()}/", "").replace(f"{root}\\", "")
 
 
 def gist(printed: str, from_start: bool) -> str:

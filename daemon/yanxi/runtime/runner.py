@@ -18,7 +18,7 @@ from yanxi.rules.rule import Finding
 from yanxi.rules.runtime.outcomes import Outcome
 from yanxi.runtime.cases import Trial, generated_trials, written_trials
 from yanxi.runtime.judging import Reply, faults_of, hook_fault
-from yanxi.runtime.locating import failing_line, gist
+from yanxi.runtime.locating import failing_line, gist, without_root
 from yanxi.runtime.plan import Plan
 from yanxi.runtime.process import Cancellation, Child, StoppedError
 
@@ -35,9 +35,10 @@ def run(plan: Plan, root: Path, environment: Mapping[str, str], cancellation: Ca
     """Raises `CancelledError`. Whatever happens, no process and no file is left."""
     with tempfile.TemporaryDirectory(prefix="yanxi-test-", ignore_cleanup_errors=True) as scratch:
         functions = (*(handler.function for handler in plan.handlers.values()), *plan.hooks.values())
-        module = plan.own.module
+        # On macOS the folder is behind a link, and compilers name real paths.
+        module, real_scratch = plan.own.module, Path(scratch).resolve()
         job = Job(
-            root, module.folder, module.name, functions, plan.files, environment, Path(scratch), plan.survey
+            root, module.folder, module.name, functions, plan.files, environment, real_scratch, plan.survey
         )
         try:
             return _Run(plan, job, cancellation).outcome()
@@ -204,7 +205,7 @@ class _Run:
     ) -> None:
         # An error's text is the project's own: it may hold line ends, escapes or half a surrogate pair.
         text = "".join(each if each.isprintable() else " " for each in message[:1000])
-        self._findings.append((code, Finding(*place, text.replace(f"{self._job.root}/", ""), related, data)))
+        self._findings.append((code, Finding(*place, without_root(text, self._job.root), related, data)))
 
     def _locate(self, trace: object, printed: str) -> tuple[Place, ...]:
         return failing_line(self._job.root, self._plan.files, trace, printed)

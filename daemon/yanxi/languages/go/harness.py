@@ -11,7 +11,7 @@ import subprocess
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from yanxi.languages.go.module_files import GO_MOD
+from yanxi.languages.go.module_files import GO_MOD, module_path
 from yanxi.languages.go.packages import TEST_SUFFIX
 from yanxi.languages.harness import Job, Launch, RuntimeMissingError
 from yanxi.languages.language import Files
@@ -20,7 +20,6 @@ from yanxi.model import paths
 _CHILD = Path(__file__).with_name("harness_child.go.txt")
 _PACKAGE = "yanxiharness"
 _STAND_IN_MODULE = "yanxi.invalid/project"
-_MODULE_LINE = re.compile(rb'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _FIRST_DECLARATION = re.compile(rb"^(?:func|type|var|const)\b|\Z", re.MULTILINE)
 _LAYOUT_IMPORT = re.compile(rf'(["`])(?:[^"`\s]*/)?({paths.MODULES_FOLDER}/)'.encode())
 
@@ -37,8 +36,7 @@ class GoHarness:
         environment = {"GOPROXY": "off"}
         contents: dict[Path, bytes] = {}
         if top := next((up for up in job.folders_upwards() if (up / GO_MOD).is_file()), None):
-            named = _MODULE_LINE.search((top / GO_MOD).read_bytes())
-            module = named[1].decode(errors="replace") if named else ""
+            module = module_path((top / GO_MOD).read_text("utf-8-sig", "replace"))
         else:
             top, module = job.root, _STAND_IN_MODULE
             contents |= _stand_in_module(job, go)

@@ -27,19 +27,22 @@ class ModuleFile(NamedTuple):
 
 def read_module_file(files: Files, path: str) -> ModuleFile:
     """What cannot be understood is passed over, since newer versions of Go add directives."""
-    folder, own = paths.parent(path), ""
+    folder, text = paths.parent(path), files.text(path) or ""
     required, replaced, used = set(), {}, []
-    for verb, first, *rest in _directives(files.text(path) or ""):
-        if verb == "module":
-            own = first
-        elif verb == "require":
+    for verb, first, *rest in _directives(text):
+        if verb == "require":
             required.add(first)
         elif verb == "use" and (member := folder_at(folder, first)) is not None:
             used.append(member)
         elif verb == "replace" and "=>" in rest[:-1]:
             target = rest[rest.index("=>") + 1]
             replaced[first] = folder_at(folder, target) if target.startswith(".") else None
-    return ModuleFile(own, frozenset(required), replaced, tuple(used))
+    return ModuleFile(module_path(text), frozenset(required), replaced, tuple(used))
+
+
+def module_path(text: str) -> str:
+    """The import path that a `go.mod` gives its module; "" where it names none."""
+    return next((words[1] for words in _directives(text) if words[0] == "module"), "")
 
 
 def folder_at(folder: str, relative: str) -> str | None:

@@ -31,9 +31,8 @@ class Reader(TypeReader[Node]):
             if text_of(kind) != "context.Context"
         ]
         results = _types(found.child_by_field_name("result"))
-        return _pointed_at(given[0]) if len(given) == 1 else None, _pointed_at(
-            results[0]
-        ) if results else None
+        argument = _pointed_at(given[0]) if len(given) == 1 else None
+        return argument, _pointed_at(results[0]) if results else None
 
     def read_type(self, path: str, node: Node) -> Schema:
         element = node.child_by_field_name("element")

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from yanxi.languages.harness import Job, Launch, RuntimeMissingError
 from yanxi.languages.language import Files
-from yanxi.languages.python.resolver import import_name
+from yanxi.languages.python.resolver import import_name, import_root
 from yanxi.model import paths
 
 _CHILD = Path(__file__).with_name("harness_child.py")
 _ENVIRONMENT_FOLDERS = (".venv", "venv", "env")
 _INTERPRETERS = ("Scripts/python.exe", "python.exe") if os.name == "nt" else ("bin/python",)
+# On Windows, `python3` is usually a stub that only opens the Store.
+_PROGRAMS = ("python", "python3") if os.name == "nt" else ("python3", "python")
 
 
 class PythonHarness:
@@ -40,16 +42,14 @@ def _interpreter(job: Job) -> str:
         if found := next((home / name for name in _INTERPRETERS if (home / name).is_file()), None):
             return str(found)
         raise RuntimeMissingError(f"the virtual environment {home} has no interpreter; create it again")
-    if on_path := job.program("python3", "python"):
+    if on_path := job.program(*_PROGRAMS):
         return on_path
-    raise RuntimeMissingError("the project has no virtual environment, and `python3` is not on PATH")
+    raise RuntimeMissingError(f"the project has no virtual environment, and `{_PROGRAMS[0]}` is not on PATH")
 
 
 def _search_path(job: Job) -> Iterator[str]:
     """The folders that the files are named from, then those whose files import one another by bare name."""
-    for path, name in job.survey.items():
-        stem = path.removesuffix(".py").removesuffix("/__init__")
-        yield stem.removesuffix(name.replace(".", "/")).rstrip("/")
+    yield from (import_root(path, name) for path, name in job.survey.items())
     yield ""
     for folder in dict.fromkeys(map(paths.parent, job.files)):
         is_package = any((job.root / up / "__init__.py").is_file() for up in paths.upwards(folder) if up)

@@ -66,6 +66,12 @@ def import_name(files: Files, unit: str) -> str:
     return paths.relative(path, max(holders, key=len, default="")).replace("/", ".")
 
 
+def import_root(unit: str, name: str) -> str:
+    """The folder that must be on `sys.path` for a unit to have its `import_name`."""
+    stem = unit.removesuffix(".py").removesuffix("/__init__")
+    return stem.removesuffix(name.replace(".", "/")).rstrip("/")
+
+
 def _relative(files: Files, folder: str, source: str) -> Location:
     dotted = source.lstrip(".")
     for _ in range(len(source) - len(dotted) - 1):

@@ -1,7 +1,7 @@
 """The router of a project's Python modules."""
 
 from yanxi.languages.language import Language
-from yanxi.languages.python.resolver import import_name
+from yanxi.languages.python.resolver import import_name, import_root
 from yanxi.languages.routers import Plan, Router, filled
 from yanxi.model import paths
 
@@ -12,8 +12,7 @@ def router(language: Language, plan: Plan) -> Router:
     for key, function in plan.functions.items():
         imported = import_name(files, function.unit)
         lines.append(f"    {key!a}: ({imported!a}, {function.name!a}),\n")
-        stem = function.unit.removesuffix(".py").removesuffix("/__init__")
-        root = stem.removesuffix(imported.replace(".", "/")).rstrip("/")
+        root = import_root(function.unit, imported)
         roots.add(root)
         is_package = files.kind(paths.join(function.folder, "__init__.py"))
         if not is_package and not paths.is_within(function.folder, paths.MODULES_FOLDER):

@@ -109,7 +109,7 @@ function encode(value) {
 function describe(error) {
   if (error instanceof Fault) return { fault: error.message };
   if (!(error instanceof Error)) return { raised: inspect(error).slice(0, 2000), crashed: false };
-  const places = String(error.stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Z]:\\).*?):(\d+)\b/gm);
+  const places = String(error.stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Za-z]:\\).*?):(\d+)\b/gm);
   const trace = [...places].map(([, file, line]) => [pathOf(file), Number(line)]);
   const crashed = ACCIDENTS.includes(error.name) && !isThrowStatement(trace[0]);
   const raised = `${error.name}: ${error.message}`.slice(0, 2000);

@@ -4,10 +4,9 @@ import re
 
 from yanxi.languages.language import Files, Language
 from yanxi.languages.skeletons import Site, Skeleton
+from yanxi.languages.typescript.packages import packages_above
+from yanxi.languages.typescript.settings import PACKAGE_FILE, read_object
 from yanxi.model import paths
-from yanxi.model.json_document import Document, read_json
-
-_MANIFEST = "package.json"
 
 
 class ScriptSkeleton(Skeleton):
@@ -36,8 +35,8 @@ class ScriptSkeleton(Skeleton):
 
     def project_files(self, site: Site) -> dict[str, str]:
         """Only beside no other source, since the manifest changes how Node reads each file below it."""
-        is_first = site.imports is None and _manifest_above(site.files, site.folder) is None
-        return {_MANIFEST: '{\n  "private": true,\n  "type": "module"\n}\n'} if is_first else {}
+        is_first = site.imports is None and not _has_manifest(site.files, site.folder)
+        return {PACKAGE_FILE: '{\n  "private": true,\n  "type": "module"\n}\n'} if is_first else {}
 
     @property
     def _is_typed(self) -> bool:
@@ -48,12 +47,13 @@ def skeleton(language: Language) -> Skeleton:
     return ScriptSkeleton(language)
 
 
-def _manifest_above(files: Files, folder: str) -> str | None:
-    candidates = (paths.join(above, _MANIFEST) for above in paths.upwards(folder))
-    return next((path for path in candidates if files.kind(path)), None)
+def _has_manifest(files: Files, folder: str) -> bool:
+    """An ignored one counts, since Node reads it all the same."""
+    return any(files.kind(paths.join(above, PACKAGE_FILE)) for above in paths.upwards(folder))
 
 
 def _uses_es_modules(files: Files, folder: str) -> bool:
-    path = _manifest_above(files, folder)
-    manifest = read_json(Document(files.text(path) or "")).value if path else None
-    return isinstance(manifest, dict) and manifest.get("type") == "module"
+    nearest = next(iter(packages_above(files, folder)), None)
+    return bool(
+        nearest and read_object(files, paths.join(nearest.folder, PACKAGE_FILE)).get("type") == "module"
+    )

@@ -8,7 +8,6 @@ from yanxi.graph.incremental import Database, query
 from yanxi.graph.modules import module_files
 from yanxi.model.conventions import CONVENTIONS_PATH, Convention, compiled
 from yanxi.model.diagnostics import Place
-from yanxi.model.errors import did_you_mean
 from yanxi.model.positions import START_OF_FILE, Span
 from yanxi.rules.rule import Declared, Finding, contract_rule
 
@@ -35,16 +34,6 @@ def convention(db: Database, own: Declared) -> Iterator[Finding]:
             for path, span, fault in _faults(db, own, agreed):
                 message = f"{title} ({fault})" if title else fault
                 yield Finding(path, span, message, related, {"id": agreed.id}, agreed.severity)
-
-
-def convention_problems(db: Database) -> Iterator[Finding]:
-    """The faults of `conventions.json` itself, which `config-invalid` reports."""
-    for reading in convention_readings(db):
-        for problem in reading.problems:
-            yield Finding(CONVENTIONS_PATH, problem.span, problem.text)
-        for mark, meant in reading.misspellings:
-            message = f"unknown key `{mark.text}`{did_you_mean(meant)}"
-            yield Finding(CONVENTIONS_PATH, mark.span, message, severity="warning")
 
 
 def _faults(db: Database, own: Declared, agreed: Convention) -> Iterator[tuple[str, Span, str]]:

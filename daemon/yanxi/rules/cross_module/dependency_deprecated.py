@@ -15,10 +15,10 @@ def dependency_deprecated(db: Database, file: SourceFile) -> Iterator[Finding]:
     Move to the replacement, which the decision record in `project-memory/` should name. A module that is
     itself deprecated or archived is not told.
     """
-    own = contract(db, file.member_of) if file.member_of is not None else None
-    if own is None or file.member_of is None or own.status in ("deprecated", "archived"):
+    home = file.member_of
+    if home is None or not contract(db, home) or _retired_as(db, home):
         return
-    for item, module in crossings(db, file.path, file.member_of):
+    for item, module in crossings(db, file.path, home):
         status = _retired_as(db, module.folder)
         if status and (other := declared(db, module.folder)):
             severity: Severity = "error" if status == "archived" else "warning"

@@ -21,16 +21,14 @@ def layer_violation(db: Database, file: SourceFile) -> Iterator[Finding]:
 
     Move the shared code down, or have the higher layer pass it in.
     """
-    own = layer_of(db, file.member_of) if file.member_of is not None else None
-    if own is None or file.member_of is None:
+    home = file.member_of
+    if home is None or (own := layer_of(db, home)) is None:
         return
-    for item, other in crossings(db, file.path, file.member_of):
-        theirs, module, reading = (
-            layer_of(db, other.folder),
-            module_at(db, file.member_of),
-            inputs.config_reading(db),
-        )
-        if theirs is not None and theirs < own and module and reading:
+    for item, other in crossings(db, file.path, home):
+        theirs = layer_of(db, other.folder)
+        if theirs is None or theirs >= own:
+            continue
+        if (module := module_at(db, home)) and (reading := inputs.config_reading(db)):
             message = f"`{module.name}` may not import `{other.name}`, which is in a higher layer"
             place = Place(paths.CONFIG_PATH, reading.document.span("layers", theirs), "the higher layer")
             yield Finding(file.path, item.span, message, (place,), {"dependency": other.name})

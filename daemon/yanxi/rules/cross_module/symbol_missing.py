@@ -11,9 +11,8 @@ from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import did_you_mean
-from yanxi.model.facts import Reference
 from yanxi.model.positions import START_OF_FILE, Span
-from yanxi.rules.declared import defined_at
+from yanxi.rules.declared import MOST_SUGGESTIONS, defined_at
 from yanxi.rules.rule import Finding, file_rule
 
 _SIMILAR_ENOUGH = 0.6
@@ -32,27 +31,33 @@ def symbol_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
 
         from shop.stock import reserve        # renamed to `reserve_items`
 
-    Take the suggested name, or restore the old one. No contract needs to change.
+    Take the suggested name (the first 20 names of a file get one), or restore the old one. No contract
+    needs to change.
     """
-    language = file.language
+    ranks: dict[Missing, int] = {}
+    for span, target in _lost_names(db, file):
+        yield _finding(db, file, span, target, ranks.setdefault(target, len(ranks)) < MOST_SUGGESTIONS)
+
+
+def _lost_names(db: Database, file: SourceFile) -> Iterator[tuple[Span, Missing]]:
     for use in uses(db, file.path, missing(db, file.path)):
         target = use.target
         if (
             isinstance(target, Missing)
             and not use.site.optional
-            and not is_added_from_outside(db, language, target)
+            and not is_added_from_outside(db, file.language, target)
         ):
-            yield _finding(db, file, use.span, target)
-    for use in uses(db, file.path, stranded_names(db, language, file.path)):
-        if isinstance(use.target, External) and isinstance(use.site, Reference) and not use.site.optional:
-            yield _finding(db, file, use.span, Missing(file.path, use.target.name))
+            yield use.span, target
+    for use in uses(db, file.path, stranded_names(db, file.language, file.path)):
+        if isinstance(use.target, External) and not use.site.optional:
+            yield use.span, Missing(file.path, use.target.name)
 
 
-def _finding(db: Database, file: SourceFile, span: Span, target: Missing) -> Finding:
+def _finding(db: Database, file: SourceFile, span: Span, target: Missing, suggests: bool) -> Finding:
     language = file.language
     # Inside a Go package, a bare name is missing from the whole package and not from one file.
     unit = paths.parent(file.path) if language.unit_is_folder and target.unit == file.path else target.unit
-    suggestion = _likely_new_name(db, language, unit, target.name)
+    suggestion = _likely_new_name(db, language, unit, target.name) if suggests else None
     message = f"`{target.name}` is not defined in {unit or 'the root package'}{did_you_mean(suggestion)}"
     related = defined_at(db, names.lookup(db, language, unit, suggestion)) if suggestion else ()
     home = next(iter(outlines.unit_files(db, language, unit)), file.path)

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from yanxi.graph import inputs
+from yanxi.graph.baseline import promised_now
 from yanxi.graph.dependencies import dependencies
 from yanxi.graph.incremental import Database, Input, query
 from yanxi.graph.modules import module_files
 from yanxi.model import paths
-from yanxi.rules.declared import schemas
 from yanxi.rules.rule import Finding
 
 
@@ -59,6 +59,6 @@ def stamp(db: Database, folder: str) -> object:
     return (
         [(path, inputs.digest(db, path)) for path in module_files(db, folder)],
         inputs.document(db, paths.join(folder, paths.CONTRACT_FILE)),
-        schemas(db, folder),
+        promised_now(db, folder),
         [other.folder for other in dependencies(db, folder)],
     )

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from yanxi.graph import outlines
 from yanxi.graph.entries import find_entry, main_files, offered
@@ -7,10 +7,11 @@ from yanxi.graph.links import definition
 from yanxi.graph.losses import may_be_given_names
 from yanxi.graph.modules import contract, module_files
 from yanxi.graph.targets import Missing, Symbol
+from yanxi.languages.language import Language
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import closest, did_you_mean
 from yanxi.model.positions import Span
-from yanxi.rules.declared import defined_at
+from yanxi.rules.declared import MOST_SUGGESTIONS, defined_at
 from yanxi.rules.rule import Declared, Finding, contract_rule
 
 
@@ -25,8 +26,7 @@ def entry_missing(db: Database, own: Declared) -> Iterator[Finding]:
 
     Rename the entry, define it, or remove it.
     """
-    for name in own.contract.entries:
-        yield from undefined(db, own, "entry", name, own.entry(name))
+    return _undefined(db, own, (("entry", name, own.entry(name)) for name in own.contract.entries))
 
 
 @contract_rule(2, "error")
@@ -39,8 +39,8 @@ def hook_missing(db: Database, own: Declared) -> Iterator[Finding]:
 
     Define the function, with no arguments, or correct the name.
     """
-    for hook, name in own.contract.lifecycle.hooks().items():
-        yield from undefined(db, own, f"{hook} hook", name, own.value("lifecycle", hook))
+    hooks = own.contract.lifecycle.hooks().items()
+    return _undefined(db, own, ((f"{hook} hook", name, own.value("lifecycle", hook)) for hook, name in hooks))
 
 
 @contract_rule(2, "info")
@@ -72,25 +72,30 @@ def undeclared_functions(db: Database, folder: str) -> dict[str, Symbol]:
     return {name: s for name, s in offered(db, folder).items() if s.kind == "function" and s not in named}
 
 
-def undefined(db: Database, own: Declared, what: str, name: str, place: tuple[str, Span]) -> list[Finding]:
-    """A finding if a name in a contract stands for nothing in its module."""
-    folder, language = own.module.folder, own.module.language
-    target = find_entry(db, folder, name)
-    if not isinstance(target, Missing) or not language or not module_files(db, folder):
-        return []
-    if may_be_given_names(db, language, target.unit):
-        return []
+def _undefined(
+    db: Database, own: Declared, named: Iterable[tuple[str, str, tuple[str, Span]]]
+) -> Iterator[Finding]:
+    """A finding for each name that stands for nothing in the module, given what it is and its place."""
+    folder, language, count = own.module.folder, own.module.language, 0
+    if not language or not module_files(db, folder):
+        return
+    for what, name, place in named:
+        target = find_entry(db, folder, name)
+        if not isinstance(target, Missing) or may_be_given_names(db, language, target.unit):
+            continue
+        count += 1
+        suggestion = _meant(db, language, folder, name, target) if count <= MOST_SUGGESTIONS else None
+        has_home = target.unit != folder or main_files(db, folder)
+        where = target.unit if has_home else "the module, which has no main file"
+        message = f"the {what} `{name}` is not defined in {where}{did_you_mean(suggestion)}"
+        related = defined_at(db, find_entry(db, folder, suggestion)) if suggestion else ()
+        yield Finding(*place, message, related, {"name": name, "suggestion": suggestion})
+
+
+def _meant(db: Database, language: Language, folder: str, name: str, target: Missing) -> str | None:
     spare = undeclared_functions(db, folder)
     prefix, dot, last = name.rpartition(".")
     near = closest(last, spare) or closest(last, outlines.offered_names(db, language, target.unit))
-    suggestion = (prefix + dot + near) if near and near != last else None
-    if not suggestion and not dot and len(spare) == 1:
-        suggestion = next(iter(spare))
-    where = (
-        target.unit
-        if target.unit != folder or main_files(db, folder)
-        else "the module, which has no main file"
-    )
-    message = f"the {what} `{name}` is not defined in {where}{did_you_mean(suggestion)}"
-    related = defined_at(db, find_entry(db, folder, suggestion)) if suggestion else ()
-    return [Finding(*place, message, related, {"name": name, "suggestion": suggestion})]
+    if near and near != last:
+        return prefix + dot + near
+    return next(iter(spare)) if not dot and len(spare) == 1 else None

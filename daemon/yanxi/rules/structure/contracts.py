@@ -7,7 +7,7 @@ from yanxi.graph.modules import Module, contract_reading, module_files, modules_
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import no_such
 from yanxi.model.positions import START_OF_FILE
-from yanxi.rules.declared import declared
+from yanxi.rules.declared import declared, problems_of
 from yanxi.rules.rule import Declared, Finding, contract_rule, module_rule
 
 
@@ -39,9 +39,7 @@ def contract_invalid(db: Database, module: Module) -> Iterator[Finding]:
 
     Correct the marked place: here, `version` must have three parts.
     """
-    reading = contract_reading(db, module.folder)
-    for problem in reading.problems if reading else ():
-        yield Finding(module.contract_path, problem.span, problem.text)
+    yield from problems_of(module.contract_path, contract_reading(db, module.folder))
     if own := declared(db, module.folder):
         if module.language is None:
             message = no_such("language", own.contract.language, languages(db))

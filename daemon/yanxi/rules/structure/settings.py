@@ -2,16 +2,18 @@ import re
 from collections.abc import Iterator
 
 from yanxi.graph import inputs
+from yanxi.graph.conventions import convention_readings
 from yanxi.graph.incremental import Database
+from yanxi.graph.languages import templates
 from yanxi.graph.modules import contract_reading, modules
 from yanxi.model import paths
-from yanxi.model.errors import correction, did_you_mean, no_such
+from yanxi.model.conventions import CONVENTIONS_PATH
+from yanxi.model.errors import correction, no_such
+from yanxi.model.json_document import JsonDocument
 from yanxi.model.positions import START_OF_FILE
 from yanxi.rules import registry
-from yanxi.rules.analysis.convention import convention_problems
-from yanxi.rules.declared import unknown_module
+from yanxi.rules.declared import misspelt_keys, problems_of, unknown_module
 from yanxi.rules.rule import Finding, project_rule
-from yanxi.rules.structure.templates import template_faults
 
 
 @project_rule(1, "error")
@@ -24,25 +26,14 @@ def config_invalid(db: Database) -> Iterator[Finding]:
 
     Correct the marked place: here, the rule is `dependency-cycle`.
     """
-    yield from convention_problems(db)
-    yield from template_faults(db)
+    yield from _faults_of_conventions(db)
+    yield from _faults_of_templates(db)
     for folder, reason in inputs.unreadable(db, None).items():
         message = f"`{folder or '.'}` was not checked: {reason}; mend that, or add it to `exclude`"
         yield Finding(paths.CONFIG_PATH, START_OF_FILE, message, severity="warning")
-    reading = inputs.config_reading(db)
-    if reading is None:
-        return
-    for problem in reading.problems:
-        yield Finding(paths.CONFIG_PATH, problem.span, problem.text)
-    settings, document = inputs.config(db), reading.document
-    for code in settings.rules.keys() - registry.rules().keys():
-        message, data = no_such("rule", code, registry.rules()), correction(code, registry.rules())
-        yield Finding(paths.CONFIG_PATH, document.span("rules", code), message, data=data)
-    for depth, layer in enumerate(settings.layers):
-        for index, pattern in enumerate(layer):
-            if not re.search(r"[*?\[/]", pattern) and pattern not in modules(db):
-                place = paths.CONFIG_PATH, document.value_span("layers", depth, index)
-                yield from unknown_module(db, pattern, place)
+    if reading := inputs.config_reading(db):
+        yield from problems_of(paths.CONFIG_PATH, reading)
+        yield from _unknown_names(db, reading.document)
 
 
 @project_rule(1, "warning")
@@ -55,10 +46,30 @@ def key_misspelt(db: Database) -> Iterator[Finding]:
 
     Take the suggested spelling.
     """
-    readings = [
-        (module.contract_path, contract_reading(db, folder)) for folder, module in modules(db).items()
-    ]
-    for path, reading in (*readings, (paths.CONFIG_PATH, inputs.config_reading(db))):
-        for mark, meant in reading.misspellings if reading else ():
-            message = f"unknown key `{mark.text}`{did_you_mean(meant)}"
-            yield Finding(path, mark.span, message, data={"name": mark.text, "suggestion": meant})
+    for folder, module in modules(db).items():
+        yield from misspelt_keys(module.contract_path, contract_reading(db, folder))
+    yield from misspelt_keys(paths.CONFIG_PATH, inputs.config_reading(db))
+
+
+def _unknown_names(db: Database, document: JsonDocument) -> Iterator[Finding]:
+    settings = inputs.config(db)
+    for code in settings.rules.keys() - registry.rules().keys():
+        message, data = no_such("rule", code, registry.rules()), correction(code, registry.rules())
+        yield Finding(paths.CONFIG_PATH, document.span("rules", code), message, data=data)
+    for depth, layer in enumerate(settings.layers):
+        for index, pattern in enumerate(layer):
+            if not re.search(r"[*?\[/]", pattern) and pattern not in modules(db):
+                place = paths.CONFIG_PATH, document.value_span("layers", depth, index)
+                yield from unknown_module(db, pattern, place)
+
+
+def _faults_of_conventions(db: Database) -> Iterator[Finding]:
+    for reading in convention_readings(db):
+        yield from problems_of(CONVENTIONS_PATH, reading)
+        yield from (found._replace(severity="warning") for found in misspelt_keys(CONVENTIONS_PATH, reading))
+
+
+def _faults_of_templates(db: Database) -> Iterator[Finding]:
+    for path, reading in templates(db).items():
+        for problem in reading.problems:
+            yield Finding(path, problem.span, f"{problem.text}; until it is mended, the language is not read")
