@@ -7,7 +7,7 @@ import pytest
 from tests.support.editor import editor as real_editor
 from tests.support.processes import wait_for
 from tests.support.projects import Project
-from yanxi.workspace import writes
+from yanxi.workspace import operations
 from yanxi.workspace.home import project_state_folder
 from yanxi.workspace.services import auto_sync
 from yanxi.workspace.services.auto_sync import AutoSync
@@ -181,14 +181,14 @@ def test_a_contract_with_unsaved_changes_waits_and_unsaved_source_never_counts(s
 
 
 def test_a_contract_edited_at_the_moment_of_a_sync_keeps_the_edit(site, monkeypatch):
-    editor, real = Editor(site), writes.put_in_place
+    editor, real = Editor(site), operations.put_in_place
 
     def edit_first(draft, location, expected):
         if location.name == "module.json" and "1.0.0" in site.read(AUTH_CONTRACT):
             site.replace(AUTH_CONTRACT, "1.0.0", "1.0.7")
         return real(draft, location, expected)
 
-    monkeypatch.setattr(writes, "put_in_place", edit_first)
+    monkeypatch.setattr(operations, "put_in_place", edit_first)
     editor.save(AUTH, LOGOUT + "def login(): ...\n")
     assert "1.0.7" in site.read(AUTH_CONTRACT)
     assert list(editor.listed()) == ["login", "logout"]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.support.failures import fail_each_write, state
 from tests.support.projects import Project
 from yanxi.model.errors import UserError
-from yanxi.workspace import swapping, writes
+from yanxi.workspace import operations, swapping
 from yanxi.workspace.writes import ConflictError, Transaction
 
 
@@ -26,7 +26,7 @@ def outside(tmp_path):
 @pytest.mark.parametrize("can_exchange", [True, False])
 def test_writes_deletions_and_moves_happen_all_or_none(project, monkeypatch, can_exchange):
     if not can_exchange:
-        monkeypatch.setattr(swapping, "_renameat2", lambda: None)
+        monkeypatch.setattr(swapping, "_rename_with_flags", lambda: None)
     for path in ("run.sh", "gone.sh", "old/file"):
         project.put(path, path)
         (project.root / path).chmod(0o750)
@@ -67,7 +67,7 @@ def test_a_save_after_the_last_look_is_kept(project, monkeypatch, save):
                 os.replace(f"{location}~", location)
         return swapping.put_in_place(draft, location, expected)
 
-    monkeypatch.setattr(writes, "put_in_place", save_first)
+    monkeypatch.setattr(operations, "put_in_place", save_first)
     with pytest.raises(ConflictError):
         transaction.commit()
     assert project.snapshot() == ({} if save == "deleting" else {"file": b"theirs"})

@@ -1,7 +1,6 @@
 """What auto-sync has added to contracts, and whether it may still take it back."""
 
 import contextlib
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,7 @@ from yanxi.model.json_edits import remove, set_value, value_at
 from yanxi.workspace import git, saves
 from yanxi.workspace.home import project_state_folder
 from yanxi.workspace.reading import Content, as_document
+from yanxi.workspace.state_files import replace_file
 
 
 class Item(msgspec.Struct, frozen=True, order=True):
@@ -66,9 +66,7 @@ class Record:
         return []
 
     def save(self, additions: list[Addition]) -> None:
-        draft = self._file.with_suffix(".new")
-        draft.write_bytes(msgspec.json.encode(additions))
-        os.replace(draft, self._file)
+        replace_file(self._file, msgspec.json.encode(additions))
 
 
 @query

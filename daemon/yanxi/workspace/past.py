@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -10,24 +12,33 @@ from yanxi.graph.incremental import Database
 from yanxi.model import paths
 from yanxi.model.errors import UserError
 from yanxi.workspace import git
-from yanxi.workspace.home import private_folder
+from yanxi.workspace.home import home, private_folder
 from yanxi.workspace.loader import Loader
+from yanxi.workspace.operations import is_plain_name
 from yanxi.workspace.reading import LARGEST_FILE_BYTES, read_file
 from yanxi.workspace.watching.watcher import EVERYTHING, Watcher
+
+_LONGEST_USE_SECONDS = 3600
 
 
 def graph_at(root: Path, commit: str, is_read: Callable[[str], bool]) -> Database:
     """A file for which `is_read` is false only has to be there, and is left empty."""
-    files = {path: blob for path, blob in git.files_at(root, commit).items() if _is_plain(path)}
-    with tempfile.TemporaryDirectory(dir=private_folder("past")) as temporary:
-        folder, db = Path(os.path.realpath(temporary)), Database()
+    # Git can store names that it would refuse to check out.
+    stored = git.files_at(root, commit).items()
+    files = {path: blob for path, blob in stored if all(map(is_plain_name, path.split("/")))}
+    with contextlib.ExitStack() as removal:
         try:
+            _sweep(copies := Path(os.path.realpath(private_folder("past"))))
+            folder = Path(removal.enter_context(tempfile.TemporaryDirectory(dir=copies)))
             # Settings that a team keeps out of git held for the commit as much as they hold today.
             if paths.CONFIG_PATH not in files and (root / paths.CONFIG_PATH).is_file():
                 _write(folder / paths.CONFIG_PATH, read_file(str(root / paths.CONFIG_PATH)).data)
             _write_files(root, files, folder, is_read)
         except OSError as error:
-            raise UserError(f"cannot lay out the commit {commit[:7]}: {error.strerror}") from error
+            raise UserError(
+                f"cannot lay out the commit {commit[:7]} in {home()}: {error.strerror}"
+            ) from error
+        db = Database()
         Loader(str(folder), db, Watcher("none"), lambda done, total: None).update({EVERYTHING: None})
     return db
 
@@ -72,7 +83,9 @@ def _write(location: Path, content: bytes) -> None:
     location.write_bytes(content)
 
 
-def _is_plain(path: str) -> bool:
-    """Git can store names that it would refuse to check out."""
-    is_special_on_windows = os.name == "nt" and ("\\" in path or ":" in path)
-    return not is_special_on_windows and {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/"))
+def _sweep(folder: Path) -> None:
+    """A Yanxi that was killed leaves its copy of a commit behind."""
+    for copy in folder.iterdir():
+        with contextlib.suppress(OSError):
+            if time.time() - copy.stat().st_mtime > _LONGEST_USE_SECONDS:
+                shutil.rmtree(copy)

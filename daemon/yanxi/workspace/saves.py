@@ -7,9 +7,32 @@ from pathlib import Path
 
 from yanxi.workspace import git
 from yanxi.workspace.reading import read_file
+from yanxi.workspace.watching.creations import Creations, written_at
 
 _MOST_PATHS_ON_A_COMMAND_LINE = 100
 _MOST_LOOKS = 10
+
+
+def without_gits_writes(creations: Creations, edited: Collection[str]) -> list[str]:
+    """Those of some files that someone may have saved. It starts no process.
+
+    A new file is git's if it came with one that was remade. On its own it could be anybody's.
+    """
+    origins = {path: origin for path in edited if (origin := creations.origin(path))}
+    doubted = ("remade", "new") if "remade" in origins.values() else ()
+    return [path for path, origin in origins.items() if origin not in doubted]
+
+
+def were_surely_saved(root: Path, creations: Creations, edited: Collection[str]) -> bool:
+    """Whether a person or an agent wrote one of the files, and git none. A deletion is no save."""
+    origins = {path: origin for path in edited if (origin := creations.origin(path))}
+    if "saved" not in origins.values() or "remade" in origins.values():
+        return False
+    if (repository := git.find_repository(root)) is None:
+        return True
+    # This needs no events: git holds `index.lock` while it writes files, so its folder changes after they do.
+    first = min(written_at(root / path) or 0 for path in origins)
+    return not git.operation_in_progress(root) and first > os.stat(repository.git_folder).st_mtime_ns
 
 
 def differing_from_index(root: Path, paths: Collection[str]) -> set[str]:

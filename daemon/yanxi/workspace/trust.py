@@ -1,12 +1,13 @@
 """Whether a project's tests may run on save. It is kept in the Yanxi home, where no project can set it."""
 
 import json
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.state_files import replace_file, writing_in_the_home
+from yanxi.workspace.swapping import patiently
 
 # Enough to find the runtimes after the daemon restarts. The rest may hold secrets, and is never written.
 _RECORDED_VARIABLES = frozenset(
@@ -17,13 +18,13 @@ _RECORDED_VARIABLES = frozenset(
 
 def grant(root: Path, environment: Mapping[str, str]) -> None:
     kept = {name: value for name, value in environment.items() if name in _RECORDED_VARIABLES}
-    draft = _record(root).with_suffix(f".{os.urandom(4).hex()}")
-    draft.write_text(json.dumps(kept), encoding="ascii")
-    draft.replace(_record(root))
+    with writing_in_the_home():
+        replace_file(_record(root), json.dumps(kept).encode())
 
 
 def revoke(root: Path) -> None:
-    _record(root).unlink(missing_ok=True)
+    with writing_in_the_home():
+        patiently(lambda: _record(root).unlink(missing_ok=True))
 
 
 def trusted_environment(root: Path) -> Mapping[str, str] | None:

@@ -67,8 +67,10 @@ class AutoSync(Service):
         except ConflictError:
             again = not self._patience.has_run_out()
         except (UserError, OSError) as error:
-            again = False
             _log.warning("Auto-sync in %s failed: %s", self.workspace.root, error)
+            # Nothing is remembered, so the next save adds it all, once there is room.
+            self._edited.clear()
+            return
         if again:
             self.workspace.later(SETTLE_SECONDS, self._settle)
             return
@@ -109,7 +111,8 @@ class AutoSync(Service):
         transaction = Transaction(root)
         with transaction.locked():
             before = record.load()
-            sources = [path for path in self._edited if (f := inputs.source(db, path)) and not f.problem]
+            written = saves.without_gits_writes(self.workspace.changes.creations, self._edited)
+            sources = [path for path in written if (f := inputs.source(db, path)) and not f.problem]
             saved, history = saves.differing_from_index(root, sources), History(db, root)
             revised = (self._revise(transaction, each, saved, history) for each in before)
             kept = [addition for addition in revised if addition]

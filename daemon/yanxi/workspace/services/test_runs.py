@@ -1,11 +1,9 @@
 """Runs modules' tests, when asked and after a save in a trusted project, and feeds the outcomes in."""
 
 import logging
-import os
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from yanxi.graph.modules import module_at
@@ -15,7 +13,7 @@ from yanxi.runtime.affected import affected_by, may_affect_tests
 from yanxi.runtime.plan import Plan, plan_for
 from yanxi.runtime.process import Cancellation, CancelledError
 from yanxi.runtime.runner import run
-from yanxi.workspace import git
+from yanxi.workspace import saves
 from yanxi.workspace.service import AlwaysOn, Service
 from yanxi.workspace.trust import trusted_environment
 
@@ -85,8 +83,9 @@ class TestRuns(Service):
             if not still_holds(self.db, folder, outcome.basis):
                 self.show(folder, None)
         edited, self._edited = self._edited, set()
-        recorded = trusted_environment(self.workspace.root)
-        if recorded is None or not _were_saved(self.workspace.root, edited):
+        root, creations = self.workspace.root, self.workspace.changes.creations
+        recorded = trusted_environment(root)
+        if recorded is None or not saves.were_surely_saved(root, creations, edited):
             self._unfinished = {}
             return
         self._unfinished = dict.fromkeys(affected_by(self.db, edited)) | self._unfinished
@@ -121,20 +120,6 @@ class TestRuns(Service):
                     return plan
                 del self._unfinished[folder]
         return None
-
-
-def _were_saved(root: Path, edited: set[str]) -> bool:
-    """Whether a person or an agent wrote the files. A deletion, as by `git clean`, is no save."""
-    times = []
-    for path in edited:
-        with suppress(OSError):
-            status = os.stat(root / path)
-            times.append(status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns)
-    repository = git.find_repository(root)
-    if not times or repository is None:
-        return bool(times)
-    # Git holds `index.lock` while it writes files, so its folder changes after they do.
-    return not git.operation_in_progress(root) and min(times) > os.stat(repository.git_folder).st_mtime_ns
 
 
 TEST_RUNS = AlwaysOn(TestRuns)

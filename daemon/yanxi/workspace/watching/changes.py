@@ -8,6 +8,8 @@ from collections.abc import Callable
 from yanxi.model import paths
 from yanxi.workspace.ignoring import FOREIGN_FOLDER_MARKS, is_noise
 from yanxi.workspace.reading import Content, read_file
+from yanxi.workspace.watching.cookie import sweep_cookies
+from yanxi.workspace.watching.creations import Creations
 from yanxi.workspace.watching.watcher import EVERYTHING, Event, Watcher
 
 _GRACE_SECONDS = 0.05
@@ -22,6 +24,7 @@ class Changes:
 
     def __init__(self, root: str, live: bool, is_read: Callable[[str], bool]) -> None:
         self.watcher = _best_watcher(root) if live else Watcher("none")
+        self.creations = Creations(root)
         self._root = root
         self._is_read = is_read
         self._held: dict[str, tuple[float, float]] = {}
@@ -63,9 +66,9 @@ class Changes:
         while events := self.watcher.events(barrier):
             barrier = False
             is_in_time = time.monotonic() < deadline
-            for path, is_complete in {
-                each.path: each.is_complete for each in events if _is_of_note(each)
-            }.items():
+            events = [each for each in events if _is_of_note(each)]
+            self.creations.note(events)
+            for path, is_complete in {each.path: each.is_complete for each in events}.items():
                 batch[path] = None
                 if not self._is_read(path):
                     continue
@@ -96,8 +99,9 @@ def _is_of_note(event: Event) -> bool:
 def _best_watcher(root: str) -> Watcher:
     """`YANXI_WATCHER=portable` or `stat` overrides the choice, for a mount whose silence goes unseen."""
     choice = os.environ.get("YANXI_WATCHER") or ("inotify" if sys.platform == "linux" else "portable")
+    sweep_cookies(root)
     try:
-        if choice == "inotify":
+        if sys.platform == "linux" and choice == "inotify":
             from yanxi.workspace.watching.inotify import InotifyWatcher
 
             return InotifyWatcher(root)
@@ -109,5 +113,5 @@ def _best_watcher(root: str) -> Watcher:
     except OSError as error:
         failure = error.strerror or str(error)
     deaf = Watcher("stat")
-    deaf.failure = failure
+    deaf.fail(failure)
     return deaf

@@ -1,11 +1,14 @@
 """A file that is made and removed at once, to prove that the watcher hears this project."""
 
+import contextlib
 import os
 import secrets
+from pathlib import Path
 
 from yanxi.model import paths
+from yanxi.workspace.swapping import TEMPORARY_SUFFIX
 
-SUFFIX = ".cookie.yanxi-tmp"
+_SUFFIX = f".cookie{TEMPORARY_SUFFIX}"
 
 
 def cookie_folder(root: str) -> str:
@@ -14,7 +17,20 @@ def cookie_folder(root: str) -> str:
 
 def drop_cookie(root: str) -> str:
     """Gives the cookie's project path. Raises `OSError` in a tree that cannot be written."""
-    path = paths.join(cookie_folder(root), f".{secrets.token_hex(8)}{SUFFIX}")
+    path = paths.join(cookie_folder(root), f".{secrets.token_hex(8)}{_SUFFIX}")
     os.close(os.open(os.path.join(root, path), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-    os.unlink(os.path.join(root, path))
+    # Another Yanxi may have swept it away.
+    Path(root, path).unlink(missing_ok=True)
     return path
+
+
+def sweep_cookies(root: str) -> None:
+    """A Yanxi that was killed may have left one."""
+    for folder in {"", cookie_folder(root)}:
+        with contextlib.suppress(OSError):
+            for cookie in Path(root, folder).glob(f".*{_SUFFIX}"):
+                cookie.unlink()
+
+
+def cannot_write(error: OSError) -> str:
+    return f"no cookie file can be written ({error.strerror})"

@@ -11,6 +11,7 @@ import ctypes
 import errno
 import os
 import select
+import sys
 import threading
 
 from watchdog.observers.inotify_c import InotifyConstants as Flags
@@ -22,13 +23,22 @@ from watchdog.observers.inotify_c import (
 )
 
 from yanxi.model import paths
-from yanxi.workspace.watching.cookie import cookie_folder, drop_cookie
-from yanxi.workspace.watching.watcher import EVERYTHING, Event, Watcher
+from yanxi.workspace.watching.cookie import cannot_write, cookie_folder, drop_cookie
+from yanxi.workspace.watching.watcher import EVERYTHING, Action, Event, Watcher
+
+assert sys.platform == "linux"
 
 _UNFINISHED = Flags.IN_MODIFY | Flags.IN_CREATE | Flags.IN_DELETE | Flags.IN_MOVED_FROM
 _ITSELF = Flags.IN_DELETE_SELF | Flags.IN_MOVE_SELF | Flags.IN_UNMOUNT
 _MASK = _UNFINISHED | _ITSELF | Flags.IN_CLOSE_WRITE | Flags.IN_MOVED_TO | Flags.IN_ATTRIB
 _OPTIONS = Flags.IN_ONLYDIR | Flags.IN_DONT_FOLLOW | Flags.IN_EXCL_UNLINK
+_ACTIONS: dict[int, Action] = {
+    Flags.IN_CREATE: "created",
+    Flags.IN_CLOSE_WRITE: "closed",
+    Flags.IN_DELETE: "deleted",
+    Flags.IN_MOVED_FROM: "moved away",
+    Flags.IN_MOVED_TO: "moved here",
+}
 # Mounts where a write made on another machine, or by the host, raises no event here.
 _SHARED_FILE_SYSTEMS = ("nfs", "cifs", "smb", "9p", "vboxsf", "virtiofs", "fuse.sshfs", "drvfs", "ceph")
 
@@ -55,7 +65,7 @@ class InotifyWatcher(Watcher):
         descriptor = inotify_add_watch(self._queue, location, _MASK | _OPTIONS)
         if descriptor < 0:
             if ctypes.get_errno() in (errno.ENOSPC, errno.ENOMEM):
-                self.failure = "the system's limit of inotify watches is reached"
+                self.fail("the limit of inotify watches is reached (fs.inotify.max_user_watches)")
             return
         if self._descriptors.get(folder, descriptor) != descriptor:
             self.unwatch(folder)
@@ -75,15 +85,11 @@ class InotifyWatcher(Watcher):
             for descriptor, mask, _, name in InotifyFD._parse_event_buffer(data):
                 folder = self._folders.get(descriptor)
                 if mask & Flags.IN_Q_OVERFLOW:
-                    events.append(Event(EVERYTHING, True))
+                    events.append(Event(EVERYTHING, True, "created"))
                 elif folder is not None and name:
-                    is_new_folder = mask & Flags.IN_ISDIR and mask & Flags.IN_CREATE
-                    events.append(
-                        Event(
-                            paths.join(folder, os.fsdecode(name)),
-                            bool(is_new_folder or not mask & _UNFINISHED),
-                        )
-                    )
+                    is_complete = mask == Flags.IN_ISDIR | Flags.IN_CREATE or not mask & _UNFINISHED
+                    action = _ACTIONS.get(mask & ~Flags.IN_ISDIR, "")
+                    events.append(Event(paths.join(folder, os.fsdecode(name)), is_complete, action))
                 elif folder is not None and mask & _ITSELF:
                     events.append(Event(folder, False))
         return events
@@ -116,12 +122,12 @@ class InotifyWatcher(Watcher):
         try:
             cookie = drop_cookie(self._root)
         except OSError as error:
-            self.failure = self.failure or f"no cookie file can be written ({error.strerror})"
+            self.fail(cannot_write(error))
             return
         if not any(event.path == cookie for event in self.events(True)):
-            self.failure = self.failure or "this mount reports no changes"
+            self.fail("this mount reports no changes")
         elif (kind := _file_system(self._root)).startswith(_SHARED_FILE_SYSTEMS):
-            self.failure = f"a {kind} mount does not report changes made elsewhere"
+            self.fail(f"a {kind} mount does not report changes made elsewhere")
 
 
 def _file_system(root: str) -> str:

@@ -6,8 +6,8 @@ import queue
 from watchdog import events
 from watchdog.observers import Observer
 
-from yanxi.workspace.watching.cookie import drop_cookie
-from yanxi.workspace.watching.watcher import EVERYTHING, Event, Watcher
+from yanxi.workspace.watching.cookie import cannot_write, drop_cookie
+from yanxi.workspace.watching.watcher import EVERYTHING, Action, Event, Watcher
 
 _SECONDS_FOR_A_COOKIE = 3.0
 # Reads are left out, and a loss of events is reported only if it is asked for.
@@ -21,6 +21,12 @@ _HEARD: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.EventsLostEvent,
 ]
+_ACTIONS: dict[tuple[str, bool], Action] = {
+    ("created", False): "created",
+    ("deleted", True): "deleted",
+    ("moved", True): "moved away",
+    ("moved", False): "moved here",
+}
 
 
 class PortableWatcher(Watcher, events.FileSystemEventHandler):
@@ -40,11 +46,13 @@ class PortableWatcher(Watcher, events.FileSystemEventHandler):
             self._observer.schedule(self, folder, event_filter=_HEARD)
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.EventsLostEvent):
+            self._heard.put(Event(EVERYTHING, True, "created"))
         for location in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             inside = location == self._root or location.startswith(self._root + os.sep)
             path = location[len(self._root) + 1 :].replace(os.sep, "/") if inside else location
             is_gone = event.event_type in ("deleted", "moved") and location == os.fsdecode(event.src_path)
-            self._heard.put(Event(path, not is_gone))
+            self._heard.put(Event(path, not is_gone, _ACTIONS.get((event.event_type, is_gone), "")))
         self.wake()
 
     def events(self, barrier: bool) -> list[Event]:
@@ -54,9 +62,7 @@ class PortableWatcher(Watcher, events.FileSystemEventHandler):
             while cookie and (not heard or heard[-1].path != cookie):
                 heard.append(self._heard.get(timeout=_SECONDS_FOR_A_COOKIE))
         except (OSError, queue.Empty) as error:
-            self.failure = (
-                "no cookie file can be written" if isinstance(error, OSError) else "events do not arrive"
-            )
+            self.fail(cannot_write(error) if isinstance(error, OSError) else "events do not arrive")
             heard.append(Event(EVERYTHING, True))
         while not self._heard.empty():
             heard.append(self._heard.get())

@@ -1,10 +1,12 @@
 """What every watcher promises, and the one that needs no events."""
 
 import threading
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 EVERYTHING = ""
 """The path that stands for the whole project."""
+
+Action = Literal["", "created", "closed", "deleted", "moved away", "moved here"]
 
 
 class Event(NamedTuple):
@@ -12,6 +14,8 @@ class Event(NamedTuple):
     """From the project's root, or absolute in a folder that was watched by its absolute path."""
     is_complete: bool
     """False where more may follow at once: a file still open for writing, or gone in mid-save."""
+    action: Action = ""
+    """Only inotify tells that a written file was `closed`. After lost events, everything is `created`."""
 
 
 class Watcher:
@@ -23,6 +27,11 @@ class Watcher:
         self.failure = ""
         """Why it can no longer be trusted, once that is so."""
         self._woken = threading.Event()
+
+    def fail(self, reason: str) -> None:
+        """The first reason stands. Whoever waits for events must begin to poll."""
+        self.failure = self.failure or reason
+        self.wake()
 
     def watch(self, folder: str) -> None:
         """Report changes to a folder's own entries from now on."""

@@ -1,0 +1,44 @@
+"""Undoes the write of a Yanxi that was killed: when the project is opened, and while it is open."""
+
+import logging
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from yanxi.model.errors import UserError
+from yanxi.workspace.journal import Journal
+from yanxi.workspace.service import AlwaysOn, Service
+
+if TYPE_CHECKING:
+    from yanxi.workspace.workspace import Workspace
+
+# A writer that is alive has usually finished by then.
+_DELAY_SECONDS = 1.0
+
+
+class Recovery(Service):
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._record = ""
+        self._is_due = False
+        # Where the home cannot be used, no write has begun.
+        with suppress(UserError):
+            self._record = str(Journal(workspace.root).file)
+        self._recover()
+
+    def feed(self, edited: set[str]) -> None:
+        if not self._is_due and os.access(self._record, os.F_OK):
+            self._is_due = True
+            self.workspace.later(_DELAY_SECONDS, self._recover)
+
+    def _recover(self) -> None:
+        self._is_due = False
+        if os.access(self._record, os.F_OK):
+            try:
+                with Journal(self.workspace.root).locked(seconds=0):
+                    pass
+            except UserError as error:
+                logging.getLogger(__name__).info("%s", error)
+
+
+RECOVERY = AlwaysOn(Recovery)

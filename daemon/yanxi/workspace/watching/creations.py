@@ -1,0 +1,69 @@
+"""Which files still hold what they were created with. That is how git's writes are told from saves.
+
+Git never writes over a file: it deletes it, and creates another. An editor writes in place, renames a new
+file over the old one, or renames the old one away first. A file with no predecessor could come from either.
+"""
+
+import os
+import time
+from collections.abc import Iterable
+from typing import Literal
+
+from yanxi.model import paths
+from yanxi.workspace.watching.watcher import Event
+
+Origin = Literal["saved", "new", "remade"]
+
+# A write this soon after a file's creation is taken for the one that filled it, unless that was seen to end.
+_FILLING_NS = 100_000_000
+# Those who ask do so within a few seconds of the last event.
+_FORGET_AFTER_NS = 10_000_000_000
+_MOST_PATHS = 100_000
+
+
+class Creations:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._made: dict[str, tuple[int, Origin]] = {}
+        self._gone: dict[str, Origin] = {}
+        """What a file would be, if it were created where one has just gone."""
+        self._filled: set[str] = set()
+        self._last_heard = 0
+
+    def note(self, events: Iterable[Event]) -> None:
+        now = time.time_ns()
+        if now - self._last_heard > _FORGET_AFTER_NS or len(self._made) + len(self._gone) > _MOST_PATHS:
+            self._made, self._gone, self._filled = {}, {}, set()
+        self._last_heard = now
+        for path, _, action in events:
+            if action == "created":
+                self._made[path] = now, self._gone.pop(path, "new")
+                self._filled.discard(path)
+            elif action == "closed" and path not in self._filled:
+                self._filled.add(path)
+            elif action in ("closed", "moved here"):
+                self._made[path] = now, "saved"
+                self._gone.pop(path, None)
+            elif action:
+                self._made.pop(path, None)
+                self._gone[path] = "remade" if action == "deleted" else "saved"
+
+    def origin(self, path: str) -> Origin | None:
+        """None where there is no such file. With no events to go by, every file is a saved one."""
+        if (written := written_at(os.path.join(self._root, path))) is None:
+            return None
+        # Files in a new folder may be there before its watch is, and then they raise no event.
+        for each in (path, *paths.upwards(paths.parent(path))):
+            heard, origin = self._made.get(each, (0, "saved"))
+            if written <= heard + _FILLING_NS:
+                return origin if each == path or origin == "saved" else self._gone.get(path, "new")
+        return "saved"
+
+
+def written_at(file: str | os.PathLike[str]) -> int | None:
+    """By the time that no program can set back. On Windows, that one is the time of creation."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
