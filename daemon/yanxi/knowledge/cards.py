@@ -87,9 +87,8 @@ def architecture(db: Database) -> str:
 
 @query
 def contracts(db: Database) -> str:
-    return (
-        '{\n  "modules": [\n' + ",\n".join(filter(None, (_record(db, f) for f in modules(db)))) + "\n  ]\n}\n"
-    )
+    records = ",\n".join(filter(None, (_record(db, folder) for folder in modules(db))))
+    return f'{{\n  "modules": [\n{records}\n  ]\n}}\n'
 
 
 def _pages(db: Database, folder: str | None) -> dict[str, str]:
@@ -133,11 +132,9 @@ def _record(db: Database, folder: str) -> str:
 
 
 def _schemas(entry: EntrySummary) -> list[tuple[str, object]]:
-    pairs = (
-        (("Input", entry.declared.input_schema), ("Output", entry.declared.output_schema))
-        if entry.declared
-        else ()
-    )
+    if entry.declared is None:
+        return []
+    pairs = ("Input", entry.declared.input_schema), ("Output", entry.declared.output_schema)
     return [(label, schema) for label, schema in pairs if schema is not None]
 
 

@@ -18,7 +18,7 @@ from yanxi.graph.modules import (
     read_files,
     source_file,
 )
-from yanxi.graph.names import outline
+from yanxi.graph.outlines import outline
 from yanxi.model import paths
 from yanxi.model.errors import counted
 from yanxi.rules.findings import module_diagnostics

@@ -7,11 +7,12 @@ from yanxi.graph import inputs
 from yanxi.graph.dependencies import build_order, dependencies
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.modules import Module, contract, modules
+from yanxi.knowledge.cards import ARCHITECTURE_PATH
 from yanxi.knowledge.markdown import shortened
 from yanxi.knowledge.memory import lessons
 from yanxi.knowledge.summary import purpose
 from yanxi.model import paths
-from yanxi.model.diagnostics import has_errors, tally
+from yanxi.model.diagnostics import tally
 from yanxi.model.errors import counted, listed
 from yanxi.rules.findings import all_diagnostics
 
@@ -50,7 +51,7 @@ def _warnings(db: Database, most_names: int) -> list[str]:
     found = all_diagnostics(db)
     retired = [m.name for f, m in modules(db).items() if _traits(db, m)[1] in ("deprecated", "archived")]
     groups = {
-        "failing": sorted({d.module or d.path for d in found if has_errors([d])}),
+        "failing": sorted({d.module or d.path for d in found if d.severity == "error"}),
         "untested": sorted({d.module or d.path for d in found if d.code == "tests-missing"}),
         "deprecated": retired,
         "cyclic": [module.name for group in build_order(db) if len(group) > 1 for module in group],
@@ -87,9 +88,7 @@ def _module_lines(db: Database, lazy: bool, room: int) -> str:
     shown = len(labels)
     while len(text := f"{heading}:\n{listed(labels, shown)}") > _ROOM_AT_MOST - 1500:
         shown = shown * 9 // 10
-    return text + (
-        f"; all are in {paths.CARDS_FOLDER}/project-architecture.md" if shown < len(labels) else ""
-    )
+    return text + (f"; all are in {ARCHITECTURE_PATH}" if shown < len(labels) else "")
 
 
 @query

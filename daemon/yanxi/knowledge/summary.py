@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs
 from yanxi.graph.dependencies import dependencies, dependents
 from yanxi.graph.entries import dotted_name, entries, main_files, main_units, offered
 from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definitions, users
 from yanxi.graph.modules import Module, contract, module_at, module_files, source_file
+from yanxi.graph.outlines import outline
 from yanxi.graph.targets import Symbol
 from yanxi.knowledge.memory import lessons_of
 from yanxi.model import paths
@@ -97,7 +98,7 @@ def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
     """What stands in for the entries of a module with no main file to speak of: the names others use."""
     used = {}
     for path in module_files(db, folder):
-        for name, kind in names.outline(db, path).defined.items():
+        for name, kind in outline(db, path).defined.items():
             symbol = Symbol(path, name, kind)
             if "." not in name and kind != "value" and name[0] != "_" and is_used_outside(db, folder, symbol):
                 used[dotted_name(db, folder, symbol)] = symbol

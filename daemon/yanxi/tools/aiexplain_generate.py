@@ -20,9 +20,6 @@ def aiexplain_generate(call: Call, parameters: Parameters) -> Answer:
         search = call.workspace.service(Search)
         search.take_changes()
     search.index().update()
-    kept = (
-        f"\nFiles that Yanxi had not written, or that were edited, are kept: {listed(copies, 5)}"
-        if copies
-        else ""
-    )
-    return Answer(text + kept, {"changed": changed, "trash": copies})
+    if copies:
+        text += f"\nFiles that Yanxi had not written, or that were edited, are kept: {listed(copies, 5)}"
+    return Answer(text, {"changed": changed, "trash": copies})

@@ -35,11 +35,14 @@ class Cursors(Service):
         self.states: dict[str, Sequence[Diagnostic]] = {}
 
     def mark(self, found: Sequence[Diagnostic]) -> str:
-        if self.states.get(f"{self._life}-{self._count}") != found:
+        if self.states.get(self._cursor(self._count)) != found:
             self._count += 1
-            self.states[f"{self._life}-{self._count}"] = found
-            self.states.pop(f"{self._life}-{self._count - _MOST_CURSORS}", None)
-        return f"{self._life}-{self._count}"
+            self.states[self._cursor(self._count)] = found
+            self.states.pop(self._cursor(self._count - _MOST_CURSORS), None)
+        return self._cursor(self._count)
+
+    def _cursor(self, number: int) -> str:
+        return f"{self._life}-{number}"
 
 
 @tool("diagnostics", "reads")
@@ -52,11 +55,8 @@ def diagnostics(call: Call, parameters: DiagnosticsParameters) -> Answer:
         if inputs.kind(db, folder) is None:
             raise UserError(f"no file or folder `{parameters.path}` is read in {call.workspace.root}")
         cursors, everything = call.workspace.service(Cursors), all_diagnostics(db)
-        before, cursor, count = (
-            cursors.states.get(parameters.since),
-            cursors.mark(everything),
-            len(modules(db)),
-        )
+        before = cursors.states.get(parameters.since)
+        cursor, count = cursors.mark(everything), len(modules(db))
     names = {module.name for module in chosen}
 
     def wanted(found: Sequence[Diagnostic]) -> list[Diagnostic]:
@@ -64,15 +64,10 @@ def diagnostics(call: Call, parameters: DiagnosticsParameters) -> Answer:
 
     now = wanted(everything)
     if before is None:
-        void = f"cursor `{parameters.since[:40]}` has expired, so these are all findings\n" * bool(
-            parameters.since
-        )
-        return Answer(
-            f"{void}{tally(now)}; cursor {cursor}",
-            {**as_report(count, now), "cursor": cursor},
-            has_errors(now),
-            now,
-        )
+        lines = [f"{tally(now)}; cursor {cursor}"]
+        if parameters.since:
+            lines.insert(0, f"cursor `{parameters.since[:40]}` has expired, so these are all findings")
+        return Answer("\n".join(lines), {**as_report(count, now), "cursor": cursor}, has_errors(now), now)
     new, fixed = absent_from(wanted(before), now), absent_from(now, wanted(before))
     lines = [f"{len(new)} new, {len(fixed)} fixed; now {tally(now)}; cursor {cursor}"]
     lines += [f"fixed: {found.path}:{found.span.line} {found.code}" for found in fixed[:_MOST_FIXED_SHOWN]]

@@ -6,6 +6,8 @@ from yanxi.rules.findings import module_diagnostics
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 
 _KINDS = ("module", "local", "third-party", "standard", "unknown")
+_KIND_OF_LOCATION = {"project": "local", "opaque": "local", "unresolved": "unknown"}
+_CODES = ("dependency-", "import-", "layer-", "contract-", "source-unparsed")
 _MOST_NAMES_OF_A_KIND = 40
 
 
@@ -23,11 +25,8 @@ def module_check_imports(call: Call, parameters: ModuleParameters) -> Answer:
             if other and other != module:
                 sources["module"].add(f"{item.source} ({other.name})")
             else:
-                sources[{"project": "local", "opaque": "local", "unresolved": "unknown"}.get(kind, kind)].add(
-                    item.source
-                )
-        codes = ("dependency-", "import-", "layer-", "contract-", "source-unparsed")
-        found = [each for each in module_diagnostics(db, module.name) if each.code.startswith(codes)]
+                sources[_KIND_OF_LOCATION.get(kind, kind)].add(item.source)
+        found = [each for each in module_diagnostics(db, module.name) if each.code.startswith(_CODES)]
     imports = {kind: sorted(names) for kind, names in sources.items()}
     lines = [f"declared: {', '.join(declared) or 'none'}", f"imported: {', '.join(real) or 'none'}"]
     lines += [f"{kind}: {listed(names, _MOST_NAMES_OF_A_KIND)}" for kind, names in imports.items() if names]

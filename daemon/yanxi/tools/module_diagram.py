@@ -1,5 +1,6 @@
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, WithJsonSchema
 
@@ -8,6 +9,7 @@ from yanxi.knowledge.diagram import additions, drawio, drawio_file, merging
 from yanxi.knowledge.diagram.additions import EDGE_SCHEMA, NODE_SCHEMA, AddedEdge, AddedNode
 from yanxi.knowledge.diagram.architecture import architecture
 from yanxi.knowledge.diagram.mermaid import mermaid
+from yanxi.knowledge.diagram.model import Diagram
 from yanxi.knowledge.diagram.selection import select
 from yanxi.knowledge.diagram.svg import svg
 from yanxi.model import paths
@@ -31,6 +33,12 @@ class DiagramParameters(Parameters):
     edges: list[Annotated[AddedEdge, WithJsonSchema(EDGE_SCHEMA)]] = []
 
 
+class _Drawing(NamedTuple):
+    diagram: Diagram
+    text: str
+    has_lost_edits: bool = False
+
+
 @tool("diagram", "replaces")
 def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
     """Draw the modules, or those within `depth` of `focus`, to a file. Edits made in draw.io are kept."""
@@ -45,30 +53,36 @@ def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
         )
     form, path = _destination(root, parameters)
 
-    def stage(transaction: Transaction) -> Answer:
-        nodes, edges, old = dict(modules), dict(dependencies), transaction.read(path)
-        file, page = drawio_file.open_page(path, old if form == "drawio" else None)
+    # A large layout takes seconds, so it is made before the write lock, which a save may be waiting for.
+    @cache
+    def drawn_over(old: bytes | None) -> _Drawing:
+        nodes, edges = dict(modules), dict(dependencies)
+        file, page = drawio_file.open_page(path, old)
         additions.add_earlier(nodes, edges, page)
         additions.add(nodes, edges, parameters.nodes, parameters.edges)
         if parameters.focus:
             additions.require_name(parameters.focus, nodes)
         diagram = select(title, nodes, edges.values(), parameters.focus, parameters.depth)
+        if form != "drawio":
+            return _Drawing(diagram, svg(diagram) if form == "svg" else mermaid(diagram))
+        has_lost_edits = merging.merge(page, drawio.cells(diagram))
+        return _Drawing(diagram, drawio_file.file_text(file), has_lost_edits)
+
+    def stage(transaction: Transaction) -> Answer:
+        diagram, text, has_lost_edits = drawn_over(transaction.read(path) if form == "drawio" else None)
         _ignore_in_git(transaction, path)
         if form == "drawio":
-            has_lost_edits = merging.merge(page, drawio.cells(diagram))
             copy = transaction.copy_to_trash(path) if has_lost_edits else None
-            text = drawio_file.file_text(file)
             transaction.write(path, text.encode())
         else:
-            text = svg(diagram) if form == "svg" else mermaid(diagram)
             content = marked(text) if form == "svg" else marked(text, "%%", "")
             copy = write_generated(transaction, path, content, explicit=True)
         lines = [path, diagram.caption, *[f"The former file is kept as {copy}"] * bool(copy)]
-        lines += ["A `focus` would be easier to read."] * (
-            len(diagram.nodes) > _EASY_TO_READ and not parameters.focus
-        )
+        if len(diagram.nodes) > _EASY_TO_READ and not parameters.focus:
+            lines.append("A `focus` would be easier to read.")
         return Answer("\n".join(lines), {"path": path, "content": text})
 
+    drawn_over(Transaction(root).read(path) if form == "drawio" else None)
     return transact(root, stage)
 
 

@@ -22,8 +22,10 @@ def module_report(call: Call, parameters: Parameters) -> Answer:
         return Answer(
             "No modules to report on; `diagnostics` tells what is wrong with the settings.", failed=True
         )
+    if call.client.kind == "mcp":
+        return Answer(as_text(rows, note, in_full=False))
     data = {"churn": note, "modules": [{**row._asdict(), "risk": row.risk} for row in rows]}
-    return Answer(as_text(rows, note, call.client.kind != "mcp"), data, styled=as_table(rows, note))
+    return Answer(as_text(rows, note, in_full=True), data, styled=as_table(rows, note))
 
 
 def _recent_commits(root: Path) -> tuple[list[list[str]], str]:

@@ -25,30 +25,8 @@ def merge(root: Element, fresh: list[Element]) -> bool:
     new = {cell.get("id", ""): cell for cell in fresh}
     edits = {key: _edits(cell) for key, cell in old.items() if key.startswith(ID_PREFIX)}
     gone = edits.keys() - new.keys()
-    theirs = {key: cell for key, cell in old.items() if key not in edits}
     pinned = {key for key in new if "place" in edits.get(key, ())}
-    planned = {key: _place(cell, new) for key, cell in new.items() if key.startswith(_NODE)}
-    taken = [old_places[key] for key in planned if key in pinned]
-    holders = {_inner(cell).get("parent") for cell in root}
-    # A shape that lies behind a box is a backdrop, which boxes may stay on.
-    covered = [old_places[key] for key in edits if key.startswith(_NODE) and key not in pinned]
-    for key, cell in theirs.items():
-        if (
-            _inner(cell).get("vertex")
-            and key not in holders
-            and not any(map(old_places[key].overlaps, covered))
-        ):
-            taken.append(old_places[key])
-    moved = pinned & planned.keys()
-    blocked = [key for key, box in planned.items() if key not in pinned and any(map(box.overlaps, taken))]
-    taken += [box for key, box in planned.items() if key not in pinned and key not in blocked]
-    for key in blocked:
-        box = planned[key]
-        while obstacle := next(filter(box.overlaps, taken), None):
-            box = box._replace(x=round(obstacle.x + obstacle.width + BOX_GAP))
-        _geometry(new[key]).set("x", str(box.x))
-        taken.append(box)
-    moved.update(blocked)
+    moved = _make_way(new, pinned, old_places, _obstacles(old, old_places, pinned))
     for key, cell in new.items():
         if moved.intersection(map(_inner(cell).get, ("source", "target"))):
             _leave_routing_to_the_editor(cell)
@@ -57,9 +35,36 @@ def merge(root: Element, fresh: list[Element]) -> bool:
             _carry_over(old[key], cell, edits[key])
     kept = [cell for cell in root if cell.get("id") not in gone]
     root[:] = [new.get(cell.get("id", ""), cell) for cell in kept] + [new[k] for k in new if k not in old]
+    vacated = {key: old_places[key] for key in gone}
     for cell in root:
-        _detach(cell, {key: old_places[key] for key in gone})
+        _detach(cell, vacated)
     return any(edits[key] or old[key].get(REQUEST) for key in gone)
+
+
+def _obstacles(old: dict[str, Element], places: dict[str, Box], pinned: set[str]) -> list[Box]:
+    """A person's own shapes. One that lies behind a box is a backdrop, which boxes may stay on."""
+    holders = {_inner(cell).get("parent") for cell in old.values()}
+    boxes = [places[key] for key in old if key.startswith(_NODE) and key not in pinned]
+    theirs = (key for key in old if not key.startswith(ID_PREFIX))
+    shapes = (key for key in theirs if _inner(old[key]).get("vertex") and key not in holders)
+    return [places[key] for key in shapes if not any(map(places[key].overlaps, boxes))]
+
+
+def _make_way(
+    new: dict[str, Element], pinned: set[str], old_places: dict[str, Box], obstacles: list[Box]
+) -> set[str]:
+    """Shift each box that would cover what a person placed. Gives all that are not where the layout said."""
+    planned = {key: _place(cell, new) for key, cell in new.items() if key.startswith(_NODE)}
+    taken = [old_places[key] for key in planned if key in pinned] + obstacles
+    blocked = [key for key, box in planned.items() if key not in pinned and any(map(box.overlaps, taken))]
+    taken += [box for key, box in planned.items() if key not in pinned and key not in blocked]
+    for key in blocked:
+        box = planned[key]
+        while obstacle := next(filter(box.overlaps, taken), None):
+            box = box._replace(x=round(obstacle.x + obstacle.width + BOX_GAP))
+        _geometry(new[key]).set("x", str(box.x))
+        taken.append(box)
+    return pinned.intersection(planned).union(blocked)
 
 
 def _state(cell: Element) -> dict[str, str]:

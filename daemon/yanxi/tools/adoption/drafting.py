@@ -15,8 +15,6 @@ from yanxi.model.errors import UserError
 from yanxi.tools.adoption.descriptions import describe, first_sentence
 from yanxi.tools.adoption.naming import unique_names
 
-FIRST_VERSION = "1.0.0"
-
 
 def draft_contract(
     db: Database, folder: str, detailed: bool = False, root: Path | None = None
@@ -43,7 +41,7 @@ def draft_contract(
 def bare_contract(name: str, language: str) -> dict[str, Any]:
     return {
         "name": name,
-        "version": FIRST_VERSION,
+        "version": "1.0.0",
         "status": "active",
         "language": language,
         "dependencies": [],

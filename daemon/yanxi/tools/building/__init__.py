@@ -1,1 +1,1 @@
-"""What the tools that create, wire and adopt modules share."""
+"""What the tools that create, wire or adopt one module share. A whole repository is `adoption/`."""

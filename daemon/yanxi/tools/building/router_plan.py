@@ -17,11 +17,12 @@ from yanxi.model.contract import DEFAULT_ENTRY, Contract
 
 def handlers_of(own: Contract | None) -> list[str]:
     """An archived module is not served."""
-    is_served = own and own.status != "archived"
-    return [name for name, entry in own.entries.items() if entry.is_handler] if own and is_served else []
+    if own is None or own.status == "archived":
+        return []
+    return [name for name, entry in own.entries.items() if entry.is_handler]
 
 
-def plan(db: Database, language: Language, site: Site) -> Plan:
+def router_plan(db: Database, language: Language, site: Site) -> Plan:
     ordered = [module for group in build_order(db) for module in group]
     served = [
         each for each in ordered if each.language == language and handlers_of(contract(db, each.folder))

@@ -11,7 +11,7 @@ from yanxi.languages.routers import Router, UnwirableError, router_of
 from yanxi.model import paths
 from yanxi.model.errors import counted, listed
 from yanxi.tools.building.creating import add_project_files, site_at
-from yanxi.tools.building.router_plan import handlers_of, plan
+from yanxi.tools.building.router_plan import handlers_of, router_plan
 from yanxi.tools.building.steps import BlockedError, Steps, require_sound
 from yanxi.workspace.generated import marked, write_generated
 
@@ -57,7 +57,8 @@ def _router(steps: Steps, language: Language) -> Router | None:
     add_project_files(steps, language, paths.ROUTERS_FOLDER)
     steps.settle()
     try:
-        return router_of(language, plan(steps.db, language, site_at(steps, paths.ROUTERS_FOLDER, language)))
+        site = site_at(steps, paths.ROUTERS_FOLDER, language)
+        return router_of(language, router_plan(steps.db, language, site))
     except UnwirableError as error:
         raise BlockedError(str(error), ()) from None
 

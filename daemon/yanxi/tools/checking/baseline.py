@@ -8,11 +8,19 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from yanxi.graph import inputs
-from yanxi.graph.baseline import Promises, Revision, promised_before, promised_now, revision, snapshot_path
+from yanxi.graph.baseline import (
+    Promises,
+    Revision,
+    promised_before,
+    promised_now,
+    revision,
+    snapshot_path,
+    without_baseline,
+)
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, contract_reading, modules
 from yanxi.model import paths
-from yanxi.model.errors import UserError, counted
+from yanxi.model.errors import UserError, counted, listed
 from yanxi.rules.change.changes import judgement
 from yanxi.schemas.validation import schema_problems
 from yanxi.tools.tool import Call
@@ -87,7 +95,8 @@ def baseline_note(db: Database, environment: Mapping[str, str] | None = None) ->
         return f"no baseline, so nothing was compared: {found.problem or f'{found.title} holds no contract'}"
     if environment and _is_ci(environment) and found.is_head and _is_as_committed(db, found):
         return f"nothing was compared: {found.title} is the commit under check; pass an earlier `--base REF`"
-    return f"baseline: {found.title}"
+    new = without_baseline(db)
+    return f"baseline: {found.title}" + (f"; new, and so not compared: {listed(new, 5)}" if new else "")
 
 
 def chosen_base(call: Call, ref: str | None = None) -> Base | None:

@@ -55,9 +55,9 @@ def affected_callers(db: Database, patches: Sequence[Patch]) -> list[str]:
     for symbol, sites in by_target.items():
         sure, guesses = [s for s in sites if not s.is_guess], [s for s in sites if s.is_guess]
         shown = [*sure[:_MOST_CALLERS], *guesses[:_MOST_GUESSES]]
-        count = counted(len(sure), "caller") + f", {counted(len(guesses), 'guess', 'guesses')}" * bool(
-            guesses
-        )
+        count = counted(len(sure), "caller")
+        if guesses:
+            count += f", {counted(len(guesses), 'guess', 'guesses')}"
         lines += [f"- {code(f'{symbol.path}:{symbol.name}')}: {count}"] * bool(sites)
         lines += [f"  - {code(str(site_row(site)))}" for site in shown]
         lines += [f"  - and {len(sites) - len(shown):,} more"] * (len(sites) > len(shown))
