@@ -1,7 +1,8 @@
-"""What a command is. It runs inside the daemon, or in-process where there is none, and cannot tell which."""
+"""What a command is. It runs inside the daemon, or in-process where there is none."""
 
 import argparse
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import cleandoc
@@ -9,6 +10,7 @@ from typing import Any
 
 from yanxi.server.session import Session
 from yanxi.tools.tool import Call
+from yanxi.workspace.home import find_root
 
 Run = Callable[[Session, argparse.Namespace], int]
 Option = tuple[tuple[str, ...], dict[str, Any]]
@@ -45,6 +47,11 @@ def option(*names: str, **settings: Any) -> Option:
 
 def call_of(session: Session) -> Call:
     return Call(session.client)
+
+
+def root_or_folder(session: Session) -> str:
+    """The project's root, or the command's own folder where there is no project yet."""
+    return find_root(session.client.folder) or os.path.realpath(session.client.folder)
 
 
 def print_json(session: Session, value: object) -> None:

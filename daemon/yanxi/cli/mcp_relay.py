@@ -98,27 +98,39 @@ class McpRelay:
             os._exit(2)
 
     def _forward(self, line: bytes, message: dict[str, Any]) -> None:
-        method, identifier = message.get("method"), _identifier(message)
-        if method == "notifications/cancelled" and isinstance(message.get("params"), dict):
-            with self._changed:
-                self._in_flight.pop(_identifier({"id": message["params"].get("requestId")}) or "", None)
-        for _ in range(2):
-            try:
-                connection = self._connection or self._reconnect()
-                with self._changed:
-                    if method and identifier is not None:
-                        self._in_flight[identifier] = connection
-                    if connection is not self._connection:
-                        continue
-                connection.sendall(line)
-                break
-            except OSError:
-                # Nothing was delivered, so the message can go to the next daemon, unless it has been failed.
-                with self._changed:
-                    self._connection = None
-                    if identifier is not None and self._in_flight.pop(identifier, None) is None and method:
-                        break
+        method, parameters = message.get("method"), message.get("params")
+        if method == "notifications/cancelled" and isinstance(parameters, dict):
+            self._settle(_identifier(parameters, "requestId"))
+        request = _identifier(message) if method else None
+        # A daemon that has just died shows only once it is written to, so a message gets a second try.
+        if not any(self._deliver(line, request) for _ in range(2)) and request is not None:
+            self._fail(request, "the Yanxi daemon cannot be reached; see `yanxi logs`")
         self._remember(message)
+
+    def _deliver(self, line: bytes, request: str | int | None) -> bool:
+        """True once the message has been sent, or has been failed along with its connection."""
+        try:
+            connection = self._connection or self._reconnect()
+        except OSError:
+            return False
+        with self._changed:
+            if connection is not self._connection:
+                return False
+            if request is not None:
+                self._in_flight[request] = connection
+        try:
+            connection.sendall(line)
+        except OSError:
+            with self._changed:
+                self._connection = None
+                return request is not None and not self._settle(request)
+        return True
+
+    def _settle(self, request: str | int | None) -> bool:
+        """Stop waiting for an answer. False if none was awaited."""
+        with self._changed:
+            self._changed.notify_all()
+            return request is not None and self._in_flight.pop(request, None) is not None
 
     def _remember(self, message: dict[str, Any]) -> None:
         if message.get("method") in _HANDSHAKE:
@@ -141,16 +153,14 @@ class McpRelay:
                 with self._changed:
                     _write(line)
                     message = _parsed(line)
-                    if "method" not in message and (identifier := _identifier(message)) is not None:
-                        self._in_flight.pop(identifier, None)
-                    self._changed.notify_all()
+                    if "method" not in message:
+                        self._settle(_identifier(message))
         with self._changed, connection, replies:
             if self._connection is connection:
                 self._connection = None
             for lost in [key for key, carrier in self._in_flight.items() if carrier is connection]:
-                del self._in_flight[lost]
+                self._settle(lost)
                 self._fail(lost, "the Yanxi daemon stopped during this call; call again")
-            self._changed.notify_all()
 
     def _fail(self, identifier: str | int | None, reason: str) -> None:
         error = {"jsonrpc": "2.0", "id": identifier, "error": {"code": -32603, "message": reason}}
@@ -167,8 +177,8 @@ def _parsed(line: bytes) -> dict[str, Any]:
     return message if isinstance(message, dict) else {}
 
 
-def _identifier(message: dict[str, Any]) -> str | int | None:
-    identifier = message.get("id")
+def _identifier(message: dict[str, Any], key: str = "id") -> str | int | None:
+    identifier = message.get(key)
     return identifier if isinstance(identifier, str | int) else None
 
 

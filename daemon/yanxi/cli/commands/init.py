@@ -2,14 +2,12 @@ import argparse
 import os
 from contextlib import closing
 
-from yanxi.cli.command import command, option, print_json
+from yanxi.cli.command import command, option, print_json, root_or_folder
 from yanxi.model.errors import UserError
 from yanxi.server.session import Session
 from yanxi.tools.adoption import report
 from yanxi.tools.adoption.plan import make_plan
-from yanxi.workspace.home import find_root
 from yanxi.workspace.workspace import Workspace
-from yanxi.workspace.workspaces import existing_folder
 
 
 @command(
@@ -23,19 +21,18 @@ from yanxi.workspace.workspaces import existing_folder
     option("--detailed", action="store_true", help="also write entries, calls and `public`"),
     option("--dry-run", action="store_true", help="say what would be written, and write nothing"),
 )
-def init(session: Session, arguments: argparse.Namespace) -> int:
+def init(session: Session, options: argparse.Namespace) -> int:
     """Find the modules of a repository, and write contracts that match its code."""
-    folder = existing_folder(session.client.folder)
-    root = find_root(folder) or os.path.realpath(folder)
+    root = root_or_folder(session)
     homes = (session.client.environment.get(name) for name in ("HOME", "USERPROFILE"))
     if root == os.path.dirname(root) or root in map(os.path.realpath, filter(None, homes)):
         raise UserError(f"{root} is no repository: run `yanxi init` in one, or name it with -C DIR")
     with closing(Workspace(root, live=False)) as workspace:
         workspace.progress_listeners += filter(None, [session.client.progress])
-        plan = make_plan(workspace, arguments.modules, arguments.detailed)
-    written = list(plan.transaction.changed) if arguments.dry_run else plan.transaction.commit()
-    if arguments.format == "json":
-        print_json(session, report.as_json(plan, written, arguments.dry_run))
+        plan = make_plan(workspace, options.modules, options.detailed)
+    written = list(plan.transaction.changed) if options.dry_run else plan.transaction.commit()
+    if options.format == "json":
+        print_json(session, report.as_json(plan, written, options.dry_run))
     else:
-        session.print(report.as_text(plan, written, arguments.dry_run))
+        session.print(report.as_text(plan, written, options.dry_run))
     return 0

@@ -1,6 +1,5 @@
 import argparse
 import json
-import os
 import shlex
 import shutil
 import sys
@@ -9,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from yanxi.cli.client_settings import with_hooks, with_json_server, with_toml_server
-from yanxi.cli.command import command, option, print_json
+from yanxi.cli.command import command, option, print_json, root_or_folder
 from yanxi.cli.commands.hook import EDIT_TOOLS
 from yanxi.server.session import Session
 from yanxi.workspace.home import find_root
@@ -29,9 +28,8 @@ _HOOKED_EVENTS = {
 @command(option("client", choices=("claude", "codex", "cursor", "vscode")))
 def setup(session: Session, options: argparse.Namespace) -> int:
     """Add Yanxi to an agent client's settings for this project. Other settings stay as they are."""
-    client = session.client
-    root = Path(find_root(client.folder) or os.path.realpath(client.folder))
-    is_on_path = shutil.which("yanxi", path=client.environment.get("PATH", "")) is not None
+    root = Path(root_or_folder(session))
+    is_on_path = shutil.which("yanxi", path=session.client.environment.get("PATH", "")) is not None
     # On Windows, a path with forward slashes needs no quotes, on which its shells disagree.
     python = Path(sys.executable).as_posix()
     edits = _edits(options.client, ["yanxi"] if is_on_path else [python, "-P", "-m", "yanxi"])
@@ -64,15 +62,14 @@ def _edits(client: str, yanxi: list[str]) -> dict[str, Callable[[str, str], str]
     launch = {"command": yanxi[0], "args": [*yanxi[1:], "mcp"]}
     if client == "codex":
         return {".codex/config.toml": partial(with_toml_server, key="mcp_servers", entry=launch)}
-    if client != "claude":
-        # An editor promises its servers no working directory.
-        launch["args"] = [*launch["args"], "-C", "${workspaceFolder}"]
-    server = partial(with_json_server, entry={"type": "stdio", **launch}, allow_comments=client != "claude")
-    if client != "claude":
-        return {f".{client}/mcp.json": partial(server, key="servers" if client == "vscode" else "mcpServers")}
-    return {
-        ".mcp.json": partial(server, key="mcpServers"),
-        ".claude/settings.json": partial(
-            with_hooks, command=shlex.join([*yanxi, "hook"]), matchers=_HOOKED_EVENTS
-        ),
-    }
+    entry = {"type": "stdio", **launch}
+    if client == "claude":
+        hook = shlex.join([*yanxi, "hook"])
+        return {
+            ".mcp.json": partial(with_json_server, key="mcpServers", entry=entry, allow_comments=False),
+            ".claude/settings.json": partial(with_hooks, command=hook, matchers=_HOOKED_EVENTS),
+        }
+    # An editor promises its servers no working directory.
+    entry["args"] = [*launch["args"], "-C", "${workspaceFolder}"]
+    key = "servers" if client == "vscode" else "mcpServers"
+    return {f".{client}/mcp.json": partial(with_json_server, key=key, entry=entry, allow_comments=True)}
