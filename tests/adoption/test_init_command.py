@@ -51,8 +51,9 @@ def test_the_advice_on_a_cycle_breaks_it(project):
     printed = project.write(SHOP + CYCLE).run("init", "--no-daemon").stdout
     assert "Split out shop/stock/reports to break it" in printed
     advice = next(line for line in printed.split("\n") if "&&" in line)
-    for command in advice.split("&&"):
-        assert project.run(*shlex.split(command)[1:], "--no-daemon").returncode == 0
+    split, synced = (project.run(*shlex.split(command)[1:], "--no-daemon") for command in advice.split("&&"))
+    assert (split.returncode, synced.returncode) == (0, 0)
+    assert "Their imports make no cycle" in split.stdout
     assert not {"dependency-cycle", "dependency-undeclared"} & {each.code for each in project.diagnostics()}
 
 

@@ -67,12 +67,12 @@ def with_source(session: Session, root: Path, found: Sequence[Diagnostic]) -> li
         return read_for_display(root, path).split("\n")
 
     here = os.path.realpath(session.client.folder)
+    is_inside = Path(here).is_relative_to(root)
 
     @cache
     def shown(path: str) -> str:
-        return printable(
-            os.path.relpath(root / path, here) if Path(here).is_relative_to(root) else str(root / path)
-        ).replace("\n", "\ufffd")
+        location = os.path.relpath(root / path, here) if is_inside else str(root / path)
+        return printable(location.replace(os.sep, "/")).replace("\n", "\ufffd")
 
     paragraphs = []
     for each in found:

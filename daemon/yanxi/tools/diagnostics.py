@@ -1,6 +1,7 @@
 import os
 import secrets
 from collections.abc import Sequence
+from pathlib import Path
 
 from yanxi.graph import inputs
 from yanxi.graph.modules import modules, require_module
@@ -79,5 +80,7 @@ def _project_path(call: Call, given: str) -> str:
     """A path from the root, from the caller's folder, or absolute."""
     root = call.workspace.root
     nearby = os.path.join(call.folder, given)
-    relative = os.path.relpath(os.path.realpath(nearby if os.path.lexists(nearby) else root / given), root)
-    return "" if relative == "." else relative.replace(os.sep, "/")
+    location = Path(os.path.realpath(nearby if os.path.lexists(nearby) else root / given))
+    if not location.is_relative_to(root):
+        raise UserError(f"`{given[:200]}` is outside the project, {root}")
+    return "/".join(location.relative_to(root).parts)

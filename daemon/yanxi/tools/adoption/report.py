@@ -73,6 +73,8 @@ def _remarks(plan: Plan) -> Iterator[str]:
 
 
 def _way_out(tangle: Tangle) -> str:
+    if not tangle.before.modules:
+        return "Their imports make no cycle; `yanxi sync --dependencies` drops the unused dependencies."
     if not tangle.split_out:
         return "No subfolder would break it; `yanxi check` shows the imports behind it."
     before, after = tangle.before, tangle.after

@@ -62,12 +62,8 @@ def all_or_nothing(call: Call) -> Iterator[Steps]:
     with call.fresh() as db:
         steps = Steps(call, db)
         with steps.transaction.locked():
-            try:
-                yield steps
-                steps.settle()
-            except BaseException:
-                steps.transaction.roll_back()
-                raise
+            yield steps
+            steps.settle()
 
 
 def start_here_if_no_project(call: Call) -> None:

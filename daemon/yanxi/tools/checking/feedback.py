@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import time
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
@@ -14,6 +13,7 @@ from filelock import FileLock
 from yanxi.model.diagnostics import Diagnostic
 from yanxi.tools.checking.findings import absent_from
 from yanxi.workspace.home import private_folder
+from yanxi.workspace.state_files import replace_file
 
 _SECONDS_KEPT = 14 * 24 * 3600
 
@@ -64,8 +64,7 @@ def conversation(identifier: str) -> Iterator[Conversation]:
             _forget_old(path.parent)
         yield record
         if (after := json.dumps(msgspec.to_builtins(record))) != before:
-            path.with_suffix(".new").write_text(after)
-            os.replace(path.with_suffix(".new"), path)
+            replace_file(path, after.encode())
 
 
 def errors_among(found: Sequence[Diagnostic]) -> list[Diagnostic]:
