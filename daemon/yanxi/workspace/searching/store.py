@@ -26,6 +26,7 @@ _IDS: dict[Kind, tuple[int, int]] = {
     "source": (0, 2**62),
 }
 _BYTES_WORTH_A_PROCESS = 300_000
+_FILES_SENT_AT_ONCE = 20
 _RANKING = """
 SELECT score, id FROM (
     SELECT rowid AS id, bm25(terms, 12, 5, 2, 2, 1) AS score FROM terms
@@ -123,11 +124,19 @@ class Store:
 
     def _write_in_child(self, changes: Mapping[str, Source | None]) -> bool:
         command, environment = own_python("yanxi.workspace.searching.store")
-        request = pickle.dumps((self.location, self._root, changes))
+        items, quiet = list(changes.items()), subprocess.DEVNULL
         try:
-            return not subprocess.run(command, input=request, env=environment, capture_output=True).returncode
+            with subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, env=environment
+            ) as child:
+                assert child.stdin
+                pickle.dump((self.location, self._root, len(items)), child.stdin)
+                # Pickling a whole project at once would stop every other thread for a second.
+                for start in range(0, len(items), _FILES_SENT_AT_ONCE):
+                    pickle.dump(items[start : start + _FILES_SENT_AT_ONCE], child.stdin)
         except OSError:
             return False
+        return not child.returncode
 
     def _replace(self, path: str, source: Source | None) -> None:
         """A passage that has only moved keeps its terms, which are nearly all the cost."""
@@ -204,7 +213,10 @@ def _storable(passage: Passage) -> Passage:
 
 def _serve() -> None:
     gc.disable()
-    location, root, changes = pickle.load(sys.stdin.buffer)
+    location, root, size = pickle.load(sys.stdin.buffer)
+    changes: dict[str, Source | None] = {}
+    while len(changes) < size:
+        changes.update(pickle.load(sys.stdin.buffer))
     store = Store(location, root)
     store.write(changes, compact=True)
     store.close()
