@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from yanxi.graph import inputs
-from yanxi.graph.incremental import Database, Index
+from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.inheritance import TYPE_KINDS, inherited, lineage, owner_of
 from yanxi.graph.links import meanings, users, uses
 from yanxi.graph.modules import read_files, source_file
@@ -90,23 +90,34 @@ def _named_sites(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
 
 
 def _member_sites(db: Database, wanted: Collection[Symbol], with_guesses: bool) -> Iterator[Site]:
-    by_file: dict[str, dict[str, list[Symbol]]] = {}
+    by_file: dict[str, set[Symbol]] = {}
     for symbol in wanted:
-        name = own_name(symbol.name)
-        for path in _member_users(db, bucket(name)) if "." in symbol.name else ():
-            by_file.setdefault(path, {}).setdefault(name, []).append(symbol)
-    for path, by_name in by_file.items():
-        endings = tuple(by_name)
-        for index, reference in enumerate(inputs.facts(db, path).references):
-            if not reference.name.endswith(endings) or own_name(reference.name) not in by_name:
-                continue
-            member = _member(db, path, index)
-            for symbol in by_name[own_name(reference.name)]:
-                is_guess = member.target != symbol
-                if not is_guess or (with_guesses and _may_mean(db, path, reference, member, symbol)):
-                    span = reference.part_span(reference.name.count(".") if not reference.parts else -1)
-                    within = enclosing(db, path, span.line, span.column)
-                    yield Site(path, span.line, span.column, reference.role, within, symbol, is_guess)
+        for path in _member_users(db, bucket(own_name(symbol.name))) if "." in symbol.name else ():
+            by_file.setdefault(path, set()).add(symbol)
+    for path, symbols in by_file.items():
+        yield from _member_sites_in(db, path, frozenset(symbols), with_guesses)
+
+
+@query
+def _member_sites_in(
+    db: Database, path: str, wanted: frozenset[Symbol], with_guesses: bool
+) -> tuple[Site, ...]:
+    """Remembered, so that asking again after a save reads only the saved file."""
+    by_name: dict[str, list[Symbol]] = {}
+    for symbol in wanted:
+        by_name.setdefault(own_name(symbol.name), []).append(symbol)
+    endings, found = tuple(by_name), []
+    for index, reference in enumerate(inputs.facts(db, path).references):
+        if not reference.name.endswith(endings) or own_name(reference.name) not in by_name:
+            continue
+        member = _member(db, path, index)
+        for symbol in by_name[own_name(reference.name)]:
+            is_guess = member.target != symbol
+            if not is_guess or (with_guesses and _may_mean(db, path, reference, member, symbol)):
+                span = reference.part_span(reference.name.count(".") if not reference.parts else -1)
+                within = enclosing(db, path, span.line, span.column)
+                found.append(Site(path, span.line, span.column, reference.role, within, symbol, is_guess))
+    return tuple(found)
 
 
 def _constructions(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
