@@ -28,6 +28,7 @@ and, where the harness can tell:
 
 import os
 import shutil
+import subprocess
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from importlib.util import find_spec
@@ -74,6 +75,18 @@ class Job(NamedTuple):
         """The first of these on the client's `PATH`."""
         search = self.environment.get("PATH", os.defpath)
         return next(filter(None, (shutil.which(name, path=search) for name in names)), None)
+
+    def output_of(self, *command: str) -> bytes:
+        """Asks a runtime about itself, away from the project and from a client's standard input."""
+        done = subprocess.run(
+            command,
+            cwd=self.scratch,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        return done.stdout
 
     def folders_upwards(self) -> Iterator[Path]:
         """The module's folder and those above it, past the root as far as the top of its repository."""

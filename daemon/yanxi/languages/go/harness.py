@@ -7,7 +7,6 @@ The entry point is a `TestMain` inside the module's package, which reaches unexp
 import json
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -78,10 +77,8 @@ def _entry_point(job: Job, top: Path, module: str) -> Iterator[str]:
 
 def _stand_in_module(job: Job, go: str) -> Iterator[tuple[Path, bytes]]:
     """A `go.mod` for a project with none, and its files with each import of a module pointed at that."""
-    answer = subprocess.run(
-        [go, "env", "GOVERSION"], cwd=job.scratch, env=job.environment, capture_output=True, check=False
-    )
-    if not (version := re.search(rb"go(\d+\.\d+)", answer.stdout)):
+    answer = job.output_of(go, "env", "GOVERSION")
+    if not (version := re.search(rb"go(\d+\.\d+)", answer)):
         raise RuntimeMissingError(f"`{go} env GOVERSION` names no version; Go 1.16 or later is needed")
     yield job.root / GO_MOD, f"module {_STAND_IN_MODULE}\n\ngo {version[1].decode()}\n".encode()
     for path in job.files:

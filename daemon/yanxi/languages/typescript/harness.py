@@ -1,7 +1,6 @@
 """Starts a TypeScript or JavaScript module in Node, with the project's TypeScript runner if it needs one."""
 
 import json
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,12 +42,10 @@ def _runner(job: Job, node: str) -> tuple[Launch, str]:
     # tsx runs all that Node's own stripping does, and also follows the `paths` of a tsconfig.json.
     if on_path := job.program("tsx"):
         return Launch((on_path,), variables), "import"
-    usage = subprocess.run(
-        [node, "--help"], cwd=job.scratch, env=job.environment, capture_output=True, check=False
-    )
-    if flag := next((flag for flag in _TYPE_FLAGS if flag.encode() in usage.stdout), None):
+    usage = job.output_of(node, "--help")
+    if flag := next((flag for flag in _TYPE_FLAGS if flag.encode() in usage), None):
         return Launch((node, "--no-warnings", flag)), "strip"
-    if b"strip-types" in usage.stdout:
+    if b"strip-types" in usage:
         return Launch((node, "--no-warnings")), "strip"
     raise RuntimeMissingError("this Node cannot run TypeScript; run `npm install --save-dev tsx`")
 
