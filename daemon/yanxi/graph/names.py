@@ -9,13 +9,13 @@ from yanxi.graph.outlines import (
     locate,
     member_unit,
     neighbours,
+    outline,
     scope_of,
     shared_name,
     shared_names,
     stand_in_of,
     stars_passed_on,
 )
-from yanxi.graph.outlines import outline as outline
 from yanxi.graph.outlines import unit_files as unit_files
 from yanxi.graph.targets import External, Missing, Symbol, Target, Unit
 from yanxi.languages.language import Language
