@@ -44,7 +44,8 @@ def test_a_watch_that_ends_lets_go_of_the_project(shop):
 
 
 def test_watch_says_when_its_folder_goes(shop, tmp_path):
-    with running("watch", cwd=shop.root) as watch:
+    # Windows lets nobody move a process's working folder.
+    with running("watch", "-C", shop.root, cwd=tmp_path) as watch:
         watch.expect("6 modules")
         wait_for((shop.root / "AIexplain/project-architecture.md").exists)
         shop.root.rename(tmp_path / "moved")

@@ -15,6 +15,7 @@ from yanxi.model.errors import UserError, no_such
 from yanxi.server import wire
 from yanxi.server.session import Session
 from yanxi.tools.registry import tools
+from yanxi.workspace.full_disk import reporting_a_full_disk
 from yanxi.workspace.workspaces import existing_folder
 
 _DESCRIPTION = "Keeps a codebase and its module contracts in step, live."
@@ -47,7 +48,8 @@ def run_command(session: Session) -> int:
         client.progress = show_progress
         if not chosen.repeatable:
             session.send(wire.COMMITTED, "")
-        return chosen.run(session, options)
+        with reporting_a_full_disk():
+            return chosen.run(session, options)
     except _Shown as shown:
         session.send(wire.OUTPUT, str(shown))
         return 0

@@ -18,6 +18,7 @@ from yanxi.server.mcp_tools import described
 from yanxi.tools.registry import call_tool, tools_for
 from yanxi.tools.rendering import LONGEST_ANSWER, compact
 from yanxi.tools.tool import Client
+from yanxi.workspace.full_disk import reporting_a_full_disk
 
 _READING = (
     "Yanxi knows this codebase as modules, each with a module.json contract, and every answer reflects the "
@@ -78,7 +79,8 @@ async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, c
 
 def _answer(client: Client, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
     try:
-        return compact(*call_tool(client, name, arguments)), False
+        with reporting_a_full_disk():
+            return compact(*call_tool(client, name, arguments)), False
     except UserError as error:
         message = str(error)
     except Exception as error:

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from yanxi.model.errors import counted
 from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.state_files import replace_file
 
 LEASE_MINUTES = 15
 _SECONDS_BETWEEN_RENEWALS = 30
@@ -53,7 +54,7 @@ class Leases:
 
     def renew(self, lease: Lease) -> Lease:
         renewed = msgspec.structs.replace(lease, expires=time.time() + LEASE_MINUTES * 60)
-        self.path.write_bytes(msgspec.json.encode(renewed))
+        replace_file(self.path, msgspec.json.encode(renewed))
         return renewed
 
     def end(self, lease: Lease) -> None:
