@@ -112,7 +112,11 @@ def test_what_json_refuses_without_a_place_is_given_one(text, fault, cause):
     [("module", Contract, CONTRACT), ("project", Config, SETTINGS), ("test_cases", TestCases, CASES)],
 )
 def test_a_file_is_read_when_its_published_schema_accepts_it(name, model, sound):
-    validator = Draft202012Validator(json.loads(published_schemas()[f"{name}.schema.json"]))
+    schema = json.loads(published_schemas()[f"{name}.schema.json"])
+    # An entry's schemas have a rule of their own.
+    for part in ("Entry", "Interface") if model is Contract else ():
+        schema["$defs"][part]["properties"] |= {"input_schema": True, "output_schema": True}
+    validator = Draft202012Validator(schema)
 
     @seeded
     @given(spoilt(sound), st.data())
@@ -120,10 +124,9 @@ def test_a_file_is_read_when_its_published_schema_accepts_it(name, model, sound)
         text = data.draw(laid_out(value))
         reading = read_model(model, read_json(Document(text)))
         assert all(marked(text, problem.span) for problem in reading.problems)
-        # Schemas have a rule of their own, and no schema can say where a glob leads or what is Unicode.
-        faults = [error for error in validator.iter_errors(value) if "_schema" not in error.json_path]
+        # No schema can say where a glob leads, or what is Unicode.
         if not any(re.search("must be a glob|surrogate", problem.text) for problem in reading.problems):
-            assert bool(reading.problems) == bool(faults)
+            assert bool(reading.problems) != validator.is_valid(value)
 
     run()
 

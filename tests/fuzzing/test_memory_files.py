@@ -55,7 +55,7 @@ def test_decisions_are_read_alike_in_every_spelling(records, data):
         lines += [heading.format(number), one_of("", "| Field | Value |", "```\n```md\n- no\n```")]
         for row, text in rows.items():
             form = one_of("| {} | {} |", "|**{}**|{}", "- **{}:** {}", "* {}\uff1a{}", "{}: {}")
-            label = one_of(row, row.upper(), DECISION_ROWS[row])
+            label = one_of(row, row.upper(), f"\xa0{row}", DECISION_ROWS[row])
             lines.append(form.format(label, cell(text) if form[0] == "|" else prose(text)))
     text = one_of("", "\ufeff") + "\n".join(lines).replace("\n", one_of("\n", "\r\n", "\r", "\n\n"))
     assert read_decisions(text) == [

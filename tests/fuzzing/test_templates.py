@@ -4,11 +4,11 @@ import json
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.support.extremes import PERL_TEMPLATE
 from tests.support.fuzzing import json_values, made_of, marked, seeded, spoilt
+from tests.support.routers import PERL_TEMPLATE
 from yanxi.languages.templated import placeholders
 from yanxi.languages.templated.patterns import captures
 from yanxi.languages.templated.reading import read_template
@@ -93,6 +93,7 @@ def test_patterns_capture_what_python_does(key, source):
 
 @seeded
 @given(spoilt(SHORT, template_texts | json_values), perl_source)
+@example(SHORT | {"handler": {"stub_tmpl": "sub handler \ud800"}}, "")
 def test_a_template_is_refused_at_a_place_or_reads_any_source(template, source):
     language, problems, _ = read(template)
     assert bool(language) != bool(problems)

@@ -202,6 +202,17 @@ def test_tests_run_after_a_build_and_a_missing_program_is_said(project):
     assert "`no-such-runtime` is not on the PATH" in project.call("module_validate", module="cart")
 
 
+def test_a_missing_function_meets_no_expected_error(project):
+    require_program("perl")
+    project.put(PATH, PERL_TEMPLATE)
+    project.call("module_create", name="cart", language="perl")
+    project.put("source/modules/cart/test_cases.json", '{"cases": [{"input": {}, "expect_error": true}]}')
+    project.replace("source/modules/cart/cart.pm", "my ($input) = @_;", 'die "sold out";')
+    assert "test-failed" not in project.call("module_validate", module="cart")
+    project.replace("source/modules/cart/cart.pm", 'die "sold out";', "nowhere();")
+    assert "test-failed" in project.call("module_validate", module="cart")
+
+
 def test_any_value_in_a_template_gives_a_working_language_or_a_problem():
     sound = json.loads(PERL_TEMPLATE)
     places = [("", key) for key in sound]

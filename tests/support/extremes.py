@@ -1,13 +1,11 @@
 """Projects that are extreme in one way each. A shape takes a count and gives the files of module `big`."""
 
 import json
-from pathlib import Path
 
-import yanxi
 from tests.support.projects import contract
+from tests.support.routers import PERL_TEMPLATE
 
 FOLDER = "source/modules/big"
-PERL_TEMPLATE = (Path(yanxi.__file__).parent / "languages" / "templated" / "perl.json").read_text("utf-8")
 
 _ENDINGS = {"python": "py", "go": "go", "typescript": "ts", "perl": "pm"}
 
@@ -32,8 +30,8 @@ def with_file(path, text):
 
 
 def with_contract(**keys):
-    files = module("python", "def run(x): ...\n", **keys)
-    return files | {f"{FOLDER}/module.json": json.dumps(json.loads(files[f"{FOLDER}/module.json"]))}
+    """On one line, since indentation would multiply the size of a deep value."""
+    return with_file(f"{FOLDER}/module.json", json.dumps(json.loads(contract("big")) | keys))
 
 
 def with_schemas(old, new):

@@ -85,7 +85,7 @@ def decision_row(line: str) -> tuple[str, str] | None:
     readings = [(cells[0], cells[1].replace("\\|", "|"))] if len(cells) > 1 else []
     readings += [(labelled[1], labelled[2])] if labelled else []
     for label, value in readings:
-        if row := _ROW_NAMED.get(label.strip(" \t*_").casefold()):
+        if row := _ROW_NAMED.get(" ".join(label.split()).strip(" *_").casefold()):
             return row, plain(value)
     return None
 

@@ -57,5 +57,6 @@ class _AsRead(GenerateJsonSchema):
 
 
 if __name__ == "__main__":
+    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for filename, text in published_schemas().items():
         Path(sys.argv[1], filename).write_text(text, encoding="utf-8", newline="\n")

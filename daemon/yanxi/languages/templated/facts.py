@@ -59,6 +59,10 @@ class _File:
         line = bisect_right(self._starts, capture.offset)
         return name_span(line, capture.offset - self._starts[line - 1] + 1, capture.text.partition("\n")[0])
 
+    def signature(self, name: Span) -> str:
+        around = self.lines[name.line - 1][max(name.column - _REACH, 0) : name.end_column + _REACH]
+        return one_line(around.partition("{")[0])
+
     def comment_from(self, line: int, step: int) -> str:
         """The first paragraph of the comment that runs from a line downwards, or upwards."""
         texts: list[str] = []
@@ -85,11 +89,7 @@ def _definitions(template: Template, file: _File) -> tuple[Definition, ...]:
             "function",
             span,
             max(end, span.line),
-            one_line(
-                file.lines[span.line - 1][max(span.column - _REACH, 0) : span.end_column + _REACH].partition(
-                    "{"
-                )[0]
-            ),
+            file.signature(span),
             file.comment_from(span.line - 1, -1),
             name in public and not name.text.startswith("_"),
         )

@@ -11,12 +11,14 @@ from yanxi.model.reading import UserModel
 
 LANGUAGE_NAME = re.compile(r"[a-z][a-z0-9_+#-]{0,39}")
 _LONGEST_TEXT = 100_000
+# It fills a placeholder, which another text may repeat thousands of times.
 _LONGEST_DECLARATION = 300
 
 
 def _joined(value: object) -> object:
-    is_lines = isinstance(value, list) and all(isinstance(line, str) for line in value)
-    return "".join(f"{line}\n" for line in value) if is_lines and isinstance(value, list) else value
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
+        return "".join(f"{line}\n" for line in value)
+    return value
 
 
 def _a_language_name(name: str) -> str:
@@ -39,11 +41,25 @@ def _an_identifier(name: str) -> str:
     return name or DEFAULT_ENTRY
 
 
-def _short(text: str) -> str:
-    # It fills a placeholder, which another text may repeat thousands of times.
-    if len(text) > _LONGEST_DECLARATION:
-        raise ValueError(f"must have at most {_LONGEST_DECLARATION} characters")
+def _a_comment_mark(mark: str) -> str:
+    if not re.fullmatch(r"[^\n\r]{1,10}", mark) or mark.isspace():
+        raise ValueError("must be what starts a line comment, such as `//`, in at most 10 characters")
+    return mark
+
+
+def _writable(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError("must be written without half of a surrogate pair")
     return text
+
+
+def _at_most(characters: int) -> AfterValidator:
+    def check(text: str) -> str:
+        if len(text) > characters:
+            raise ValueError(f"must have at most {characters:,} characters")
+        return text
+
+    return AfterValidator(check)
 
 
 def _capturing(groups: int, what: str) -> AfterValidator:
@@ -57,8 +73,9 @@ def _capturing(groups: int, what: str) -> AfterValidator:
 
 Text = Annotated[
     str,
-    Field(max_length=_LONGEST_TEXT),
     BeforeValidator(_joined, json_schema_input_type=str | list[str]),
+    _at_most(_LONGEST_TEXT),
+    AfterValidator(_writable),
     AfterValidator(placeholders.checked),
 ]
 """With placeholders; a string, or a list of lines."""
@@ -73,12 +90,12 @@ class Handler(UserModel):
     """A main file with a function for each of `{{range .Entries}}`."""
     capitalize_entry: bool = False
     """Whether the entry `log_in` is also the function `Log_in` or `LogIn`."""
-    package_decl: Annotated[Text, AfterValidator(_short)] = ""
+    package_decl: Annotated[Text, _at_most(_LONGEST_DECLARATION)] = ""
     import_syntax: Text = ""
     """How another module imports this one."""
     handler_ref: Text = ""
     """How another module names one of its functions."""
-    comment: Annotated[str, Field(pattern=r"^[^\n\r]{1,10}$")] = "#"
+    comment: Annotated[str, AfterValidator(_a_comment_mark)] = "#"
     """What starts a line comment."""
     reserved: list[str] = []
     """Words that cannot name a module."""

@@ -21,11 +21,8 @@ def faults(language: Templated) -> list[Fault]:
 
 
 def _in_skeleton(language: Templated) -> Iterator[Fault]:
-    handler, checks, skeleton = (
-        language.template.handler,
-        language.template.checks,
-        TemplatedSkeleton(language),
-    )
+    handler, checks = language.template.handler, language.template.checks
+    skeleton = TemplatedSkeleton(language)
     if not checks.entry_regex and not checks.export_func_regex:
         yield ("validate",), "needs `entry_regex` or `export_func_regex`, to find functions"
     stubs = {

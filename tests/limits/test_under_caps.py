@@ -1,0 +1,142 @@
+"""Inputs at and past each limit, in a process that the system ends if it takes too much memory or CPU.
+
+The sizes are such that work which grew with their square would pass a cap many times over.
+"""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from tests.support.extremes import DOCUMENTS, FOLDER, SOURCE, each, module, with_file, with_schemas
+from tests.support.processes import YANXI
+from tests.support.projects import contract
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+
+MEGABYTE = 1 << 20
+CONTRACT, LESSONS = f"{FOLDER}/module.json", "project-memory/lessons-learned.md"
+
+
+def capped(project, *arguments):
+    """One command without a daemon, in at most 2 GB of address space and 60 s of CPU."""
+    command = ["sh", "-c", 'ulimit -v 2097152 && ulimit -t 60 && exec "$@"', "sh", *YANXI]
+    done = subprocess.run(
+        [*command, *arguments, "--no-daemon"], cwd=project.root, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode in (0, 1, 2), done.stderr
+    assert "MemoryError" not in done.stdout + done.stderr
+    return done
+
+
+def checked(project, files):
+    for path, text in files.items():
+        project.put(path, text)
+    return json.loads(capped(project, "check", "--format", "json").stdout)["diagnostics"]
+
+
+def side_by_side(shapes):
+    """The files of several shapes in one project, each module under its own name."""
+    return {
+        path.replace("big", name): text.replace("big", name)
+        for name, files in shapes.items()
+        for path, text in files.items()
+    }
+
+
+def codes_by_module(shapes, project):
+    named = {name.lower().replace(" ", "_").replace("-", "_"): files for name, files in shapes.items()}
+    found = checked(project, side_by_side(named))
+    return {
+        shape: {each["code"] for each in found if each["module"] == name}
+        for shape, name in zip(shapes, named, strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("language", "comment", "function", "fault"),
+    [
+        ("python", "#", "def f@(a):\n    return f@(a)", "from .big import gone"),
+        ("go", "//", "func F@(a int) int {\n\treturn F@(a) }", "var x = Gone()"),
+        ("typescript", "//", "export function f@(a) {\n  return f@(a); }", 'import { gone } from "./big";'),
+        ("perl", "#", "sub f@ {\n  return 1; }", "use source::modules::big::big; big::gone();"),
+    ],
+    ids=["python", "go", "typescript", "perl"],
+)
+def test_a_file_of_4_mb_is_read_and_one_byte_more_is_not(project, language, comment, function, fault):
+    files = module(language, each(10_000, f"{function} {comment} {'.' * 330}\n"))
+    path = next(path for path in files if path.startswith(f"{FOLDER}/big."))
+    files[path] = f"{files[path]}{comment}".ljust(4 * MEGABYTE)
+    user, opening = path.replace("big.", "user."), "package big\n" * (language == "go")
+    found = checked(project, files | {user: f"{opening}{fault}\n"})
+    assert [(each["path"], each["code"]) for each in found] == [(user, "symbol-missing")]
+    [refusal] = checked(project, {path: files[path] + " "})
+    assert (refusal["path"], refusal["code"]) == (path, "source-unparsed")
+    assert "larger than 4 MB" in refusal["message"]
+
+
+def test_long_lines_and_long_chains_are_read(project):
+    names = [name for name in SOURCE if name.endswith(("line", "bases", "embedding", "stars", "re-exports"))]
+    found = codes_by_module({name: SOURCE[name](8_000) for name in names}, project)
+    assert found == {name: set() for name in names}
+
+
+def test_json_may_be_nested_100_deep(project):
+    def nested(levels):
+        return {CONTRACT: contract("big").replace("{", '{\n"notes": ' + "[" * levels + "]" * levels + ",", 1)}
+
+    assert checked(project, module("python", "") | nested(99)) == []
+    [refusal] = checked(project, nested(1_000_000))
+    assert (refusal["code"], refusal["line"], refusal["column"]) == ("contract-invalid", 2, 109)
+    assert "nested deeper than 100 levels" in refusal["message"]
+
+
+def test_large_json_files_are_read_with_each_fault_at_its_place(project):
+    files = DOCUMENTS["conventions"](10_000) | side_by_side(
+        {
+            "wide": DOCUMENTS["contract deep and wide"](1_300_000),
+            "wrong": DOCUMENTS["contract wrong values"](100_000),
+            "twice": DOCUMENTS["contract repeated key"](100_000),
+        }
+    )
+    found = checked(project, files)
+    assert Counter((each["path"].split("/")[-2], each["code"]) for each in found) == {
+        ("project-memory", "config-invalid"): 10_000,
+        ("wide", "dependency-unknown"): 1,
+        ("wrong", "contract-invalid"): 100,
+        ("twice", "contract-invalid"): 1,
+    }
+    last = {each["path"]: files[each["path"]][each["column"] - 1 : each["end_column"] - 1] for each in found}
+    assert list(last.values()) == ['"none"', '"z"', '"none"', "99"]
+
+
+def test_a_schema_that_blows_up_gets_a_verdict_or_says_that_it_has_none(project):
+    names = ("schema oneOf fan", "schema product", "schema tuple", "schema references")
+    long_word = {"type": "string", "pattern": "^a+$"}
+    shapes = {name: DOCUMENTS[name](8_000) for name in names}
+    shapes["long word"] = with_schemas(long_word, {"enum": ["a", "a" * 200_000]})
+    shapes["too large"] = DOCUMENTS["schema enum"](50_000)
+    found = codes_by_module(shapes, project)
+    assert found.pop("too large") == {"schema-invalid"}
+    assert all(codes in ({"breaking-change"}, {"breaking-change-possible"}) for codes in found.values())
+
+
+def test_folders_may_be_nested_100_deep(project):
+    deepest = FOLDER + "/d" * 97
+    files = dict.fromkeys(
+        (f"{deepest}/a.py", f"{deepest}/d/a.py"), "from source.modules.big.big import gone\n"
+    )
+    found = checked(project, module("python", "") | files)
+    assert [each["path"] for each in found if each["code"] == "symbol-missing"] == [f"{deepest}/a.py"]
+    assert any("nested deeper than 100 folders" in each["message"] for each in found)
+
+
+def test_a_memory_file_may_reach_4_mb(project):
+    odd = "".join(f"- big {mark * 200_000}x\n" for mark in "`\\<[")
+    lessons = (odd + each(90_000, "- big is lesson @ [2027-01-02]\n")).ljust(4 * MEGABYTE - 40, "\n")
+    assert checked(project, with_file(LESSONS, lessons)) == []
+    assert "Recorded" in capped(project, "memory-write", "lesson", "big is last").stdout
+    assert "big is last" in capped(project, "read", "big").stdout
+    assert "would pass 4 MB" in capped(project, "memory-write", "lesson", "big is too much").stderr
