@@ -28,7 +28,7 @@ class Subject(NamedTuple):
 
 SUBJECTS = {
     "django": Subject("utils.get_random_string", "django/utils/crypto.py", "def added{}(): ..."),
-    "go": Subject("strings.ToLower", "strings/strings.go", "func Added{}() {{}}"),
+    "go": Subject("strings/strings.go:ToLower", "strings/strings.go", "func Added{}() {{}}"),
 }
 
 
