@@ -1,10 +1,16 @@
 """Wears a real daemon down: `python -m tests.bench.endurance`. It exits with 1 at the first wrong answer."""
 
+import argparse
 import os
 import random
+import subprocess
+import sys
 import tempfile
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
+from tests.bench import kills as killing
 from tests.bench.rpc import Lsp, Mcp
 from tests.support.agent import agent
 from tests.support.editor import editor
@@ -12,6 +18,18 @@ from tests.support.processes import YANXI, daemons, stop_daemons, wait_for
 from tests.support.projects import Project
 from tests.support.random_edits import random_source, random_step, start
 
+CACHE_DAMAGE = {
+    "deleted": Path.unlink,
+    "cut short": lambda file: os.truncate(file, file.stat().st_size // 2),
+    "overwritten": lambda file: file.write_bytes(b"rubbish" * 1000),
+}
+_SCENARIOS = (
+    "tests/faults/test_scarcity.py",
+    "tests/faults/test_recovery.py",
+    "tests/server/test_endurance.py",
+    "tests/server/test_lifetime.py",
+    "tests/workspace/test_staleness.py",
+)
 _MARKER = "marker.py"
 _MEGABYTES_OF_SLACK = 8
 
@@ -41,10 +59,12 @@ def random_history(project, home, operations, seed, kills):
                     random_step(project, chance)
                 daemons(home)[0].kill()
                 wait_for(lambda: not daemons(home))
+                for cache in home.glob("cache/facts-*.sqlite"):
+                    CACHE_DAMAGE[chance.choice(list(CACHE_DAMAGE))](cache)
 
 
-def steady_use(project, home, saves, reconnections):
-    """What the daemon holds before and after, once it is warm."""
+def steady_use(project, home, saves, reconnections, idle_seconds):
+    """What the daemon holds before and after, once it is warm. Left alone, it must then stop running."""
     start(project)
     project.put("pkg/anchor/__init__.py", "")
     server = (project.root, dict(os.environ))
@@ -63,6 +83,7 @@ def steady_use(project, home, saves, reconnections):
     with Lsp([*YANXI, "lsp"], *server), Mcp([*YANXI, "mcp"], *server) as helper:
         before = wear(0, saves // 4, 10)
         after = wear(saves, saves, reconnections)
+        wait_for(lambda: _sleeps_through(daemons(home)[0], idle_seconds), 60 + idle_seconds)
     # The pool of threads for calls grows by one whenever two calls happen to overlap for the first time.
     slack = {"megabytes": _MEGABYTES_OF_SLACK, "threads": 3, "descriptors": 2, "watches": 0}
     assert all(after[name] <= before[name] + slack[name] for name in slack), (before, after)
@@ -106,22 +127,51 @@ def _resources(process):
     }
 
 
-def _main():
+def _sleeps_through(process, seconds):
+    """Whether none of its threads is given the processor for so long."""
+
+    def turns():
+        return {
+            task.name: (task / "schedstat").read_text()
+            for task in Path(f"/proc/{process.pid}/task").iterdir()
+        }
+
+    before = turns()
+    time.sleep(seconds)
+    return turns() == before
+
+
+@contextmanager
+def _stage():
+    """An empty project, and a Yanxi home of its own."""
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
         os.environ["YANXI_HOME"] = str(home)
-        os.environ.pop("CI", None)
         try:
-            random_history(Project(Path(folder, "random")), home, operations=10_000, seed=1, kills=9)
-            print(
-                "10,000 operations, 9 kills: each answer was fresh, and each end state equalled a cold run."
-            )
-            stop_daemons(home)
-            before, after = steady_use(Project(Path(folder, "steady")), home, saves=5000, reconnections=500)
-            print(f"Before 5,000 saves and 500 reconnections: {before}\nAfter: {after}")
+            yield Project(Path(folder, "project")), home
         finally:
             stop_daemons(home)
 
 
+def _main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    seed = parser.parse_args().seed
+    os.environ.pop("CI", None)
+    sys.stdout.reconfigure(line_buffering=True)
+    with _stage() as stage:
+        random_history(*stage, operations=10_000, seed=seed, kills=9)
+    print("10,000 operations, 9 kills: each answer was fresh, and each end state equalled a cold run.")
+    with _stage() as stage:
+        before, after = steady_use(*stage, saves=5000, reconnections=500, idle_seconds=20)
+    print(f"Before 5,000 saves and 500 reconnections: {before}\nAfter: {after}\nThen no thread ran for 20 s.")
+    for name, kill_during in killing.MOMENTS.items():
+        with _stage() as stage:
+            print(f"Kills during {name}: {dict(kill_during(*stage, kills=10, seed=seed))}")
+    # Under CI, a scenario that cannot be set up fails, and is not skipped.
+    command = [sys.executable, "-m", "pytest", "-q", *_SCENARIOS]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], env={**os.environ, "CI": "true"}).returncode
+
+
 if __name__ == "__main__":
-    _main()
+    sys.exit(_main())

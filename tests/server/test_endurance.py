@@ -4,22 +4,21 @@ import contextlib
 import json
 import shutil
 import socket
+import sys
 
-import psutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import yanxi
 import yanxi_lsp
-from tests.bench.endurance import random_history, steady_use
+from tests.bench.endurance import CACHE_DAMAGE, random_history, steady_use
 from tests.support.agent import agent
 from tests.support.processes import daemons
-from yanxi.model.contract import Contract
-from yanxi.model.json_document import Document, read_json
-from yanxi.model.reading import read_model
+from tests.support.projects import Project
 from yanxi.server import wire
 
+STOCK = "source/modules/stock/stock.py"
 KEYS = st.sampled_from(
     ["name", "version", "status", "interface", "entries", "kind", "folder", "arguments"]
 ) | st.text(max_size=5)
@@ -39,9 +38,20 @@ def test_a_random_history_with_a_kill(project, private_home):
     random_history(project, private_home, operations=300, seed=7, kills=1)
 
 
-def test_resources_stay_flat(project, private_home):
-    before, after = steady_use(project, private_home, saves=200, reconnections=20)
-    assert after["watches"] == before["watches"]
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_resources_stay_flat_and_an_idle_daemon_never_wakes(project, private_home):
+    steady_use(project, private_home, saves=200, reconnections=20, idle_seconds=1)
+
+
+@pytest.mark.parametrize("damage", CACHE_DAMAGE)
+def test_a_cache_that_is_damaged_under_a_running_daemon_changes_no_answer(shop, private_home, damage):
+    shop.replace(STOCK, "def reserve", "def hold")
+    expected = shop.run("check").stdout
+    assert "symbol-missing" in expected
+    CACHE_DAMAGE[damage](*private_home.glob("cache/facts-*.sqlite"))
+    # A second project has the same content, and so asks the cache for all of it.
+    twin = Project(shutil.copytree(shop.root, shop.root.with_name("twin")))
+    assert twin.run("check").stdout == expected
 
 
 def test_a_client_that_stops_reading_holds_up_nobody(shop, private_home):
@@ -73,36 +83,6 @@ def test_no_greeting_harms_the_daemon(shop, private_home):
     send()
     assert shop.run("check").returncode == 0
     assert daemons(private_home) == [daemon]
-
-
-@SEEDED
-@given(VALUES, st.sampled_from([None, 1, "\t"]), st.booleans())
-def test_every_json_value_is_found_at_its_place(value, indent, ascii_only):
-    text = json.dumps(value, indent=indent, ensure_ascii=ascii_only)
-    document, lines = read_json(Document(text)), text.split("\n")
-    for pointer, (_, span) in document.members.items():
-        rows = lines[span.line - 1 : span.end_line]
-        rows[-1] = rows[-1][: span.end_column - 1]
-        expected = value
-        for step in pointer:
-            expected = expected[step]
-        assert json.loads("\n".join(rows)[span.column - 1 :]) == expected
-    reading = read_model(Contract, document)
-    assert () in document.members and bool(reading.value) != bool(reading.problems)
-
-
-@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux's limits on another process")
-def test_a_daemon_that_can_write_no_byte_still_answers_and_damages_nothing(shop, private_home):
-    assert shop.run("check").returncode == 0
-    daemons(private_home)[0].rlimit(psutil.RLIMIT_FSIZE, (0, 0))
-    stock = "source/modules/stock/stock.py"
-    shop.put(stock, shop.read(stock) + "\n\ndef count(): ...\n")
-    before = shop.snapshot()
-    assert "entry-undeclared" in shop.run("check").stdout
-    for arguments in (["sync", "stock"], ["explain"], ["create", "extra"]):
-        refused = shop.run(*arguments)
-        assert (refused.returncode, "nothing was changed" in refused.stderr) == (2, True), refused.stderr
-    assert shop.snapshot() == before
 
 
 def test_an_upgrade_gets_its_own_daemon_and_stop_ends_both(shop, private_home, tmp_path):

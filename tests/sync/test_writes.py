@@ -1,6 +1,5 @@
 import contextlib
 import os
-import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -26,7 +25,7 @@ def outside(tmp_path):
 @pytest.mark.parametrize("can_exchange", [True, False])
 def test_writes_deletions_and_moves_happen_all_or_none(project, monkeypatch, can_exchange):
     if not can_exchange:
-        monkeypatch.setattr(swapping, "_rename_with_flags", lambda: None)
+        monkeypatch.setattr(swapping, "_rename", lambda *files, exchange: False)
     for path in ("run.sh", "gone.sh", "old/file"):
         project.put(path, path)
         (project.root / path).chmod(0o750)
@@ -49,7 +48,6 @@ def test_writes_deletions_and_moves_happen_all_or_none(project, monkeypatch, can
     assert os.access(project.root / "run.sh", os.X_OK)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can exchange two files")
 @pytest.mark.parametrize("save", ["in place", "by rename", "creating", "deleting"])
 def test_a_save_after_the_last_look_is_kept(project, monkeypatch, save):
     if save != "creating":
@@ -71,6 +69,32 @@ def test_a_save_after_the_last_look_is_kept(project, monkeypatch, save):
     with pytest.raises(ConflictError):
         transaction.commit()
     assert project.snapshot() == ({} if save == "deleting" else {"file": b"theirs"})
+
+
+def test_a_save_just_before_a_deletion_is_kept(project, monkeypatch):
+    project.put("file", "old")
+    transaction = Transaction(project.root)
+    transaction.write("file", None)
+
+    def save_first(location, draft, expected):
+        project.put("file", "theirs")
+        return swapping.take_away(location, draft, expected)
+
+    monkeypatch.setattr(operations, "take_away", save_first)
+    with pytest.raises(ConflictError):
+        transaction.commit()
+    assert project.snapshot() == {"file": b"theirs"}
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to replace a file that is open")
+def test_a_file_that_another_program_keeps_open_is_named_and_left_alone(project):
+    project.put("file", "old")
+    transaction = Transaction(project.root)
+    transaction.write("first", b"new")
+    transaction.write("file", b"new")
+    with open(project.root / "file"), pytest.raises(UserError, match=r"file: .* open in another program"):
+        transaction.commit()
+    assert project.snapshot() == {"file": b"old"}
 
 
 def test_a_read_only_file_is_not_replaced(project):

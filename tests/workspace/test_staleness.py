@@ -1,7 +1,5 @@
 """Histories after which an answer could be stale, and watchers that lose events."""
 
-import ctypes
-import errno
 import os
 import sys
 import time
@@ -145,21 +143,6 @@ def test_events_lost_to_an_overflow_are_made_up_for(live):
     assert {"symbol-missing", "contract-missing"} <= codes(live)
     live.put("source/modules/late/late.py", "def (:\n")
     assert "source-unparsed" in codes(live)
-
-
-@only_on_linux
-def test_running_out_of_watches_falls_back_to_rescanning(live, monkeypatch):
-    def refuse(*_):
-        ctypes.set_errno(errno.ENOSPC)
-        return -1
-
-    assert not codes(live)
-    monkeypatch.setattr("yanxi.workspace.watching.inotify.inotify_add_watch", refuse)
-    live.put("source/modules/stock/deep/a.py", "x = 1\n")
-    assert not codes(live)
-    assert "limit of inotify watches" in live.workspace.changes.mode
-    live.put("source/modules/stock/deep/a.py", "def (:\n")
-    assert codes(live) == {"source-unparsed"}
 
 
 @only_on_linux

@@ -196,6 +196,16 @@ def first_line(file: Root) -> str:
         return ""
 
 
+def stamp(file: Root) -> tuple[int, int, int] | None:
+    """Changes whenever git replaces one of its larger files; None where that is absent."""
+    try:
+        # Most are absent, and this is asked before each answer: an exception would cost more than the look.
+        status = os.stat(file) if os.access(file, os.F_OK) else None
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size, status.st_ino) if status else None
+
+
 def _sizes(root: Root, ids: set[str]) -> dict[str, int]:
     sizes = {}
     for row in run(root, "cat-file", "--batch-check", stdin=_as_lines(ids)).splitlines() if ids else ():

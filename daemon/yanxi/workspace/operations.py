@@ -108,11 +108,12 @@ Operation = NewFolder | Move | Write
 
 def locate(root: Path, path: str) -> Path:
     """The real file behind a project path, which no `..` or link may lead out of the project."""
-    location = Path(os.path.realpath(root / path)) if "\0" not in path else root
-    parts = location.relative_to(root).parts if root in location.parents else ()
-    if not parts or not all(map(is_plain_name, parts)):
+    # With strings, since pathlib would be most of the cost of writing a thousand cards.
+    inside = os.path.join(root, "")
+    location = "" if "\0" in path else os.path.realpath(os.path.join(inside, path))
+    if not location.startswith(inside) or not all(map(is_plain_name, location[len(inside) :].split(os.sep))):
         raise UserError(f"refusing to touch `{path}`, which is outside the project or inside .git")
-    return location
+    return Path(location)
 
 
 def is_plain_name(name: str) -> bool:

@@ -82,9 +82,10 @@ class Transaction:
             try:
                 self._make(changed)
             except UserError as error:
-                outcome = "nothing was changed" if self.roll_back() else "some files could not be put back"
+                is_undone = self._journal.roll_back()
                 if isinstance(error, ConflictError):
                     raise
+                outcome = "nothing was changed" if is_undone else "some files could not be put back"
                 raise UserError(f"{error}; {outcome}") from error
         self._seen |= self._wanted
         self._wanted, self._moves = {}, []
@@ -96,10 +97,6 @@ class Transaction:
         The commits within it are one: an exception, or the death of the process, undoes them all.
         """
         return self._journal.locked(_SECONDS_FOR_THE_LOCK)
-
-    def roll_back(self) -> bool:
-        """Undo the commits made under the lock, but for files edited since. True if all were undone."""
-        return self._journal.roll_back()
 
     def locate(self, path: str) -> Path:
         return locate(self.root, path)
@@ -141,7 +138,8 @@ class Transaction:
 
     def _absent_folders(self, files: Iterable[str]) -> list[NewFolder]:
         """Each before those within it."""
-        above = (takewhile(lambda each: not each.exists(), self.locate(path).parents) for path in files)
+        one_in_each = {paths.parent(path): path for path in files}.values()
+        above = (takewhile(lambda each: not each.exists(), self.locate(path).parents) for path in one_in_each)
         return [NewFolder(each.relative_to(self.root).as_posix()) for each in sorted(set().union(*above))]
 
 

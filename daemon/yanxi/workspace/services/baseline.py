@@ -47,7 +47,7 @@ class Baseline(Service):
         return (
             [os.access(path, os.F_OK) for path in self._signs],
             [git.first_line(path) for path in self._pointers],
-            [_stamp(path) for path in self._tables],
+            [git.stamp(path) for path in self._tables],
         )
 
     def _choose_places(self) -> git.Repository | None:
@@ -90,13 +90,6 @@ class Baseline(Service):
         found = read_revision(root, commit, "HEAD") if commit else Revision(problem="there is no commit yet")
         # A project that its repository ignores will never be committed, and so is outside git.
         return None if not found.documents and repository.top != root and git.is_ignored(root) else found
-
-
-def _stamp(path: str) -> tuple[int, int, int] | None:
-    if not os.access(path, os.F_OK):
-        return None
-    status = os.stat(path)
-    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 BASELINE = AlwaysOn(Baseline)

@@ -6,7 +6,6 @@ may be stale, and opening the project or switching to that commit must leave `gi
 
 import contextlib
 import logging
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -92,10 +91,8 @@ class Cards(Service):
             )
 
     def _is_tracked(self) -> bool:
-        repository, stamp = git.find_repository(self.workspace.root), None
-        with contextlib.suppress(OSError):
-            status = os.stat(repository.git_folder / "index") if repository else None
-            stamp = status and (status.st_ino, status.st_mtime_ns, status.st_size)
+        repository = git.find_repository(self.workspace.root)
+        stamp = git.stamp(repository.git_folder / "index") if repository else None
         if stamp != self._tracking[0]:
             self._tracking = stamp, bool(git.tracked_files(self.workspace.root, CARDS_FOLDER))
         return self._tracking[1]

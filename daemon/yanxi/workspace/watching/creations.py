@@ -16,6 +16,7 @@ Origin = Literal["saved", "new", "remade"]
 
 # A write this soon after a file's creation is taken for the one that filled it, unless that was seen to end.
 _FILLING_NS = 100_000_000
+_REPLACING_NS = 1_000_000_000
 # Those who ask do so within a few seconds of the last event.
 _FORGET_AFTER_NS = 10_000_000_000
 _MOST_PATHS = 100_000
@@ -25,8 +26,9 @@ class Creations:
     def __init__(self, root: str) -> None:
         self._root = root
         self._made: dict[str, tuple[int, Origin]] = {}
-        self._gone: dict[str, Origin] = {}
-        """What a file would be, if it were created where one has just gone."""
+        """When each file or folder was heard to appear."""
+        self._gone: dict[str, tuple[int, Origin]] = {}
+        """When each was heard to go, and what a file would be that took its place at once."""
         self._filled: set[str] = set()
         self._last_heard = 0
 
@@ -37,16 +39,15 @@ class Creations:
         self._last_heard = now
         for path, _, action in events:
             if action == "created":
-                self._made[path] = now, self._gone.pop(path, "new")
+                self._made[path] = now, self._successor(path, now)
                 self._filled.discard(path)
             elif action == "closed" and path not in self._filled:
                 self._filled.add(path)
             elif action in ("closed", "moved here"):
                 self._made[path] = now, "saved"
-                self._gone.pop(path, None)
             elif action:
                 self._made.pop(path, None)
-                self._gone[path] = "remade" if action == "deleted" else "saved"
+                self._gone[path] = now, "remade" if action == "deleted" else "saved"
 
     def origin(self, path: str) -> Origin | None:
         """None where there is no such file. With no events to go by, every file is a saved one."""
@@ -56,8 +57,12 @@ class Creations:
         for each in (path, *paths.upwards(paths.parent(path))):
             heard, origin = self._made.get(each, (0, "saved"))
             if written <= heard + _FILLING_NS:
-                return origin if each == path or origin == "saved" else self._gone.get(path, "new")
+                return origin if each == path or origin == "saved" else self._successor(path, heard)
         return "saved"
+
+    def _successor(self, path: str, made: int) -> Origin:
+        gone, origin = self._gone.get(path, (0, "new"))
+        return origin if made - gone < _REPLACING_NS else "new"
 
 
 def written_at(file: str | os.PathLike[str]) -> int | None:
