@@ -1,6 +1,5 @@
 """Adds to a detailed contract the entries and calls that a save added to its source."""
 
-import logging
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from yanxi.model.json_edits import set_value
 from yanxi.rules.cross_module.calls import undeclared_calls
 from yanxi.rules.declared import declared
 from yanxi.rules.source.entries import undeclared_functions
-from yanxi.workspace import additions, git, saves
+from yanxi.workspace import additions, git, saves, troubles
 from yanxi.workspace.additions import Addition, History, Item, Record, described, items_in_source
 from yanxi.workspace.contracts import contract_text
 from yanxi.workspace.service import AlwaysOn, Service
@@ -25,8 +24,7 @@ if TYPE_CHECKING:
 
 # Long enough for a formatter to follow the save, and for a checkout to finish.
 SETTLE_SECONDS = 0.3
-
-_log = logging.getLogger(__name__)
+_JOB = "auto-sync"
 
 
 class AutoSync(Service):
@@ -67,7 +65,7 @@ class AutoSync(Service):
         except ConflictError:
             again = not self._patience.has_run_out()
         except (UserError, OSError) as error:
-            _log.warning("Auto-sync in %s failed: %s", self.workspace.root, error)
+            troubles.note_failure(self.workspace, _JOB, error)
             # Nothing is remembered, so the next save adds it all, once there is room.
             self._edited.clear()
             return
@@ -123,6 +121,7 @@ class AutoSync(Service):
             changed = transaction.commit()
             if kept != before:
                 record.save(kept)
+        troubles.note_success(self.workspace, _JOB)
         return bool(changed)
 
     def _add_new(

@@ -5,7 +5,6 @@ may be stale, and opening the project or switching to that commit must leave `gi
 """
 
 import contextlib
-import logging
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,7 @@ from yanxi.graph.incremental import Feed
 from yanxi.knowledge.cards import pages
 from yanxi.model.errors import UserError
 from yanxi.model.paths import CARDS_FOLDER
-from yanxi.workspace import git, saves
+from yanxi.workspace import git, saves, troubles
 from yanxi.workspace.generated import marked, write_generated
 from yanxi.workspace.service import AlwaysOn, Service
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 
 # Long enough for the diagnostics, and an agent's next question, to go first.
 _DELAY_SECONDS = 0.1
+_JOB = "writing cards"
 
 
 class Cards(Service):
@@ -84,11 +84,10 @@ class Cards(Service):
                 self._all_on_disk = False
                 self._keep_only_undoing(transaction, changed if edited else set())
             self.remove_empty_folders(transaction.commit())
+            troubles.note_success(self.workspace, _JOB)
         except UserError as error:
             self._all_on_disk = False
-            logging.getLogger(__name__).warning(
-                "The cards of %s were not written: %s", self.workspace.root, error
-            )
+            troubles.note_failure(self.workspace, _JOB, error)
 
     def _is_tracked(self) -> bool:
         repository = git.find_repository(self.workspace.root)
