@@ -57,10 +57,11 @@ def test_a_death_at_any_step_of_the_undoing_is_undone_too(files):
     assert step > 20
 
 
-def test_later_edits_stay_and_so_does_the_copy_in_the_trash(files):
+@pytest.mark.parametrize("others", [{}, {"gone.sh": b"made again", "deep/er/other": b"beside"}])
+def test_later_edits_stay_and_so_does_the_copy_in_the_trash(files, others):
     before = files.snapshot()
     die_at_the_end(files)
-    edits = {"notes.md": b"edited", "gone.sh": b"made again", "deep/er/other": b"beside"}
+    edits = {"notes.md": b"edited", **others}
     for path, content in edits.items():
         files.put(path, content)
     reopen(files)

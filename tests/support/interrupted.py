@@ -12,6 +12,8 @@ def change_in_two_commits(root, then=lambda: None):
     """It has a step of every kind, and writes one file twice."""
     transaction = Transaction(root)
     with transaction.locked():
+        # Named before its copy, it is also written before it.
+        transaction.write("notes.md", transaction.read("notes.md"))
         transaction.copy_to_trash("notes.md")
         for path, content in {"notes.md": b"made", "run.sh": b"between", "gone.sh": None}.items():
             transaction.write(path, content)

@@ -106,8 +106,8 @@ class Journal:
 def _undo(root: Path, operations: Sequence[Operation], accepted: Collection[str] = ()) -> list[str]:
     """Gives the paths that stay as they are. Raises `OSError` where a later try may do better."""
     is_undone: dict[str, bool] = {}
-    for operation in reversed(operations):
-        # The trash may hold the only copy of what a file that stays used to be.
+    # The trash comes last, since it may hold the only copy of what a file that stays used to be.
+    for operation in sorted(reversed(operations), key=_concerns_the_trash):
         is_needed = paths.is_within(operation.path, paths.TRASH_FOLDER) and not all(is_undone.values())
         try:
             stays = is_needed or operation.path in accepted
@@ -119,6 +119,10 @@ def _undo(root: Path, operations: Sequence[Operation], accepted: Collection[str]
         if isinstance(operation, Write):
             operation.discard_draft(root)
     return [path for path in is_undone if not is_undone[path]]
+
+
+def _concerns_the_trash(operation: Operation) -> bool:
+    return operation.path == paths.SETTINGS_FOLDER or paths.is_within(operation.path, paths.TRASH_FOLDER)
 
 
 def _accepted_into_git(root: Path, operations: Sequence[Operation]) -> set[str]:
