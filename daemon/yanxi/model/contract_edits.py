@@ -84,4 +84,6 @@ def set_status(text: str, status: str) -> str:
 
 
 def _flat_entry(text: str) -> str | None:
-    return Interface.model_validate(value_at(text, ("interface",))).flat_entry
+    # The contract is valid already, and validating every entry again would be most of an edit's cost.
+    written = value_at(text, ("interface",))
+    return Interface.model_construct(**{key: written.get(key) for key in Interface.model_fields}).flat_entry

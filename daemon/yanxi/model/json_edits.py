@@ -20,8 +20,13 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def value_at(text: str, pointer: Pointer) -> Any:
     """None where there is nothing."""
-    trail = _trail(text, pointer)
-    return value_in(text, trail[-1]) if len(trail) > len(pointer) else None
+    value = value_in(text, whole(text))
+    for step in pointer:
+        if isinstance(value, list) and isinstance(step, int):
+            value = value[step] if 0 <= step < len(value) else None
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
 
 
 def set_value(text: str, pointer: Pointer, value: Any) -> str:
