@@ -18,6 +18,7 @@ from yanxi.model.errors import UserError, counted
 from yanxi.server import wire
 from yanxi.server.session import Session
 from yanxi.workspace.home import installation
+from yanxi.workspace.troubles import troubles_of
 from yanxi.workspace.workspace import Workspace
 
 _BACKGROUND = "yanxi start"
@@ -74,6 +75,7 @@ def status(session: Session, options: argparse.Namespace) -> int:
             lines.append(
                 "project {root}: watcher: {watcher}".format_map(project) + "; held" * project["held"]
             )
+            lines += [f"  {trouble}" for trouble in project["troubles"]]
         lines += ["client {kind} in {folder}".format_map(client) for client in state["clients"]]
     if options.format == "json":
         print_json(session, state)
@@ -99,6 +101,7 @@ def _described(workspace: Workspace) -> dict[str, Any]:
         "root": str(workspace.root),
         "watcher": workspace.changes.mode,
         "held": bool(workspace.holders),
+        "troubles": troubles_of(workspace),
         "files_read": workspace.loader.files_read,
         "files_parsed": workspace.loader.files_parsed,
     }
