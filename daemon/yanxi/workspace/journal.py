@@ -106,8 +106,9 @@ class Journal:
 def _undo(root: Path, operations: Sequence[Operation], accepted: Collection[str] = ()) -> list[str]:
     """Gives the paths that stay as they are. Raises `OSError` where a later try may do better."""
     is_undone: dict[str, bool] = {}
+    latest_first = reversed(operations)
     # The trash comes last, since it may hold the only copy of what a file that stays used to be.
-    for operation in sorted(reversed(operations), key=_concerns_the_trash):
+    for operation in sorted(latest_first, key=_concerns_the_trash):
         is_needed = paths.is_within(operation.path, paths.TRASH_FOLDER) and not all(is_undone.values())
         try:
             stays = is_needed or operation.path in accepted
