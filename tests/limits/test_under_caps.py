@@ -83,6 +83,22 @@ def test_long_lines_and_long_chains_are_read(project):
     assert found == {name: set() for name in names}
 
 
+def test_deeply_nested_source_is_read_or_said_to_be_unread(project):
+    kinds = ("brackets", "blocks", "calls", "call chain", "sum", "lambdas", "union", "unclosed ignores")
+    shapes = {name: SOURCE[name](3_000) for name in SOURCE if name.endswith(kinds)}
+    shapes |= {name: SOURCE[name](60_000) for name in SOURCE if name.endswith("attributes")}
+    assert set().union(*codes_by_module(shapes, project).values()) == {"source-unparsed"}
+
+
+def test_thousands_of_missing_names_are_all_reported(project):
+    shapes = {
+        "one": SOURCE["python missing names"](3_000),
+        "two": DOCUMENTS["contract missing entries"](3_000),
+    }
+    counts = Counter(each["code"] for each in checked(project, side_by_side(shapes)))
+    assert (counts["symbol-missing"], counts["entry-missing"]) == (3_000, 3_000)
+
+
 def test_json_may_be_nested_100_deep(project):
     def nested(levels):
         return {CONTRACT: contract("big").replace("{", '{\n"notes": ' + "[" * levels + "]" * levels + ",", 1)}

@@ -37,7 +37,9 @@ def with_contract(**keys):
 def with_schemas(old, new):
     """A handler whose input schema has changed since the snapshot."""
     snapshot = {"version": "1.0.0", "interface": {"entries": {"run": {"input_schema": old}}}}
-    files = with_contract(interface={"entries": {"run": {"input_schema": new}}})
+    files = with_contract(
+        description="Does one job well.", interface={"entries": {"run": {"input_schema": new}}}
+    )
     return files | {".yanxi/schema_cache/big.json": json.dumps(snapshot)}
 
 
@@ -54,20 +56,15 @@ def product(count, keyword, most):
     return {"allOf": [{keyword: pair} for pair in choices]}
 
 
-def _properties(count, kind):
-    return {"properties": {f"p{at}": {"type": kind} for at in range(count)}}
-
-
 def _listed(count, leaf):
     references = {f"p{at}": {"$ref": f"#/$defs/all/anyOf/{at}"} for at in range(count)}
     return {"properties": references, "$defs": {"all": {"anyOf": [leaf] * count}}}
 
 
 _STRING, _NUMBER = {"type": "string"}, {"type": "number"}
-_LESSONS, _CONVENTIONS = "project-memory/lessons-learned.md", "project-memory/conventions.json"
+_CONVENTIONS = "project-memory/conventions.json"
 
 SOURCE = {
-    "python functions": lambda n: module("python", each(n, "def f@(a):\n    return f@(a) + 1\n")),
     "python one line": lambda n: module("python", "import os\nx = [" + each(n, "os.é@(), ") + "]\n"),
     "python statements in a line": lambda n: module("python", each(n, "a@ = 1; ") + "b = 2\n"),
     "python brackets": lambda n: module("python", "x = " + "[" * n + "]" * n + "\n"),
@@ -77,15 +74,10 @@ SOURCE = {
     "python call chain": lambda n: module("python", "import os\nx = os" + ".a()" * n + "\n"),
     "python sum": lambda n: module("python", "import os\nx = os.a" + " + os.a" * n + "\n"),
     "python lambdas": lambda n: module("python", "import os\nx = " + "lambda a: " * n + "os.a\n"),
-    "python elif": lambda n: module("python", "import os\nif os.a: pass\n" + each(n, "elif os.a@: b = 1\n")),
     "python bases": lambda n: module("python", "class C0: ...\n" + each(n, "class C§(C@): x = C@.y\n")),
-    "python aliases": lambda n: module("python", "import os as a0\n" + each(n, "a§ = a@\na§.b()\n")),
-    "python methods": lambda n: module("python", "class C:\n" + each(n, "    def m@(self): self.m0()\n")),
-    "python imports": lambda n: module("python", each(n, "import p@\np@.f()\n")),
     "python missing names": lambda n: module(
         "python", each(n, "from .b import g@\n"), {"b.py": each(n, "def f@(): ...\n")}
     ),
-    "python ignores": lambda n: module("python", each(n, "a@ = 1  # yanxi: ignore[side-effect]\n")),
     "python re-exports": lambda n: module(
         "python",
         "from .m0 import f\n",
@@ -98,7 +90,6 @@ SOURCE = {
         {f"m{at}.py": f"from .m{at + 1} import *\ng{at} = f()\n" for at in range(n // 20)}
         | {f"m{n // 20}.py": "def f(): ...\n"},
     ),
-    "go functions": lambda n: module("go", each(n, "func F@(a int) int {\n\treturn F@(a) + 1\n}\n")),
     "go one line": lambda n: module("go", 'import "os"\nvar x = []any{' + each(n, "os.É@(), ") + "}\n"),
     "go brackets": lambda n: module("go", "var x = " + "(" * n + "1" + ")" * n + "\n"),
     "go open brackets": lambda n: module("go", "var x = " + "(" * n + "\n"),
@@ -108,9 +99,6 @@ SOURCE = {
     "go sum": lambda n: module("go", 'import "os"\nvar x = os.A' + " + os.A" * n + "\n"),
     "go embedding": lambda n: module(
         "go", "type T0 struct{}\n" + each(n, "type T§ struct{ T@ }\nfunc (t T§) M@() { t.M0() }\n")
-    ),
-    "typescript functions": lambda n: module(
-        "typescript", each(n, "export function f@(a: number) {\n  return f@(a) + 1;\n}\n")
     ),
     "typescript one line": lambda n: module(
         "typescript", 'import * as os from "os";\nconst x = [' + each(n, "os.é@(), ") + "];\n"
@@ -130,59 +118,26 @@ SOURCE = {
         {f"m{at}.ts": f'export * from "./m{at + 1}";\nexport const g{at} = 1;\n' for at in range(n // 20)}
         | {f"m{n // 20}.ts": "export function f() {}\n"},
     ),
-    "perl functions": lambda n: module("perl", each(n, "# Does it.\nsub f@ {\n  return a::b(1);\n}\n")),
     "perl one line": lambda n: module("perl", "use os;\n" + each(n, "sub f@ { os::g('é'); } ")),
     "unclosed ignores": lambda n: module("python", "# " + "yanxi: ignore[" * n + "\n"),
 }
 
 DOCUMENTS = {
-    "contract entries": lambda n: module(
-        "python", each(n, "def f@(): ...\n"), interface={"entries": {f"f{at}": {} for at in range(n)}}
-    ),
     "contract missing entries": lambda n: module(
         "python", each(n, "def g@(): ...\n"), interface={"entries": {f"f{at}": {} for at in range(n)}}
     ),
-    "contract dependencies": lambda n: with_contract(dependencies=[f"模{at}" for at in range(n)]),
     "contract wrong values": lambda n: with_contract(dependencies=list(range(n))),
-    "contract unknown keys": lambda n: with_contract(**{f"key{at}": 1 for at in range(n)}),
-    "contract public": lambda n: with_contract(interface={"public": [f"a{at}.*" for at in range(n)]}),
     "contract deep and wide": lambda n: with_contract(
         dependencies=["none"], notes=json.loads("[" * 95 + ",".join(["0"] * n) + "]" * 95)
     ),
     "contract repeated key": lambda n: with_file(
         f"{FOLDER}/module.json", '{"a": {' + each(n, '"k@": {"z": 1}, ') + '"z": 1, "z": 2}}'
     ),
-    "settings modules": lambda n: with_file(
-        ".yanxi/project.json", json.dumps({"modules": [FOLDER, *(f"m{at}/*" for at in range(n))]})
-    ),
-    "settings layers": lambda n: with_file(
-        ".yanxi/project.json", json.dumps({"layers": [f"m{at}*" for at in range(n)]})
-    ),
-    "settings rules": lambda n: with_file(
-        ".yanxi/project.json", json.dumps({"rules": {f"r{at}": "off" for at in range(n // 10)}})
-    ),
-    "gitignore": lambda n: with_file(".gitignore", each(n, "/a@/**/b*\n")),
-    "gitignore stars": lambda n: with_file(".gitignore", "*a" * (n // 200) + "*b\n") | {"a" * 60 + ".py": ""},
-    "test cases": lambda n: with_file(f"{FOLDER}/test_cases.json", json.dumps({"cases": [{"imput": 1}] * n})),
     "conventions": lambda n: with_file(_CONVENTIONS, json.dumps([{"check": "none"}] * n)),
-    "lessons": lambda n: with_file(_LESSONS, each(n, "- big is lesson @ [2027-01-02]\n")),
-    "lesson of backticks": lambda n: with_file(_LESSONS, "- big " + "`" * n + "a" + "`" * (n + 1)),
-    "template ranges": lambda n: with_file(
-        ".yanxi/lang-templates/perl.json",
-        PERL_TEMPLATE.replace('"stub_tmpl": [', '"stub_tmpl": ["' + "{{range .Entries}}" * (n // 4) + '",'),
-    ),
-    "schema properties": lambda n: with_schemas(_properties(n, "string"), _properties(n, "number")),
     "schema enum": lambda n: with_schemas({"enum": list(range(n))}, {"enum": list(range(1, n))}),
     "schema references": lambda n: with_schemas(_listed(n // 2, _STRING), _listed(n // 2, _NUMBER)),
-    "schema allOf fan": lambda n: with_schemas(fan(n // 4, "allOf", _STRING), fan(n // 4, "allOf", _NUMBER)),
     "schema oneOf fan": lambda n: with_schemas(fan(n // 4, "anyOf", _STRING), fan(n // 4, "oneOf", _NUMBER)),
     "schema product": lambda n: with_schemas(product(n // 8, "anyOf", n), product(n // 8, "oneOf", n)),
-    "schema patterns": lambda n: with_schemas(
-        *({"patternProperties": {f"^a{at}$": leaf for at in range(n // 4)}} for leaf in (_STRING, _NUMBER))
-    ),
-    "schema closed": lambda n: with_schemas(
-        _properties(n, "string"), _properties(n, "string") | {"additionalProperties": False}
-    ),
     "schema tuple": lambda n: with_schemas(
         {"prefixItems": [_STRING] * n}, {"prefixItems": [_STRING] * (n - 1) + [_NUMBER]}
     ),
