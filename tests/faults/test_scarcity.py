@@ -99,13 +99,19 @@ def test_cards_and_auto_sync_say_that_the_disk_is_full_and_catch_up_with_the_nex
     wait_for(lambda: card.exists() and not list(shop.root.rglob("*.yanxi-tmp")))
     before = shop.snapshot()
     disk.fill()
+    shop.replace(STOCK_CONTRACT, '"active"', '"wip"')
+    before[STOCK_CONTRACT] = shop.read(STOCK_CONTRACT).encode()
     shop.put(STOCK, shop.read(STOCK) + NEW_FUNCTION)
-    wait_for(lambda: "auto-sync failed: cannot write" in shop.run("logs").stdout)
+    wait_for(
+        lambda: f"auto-sync failed: cannot write {STOCK_CONTRACT}: No space" in shop.run("status").stdout
+    )
+    assert "writing cards failed" in shop.run("status").stdout
     assert {**shop.snapshot(), STOCK: b""} == {**before, STOCK: b""}
 
     disk.free()
     shop.put(STOCK, shop.read(STOCK) + "\n")
     wait_for(lambda: '"count"' in shop.read(STOCK_CONTRACT) and "count" in card.read_text("utf-8"))
+    wait_for(lambda: not status(shop)["troubles"])
 
 
 @pytest.mark.parametrize(
