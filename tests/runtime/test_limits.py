@@ -116,7 +116,6 @@ def test_memory_is_that_of_the_call(project, language, latency):
     assert {n: each.code for n, each in by_case(failures(project)).items()} == {2: "memory-exceeded"}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no process groups")
 def test_a_hung_handler_ends_when_yanxi_is_killed(project, monkeypatch, tmp_path):
     monkeypatch.setenv("YANXI_TEST_TIMEOUT", "200")
     source = f"""
