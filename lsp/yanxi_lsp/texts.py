@@ -1,6 +1,5 @@
 """A project's files as one editor has them at one moment: their URIs, their text and their columns."""
 
-import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,11 +7,9 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from yanxi.languages.python.language import PYTHON
-from yanxi.model import paths
 from yanxi.model.positions import Span, with_plain_line_ends
 from yanxi.workspace.overlay import Unsaved
-from yanxi.workspace.reading import read_file
+from yanxi.workspace.reading import for_display, read_file
 from yanxi_lsp.columns import BYTE_ORDER_MARK, Columns
 
 
@@ -48,15 +45,7 @@ class Texts(NamedTuple):
         return self.buffers[path].text if path in self.buffers else self.on_disk(path)
 
     def on_disk(self, path: str) -> str:
-        data = read_file(os.path.join(self.root, path)).data
-        try:
-            return data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            # Python source may name its own encoding, and an editor then shows other characters.
-            with contextlib.suppress(ValueError):
-                if paths.extension(path) in PYTHON.extensions:
-                    return PYTHON.decode(data)
-            return data.decode("utf-8-sig", errors="replace")
+        return for_display(path, read_file(os.path.join(self.root, path)).data)
 
     def columns(self, path: str) -> Columns:
         is_marked = path in self.buffers and self.buffers[path].text.startswith(BYTE_ORDER_MARK)

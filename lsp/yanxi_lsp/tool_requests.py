@@ -15,6 +15,7 @@ from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
 from yanxi.tools.registry import call_tool, tools_for
 from yanxi.tools.rendering import compact
+from yanxi.workspace.full_disk import reporting_a_full_disk
 from yanxi_lsp.requests import Request, about_file
 from yanxi_lsp.server import EditorServer
 
@@ -89,7 +90,8 @@ async def _run(server: EditorServer, run: _Run) -> dict[str, Any]:
     )
 
     def answer() -> dict[str, Any]:
-        call, given = call_tool(client, run.name, dict(run.arguments or {}))
+        with reporting_a_full_disk():
+            call, given = call_tool(client, run.name, dict(run.arguments or {}))
         return {"text": compact(call, given), "failed": given.failed, "data": msgspec.to_builtins(given.data)}
 
     try:

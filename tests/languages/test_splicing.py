@@ -1,8 +1,9 @@
-"""Reading one edited function gives what reading the whole file would."""
+"""Reading only the lines round an edit gives what reading the whole file would."""
 
 import random
 import subprocess
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -10,35 +11,204 @@ import yanxi
 from tests.bench.generated import source
 from tests.support.processes import require_program
 from yanxi.languages.registry import BUILT_IN
-from yanxi.languages.splicing import spliced
+from yanxi.languages.splicing.hunks import hunks
+from yanxi.languages.splicing.splice import spliced
 
 LANGUAGES = {language.name: language for language in BUILT_IN}
+CHECKOUT = Path(__file__).parents[2]
+
+# Each has, close together, all the ways in which one part of a file bears on another.
+ENTANGLED = {
+    "python": '''
+        """Carts."""
+        import os
+        from typing import TYPE_CHECKING
+        __all__ = ["Cart"]
+
+        def first(a):
+            import json
+            return json.dumps(os.sep)
+
+        LIMIT = max(1,
+            2)
+
+        class Cart[Item](Base):
+            """A cart."""
+            size = 1
+
+            @property
+            def total(self):
+                return self.size + size + Item
+
+            def add(self, n=size):
+                global count
+                count = total(n)
+                # Done.
+
+            @total.setter
+            def total(self, value):
+                count.append(value)
+
+            if TYPE_CHECKING:
+                def typed(self):
+                    from a import b
+            size = math.pi
+
+            def property(self):
+                yield first({"error": {"code": "X"}})  # yanxi: ignore[a]
+        # Between.
+
+        def last():
+            return Cart
+    ''',
+    "go": """
+        //go:build linux
+
+        // Package cart holds carts.
+        package cart
+
+        import "os"
+
+        var count int
+
+        // Cart is a cart.
+        type Cart struct {
+            Base
+        }
+
+        func init() {
+            count = 1
+        }
+
+        var (
+            a = os.Args
+        )
+
+        // Add adds.
+        func (c *Cart) Add(n int) {
+            count = c.size
+            c.Add(n)
+        }
+        //go:build race
+
+        func last() {
+            count++
+        }
+    """,
+    "typescript": """
+        /** @file Carts. */
+        import { a } from "./a";
+        export * from "./b";
+
+        /** One. */
+        export function pick(x: string): string;
+        export function pick(x: any) {
+          return a(x);
+        }
+
+        export { c } from "./c";
+        function hidden() {
+          // @ts-ignore
+          return lost.name;
+        }
+
+        export class Cart<Item extends Map<Key, Value>, const Key = () => void> extends Base<Value> {
+          size: Item = 1;
+          /** The total. */
+          get total() {
+            return this.size;
+          }
+          private async add() {
+            const { d } = await import("./d");
+            return d(hidden);
+          }
+          set total(value) {
+            count = value;
+          }
+        }
+        export * from "./e";
+        const Box = class Inner<Value> {
+          open() {
+            return Inner as Value;
+          }
+          shut() {
+            return Box as Key;
+          }
+        };
+
+        export const double = (n: number) => {
+          return n * 2;
+        };
+        pick.extra = function () {
+          return 1;
+        };
+        export default function last() {
+          return Cart;
+        }
+    """,
+}
+STRAYS = {
+    "python": [
+        "    total = 2",
+        "    @size.x",
+        "    def size(self): ...",
+        "    import math",
+        "class Cart:",
+        '__all__ = ["first"]',
+        "__all__.append(1)",
+        "setattr(os, 1)",
+    ],
+    "go": ["import f `fmt`", "var _ = func() { count = 2 }", "func init() {}", "/*", "*/"],
+    "typescript": [
+        "export { hidden };",
+        "export { hidden as shown };",
+        "export { lost };",
+        "export default hidden;",
+        "module.exports = { pick };",
+        "export = Cart;",
+        'import { hidden } from "./f";',
+        'declare module "./a" {}',
+        "export type Cart = 1;",
+    ],
+}
 
 
-def edited(lines, chance):
-    """A line removed, repeated, borrowed from elsewhere in the file, or cut short."""
-    at, other = chance.randrange(len(lines)), chance.choice(lines)
-    indent = lines[at][: len(lines[at]) - len(lines[at].lstrip())]
+def edited(lines, chance, strays=()):
+    """Some lines removed, repeated, borrowed from elsewhere in the file, cut short or with a word changed."""
+    at, other = chance.randrange(len(lines)), chance.choice([*lines, *strays * 3])
+    line, size = lines[at], chance.choice([1, 1, 1, 2, 3, 4])
+    start = chance.randrange(len(lines))
+    words = [word for word in line.replace("(", " ").split() if word.isidentifier()] or ["x"]
+    block = lines[at : at + size]
     choices = [
         [],
-        [lines[at]] * 2,
-        [indent + other.strip(), lines[at]],
-        [lines[at][:-1]],
-        [lines[at], other],
-        [lines[at], ""],
+        block * 2,
+        [line[: len(line) - len(line.lstrip())] + other.strip(), *block],
+        [line[:-1], *block[1:]],
+        [line.replace(chance.choice(words), chance.choice(["", "renamed", "total", "pick"]), 1), *block[1:]],
+        [*block, other],
+        [*block, ""],
+        [*lines[start : start + size + 1], *block],
     ]
-    return lines[:at] + chance.choice(choices) + lines[at + 1 :]
+    return lines[:at] + chance.choice(choices) + lines[at + size :]
 
 
-def count_splices(language, extension, texts, edits):
-    chance, splices = random.Random(1), 0
+def count_splices(language, extension, texts, edits, strays=(), seed=1):
+    """Sound edits pile up, so that later ones meet files that no one would write."""
+    chance, splices = random.Random(seed), 0
     for text in texts:
-        before, old = text.split("\n"), language.extract(text, extension)
-        for _ in range(edits):
-            after = edited(before, chance)
+        for turn in range(edits):
+            if turn % 6 == 0:
+                before, old = text.split("\n"), language.extract(text, extension)
+            after = before
+            for _ in range(chance.choice([1, 1, 1, 2, 3])):
+                after = edited(after, chance, strays) or [""]
+            whole = language.extract("\n".join(after), extension)
             if facts := spliced(language, extension, old, before, after):
-                assert facts == language.extract("\n".join(after), extension), set(after) ^ set(before)
+                assert facts == whole, "\n".join([*before, "=" * 20, *after])
                 splices += 1
+            if not whole.open_ended:
+                before, old = after, whole
     return splices
 
 
@@ -46,18 +216,70 @@ def texts_of(folder, pattern, most):
     return [path.read_text("utf-8") for path in sorted(Path(folder).rglob(pattern))[:most]]
 
 
+@pytest.mark.parametrize("name", ENTANGLED)
+def test_entangled_files(name):
+    language = LANGUAGES[name]
+    text = dedent(ENTANGLED[name]).lstrip()
+    assert count_splices(language, language.extensions[0], [text], 1500, STRAYS[name]) > 200
+
+
 def test_python():
-    assert (
-        count_splices(LANGUAGES["python"], ".py", texts_of(Path(yanxi.__file__).parent, "*.py", 80), 12) > 100
-    )
+    texts = texts_of(Path(yanxi.__file__).parent, "*.py", 80)
+    assert count_splices(LANGUAGES["python"], ".py", texts, 12) > 200
 
 
 def test_go():
     root = subprocess.check_output([require_program("go"), "env", "GOROOT"], text=True).strip()
-    assert count_splices(LANGUAGES["go"], ".go", texts_of(f"{root}/src/text", "*.go", 15), 20) > 20
+    assert count_splices(LANGUAGES["go"], ".go", texts_of(f"{root}/src/text", "*.go", 15), 20) > 50
 
 
-@pytest.mark.parametrize(("name", "extension"), [("typescript", ".ts"), ("javascript", ".cjs")])
-def test_scripts(name, extension):
-    texts = [source(name, 60)] if name == "typescript" else texts_of(Path(yanxi.__file__).parent, "*.cjs", 3)
-    assert count_splices(LANGUAGES[name], extension, texts, 200) > 10
+def test_typescript():
+    texts = texts_of(CHECKOUT / "editors/vscode/src", "*.ts", 12)
+    assert count_splices(LANGUAGES["typescript"], ".ts", texts, 30) > 50
+
+
+def test_commonjs():
+    texts = texts_of(Path(yanxi.__file__).parent, "*.cjs", 3)
+    assert count_splices(LANGUAGES["javascript"], ".cjs", texts, 200) > 10
+
+
+@pytest.mark.parametrize(
+    ("name", "additions"),
+    [
+        ("python", ["import json", "def more():\n    return json"]),
+        ("go", ['import "os"', "func More() { os.Exit(1) }"]),
+        ("typescript", ['import { x } from "./x";', "export function more() { return x; }"]),
+    ],
+)
+def test_edits_at_both_ends_of_a_long_file_read_little_of_it(name, additions, monkeypatch):
+    language, read = LANGUAGES[name], []
+    extension, before = language.extensions[0], source(name, 3000).split("\n")
+    after = [before[0], additions[0], *before[1:], *additions[1].split("\n")]
+    old, whole = (language.extract("\n".join(lines), extension) for lines in (before, after))
+    extract = language.extract
+    monkeypatch.setattr(language, "extract", lambda text, kind: read.append(text) or extract(text, kind))
+    assert spliced(language, extension, old, before, after) == whole
+    assert 0 < "".join(read).count("\n") < 100
+
+
+def test_an_import_that_is_listed_late_keeps_its_place():
+    before = ["def a():", "    __import__('x')", "", "def b():", "    pass", "import os"]
+    after = [*before[:4], "    b()", *before[4:]]
+    python = LANGUAGES["python"]
+    old, whole = (python.extract("\n".join(lines), ".py") for lines in (before, after))
+    assert spliced(python, ".py", old, before, after) in (None, whole)
+
+
+def test_hunks_turn_one_version_into_the_other():
+    chance, split = random.Random(2), 0
+    for _ in range(300):
+        before = after = [str(chance.randrange(400)) for _ in range(300)]
+        for _ in range(chance.randrange(5)):
+            after = edited(after, chance)
+        if (found := hunks(before, after, 6)) is not None:
+            patched = list(before)
+            for hunk in reversed(found):
+                patched[hunk.start : hunk.end] = after[hunk.new_start : hunk.new_end]
+            assert patched == after
+            split += len(found) > 1
+    assert split > 100

@@ -47,6 +47,12 @@ class Database:
                     table.forget(cell)
         self._swept_at = self.revision
 
+    def clear(self) -> None:
+        """Free everything now. The cells refer to one another, and would wait for a full collection."""
+        for table in self._tables.values():
+            table.clear()
+        self._tables.clear()
+
     def _add(self, owner: object, table: "_Table") -> "_Table":
         self._tables[owner] = table
         return table
@@ -206,6 +212,12 @@ class _Table(ABC):
         self.stale.discard(cell)
         del self.cells[cell.key]
 
+    def clear(self) -> None:
+        for cell in self.cells.values():
+            cell.detach()
+        self.cells.clear()
+        self.stale.clear()
+
     def compute(self, cell: _Cell, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         db = self.db
         if db.on_compute:
@@ -287,6 +299,12 @@ class _IndexTable(_StoredTable):
         for failure in self._failures.values():
             raise failure.error.with_traceback(None)
         return value
+
+    def clear(self) -> None:
+        super().clear()
+        for cell in (self._keys_cell, *self._emitters.values()):
+            cell.detach()
+        self._emitters.clear()
 
     def refresh(self) -> None:
         edited: dict[Any, dict[Any, Any]] = {}

@@ -15,8 +15,8 @@ from yanxi.graph.outlines import (
     shared_names,
     stand_in_of,
     stars_passed_on,
+    unit_files,
 )
-from yanxi.graph.outlines import unit_files as unit_files
 from yanxi.graph.targets import External, Missing, Symbol, Target, Unit
 from yanxi.languages.language import Language
 from yanxi.model import paths

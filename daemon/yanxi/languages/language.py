@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
+from yanxi.languages.splicing.framing import Framing
 from yanxi.model import paths
 from yanxi.model.facts import EffectKind, Facts
 
@@ -66,6 +67,8 @@ class Language(ABC):
     """What starts a line comment."""
     unit_is_folder = False
     """Whether the files of a folder share their top-level names."""
+    framing: Framing | None = None
+    """With none, every edit has the whole file read again."""
 
     @abstractmethod
     def extract(self, text: str, extension: str) -> Facts:
@@ -94,17 +97,6 @@ class Language(ABC):
     def decode(self, content: bytes) -> str:
         """Raises `ValueError` for bytes that are not text."""
         return content.decode("utf-8-sig")
-
-    def alone(self, function: str, owner: str, line_above: str) -> str | None:
-        """A file that holds just this function, or this method of `owner`, from its second line on.
-
-        None where the function's facts could depend on the rest of its file, or the rest on it.
-        """
-        return None
-
-    def top_level_alone(self, statements: str) -> str | None:
-        """As `alone`, for the lines between two top-level definitions."""
-        return None
 
     def is_source(self, path: str) -> bool:
         """Whether a file with one of the extensions is read at all; bundles and fixtures are not."""

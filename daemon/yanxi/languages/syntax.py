@@ -11,8 +11,10 @@ from yanxi.model.facts import Mark
 from yanxi.model.positions import name_span
 from yanxi.model.source_text import SourceText
 
+DEEPEST_SYNTAX = 10_000
+
 _LONGEST_SUMMARY = 300
-_IGNORE_COMMENT = re.compile(r"yanxi:\s*ignore\s*\[([^\]\n]*)\]", re.IGNORECASE)
+_IGNORE_COMMENT = re.compile(r"yanxi:\s*ignore\s*\[([^\][\n]*)\]", re.IGNORECASE)
 
 
 class Grammar:
@@ -31,7 +33,8 @@ class Grammar:
         return parser.parse(source).root_node
 
     def captures(self, root: Node) -> dict[str, list[Node]]:
-        """The nodes under each capture name, in no promised order."""
+        """The nodes under each capture name, in no promised order. Raises `RecursionError` if too deep."""
+        _refuse_deep_nesting(root)
         return QueryCursor(self._query).captures(root)
 
     @cached_property
@@ -85,3 +88,14 @@ def one_line(text: str) -> str:
 
 def first_paragraph(documentation: str) -> str:
     return one_line(re.split(r"\n[ \t]*\n", documentation.strip(), maxsplit=1)[0])
+
+
+def _refuse_deep_nesting(root: Node) -> None:
+    """A query takes quadratic time in the depth of a tree, and in a run of brackets that are never closed."""
+    waiting = [(root, DEEPEST_SYNTAX)]
+    while waiting:
+        node, room = waiting.pop()
+        if room < 0 or (node.is_error and node.child_count - node.named_child_count > room):
+            raise RecursionError
+        if node.descendant_count > room:
+            waiting += [(child, room - 1) for child in node.children if child.descendant_count >= room]

@@ -4,6 +4,8 @@ Facts depend on the file's bytes and extension alone, so they are cached by cont
 structs because a project holds hundreds of thousands of them, and they cross process borders in bulk.
 """
 
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -79,6 +81,11 @@ class Export(Struct, frozen=True, array_like=True, gc=False):
     local: str = ""
     """The top-level name behind it, dotted or not; "" when `origin` gives it or it has no name."""
     origin: int = FILE_SCOPE
+
+
+def in_export_order(exports: Iterable[Export]) -> tuple[Export, ...]:
+    """Each once, in an order that does not depend on where in the file they stand."""
+    return tuple(sorted(set(exports), key=attrgetter("name", "origin", "local")))
 
 
 class Reference(Struct, frozen=True, array_like=True, gc=False):

@@ -3,7 +3,7 @@
 import contextlib
 
 from yanxi.languages.language import Language
-from yanxi.languages.splicing import spliced
+from yanxi.languages.splicing.splice import spliced
 from yanxi.model import paths
 from yanxi.model.facts import Facts
 from yanxi.workspace.extraction import extract_text

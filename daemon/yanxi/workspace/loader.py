@@ -32,6 +32,8 @@ class Loader:
         self.recent = RecentSources()
         self.files_read = 0
         self.files_parsed = 0
+        self.on_touched: list[Callable[[set[str]], None]] = []
+        """Told which files may have changed, whether or not the graph reads them."""
         self._root = root
         self._db = db
         self._progress = progress
@@ -93,6 +95,8 @@ class Loader:
             for p in touched
             if p in named or self.tree.kind(p) != "file" or not is_unchanged(self._at(p), self._stamps.get(p))
         }
+        for listener in self.on_touched:
+            listener(touched)
         edited |= self._load_documents(p for p in touched if p in self._documents or is_document(p))
         return edited | self.follow_graph(touched)
 

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterable
 
 from yanxi.graph import inputs
@@ -51,7 +52,12 @@ class Tree:
     def _widened(self, path: str) -> str:
         """Some entries change what their whole folder is."""
         folder, name = paths.parent(path), paths.basename(path)
-        return folder if name == IGNORE_FILE or (folder and name in FOREIGN_FOLDER_MARKS) else path
+        if name == IGNORE_FILE or (folder and name in FOREIGN_FOLDER_MARKS):
+            return folder
+        # Where letter case is ignored, a file still answers to the name that it had before a rename.
+        listing = self._listings.get(folder, {})
+        is_respelt = name not in listing and name.casefold() in map(str.casefold, listing)
+        return folder if is_respelt else path
 
     def _update(self, path: str) -> None:
         folder, name = paths.parent(path), paths.basename(path)
@@ -79,6 +85,8 @@ class Tree:
                     os.path.isdir(location) if is_link else stat.S_ISDIR(mode),
                     stat.S_ISREG(mode),
                 )
+            if sys.platform == "win32" and is_folder:
+                is_link |= os.lstat(location).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
         except OSError:
             kind = None
         else:

@@ -45,6 +45,8 @@ class Workspace:
         """Who holds the project. While any does, cards are written and contracts synced."""
         self.listeners: list[Listener] = []
         self.on_close: list[Callable[[], None]] = []
+        self.troubles: dict[str, str] = {}
+        """Why each background job last failed, until it next succeeds."""
         self.last_used = time.monotonic()
         self.is_closed = False
         self._identity = _identity(root)
@@ -127,6 +129,7 @@ class Workspace:
             self.loader.flush_cache()
             for callback in list(self.on_close):
                 callback()
+            self.db.clear()
         if self.live and self._thread is not threading.current_thread():
             self._thread.join()
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from yanxi.graph import inputs, names
+from yanxi.graph import inputs, outlines
 from yanxi.graph.entries import find_entry
 from yanxi.graph.modules import source_file
 from yanxi.graph.targets import Missing
@@ -25,7 +25,7 @@ def write_stub(problem: Problem) -> Iterator[Fix]:
         name = problem.data["name"]
         target, entry = find_entry(db, own.module.folder, name), own.contract.entries.get(name)
         if isinstance(target, Missing) and target.name == name.rpartition(".")[2]:
-            files = list(names.unit_files(db, own.module.language, target.unit))
+            files = list(outlines.unit_files(db, own.module.language, target.unit))
             yield from _stub(problem, files, target.name, is_handler=bool(entry and entry.is_handler))
 
 

@@ -23,7 +23,7 @@ _IGNORED = re.compile(
     rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:ignore|gccgo)(?:[ \t]*(?:&&(?:[^|(\n]|\([^()\n]*\))*+)?|,\S*)$",
     re.MULTILINE,
 )
-_ONLY_WHEN_INSTRUMENTED = re.compile(
+ONLY_WHEN_INSTRUMENTED = re.compile(
     rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:race|[am]san)[ \t]*$", re.MULTILINE
 )
 
@@ -55,7 +55,7 @@ def extract(text: str) -> Facts:
         # From the broken declaration on, a local variable may have been taken for something else.
         broken = next((node for node in root.children if node.has_error), root).start_point[0]
         references = [replace(use, optional=True) if use.line > broken else use for use in references]
-    elif clause and _ONLY_WHEN_INSTRUMENTED.search(source.bytes, 0, clause.start_byte):
+    elif clause and ONLY_WHEN_INSTRUMENTED.search(source.bytes, 0, clause.start_byte):
         # Such a file may be built only by `go test -race`, and so set a variable of the package's tests.
         references = [replace(use, optional=True) if use.role == "write" else use for use in references]
     elif not package:
@@ -88,10 +88,12 @@ def _import(source: Source, spec: Node, is_ignored: bool) -> Import | None:
 
 
 def _after_start_up(writes: list[Mark], definitions: list[Definition]) -> tuple[Mark, ...]:
-    """`init` is how Go gives a variable its first value, so its assignments are no side effects."""
+    """`init` and `var _ =` give variables their first values, so their assignments are no side effects."""
     lines = [definition.span.line for definition in definitions] if writes else []
     return tuple(
         write
         for write in writes
-        if (index := bisect_right(lines, write.span.line)) and definitions[index - 1].name != "init"
+        if (index := bisect_right(lines, write.span.line))
+        and (around := definitions[index - 1]).name != "init"
+        and write.span.line <= around.end_line
     )

@@ -3,6 +3,7 @@
 from yanxi.languages.go import packages, resolver
 from yanxi.languages.go.effects import EFFECTS
 from yanxi.languages.go.facts import extract
+from yanxi.languages.go.framing import GoFraming
 from yanxi.languages.go.module_files import GO_MOD, GO_WORK
 from yanxi.languages.go.references import PREDECLARED_TYPES
 from yanxi.languages.language import Files, Language, Location
@@ -25,15 +26,13 @@ class Go(Language):
     extensions = (".go",)
     comment = "//"
     unit_is_folder = True
+    framing = GoFraming()
 
     def extract(self, text: str, extension: str) -> Facts:
         return extract(text)
 
     def locate(self, files: Files, folder: str, source: str) -> Location:
         return resolver.locate(files, folder, source)
-
-    def alone(self, function: str, owner: str, line_above: str) -> str | None:
-        return f"package p\n{function}\n"
 
     def is_test(self, filename: str) -> bool:
         return filename.endswith(packages.TEST_SUFFIX)

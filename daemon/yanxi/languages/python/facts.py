@@ -183,7 +183,7 @@ class _Reader:
                 header,
                 literals.docstring(source, node.child_by_field_name("body")),
                 not source.slice(name).startswith(b"_"),
-                scope.is_generator,
+                scope.is_generator and kind != "class",
             )
         )
 

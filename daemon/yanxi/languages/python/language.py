@@ -1,12 +1,12 @@
 """Python's answers to the questions that every language is asked."""
 
-import re
 from importlib.util import decode_source
 
 from yanxi.languages.language import Files, Language, Location
 from yanxi.languages.python import resolver
 from yanxi.languages.python.effects import effect_of
 from yanxi.languages.python.facts import extract
+from yanxi.languages.python.framing import PythonFraming
 from yanxi.model import paths
 from yanxi.model.facts import EffectKind, Facts
 
@@ -14,16 +14,13 @@ _SET_BY_THE_INTERPRETER = frozenset(
     """__annotations__ __builtins__ __cached__ __class__ __dict__ __doc__ __file__ __loader__ __name__
     __package__ __path__ __spec__ __delattr__ __dir__ __getattribute__ __setattr__""".split()
 )
-_REACHES_THE_WHOLE_FILE = re.compile(
-    r"(?m)(?:^|[:;])[ \t]*global\b|__all__|setattr|import_module|__import__|sys\.m"
-)
-_CONTINUES_A_BLOCK = re.compile(r"(?:(?:#.*|[ \t]*)\n)*+[ \t\f]")
 
 
 class Python(Language):
     name = family = "python"
     extensions = (".py",)
     comment = "#"
+    framing = PythonFraming()
 
     def extract(self, text: str, extension: str) -> Facts:
         return extract(text)
@@ -47,14 +44,6 @@ class Python(Language):
             return decode_source(content)
         except (SyntaxError, LookupError) as error:
             raise ValueError(str(error)) from error
-
-    def alone(self, function: str, owner: str, line_above: str) -> str | None:
-        if _REACHES_THE_WHOLE_FILE.search(function):
-            return None
-        return f"class {owner}:\n{function}\n" if owner else f"\n{function}\n"
-
-    def top_level_alone(self, statements: str) -> str | None:
-        return None if _CONTINUES_A_BLOCK.match(statements) else self.alone(statements, "", "")
 
     def is_settings(self, filename: str) -> bool:
         return filename in resolver.PROJECT_FILES

@@ -13,7 +13,7 @@ from yanxi.languages.typescript.parsing import TYPESCRIPT_EXTENSIONS, parse
 from yanxi.languages.typescript.scopes import Scope
 from yanxi.languages.typescript.visits import VISITS
 from yanxi.languages.typescript.walker import Walker
-from yanxi.model.facts import FILE_SCOPE, WHOLE_UNIT, Export, Facts, Mark, Reference
+from yanxi.model.facts import FILE_SCOPE, WHOLE_UNIT, Export, Facts, Mark, Reference, in_export_order
 from yanxi.model.positions import START_OF_FILE
 
 _EXPECTED_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
@@ -24,7 +24,7 @@ _MAY_BE_GLOBAL = re.compile(
     |performance|process|queueMicrotask|require|self|structuredClone|test|window""",
     re.VERBOSE,
 )
-_MINIFIED_LINE_LENGTH = 400
+MINIFIED_LINE_LENGTH = 400
 _MINIFIED_BLOCKS = 50
 
 
@@ -79,7 +79,7 @@ def extract(text: str, extension: str) -> Facts:
         definitions.finished(exports),
         tuple(imports),
         tuple(references),
-        tuple(exports),
+        in_export_order(exports),
         doc=literals.file_documentation(source, root),
         open_ended=root.has_error or commonjs.open_ended or is_ambient,
         problem=source.syntax_error(root) if root.has_error and not is_flow else None,
@@ -108,7 +108,7 @@ def _is_lost(export: Export, top: Scope, references: list[Reference]) -> bool:
 
 
 def _is_minified(text: str) -> bool:
-    return len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 1) and text.count("){") > _MINIFIED_BLOCKS
+    return len(text) > MINIFIED_LINE_LENGTH * (text.count("\n") + 1) and text.count("){") > _MINIFIED_BLOCKS
 
 
 def _excused_lines(source: Source, comments: list[Node]) -> set[int]:

@@ -6,13 +6,11 @@ from yanxi.languages.language import Files, Language, Location
 from yanxi.languages.typescript import probing, resolver, settings
 from yanxi.languages.typescript.effects import effect_of
 from yanxi.languages.typescript.facts import extract
+from yanxi.languages.typescript.framing import ScriptFraming
 from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS
 from yanxi.model import paths
 from yanxi.model.facts import DEFAULT, WHOLE_UNIT, EffectKind, Facts
 
-_REACHES_THE_WHOLE_FILE = re.compile(
-    r"\b(?:exports|module|define|require|import|prototype)\b|@ts-|@typedef|@callback"
-)
 _TEST_FILE = re.compile(r"\.(?:test|spec|test-d)\.")
 _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString valueOf".split())
 
@@ -20,6 +18,7 @@ _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString val
 class Script(Language):
     family = "typescript"
     comment = "//"
+    framing = ScriptFraming()
 
     def __init__(self, name: str, extensions: tuple[str, ...]) -> None:
         self.name = name
@@ -31,11 +30,6 @@ class Script(Language):
 
     def locate(self, files: Files, folder: str, source: str) -> Location:
         return resolver.locate(files, folder, source, self._typed)
-
-    def alone(self, function: str, owner: str, line_above: str) -> str | None:
-        if _REACHES_THE_WHOLE_FILE.search(f"{line_above}\n{function}"):
-            return None
-        return f"class {owner} {{\n{function}\n}}\n" if owner else f"\n{function}\n"
 
     def is_test(self, filename: str) -> bool:
         return bool(_TEST_FILE.search(filename))

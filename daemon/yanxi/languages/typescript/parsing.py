@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import tree_sitter_javascript
 import tree_sitter_typescript
@@ -69,6 +70,15 @@ def parse(source: bytes, extension: str) -> Node:
             first = root
     assert first
     return first
+
+
+@lru_cache(maxsize=4)
+def needs_respelling(text: str) -> bool | None:
+    """None where it parses as it is, but would be respelt along with a file that does not."""
+    source = text.encode(errors="replace")
+    if all(attempt == source for _, attempt in _attempts(source, ".ts")):
+        return False
+    return _TYPESCRIPT.parse(source).has_error or None
 
 
 def _grammar_for(extension: str) -> Grammar:

@@ -14,7 +14,7 @@ Use = tuple[list[Node], Scope, Role, bool]
 """The parts of a dotted name, where it stands, its role, and whether it names a type."""
 
 _MUTATORS = frozenset("add clear delete pop push set shift splice unshift".split())
-_COMMONJS_NAMES = frozenset({b"exports", b"module", b"define"})
+COMMONJS_NAMES = frozenset({b"exports", b"module", b"define"})
 _TESTED = re.compile(rb"\s*(?:\|\||&&|\?\?|\?\.\(|\?\s|[!=]==?\s*(?:undefined|null)\b)")
 _TESTING = (b"typeof ", b"!")
 
@@ -51,7 +51,7 @@ class ReferenceReader:
                 reference = self.add_dotted(spelt.decode(), parts, role, origin)
             if origin != FILE_SCOPE:
                 continue
-            if spelt in _COMMONJS_NAMES:
+            if spelt in COMMONJS_NAMES:
                 self.commonjs.append((reference.name, parts[-1], role))
             elif role != "read" and scope.in_function:
                 head, _, method = reference.name.partition(".")

@@ -1,0 +1,1 @@
+"""After an edit, reads only the lines around it, and splices their facts into the old ones."""
