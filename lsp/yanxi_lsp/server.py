@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -45,7 +46,7 @@ class EditorServer(LanguageServer):
 
     def folders(self) -> list[str]:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
-        return [path for uri in uris if uri and (path := to_fs_path(uri))] or [self.client.folder]
+        return [path for uri in uris if uri and (path := _path_of(uri))] or [self.client.folder]
 
     def follow_folders(self) -> None:
         """Match the projects to the editor's folders and open files."""
@@ -69,7 +70,7 @@ class EditorServer(LanguageServer):
         known = self._open_files.get(uri)
         if known and not known[0].workspace.is_closed:
             return known
-        location = to_fs_path(uri) if uri.startswith("file:") else None
+        location = _path_of(uri) if uri.startswith("file:") else None
         view = self._view_for(os.path.dirname(location)) if location else None
         if not location or not view:
             return None
@@ -145,3 +146,9 @@ class EditorServer(LanguageServer):
         # A workspace may close after the daemon's loop has.
         with contextlib.suppress(RuntimeError):
             self._loop.call_soon_threadsafe(put)
+
+
+def _path_of(uri: str) -> str | None:
+    """pygls puts a drive letter in lower case, and the URIs made from a path must keep the editor's."""
+    path = to_fs_path(uri)
+    return unquote(urlsplit(uri).path)[1] + path[1:] if path and path[1:2] == ":" and path[0] != "/" else path

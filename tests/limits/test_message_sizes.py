@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.editor import editor
 from tests.support.routers import PERL_TEMPLATE
 from yanxi.model.errors import UserError
 
@@ -25,6 +26,16 @@ def test_an_agent_hears_why_a_message_was_refused_and_carries_on(shop):
     assert "the most is 10,000" in replies[1]
     assert "at most 32 MB" in replies[None]
     assert "Recorded" in replies[3]
+
+
+def test_an_editor_hears_why_a_message_was_refused_and_carries_on(shop):
+    path = "source/modules/orders/orders.py"
+    with editor(shop.root) as client:
+        client.open(path)
+        client.type(path, "#" * 32 * MEGABYTE)
+        client.expect_message("at most 32 MB")
+        client.type(path, "#" * 31 * MEGABYTE)
+        client.expect(path, "source-unparsed")
 
 
 @pytest.mark.parametrize(

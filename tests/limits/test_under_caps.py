@@ -84,9 +84,8 @@ def test_long_lines_and_long_chains_are_read(project):
 
 
 def test_deeply_nested_source_is_read_or_said_to_be_unread(project):
-    kinds = ("brackets", "blocks", "calls", "call chain", "sum", "lambdas", "union", "unclosed ignores")
-    shapes = {name: SOURCE[name](3_000) for name in SOURCE if name.endswith(kinds)}
-    shapes |= {name: SOURCE[name](60_000) for name in SOURCE if name.endswith("attributes")}
+    kinds = ("brackets", "blocks", "calls", "call chain", "sum", "lambdas", "union", "ignores", "attributes")
+    shapes = {name: SOURCE[name](60_000) for name in SOURCE if name.endswith(kinds)}
     assert set().union(*codes_by_module(shapes, project).values()) == {"source-unparsed"}
 
 

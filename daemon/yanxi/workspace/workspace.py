@@ -45,8 +45,6 @@ class Workspace:
         """Who holds the project. While any does, cards are written and contracts synced."""
         self.listeners: list[Listener] = []
         self.on_close: list[Callable[[], None]] = []
-        self.troubles: dict[str, str] = {}
-        """Why each background job last failed, until it next succeeds."""
         self.last_used = time.monotonic()
         self.is_closed = False
         self._identity = _identity(root)
