@@ -57,7 +57,8 @@ def daemons(home):
                 environment = process.environ()
             if is_alive and (not environment or environment.get("YANXI_HOME") == str(home)):
                 found.append(process)
-    return found
+    # A test may hold a daemon's lock itself.
+    return [process for process in found if process.pid != os.getpid()]
 
 
 def stop_daemons(home):
