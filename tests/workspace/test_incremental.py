@@ -5,9 +5,12 @@ import random
 
 import pytest
 
+from tests.bench.generated import source
 from tests.support.projects import Project
 from tests.support.random_edits import random_step, start
+from yanxi.graph import inputs
 from yanxi.knowledge.cards import pages
+from yanxi.languages.python.language import PYTHON
 from yanxi.rules.findings import all_diagnostics
 
 STOCK = "source/modules/stock/stock.py"
@@ -46,6 +49,31 @@ def test_a_new_function_rechecks_no_importer(live_shop):
         live_shop, lambda: live_shop.put(STOCK, live_shop.read(STOCK) + "def _new(): ...\n")
     )
     assert [arguments for name, arguments in computed if name == "check_file"] == [(STOCK,)]
+
+
+def test_a_long_file_is_parsed_whole_only_while_it_is_broken(shop, monkeypatch):
+    """That holds for its first save too, and for the one that mends it."""
+    text = source("python", 3000).replace("from source.modules.base import base", "import base")
+    shop.put("source/modules/stock/long.py", text)
+    live, lines_read, extract = Project(shop.root, live=True), [], PYTHON.extract
+    live.diagnostics()
+    monkeypatch.setattr(
+        PYTHON, "extract", lambda t, kind: lines_read.append(t.count("\n")) or extract(t, kind)
+    )
+
+    def lines_read_for(new):
+        lines_read.clear()
+        live.put("source/modules/stock/long.py", text.replace("* 7\n", new))
+        with live.workspace.fresh() as db:
+            assert inputs.facts(db, "source/modules/stock/long.py") == extract(
+                text.replace("* 7\n", new), ".py"
+            )
+        return sum(lines_read)
+
+    assert 0 < lines_read_for("* base.first\n") < 50
+    assert lines_read_for("* base.(\n") > 3000
+    assert 0 < lines_read_for("* base.mended()\n\n") < 50
+    live.close()
 
 
 def test_saving_the_same_bytes_computes_nothing(live_shop):

@@ -20,6 +20,7 @@ _Group = TypeVar("_Group", bound=Hashable)
 _Value = TypeVar("_Value")
 
 _REVISIONS_BETWEEN_SWEEPS = 1000
+_MOST_READERS_IN_A_TUPLE = 16
 
 
 class Database:
@@ -64,8 +65,10 @@ def query(
     """Remember a function's results. Pass it hashable arguments, by position; never change a result."""
 
     @wraps(function)
-    def remembered(db: Database, *arguments: Any) -> _Value:
-        return db.call(function, arguments)
+    def remembered(db: Database, *arguments: Any) -> Any:
+        # A cold check comes here millions of times, so the usual case takes no further call.
+        table = db._tables.get(function)
+        return table.read(arguments) if table else db.call(function, arguments)
 
     return cast("Callable[Concatenate[Database, _Parameters], _Value]", remembered)
 
@@ -144,7 +147,8 @@ class _Cell:
         self.value = value
         self.read_at = 0
         self.sources: list[_Cell] = []
-        self.readers: set[_Cell] = set()
+        self.readers: tuple[_Cell, ...] | set[_Cell] = ()
+        """A tuple while they are few, as they are for most cells: even an empty set outweighs its cell."""
 
     def change(self, value: Any) -> bool:
         if value is self.value or value == self.value:
@@ -154,9 +158,22 @@ class _Cell:
             reader.table.stale.add(reader)
         return True
 
+    def add_reader(self, reader: "_Cell") -> None:
+        if isinstance(self.readers, set):
+            self.readers.add(reader)
+        elif len(self.readers) < _MOST_READERS_IN_A_TUPLE:
+            self.readers += (reader,)
+        else:
+            self.readers = {*self.readers, reader}
+        reader.sources.append(self)
+
     def detach(self) -> None:
         for source in self.sources:
-            source.readers.discard(self)
+            if isinstance(readers := source.readers, set):
+                readers.discard(self)
+            else:
+                at = readers.index(self)
+                source.readers = readers[:at] + readers[at + 1 :]
         self.sources = []
 
 
@@ -187,8 +204,7 @@ class _Table(ABC):
         cell = self.cells.get(key) or self.create(key)
         cell.read_at = db.revision
         if reader is not None and reader not in cell.readers:
-            cell.readers.add(reader)
-            reader.sources.append(cell)
+            cell.add_reader(reader)
         if type(cell.value) is _Failure:
             raise cell.value.error.with_traceback(None)
         return cell.value

@@ -4,7 +4,7 @@ Facts depend on the file's bytes and extension alone, so they are cached by cont
 structs because a project holds hundreds of thousands of them, and they cross process borders in bulk.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Literal
 
@@ -131,7 +131,7 @@ class Facts(Struct, frozen=True, array_like=True, gc=False):
     definitions: tuple[Definition, ...] = ()
     """In source order, like the imports and references."""
     imports: tuple[Import, ...] = ()
-    references: tuple[Reference, ...] = ()
+    references: Sequence[Reference] = ()
     exports: tuple[Export, ...] | None = None
     """None where every top-level name is on offer."""
     star_names: tuple[str, ...] | None = None

@@ -9,26 +9,29 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import blake2b
 from typing import NamedTuple
-
-import msgspec
 
 from yanxi.languages.language import Language
 from yanxi.model.facts import Facts, Mark
 from yanxi.model.positions import START_OF_FILE, Span, with_plain_line_ends
 from yanxi.workspace.home import own_python
+from yanxi.workspace.packing import packed
 
 BYTES_WORTH_A_PROCESS = 600_000
 _MOST_PROCESSES = 8
-
-encode_facts = msgspec.msgpack.Encoder().encode
-decode_facts = msgspec.msgpack.Decoder(Facts).decode
 
 
 class Job(NamedTuple):
     language: Language
     extension: str
     content: bytes
+
+    def key(self, problem: str = "") -> str:
+        """It covers all that decides the facts. `problem` is why the content could not be read."""
+        hasher = blake2b(f"{self.language.version}\0{self.extension}\0{problem}\0".encode(), digest_size=16)
+        hasher.update(self.content)
+        return hasher.hexdigest()
 
 
 def unread(reason: str, span: Span = START_OF_FILE) -> Facts:
@@ -79,7 +82,7 @@ def extract(job: Job) -> Facts:
 
 
 def extract_many(jobs: Sequence[Job], on_each: Callable[[], None]) -> list[bytes]:
-    """The encoded facts of each job, made in child processes so that the daemon stays free."""
+    """The packed facts of each job, made in child processes so that the daemon stays free."""
     results = [b""] * len(jobs)
 
     def work(indices: list[int]) -> None:
@@ -101,7 +104,7 @@ def extract_many(jobs: Sequence[Job], on_each: Callable[[], None]) -> list[bytes
     with ThreadPoolExecutor(count) as pool:
         list(pool.map(work, (by_size[start::count] for start in range(count))))
     # Where a child could not start or was killed, its share is done here.
-    return [result or encode_facts(extract(job)) for result, job in zip(results, jobs, strict=True)]
+    return [result or packed(extract(job)) for result, job in zip(results, jobs, strict=True)]
 
 
 def _usable_cores() -> int:
@@ -111,7 +114,7 @@ def _usable_cores() -> int:
 def _serve() -> None:
     gc.set_threshold(100_000)
     for job in pickle.load(sys.stdin.buffer):
-        pickle.dump(encode_facts(extract(Job(*job))), sys.stdout.buffer)
+        pickle.dump(packed(extract(Job(*job))), sys.stdout.buffer)
     sys.stdout.buffer.flush()
     os._exit(0)
 

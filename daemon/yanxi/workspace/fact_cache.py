@@ -1,4 +1,7 @@
-"""Facts on disk by content hash, so that a restart or a branch switch parses only what is new."""
+"""Facts on disk by content hash, so that a restart or a branch switch parses only what is new.
+
+It also holds the source of larger files, with which their first edit is compared.
+"""
 
 import contextlib
 import logging

@@ -3,18 +3,18 @@
 import itertools
 import os
 from collections.abc import Callable, Iterable
-from hashlib import blake2b
 
 from yanxi.graph import inputs
 from yanxi.graph.documents import is_document
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import read_files, source_file
 from yanxi.graph.schema_files import referenced_documents
-from yanxi.languages.language import Language
 from yanxi.model import paths
+from yanxi.model.facts import Facts
 from yanxi.workspace import extraction, fact_cache
-from yanxi.workspace.editing import RecentSources
+from yanxi.workspace.editing import RecentSources, sources_to_cache
 from yanxi.workspace.extraction import Job
+from yanxi.workspace.packing import packed, unpacked
 from yanxi.workspace.reading import Content, Stamp, as_document, is_unchanged, read_file
 from yanxi.workspace.tree import Tree
 from yanxi.workspace.watching.changes import Batch
@@ -29,7 +29,7 @@ _FEWEST_FILES_FOR_THE_CACHE = 4
 class Loader:
     def __init__(self, root: str, db: Database, watcher: Watcher, progress: Progress) -> None:
         self.tree = Tree(root, db, watcher)
-        self.recent = RecentSources()
+        self.recent = RecentSources(db)
         self.files_read = 0
         self.files_parsed = 0
         self.on_touched: list[Callable[[set[str]], None]] = []
@@ -42,7 +42,7 @@ class Loader:
         self._documents: set[str] = set()
         self._referenced: frozenset[str] = frozenset()
         self._excluded: list[str] = []
-        self._uncached: set[str] = set()
+        self._uncached: dict[str, tuple[str, Job, Facts]] = {}
         self._already_read: dict[str, Content] = {}
 
     def is_loaded(self, path: str) -> bool:
@@ -78,11 +78,10 @@ class Loader:
 
     def flush_cache(self) -> None:
         """Single saves reach the cache only now, so that they never wait for it."""
-        current = ((inputs.digest(self._db, path), inputs.source(self._db, path)) for path in self._uncached)
-        entries = {key: extraction.encode_facts(facts) for key, facts in current if key and facts}
-        self._uncached.clear()
-        if entries:
-            fact_cache.store(entries)
+        saved, self._uncached = self._uncached.values(), {}
+        if saved:
+            sources = sources_to_cache({key: job for key, job, _ in saved})
+            fact_cache.store({key: packed(facts) for key, _, facts in saved} | sources)
 
     def _update(self, named: set[str]) -> set[str]:
         edited = self._update_settings(named)
@@ -144,24 +143,24 @@ class Loader:
             content = self._read(path)
             self.files_read += 1
             self._stamps[path] = content.stamp
-            key = _key(file.language, paths.extension(path), content.data, content.problem)
+            job = Job(file.language, paths.extension(path), content.data)
+            key = job.key(content.problem)
             if key != inputs.digest(db, path):
                 edited.add(path)
                 if content.problem:
                     inputs.source.set(db, path, extraction.unread(content.problem))
                     inputs.digest.set(db, path, key)
                 else:
-                    jobs[path] = key, Job(file.language, paths.extension(path), content.data)
+                    jobs[path] = key, job
         if len(jobs) >= _FEWEST_FILES_FOR_THE_CACHE:
             self._load_many(jobs)
         else:
-            for path, (_, job) in jobs.items():
+            for path, (key, job) in jobs.items():
                 text = extraction.text_of(job)
-                inputs.source.set(
-                    db, path, self.recent.facts(path, job.language, text) if isinstance(text, str) else text
-                )
+                facts = self.recent.facts(path, job.language, text) if isinstance(text, str) else text
+                inputs.source.set(db, path, facts)
                 self.files_parsed += 1
-                self._uncached.add(path)
+                self._uncached[path] = key, job, facts
         for path, (key, _) in jobs.items():
             inputs.digest.set(db, path, key)
         return edited
@@ -172,7 +171,7 @@ class Loader:
         missed = {key: job for key, job in by_key.items() if key not in encoded}
         self.files_parsed += len(missed)
         if sum(len(job.content) for job in missed.values()) < extraction.BYTES_WORTH_A_PROCESS:
-            made = [extraction.encode_facts(extraction.extract(job)) for job in missed.values()]
+            made = [packed(extraction.extract(job)) for job in missed.values()]
         else:
             done = itertools.count(len(encoded) + 1)
             made = extraction.extract_many(
@@ -181,19 +180,13 @@ class Loader:
             self._progress(len(by_key), len(by_key))
         fresh = dict(zip(missed, made, strict=True))
         if fresh:
-            fact_cache.store(fresh)
+            fact_cache.store(fresh | sources_to_cache(missed))
         encoded |= fresh
         for path, (key, _) in jobs.items():
-            inputs.source.set(self._db, path, extraction.decode_facts(encoded[key]))
+            inputs.source.set(self._db, path, unpacked(encoded[key]))
 
     def _read(self, path: str) -> Content:
         return self._already_read.get(path) or read_file(self._at(path))
 
     def _at(self, path: str) -> str:
         return os.path.join(self._root, path)
-
-
-def _key(language: Language, extension: str, content: bytes, problem: str) -> str:
-    hasher = blake2b(f"{language.version}\0{extension}\0{problem}\0".encode(), digest_size=16)
-    hasher.update(content)
-    return hasher.hexdigest()

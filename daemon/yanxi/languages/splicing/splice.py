@@ -177,7 +177,7 @@ def _joined(passage: Passage, grown: int, definitions: tuple[Definition, ...]) -
     below = Move(grown, len(now.imports) - len(was.imports))
     fields: dict[str, Any] = {"definitions": definitions}
     for name, (line_of, moved) in MOVERS.items():
-        items = getattr(old, name)
+        items = tuple(getattr(old, name))
         start, end = (
             bisect_left(items, passage.first, key=line_of),
             bisect_right(items, passage.last, key=line_of),
