@@ -119,6 +119,13 @@ def test_what_cannot_run_exits_with_2_and_a_reason(shop, tmp_path):
     refusals = {
         "did you mean `stock`": shop.run("check", "stok"),
         "did you mean `check`": shop.run("chek"),
+        "did you mean `--help`": shop.run("help"),
+        "no command `xyzzy`; `yanxi --help` lists them": shop.run("xyzzy"),
+        "unrecognized arguments: stock\nusage: yanxi search": shop.run("search", "reserve", "stock"),
+        "yanxi: `--top-k`: Input should be": shop.run("search", "tea", "--top-k", "0"),
+        "yanxi: no module `module_read`": shop.run("read", "module_read"),
+        "--nodes: not valid JSON: Expecting property name": shop.run("diagram", "--nodes", "[{name}]"),
+        "--edges: the JSON is nested too deeply": shop.run("diagram", "--edges", "[" * 20_000),
         "invalid choice": shop.run("check", "--format", "xml"),
         "needs `--base REF`": shop.run("check", "--new"),
         "did you mean `symbol-missing`": shop.run("rule", "symbol-mising"),
@@ -127,6 +134,12 @@ def test_what_cannot_run_exits_with_2_and_a_reason(shop, tmp_path):
     for reason, done in refusals.items():
         assert (done.returncode, done.stdout) == (2, "")
         assert reason in done.stderr and "Traceback" not in done.stderr
+
+
+def test_help_names_commands_and_flags_as_they_are_typed(tmp_path):
+    listed = " ".join(yanxi("--help", cwd=tmp_path).stdout.split())
+    assert "for `yanxi adopt" in listed and "with `--since`" in listed and "module_" not in listed
+    assert "(default: bm25)" in yanxi("search", "--help", cwd=tmp_path).stdout
 
 
 def test_rule_lists_and_explains_with_no_project(tmp_path):

@@ -11,7 +11,7 @@ from yanxi import __version__
 from yanxi.cli.command import Command
 from yanxi.cli.tool_commands import as_command
 from yanxi.model.discovery import instances_in
-from yanxi.model.errors import UserError, no_such
+from yanxi.model.errors import UserError, closest, did_you_mean
 from yanxi.server import wire
 from yanxi.server.session import Session
 from yanxi.tools.registry import tools
@@ -40,7 +40,10 @@ def run_command(session: Session) -> int:
             session.progress(f"Indexing: {done:,} of {total:,} files")
 
     try:
-        options = _parser().parse_args(session.arguments or ["--help"])
+        options, extra = _parser().parse_known_args(session.arguments or ["--help"])
+        if extra:
+            # Left to argparse, the usage shown would be that of `yanxi`, which names no command's options.
+            options.own_parser.error(f"unrecognized arguments: {' '.join(extra)}")
         client, chosen = session.client, commands()[options.command_name]
         client.folder = existing_folder(
             os.path.abspath(os.path.join(client.folder, getattr(options, "folder", "")))
@@ -73,7 +76,9 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         if message.startswith("argument COMMAND: invalid choice"):
-            raise UserError(no_such("command", message.split("'")[1], commands()))
+            name = message.split("'")[1]
+            suggestion = did_you_mean(closest(name, [*commands(), "--help", "--version"]))
+            raise UserError(f"no command `{name[:200]}`{suggestion or '; `yanxi --help` lists them'}")
         raise UserError(f"{message}\n{self.format_usage().strip()}")
 
     def _print_message(self, message: str, file: Any = None) -> None:
@@ -96,6 +101,7 @@ def _parser() -> argparse.ArgumentParser:
         own = choices.add_parser(
             name, help=summary, description=command.help, parents=[shared], allow_abbrev=False
         )
+        own.set_defaults(own_parser=own)
         for names, settings in command.options:
             own.add_argument(*names, **settings)
         if command.formats:

@@ -1,5 +1,6 @@
 """Writes the manual's generated pages, and the MCP manifest: `python -m yanxi.cli.manual docs`."""
 
+import argparse
 import sys
 from pathlib import Path
 
@@ -55,6 +56,8 @@ def _tools_page() -> str:
 def _usage(command: Command) -> str:
     words = ["yanxi", command.name]
     for names, settings in command.options:
+        if settings.get("help") == argparse.SUPPRESS:
+            continue
         value = (
             "|".join(settings.get("choices", ())) or settings.get("metavar") or names[-1].strip("-").upper()
         )
@@ -62,7 +65,8 @@ def _usage(command: Command) -> str:
             words.append({"?": f"[{value}]", "*": f"[{value}]..."}.get(settings.get("nargs", ""), value))
         else:
             takes_value = settings.get("action", "append") == "append"
-            words.append(f"[{names[-1]} {value}]" if takes_value else f"[{names[-1]}]")
+            again = "..." * (settings.get("action") == "append")
+            words.append(f"[{names[-1]} {value}]{again}" if takes_value else f"[{names[-1]}]")
     return " ".join(words + [f"[--format {'|'.join(command.formats)}]"] * bool(command.formats))
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, Literal, get_args, get_origin
 
@@ -9,8 +10,9 @@ from pydantic.fields import FieldInfo
 
 from yanxi.cli.command import Command, Option, option, print_json
 from yanxi.cli.report import printable, with_source
+from yanxi.model.errors import UserError
 from yanxi.server.session import Session
-from yanxi.tools.registry import call_tool
+from yanxi.tools.registry import call_tool, tools
 from yanxi.tools.tool import Answer, Call, Tool
 
 _PREFIX = "tool_"
@@ -23,12 +25,19 @@ def as_command(tool: Tool) -> Command:
             for key, value in vars(options).items()
             if key.startswith(_PREFIX)
         }
-        return show(session, *call_tool(session.client, tool.name, given), getattr(options, "format", "text"))
+        try:
+            call, answer = call_tool(session.client, tool.name, given)
+        except UserError as error:
+            # Only a refusal of the arguments starts with the tool's name; others may quote the user's text.
+            if (reason := str(error).removeprefix(f"{tool.name}: ")) == str(error):
+                raise
+            raise UserError(_as_typed(tool, reason)) from None
+        return show(session, call, answer, getattr(options, "format", "text"))
 
     formats = () if "format" in tool.parameters.model_fields else ("text", "json")
     return Command(
         tool.command or tool.name,
-        tool.description,
+        _as_typed(tool, tool.description),
         tuple(_options(tool)),
         formats,
         run,
@@ -47,10 +56,23 @@ def show(session: Session, call: Call, answer: Answer, output_format: str) -> in
     return int(answer.failed)
 
 
+def _as_typed(tool: Tool, text: str) -> str:
+    """Text written for an agent, with the commands and flags that a person types."""
+    typed = {name: f"`yanxi {each.command}`" for name, each in tools().items() if each.command}
+    for name, field in tool.parameters.model_fields.items():
+        typed[name] = name.upper() if field.is_required() else f"`{_flag(name)}`"
+    return re.sub(r"`\w+`|\w+_\w+", lambda word: typed.get(word[0].strip("`"), word[0]), text)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def _options(tool: Tool) -> Iterator[Option]:
     for name, field in tool.parameters.model_fields.items():
+        default = f" (default: {field.default})" * bool(not field.is_required() and field.default)
         settings: dict[str, Any] = {
-            "help": (field.description or "").replace("%", "%%"),
+            "help": f"{field.description or ''}{default}".strip().replace("%", "%%"),
             **_conversion(field),
         }
         if "choices" not in settings and "action" not in settings:
@@ -58,7 +80,7 @@ def _options(tool: Tool) -> Iterator[Option]:
         if field.is_required():
             yield option(_PREFIX + name, **settings)
         elif name != "project_dir":
-            yield option(f"--{name.replace('_', '-')}", dest=_PREFIX + name, default=None, **settings)
+            yield option(_flag(name), dest=_PREFIX + name, default=None, **settings)
 
 
 def _conversion(field: FieldInfo) -> dict[str, Any]:
@@ -66,7 +88,16 @@ def _conversion(field: FieldInfo) -> dict[str, Any]:
     if choices := [value for kind in kinds if get_origin(kind) is Literal for value in get_args(kind)]:
         return {"choices": choices}
     if any(get_origin(kind) in (list, dict) for kind in kinds):
-        return {"type": json.loads}
+        return {"type": _json_value}
     if bool in kinds:
         return {"action": argparse.BooleanOptionalAction if field.default else "store_true"}
     return {}
+
+
+def _json_value(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"not valid JSON: {error}") from None
+    except RecursionError:
+        raise argparse.ArgumentTypeError("the JSON is nested too deeply") from None
