@@ -43,6 +43,15 @@ def test_a_change_on_disk_marks_an_unopened_file_and_outlives_the_daemon(shop, n
     nvim.expect(ORDERS)
 
 
+def test_a_lost_server_is_mentioned_only_for_what_the_user_asked(nvim):
+    nvim.open(CATALOG)
+    nvim.run("gone = {root_dir = '/', request = function() return false end}")
+    nvim.run("require('yanxi.tools').load_modules(gone); require('yanxi.tools').load(gone)")
+    assert nvim.value("#messages") == 0
+    nvim.run("require('yanxi.quickfix').open(gone)")
+    nvim.expect_message("the server has gone")
+
+
 def test_a_quick_fix_clears_a_finding_and_can_be_undone(shop, nvim):
     shop.replace(ORDERS_CONTRACT, ', "stock"]', "]")
     nvim.open(ORDERS, "stock.stock")

@@ -89,16 +89,17 @@ function M.with_client(root, action)
   M.start(root)
 end
 
---- Call `on_result` with the answer. A failure is shown to the user.
-function M.request(client, method, parameters, on_result)
+--- Call `on_result` with the answer. A failure is shown, unless the user asked for nothing.
+function M.request(client, method, parameters, on_result, is_unasked)
+  local complain = is_unasked and function() end or M.say
   local is_sent = client:request(method, parameters or vim.empty_dict(), function(error, result)
     if error then
-      return M.say(("%s failed: %s"):format(method, error.message))
+      return complain(("%s failed: %s"):format(method, error.message))
     end
     on_result(result or {})
   end)
   if not is_sent then
-    M.say("the server has gone; try again")
+    complain("the server has gone; try again")
   end
 end
 

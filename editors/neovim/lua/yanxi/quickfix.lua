@@ -29,10 +29,10 @@ local function existing(root)
   return list and list.id ~= 0 and list or nil
 end
 
-local function fill(client, on_filled)
+local function fill(client, on_filled, is_unasked)
   clients.request(client, "yanxi/findings", nil, function(findings)
     on_filled(items_of(findings, client.offset_encoding))
-  end)
+  end, is_unasked)
 end
 
 function M.open(client)
@@ -69,7 +69,7 @@ function M.refresh_soon(client_id)
   timers[root]:start(QUIET_MS, 0, function()
     vim.schedule(function()
       if existing(root) and not client:is_stopped() then
-        fill(client, replace)
+        fill(client, replace, true)
       end
     end)
   end)

@@ -19,14 +19,14 @@ function M.load(client, on_loaded)
       M.known[type(tool.command) == "string" and tool.command or tool.name:gsub("^module_", "")] = tool
     end
     return on_loaded and on_loaded()
-  end)
+  end, not on_loaded)
 end
 
 function M.load_modules(client, on_loaded)
   clients.request(client, "yanxi/modules", nil, function(modules)
     M.modules[client.root_dir] = modules
     return on_loaded and on_loaded(modules)
-  end)
+  end, not on_loaded)
 end
 
 --- Modules may nest, and a file belongs to the nearest.
