@@ -155,3 +155,14 @@ def test_a_memory_file_may_reach_4_mb(project):
     assert "Recorded" in capped(project, "memory-write", "lesson", "big is last").stdout
     assert "big is last" in capped(project, "read", "big").stdout
     assert "would pass 4 MB" in capped(project, "memory-write", "lesson", "big is too much").stderr
+
+
+def test_no_ignore_line_stalls_a_scan(project):
+    name, deep = "a" * 200, "a/" * 60
+    lines = ["*a" * 50 + "*[b]", "**/a/" * 25 + "**/[b]", "[[:" * 1_000_000 + "]", "[b]" + " " * 4_000 + "c"]
+    lines += [f"*.x{at}" for at in range(20_000)]
+    read = dict.fromkeys((f"{FOLDER}/{name}.py", f"{FOLDER}/{deep}a.py"), "from . import\n")
+    settings = {".gitignore": "\n".join(lines), ".yanxi/project.json": json.dumps({"exclude": lines[:2]})}
+    ignored = {f"{FOLDER}/{name}b/a.py": "from . import\n"}
+    found = checked(project, module("python", "") | settings | read | ignored)
+    assert {each["path"] for each in found} == read.keys()

@@ -1,13 +1,12 @@
 """Which files and folders are passed over."""
 
-import contextlib
+import codecs
 import os
-import re
 from collections.abc import Iterable
 
-from pathspec import GitIgnoreSpec
-
 from yanxi.model import paths
+from yanxi.workspace.ignore_patterns import IgnorePatterns
+from yanxi.workspace.reading import read_file
 
 IGNORE_FILE = ".gitignore"
 FOREIGN_FOLDER_MARKS = frozenset({".git", "pyvenv.cfg", "conda-meta"})
@@ -28,20 +27,19 @@ class Ignoring:
 
     def __init__(self, root: str) -> None:
         self._root = root
-        self._exclude = _compiled(())
-        self._specs: dict[str, GitIgnoreSpec] = {}
+        self._exclude = IgnorePatterns(())
+        self._by_folder: dict[str, IgnorePatterns] = {}
 
     def exclude(self, patterns: Iterable[str]) -> None:
-        self._exclude = _compiled(patterns)
+        self._exclude = IgnorePatterns(pattern.encode(errors="replace") for pattern in patterns)
 
     def enter(self, folder: str, has_ignore_file: bool) -> None:
-        """Read a folder's `.gitignore`, before anything in the folder is judged."""
-        self._specs.pop(folder, None)
-        path = os.path.join(self._root, folder, IGNORE_FILE)
-        if has_ignore_file and os.path.isfile(path):
-            # It may be unreadable, or gone again in the middle of a checkout.
-            with contextlib.suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as file:
-                self._specs[folder] = _compiled(file.read().split("\n"))
+        """Read a folder's `.gitignore`, before anything in it is judged. Git follows no link to one."""
+        self._by_folder.pop(folder, None)
+        location = os.path.join(self._root, folder, IGNORE_FILE)
+        if has_ignore_file and not os.path.islink(location):
+            lines = read_file(location).data.removeprefix(codecs.BOM_UTF8).split(b"\n")
+            self._by_folder[folder] = IgnorePatterns(line.removesuffix(b"\r") for line in lines)
 
     def skips(self, path: str, is_folder: bool) -> bool:
         # Yanxi's own files count whether or not a team keeps them in git.
@@ -49,25 +47,15 @@ class Ignoring:
             return is_folder and path not in _OWN_FOLDERS
         if is_folder and (path == paths.CARDS_FOLDER or paths.basename(path) in _NEVER_ENTERED):
             return True
-        spelt = path + "/" * is_folder
-        if self._exclude.patterns and self._exclude.match_file(spelt):
+        if self._exclude.verdict(path, is_folder):
             return True
         if not is_folder and paths.basename(path) == paths.CONTRACT_FILE:
             return False
-        for folder in paths.upwards(paths.parent(path)) if self._specs else ():
-            spec = self._specs.get(folder)
-            if spec and (verdict := spec.check_file(paths.relative(spelt, folder)).include) is not None:
+        for folder in paths.upwards(paths.parent(path)) if self._by_folder else ():
+            patterns = self._by_folder.get(folder)
+            if (
+                patterns
+                and (verdict := patterns.verdict(paths.relative(path, folder), is_folder)) is not None
+            ):
                 return verdict
-        return False
-
-
-def _compiled(lines: Iterable[str]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines), backend="simple")
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a line that it cannot read."""
-    try:
-        return bool(line.strip()) and bool(GitIgnoreSpec.from_lines([line], backend="simple").patterns)
-    except (ValueError, re.error):
         return False

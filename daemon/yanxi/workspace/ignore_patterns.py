@@ -1,0 +1,135 @@
+"""The lines of a `.gitignore`, matched as git matches them: on bytes, and with no backtracking to speak of.
+
+A library's plain translation to a regular expression takes exponential time on `*a*a*a*a*a*a*b`.
+"""
+
+import os
+import re
+import string
+from collections.abc import Iterable
+from functools import cached_property
+
+_LONGEST_LINE_BYTES = 4096
+
+_WITHOUT_TRAILING_SPACES = re.compile(rb"(?: *+(?:\\.?|[^ ]))*+", re.DOTALL)
+_PLAIN_RUN = re.compile(rb"[^*?\[\]\\]*")
+_SET_ITEM = re.compile(rb"\[:([^\]]*):\]|(\\.|[^\\])(?:-(\\.|[^\]\\]))?", re.DOTALL)
+_TOKEN = re.compile(rb"\*+|\[[!^]?|\\?.", re.DOTALL)
+_CLASSES = {
+    b"alnum": (string.ascii_letters + string.digits).encode(),
+    b"alpha": string.ascii_letters.encode(),
+    b"blank": b" \t",
+    b"cntrl": bytes([*range(32), 127]),
+    b"digit": string.digits.encode(),
+    b"graph": bytes(range(33, 127)),
+    b"lower": string.ascii_lowercase.encode(),
+    b"print": bytes(range(32, 127)),
+    b"punct": string.punctuation.encode(),
+    b"space": b" \t\n\r",
+    b"upper": string.ascii_uppercase.encode(),
+    b"xdigit": string.hexdigits.encode(),
+}
+_NOTHING = b"(?!)"
+
+
+class IgnorePatterns:
+    """A line is filed under the plain text at one of its ends, so a path is tried against few of them."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self._filed: dict[tuple[bool, int | None, int | None], dict[bytes, list[_Line]]] = {}
+        for number, text in enumerate(lines):
+            if text and not text.startswith(b"#") and len(text) <= _LONGEST_LINE_BYTES:
+                line = _Line(number, text)
+                first = _matched(_PLAIN_RUN, line.glob)
+                # The slash of `**/name` need not be in the path.
+                last = _matched(_PLAIN_RUN, line.glob[::-1])[::-1].removeprefix(b"/")
+                start, end, plain = (-len(last), None, last) if last[len(first) :] else (0, len(first), first)
+                self._filed.setdefault((line.is_anchored, start, end), {}).setdefault(plain, []).append(line)
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        """Whether the last line that matches a path ignores it. The folders above it are not judged."""
+        if not self._filed:
+            return None
+        whole = os.fsencode(path)
+        name, last = whole.rpartition(b"/")[2], None
+        for (is_anchored, start, end), by_text in self._filed.items():
+            subject = whole if is_anchored else name
+            for line in by_text.get(subject[start:end], ()):
+                is_later = last is None or line.number > last.number
+                if is_later and (is_folder or not line.is_for_folders) and line.regex.fullmatch(subject):
+                    last = line
+        return None if last is None else not last.is_exception
+
+
+class _Line:
+    def __init__(self, number: int, text: bytes) -> None:
+        text = _matched(_WITHOUT_TRAILING_SPACES, text)
+        self.number = number
+        self.is_exception = text.startswith(b"!")
+        self.is_for_folders = text.endswith(b"/")
+        text = text.removeprefix(b"!").removesuffix(b"/")
+        self.is_anchored = b"/" in text
+        self.glob = text.removeprefix(b"/")
+
+    @cached_property
+    def regex(self) -> re.Pattern[bytes]:
+        return re.compile(_translated(self.glob), re.DOTALL)
+
+
+def _translated(glob: bytes) -> bytes:
+    """Each name, the last too, is matched with the slash or the end that follows it."""
+    stretches = [b""]
+    names = _names(glob)
+    for at, name in enumerate(names, 1):
+        if _is_any_depth(name):
+            stretches.append(b"")
+        if not _is_any_depth(name) or at == len(names):
+            stretches[-1] += b"(?>%b%b)" % (_joined(name, b"[^/]"), rb"\Z" if at == len(names) else b"/")
+    return _joined(stretches, b"(?:[^/]*+/)")
+
+
+def _is_any_depth(name: list[bytes]) -> bool:
+    return len(name) > 2 and not any(name)
+
+
+def _joined(pieces: list[bytes], filler: bytes) -> bytes:
+    """With any amount of filler between them. A middle piece's first place is as good as any later one."""
+    if len(pieces) == 1:
+        return pieces[0]
+    middle = b"".join(b"(?>%b*?%b)" % (filler, piece) for piece in pieces[1:-1] if piece)
+    return b"%b%b%b*%b" % (pieces[0], middle, filler, pieces[-1])
+
+
+def _names(glob: bytes) -> list[list[bytes]]:
+    """For each name between slashes, the expressions between its stars."""
+    names, at = [[b""]], 0
+    while token := _TOKEN.match(glob, at):
+        text, at = token[0], token.end()
+        if text.endswith(b"/"):
+            # Before an escaped slash, `**` stands for one folder at least.
+            names += [[b"", b""], [b""]] if text != b"/" and _is_any_depth(names[-1]) else [[b""]]
+        elif text.startswith(b"*"):
+            names[-1] += [b""] * len(text)
+        elif text.startswith(b"["):
+            expression, at = _set(glob, at, is_negated=len(text) > 1)
+            names[-1][-1] += expression
+        else:
+            names[-1][-1] += {b"?": b"[^/]", b"\\": _NOTHING}.get(text) or re.escape(text[-1:])
+    return names
+
+
+def _set(glob: bytes, at: int, is_negated: bool) -> tuple[bytes, int]:
+    """The expression for what stands in brackets, and where they end. Git lets a faulty set match nothing."""
+    members: set[int] = set()
+    while (item := _SET_ITEM.match(glob, at)) and (item[2] or item[1] in _CLASSES):
+        low, high = item[2], item[3] or item[2]
+        members.update([low[-1], *range(low[-1], high[-1] + 1)] if low else _CLASSES[item[1]])
+        if glob.startswith(b"]", at := item.end()):
+            listed = re.escape(bytes(sorted(members)))
+            return b"(?!/)[%b%b]" % (b"^" * is_negated, listed), at + 1
+    return _NOTHING, len(glob)
+
+
+def _matched(pattern: re.Pattern[bytes], text: bytes) -> bytes:
+    found = pattern.match(text)
+    return found[0] if found else b""
