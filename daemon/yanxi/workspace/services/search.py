@@ -72,28 +72,29 @@ class Search(Service):
         self._index = SearchIndex(str(workspace.root), self._name)
         self._feeds = [followed.follow(self.db) for followed in self._follows]
         self._edited: set[str] = set()
-        self._others: dict[str, str] = {}
-        """Where each of `_other_files` is."""
+        self._others: frozenset[str] = frozenset()
         self._stamps: dict[str, Stamp | None] = {}
+        """Of each of `_other_files`, when the index was last told of it."""
 
     def after_change(self, edited: set[str]) -> None:
         self._edited |= edited
 
     def take_changes(self) -> None:
-        """Call it with the workspace fresh, and then `index` with the workspace unlocked."""
+        """Call it with the workspace fresh, and then ask `index` with the workspace unlocked."""
         changed = self._edited.union(*(feed.take() for feed in self._feeds))
-        if (others := self._other_files()) != self._others.keys():
-            changed |= self._others.keys() - others
-            self._others = {path: os.path.join(self.workspace.root, path) for path in others}
+        before, self._others = self._others, self._other_files()
+        came_or_went = frozenset() if before is self._others else before ^ self._others
+        changed |= came_or_went
+        root = str(self.workspace.root)
+        for path in came_or_went | self._take_doubtful():
+            known = self._stamps.pop(path, None)
+            if path in self._others:
+                stamp = self._stamps[path] = stamp_of(os.path.join(root, path))
+                changed.update([path] if stamp is None or stamp != known else [])
         self._index.tell({path: self._source(path) for path in changed})
         self._edited = set()
 
     def index(self) -> "SearchIndex":
-        """Nothing tells of a change to a file that the graph does not read, so its times are asked."""
-        before, stamps = self._stamps, {path: stamp_of(location) for path, location in self._others.items()}
-        changed = (path for path, stamp in stamps.items() if stamp is None or stamp != before.get(path))
-        self._index.tell({path: Source(path, self._others_are_knowledge) for path in changed})
-        self._stamps = stamps
         return self._index
 
     def close(self) -> None:
@@ -102,6 +103,10 @@ class Search(Service):
     def _other_files(self) -> frozenset[str]:
         """Those to search that the graph does not read."""
         return frozenset(glob.glob(os.path.join(glob.escape(home()), GLOBAL_FOLDER, "*.md")))
+
+    def _take_doubtful(self) -> frozenset[str]:
+        """The other files that may have changed since the last call. Nothing watches global memory."""
+        return self._others
 
     def _source(self, path: str) -> Source | None:
         if path in self._others:
@@ -115,6 +120,15 @@ class LooseSearch(Search):
     _name = "loose"
     _follows = (_code,)
     _others_are_knowledge = False
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__(workspace)
+        self._touched: set[str] = set()
+        workspace.loader.on_touched.append(lambda touched: self._touched.update(touched & self._others))
+
+    def _take_doubtful(self) -> frozenset[str]:
+        touched, self._touched = self._touched, set()
+        return frozenset(touched)
 
     def _other_files(self) -> frozenset[str]:
         return _visible_and_unread(self.db)
