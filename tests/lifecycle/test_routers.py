@@ -136,7 +136,6 @@ def test_health_asks_each_module(router, server):
         (router.root / "sick").unlink()
 
 
-@pytest.mark.parametrize("router", [language for language in EXTENSIONS if language != "perl"], indirect=True)
 def test_health_is_judged_as_in_stage_five(router, server):
     try:
         for unwell in ('{"ok": false}', '{"healthy": false}', '{"status": "DOWN"}', '"unhealthy"'):

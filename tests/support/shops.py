@@ -174,7 +174,7 @@ sub reserve {
 sub note { open my $log, '>>', 'hooks.log'; print $log "$_[0]\\n"; return }
 sub start { note('start stock') }
 sub stop { note('stop stock') }
-sub well { -e 'sick' ? JSON::PP::false : JSON::PP::true }
+sub well { open my $sick, '<', 'sick' or return JSON::PP::true; JSON::PP->new->allow_nonref->decode(<$sick>) }
 1;
 """,
     "orders": """
