@@ -14,7 +14,7 @@ _CHILD = Path(__file__).with_name("harness_child.py")
 _ENVIRONMENT_FOLDERS = (".venv", "venv", "env")
 _INTERPRETERS = ("Scripts/python.exe", "python.exe") if os.name == "nt" else ("bin/python",)
 # On Windows, `python3` is usually a stub that only opens the Store.
-_PROGRAMS = ("python", "python3") if os.name == "nt" else ("python3", "python")
+PROGRAMS = ("python", "python3") if os.name == "nt" else ("python3", "python")
 
 
 class PythonHarness:
@@ -42,9 +42,9 @@ def _interpreter(job: Job) -> str:
         if found := next((home / name for name in _INTERPRETERS if (home / name).is_file()), None):
             return str(found)
         raise RuntimeMissingError(f"the virtual environment {home} has no interpreter; create it again")
-    if on_path := job.program(*_PROGRAMS):
+    if on_path := job.program(*PROGRAMS):
         return on_path
-    raise RuntimeMissingError(f"the project has no virtual environment, and `{_PROGRAMS[0]}` is not on PATH")
+    raise RuntimeMissingError(f"the project has no virtual environment, and `{PROGRAMS[0]}` is not on PATH")
 
 
 def _search_path(job: Job) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The router of a project's Python modules."""
 
 from yanxi.languages.language import Language
+from yanxi.languages.python.harness import PROGRAMS
 from yanxi.languages.python.resolver import import_name, import_root
 from yanxi.languages.routers import Plan, Router, filled
 from yanxi.model import paths
@@ -23,4 +24,4 @@ def router(language: Language, plan: Plan) -> Router:
         "ROOTS": ascii(sorted(roots)),
         "LOOSE": ascii(sorted(loose_packages - {""})),
     }
-    return Router(filled(__package__, parts), "python3 {path}")
+    return Router(filled(__package__, parts), PROGRAMS[0] + " {path}")
