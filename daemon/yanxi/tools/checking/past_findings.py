@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from yanxi.graph import inputs
 from yanxi.graph.documents import is_document
+from yanxi.graph.incremental import Database
 from yanxi.graph.languages import languages
 from yanxi.graph.modules import read_files
 from yanxi.model import paths
@@ -74,16 +75,25 @@ def _in_a_child(question: _Question) -> tuple[Diagnostic, ...]:
 
 
 def _findings(question: _Question) -> tuple[Diagnostic, ...]:
+    db = _graph(question)
+    try:
+        return all_diagnostics(db)
+    finally:
+        db.clear()
+
+
+def _graph(question: _Question) -> Database:
     def is_read(path: str) -> bool:
         is_known = is_document(path) or path in question.documents or paths.basename(path) == IGNORE_FILE
         return is_known or paths.extension(path) in question.extensions
 
-    return all_diagnostics(graph_at(question.root, question.commit, is_read))
+    return graph_at(question.root, question.commit, is_read)
 
 
 def _serve() -> None:
     gc.disable()
-    pickle.dump(_findings(_Question(*pickle.load(sys.stdin.buffer))), sys.stdout.buffer)
+    db = _graph(_Question(*pickle.load(sys.stdin.buffer)))
+    pickle.dump(all_diagnostics(db), sys.stdout.buffer)
     sys.stdout.buffer.flush()
     # An ordinary exit would take the graph apart first.
     os._exit(0)
