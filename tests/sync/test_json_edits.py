@@ -1,4 +1,5 @@
 import copy
+import functools
 import json
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from tests.support.fuzzing import seeded
 from yanxi.model import contract_edits
 from yanxi.model.contract import Contract
-from yanxi.model.json_edits import BOM, insert_item, remove, rename_key, set_value, value_at
+from yanxi.model.json_edits import BOM, insert_item, remove, rename_keys, set_value, set_values, value_at
 
 keys = st.text('abB ,:{]"\\\n模\u2028', max_size=3)
 values = st.recursive(
@@ -56,6 +57,28 @@ def test_setting_changes_that_value_alone_and_a_new_key_comes_out_without_trace(
 
 
 @seeded
+@given(documents(), st.dictionaries(keys, values, max_size=5), st.sets(keys, max_size=3))
+def test_many_edits_at_once_do_what_they_would_do_one_by_one(document, new, going):
+    text, pointer = document
+    one_by_one = text
+    for key, value in new.items():
+        one_by_one = set_value(one_by_one, (*pointer, key), value)
+    text = set_values(text, {(*pointer, key): value for key, value in new.items()})
+    assert parsed(text)[0] == parsed(one_by_one)[0]
+    pointers = [(*pointer, key) for key in (*going, *list(new)[::2])]
+    assert remove(text, *pointers) == functools.reduce(remove, pointers, text)
+
+
+@pytest.mark.parametrize(
+    ("present", "expected"), [("", "ace"), ("bd", "abcde"), ("bD", "abcDe"), ("db", "dbeca")]
+)
+def test_many_new_names_keep_whatever_order_there_is(present, expected):
+    text = json.dumps({"keys": dict.fromkeys(present), "items": list(present)}, indent=2)
+    text = insert_item(set_values(text, {("keys", key): 1 for key in "eca"}), ("items",), *"eca")
+    assert ["".join(names) for names in json.loads(text).values()] == [expected, expected]
+
+
+@seeded
 @given(documents(), st.data())
 def test_removing_and_renaming_keep_the_order_of_the_rest(document, data):
     text, pointer = document
@@ -63,7 +86,7 @@ def test_removing_and_renaming_keep_the_order_of_the_rest(document, data):
     key = data.draw(st.sampled_from([key for key, _ in items] or ["absent"]))
     removed = parsed(remove(text, (*pointer, key)), pointer)[1]
     assert list(removed.items()) == [item for item in items if item[0] != key]
-    renamed = parsed(rename_key(text, (*pointer, key), "other"), pointer)[1]
+    renamed = parsed(rename_keys(text, {(*pointer, key): "other"}), pointer)[1]
     assert list(renamed.items()) == [("other" if name == key else name, value) for name, value in items]
 
 
@@ -98,7 +121,7 @@ def test_an_edit_that_would_lose_a_value_is_refused():
     with pytest.raises(ValueError, match="no object"):
         set_value('{"a": 1}', ("a", "b"), 2)
     with pytest.raises(ValueError, match="already there"):
-        rename_key('{"a": 1, "b": 2}', ("a",), "b")
+        rename_keys('{"a": 1, "b": 2}', {("a",): "b"})
 
 
 FLAT = """{"name": "a", "version": "1.0.0", "status": "wip", "dependencies": null,

@@ -110,6 +110,15 @@ def calls(db: Database, folder: str) -> dict[Module, dict[str, str]]:
     return found
 
 
+@query
+def targets_of_module(db: Database, folder: str) -> frozenset[Target] | None:
+    """All that a module's source uses; None where one of its files may use anything."""
+    files = module_files(db, folder)
+    if any(outlines.outline(db, path).open_ended for path in files):
+        return None
+    return frozenset(target for path in files for target in targets(db, path))
+
+
 def entry_starts(db: Database, module: Module, entry: str) -> list[tuple[str, list[str]]]:
     """Each unit where a contract's dotted name may begin, with the names to follow there. Deepest first."""
     language, parts = module.language, entry.split(".")

@@ -1,11 +1,12 @@
 """Finds definitions by the name that a person gives, or by a place."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from zlib import crc32
 
 from yanxi.graph import inputs
-from yanxi.graph.incremental import Database, Index
+from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.modules import home_of, read_files
 from yanxi.graph.outlines import outline
 from yanxi.graph.targets import Symbol
@@ -48,22 +49,19 @@ def similar_name(db: Database, text: str) -> str | None:
     name = _SEPARATORS.split(text)[-1]
     if same := named(db, name):
         return f"{same[0].path}:{same[0].name}"
-    known = {own_name(each) for path in read_files.groups(db) for each in outline(db, path).defined}
     # Comparing every name would hold the project's lock for long, and a slip rarely changes both ends.
-    ends = name[:1].casefold(), name[-1:].casefold()
-    near = (each for each in known if each[:1].casefold() == ends[0] or each[-1:].casefold() == ends[1])
-    return closest(name, (each for each in near if abs(len(each) - len(name)) <= 4), 0.75)
+    known = _names_by_shape(db)
+    shapes = ((length, end) for length in range(len(name) - 4, len(name) + 5) for end in _ends(name))
+    return closest(name, {each for shape in shapes for each in known.get(shape, ())}, 0.75)
 
 
 def enclosing(db: Database, path: str, line: int, column: int) -> Symbol | None:
     """The innermost definition around a place; None at the top level of the file."""
-    around = [
-        found
-        for found in inputs.facts(db, path).definitions
-        if found.span.line <= line <= found.end_line
-        and (found.span.line < line or found.span.column <= column)
-    ]
-    return as_symbol(path, max(around, key=lambda found: found.span)) if around else None
+    ordered, outer = _nesting(db, path)
+    at = bisect_right(ordered, (line, column), key=lambda found: (found.span.line, found.span.column)) - 1
+    while at >= 0 and ordered[at].end_line < line:
+        at = outer[at]
+    return as_symbol(path, ordered[at]) if at >= 0 else None
 
 
 def as_symbol(path: str, found: Definition) -> Symbol:
@@ -81,6 +79,34 @@ def bucket(name: str) -> int:
 
 def _folded(name: str) -> str:
     return name.replace("_", "").casefold()
+
+
+def _ends(name: str) -> tuple[str, str]:
+    return f"{name[:1].casefold()}*", f"*{name[-1:].casefold()}"
+
+
+@query
+def _names_by_shape(db: Database) -> dict[tuple[int, str], set[str]]:
+    """Each name under its length with its first letter, and with its last."""
+    shaped: dict[tuple[int, str], set[str]] = {}
+    for name in {own_name(each) for path in read_files.groups(db) for each in outline(db, path).defined}:
+        for end in _ends(name):
+            shaped.setdefault((len(name), end), set()).add(name)
+    return shaped
+
+
+@query
+def _nesting(db: Database, path: str) -> tuple[list[Definition], list[int]]:
+    """The definitions in order of place, and for each the nearest before it that ends later, or -1."""
+    # Of several in one place the first is meant, so it must come last.
+    ordered = sorted(inputs.facts(db, path).definitions, key=lambda found: found.span, reverse=True)[::-1]
+    outer: list[int] = []
+    for at, found in enumerate(ordered):
+        before = at - 1
+        while before >= 0 and ordered[before].end_line <= found.end_line:
+            before = outer[before]
+        outer.append(before)
+    return ordered, outer
 
 
 def _at_line(db: Database, place: str, line: int) -> list[Symbol]:

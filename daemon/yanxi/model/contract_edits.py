@@ -1,10 +1,11 @@
 """Edits to the text of a valid `module.json`. With nothing to do, each gives the text back as it was."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from yanxi.model.contract import Entry, Interface
 from yanxi.model.json_document import Pointer
-from yanxi.model.json_edits import insert_item, remove, rename_key, set_value, value_at
+from yanxi.model.json_edits import insert_item, remove, rename_keys, set_value, set_values, value_at
 
 ENTRIES: Pointer = ("interface", "entries")
 CALLS: Pointer = ("interface", "calls")
@@ -12,67 +13,86 @@ _DEPENDENCIES: Pointer = ("dependencies",)
 _ROUTES: Pointer = ("transport", "http", "routes")
 
 
-def add_dependency(text: str, module: str) -> str:
-    return (
-        text if module in (value_at(text, _DEPENDENCIES) or ()) else insert_item(text, _DEPENDENCIES, module)
+def add_dependency(text: str, *modules: str) -> str:
+    present = set(value_at(text, _DEPENDENCIES) or ())
+    return insert_item(text, _DEPENDENCIES, *(module for module in modules if module not in present))
+
+
+def drop_dependency(text: str, *modules: str) -> str:
+    going, present = set(modules), value_at(text, _DEPENDENCIES) or ()
+    return remove(text, *((*_DEPENDENCIES, at) for at, module in enumerate(present) if module in going))
+
+
+def add_entry(text: str, name: str) -> str:
+    return add_entries(text, {name: {}})
+
+
+def add_entries(text: str, entries: Mapping[str, dict[str, Any]]) -> str:
+    """A flat entry stays where it is, beside the new ones."""
+    declared = {*(value_at(text, ENTRIES) or ()), _flat_entry(text)}
+    return set_values(
+        text, {(*ENTRIES, name): each for name, each in entries.items() if name not in declared}
     )
-
-
-def drop_dependency(text: str, module: str) -> str:
-    while module in (dependencies := value_at(text, _DEPENDENCIES) or []):
-        text = remove(text, (*_DEPENDENCIES, dependencies.index(module)))
-    return text
-
-
-def add_entry(text: str, name: str, entry: dict[str, Any] | None = None) -> str:
-    """A flat entry stays where it is, beside the new one."""
-    if name == _flat_entry(text) or name in (value_at(text, ENTRIES) or ()):
-        return text
-    return set_value(text, (*ENTRIES, name), entry or {})
 
 
 def rename_entry(text: str, old: str, new: str) -> str:
-    """The entry keeps its schemas, and its route follows it.
+    return rename_entries(text, {old: new})
 
-    An entry called `new` that holds a description at most, as one that auto-sync added does, gives way.
-    If it holds more, `old` goes instead.
+
+def rename_entries(text: str, new_names: Mapping[str, str]) -> str:
+    """An entry keeps its schemas, and its route follows it. No name may take part in two renames.
+
+    An entry of the new name that holds a description at most, as one that auto-sync added does, gives way.
+    If it holds more, the old one goes instead.
     """
-    declared = {*(value_at(text, ENTRIES) or ()), _flat_entry(text)}
-    if old == new or old not in declared:
-        return text
-    if new == _flat_entry(text) or set(value_at(text, (*ENTRIES, new)) or ()) - {"description"}:
-        return drop_entry(text, old)
-    text = remove(text, (*ENTRIES, new))
-    if old == _flat_entry(text):
-        text = set_value(text, ("interface", "entry"), new)
-    else:
-        text = rename_key(text, (*ENTRIES, old), new)
-    return text if new in (value_at(text, _ROUTES) or ()) else rename_key(text, (*_ROUTES, old), new)
-
-
-def drop_entry(text: str, name: str) -> str:
-    """Its route goes with it, and the contract stays detailed."""
-    if name == _flat_entry(text):
-        # The description is the module's own as well.
-        for key in ("entry", *(key for key in Entry.model_fields if key != "description")):
-            text = remove(text, ("interface", key))
-        text = set_value(text, ENTRIES, value_at(text, ENTRIES) or {})
-    return remove(remove(text, (*ENTRIES, name)), (*_ROUTES, name))
-
-
-def add_call(text: str, module: str, entry: str) -> str:
-    return (
-        text
-        if entry in (value_at(text, (*CALLS, module)) or ())
-        else set_value(text, (*CALLS, module, entry), {})
+    entries, flat = value_at(text, ENTRIES) or {}, _flat_entry(text)
+    asked = {old: new for old, new in new_names.items() if old != new and (old in entries or old == flat)}
+    moving = {
+        old: new
+        for old, new in asked.items()
+        if new != flat and set(entries.get(new) or ()) <= {"description"}
+    }
+    text = drop_entry(text, *(asked.keys() - moving.keys()))
+    text = remove(text, *((*ENTRIES, new) for new in moving.values()))
+    if flat and flat in moving:
+        text = set_value(text, ("interface", "entry"), moving[flat])
+    routes = value_at(text, _ROUTES) or ()
+    keys = {(*ENTRIES, old): new for old, new in moving.items()}
+    return rename_keys(
+        text, keys | {(*_ROUTES, old): new for old, new in moving.items() if new not in routes}
     )
 
 
+def drop_entry(text: str, *names: str) -> str:
+    """Its route goes with it, and the contract stays detailed."""
+    if _flat_entry(text) in names:
+        # The description is the module's own as well.
+        keys = ("entry", *(key for key in Entry.model_fields if key != "description"))
+        text = remove(text, *(("interface", key) for key in keys))
+        text = set_value(text, ENTRIES, value_at(text, ENTRIES) or {})
+    return remove(text, *((*within, name) for within in (ENTRIES, _ROUTES) for name in names))
+
+
+def add_call(text: str, module: str, entry: str) -> str:
+    return add_calls(text, [(module, entry)])
+
+
+def add_calls(text: str, calls: Iterable[tuple[str, str]]) -> str:
+    present = value_at(text, CALLS) or {}
+    new = ((module, entry) for module, entry in calls if entry not in (present.get(module) or ()))
+    return set_values(text, {(*CALLS, *call): {} for call in new})
+
+
 def drop_call(text: str, module: str, entry: str | None = None) -> str:
-    """The module's key goes with its last call, or with all of them where no entry is named."""
-    if entry is None or list(value_at(text, (*CALLS, module)) or ()) == [entry]:
-        return remove(text, (*CALLS, module))
-    return remove(text, (*CALLS, module, entry))
+    """All calls to the module where no entry is named."""
+    return remove(text, (*CALLS, module)) if entry is None else drop_calls(text, [(module, entry)])
+
+
+def drop_calls(text: str, calls: Iterable[tuple[str, str]]) -> str:
+    """A module's key goes with its last call."""
+    going, present = set(calls), value_at(text, CALLS) or {}
+    emptied = {name for name, called in present.items() if called and all((name, e) in going for e in called)}
+    return remove(text, *((*CALLS, call[0]) if call[0] in emptied else (*CALLS, *call) for call in going))
 
 
 def set_version(text: str, version: str) -> str:

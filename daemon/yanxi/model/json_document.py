@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from yanxi.model.facts import Mark
-from yanxi.model.json_places import Slot, slots_in, whole
+from yanxi.model.json_places import Slot, Slots, slots_in
 from yanxi.model.positions import START_OF_FILE, Span
 
 Pointer = tuple[str | int, ...]
@@ -79,24 +79,16 @@ def read_json(document: Document) -> JsonDocument:
     return JsonDocument(text, value)
 
 
-class _Places:
-    """Looks only inside the objects and lists that a pointer leads through, and inside each once."""
+class _Places(Slots):
+    """Slots as lines and columns."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        super().__init__(text)
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
-        self._inside: dict[Slot, dict[str | int, Slot]] = {}
-        self.root = whole(text)
 
     def nearest(self, pointer: Pointer) -> tuple[Member, bool]:
-        slot = self.root
-        for step in pointer:
-            if slot not in self._inside:
-                self._inside[slot] = {each.key: each for each in slots_in(self._text, slot)}
-            if step not in self._inside[slot]:
-                return self.member(slot), False
-            slot = self._inside[slot][step]
-        return self.member(slot), True
+        trail = self.trail(pointer)
+        return self.member(trail[-1]), len(trail) > len(pointer)
 
     def all_below(self, pointer: Pointer, slot: Slot) -> Iterator[tuple[Pointer, Member]]:
         yield pointer, self.member(slot)

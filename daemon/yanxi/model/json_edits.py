@@ -1,16 +1,18 @@
 """Edits to the text of a JSON file that change only the bytes they must.
 
 Each takes valid JSON, with or without a BOM and with any line ends, and gives the new text. What is new
-follows the layout of its neighbours.
+follows the layout of its neighbours. Each reads the whole text, so many changes are made in one call.
 """
 
 import json
 import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from yanxi.model.json_document import Pointer
-from yanxi.model.json_places import Slot, is_object, next_token, slots_in, value_in, whole
+from yanxi.model.json_places import Slot, Slots, is_object, next_token, value_in, whole
 
 BOM = "\ufeff"
 
@@ -31,127 +33,149 @@ def value_at(text: str, pointer: Pointer) -> Any:
 
 def set_value(text: str, pointer: Pointer, value: Any) -> str:
     """Make parents that are absent or null. A new key goes in sorted position if the others are sorted."""
-    trail = _trail(text, pointer)
-    nearest, rest = trail[-1], pointer[len(trail) - 1 :]
-    if rest and is_object(text, nearest):
-        return _insert(text, trail, str(rest[0]), _nested(rest[1:], value))
-    if rest and value_in(text, nearest) is not None:
-        raise ValueError(f"`{'.'.join(map(str, pointer))}` has no object to stand in")
-    if not rest and json.dumps(value_in(text, nearest)) == json.dumps(value):
-        return text
-    on_own_line = len(trail) == 1 or _starts_line(text, nearest.start)
-    new = _written(text, _nested(rest, value), _indentation(text, nearest.start) if on_own_line else None)
-    return text[: nearest.value_start] + new + text[nearest.end :]
+    return set_values(text, {pointer: value})
 
 
-def insert_item(text: str, pointer: Pointer, item: Any) -> str:
+def set_values(text: str, values: Mapping[Pointer, Any]) -> str:
+    """As `set_value` for each. No pointer may lead through another."""
+    slots, layout, splices = Slots(text), _Layout(text), []
+    absent: dict[Slot, dict[Pointer, Any]] = {}
+    for pointer, value in values.items():
+        trail = slots.trail(pointer)
+        nearest, rest = trail[-1], pointer[len(trail) - 1 :]
+        if not rest:
+            is_same = json.dumps(value_in(text, nearest)) == json.dumps(value)
+            splices += [] if is_same else [layout.replacing(nearest, value)]
+        elif is_object(text, nearest) or value_in(text, nearest) is None:
+            absent.setdefault(nearest, {})[rest] = value
+        else:
+            raise ValueError(f"`{'.'.join(map(str, pointer))}` has no object to stand in")
+    for parent, new in absent.items():
+        if members := list(slots.inside(parent).values()):
+            named = [(key, key, value) for key, value in _nested(new).items()]
+            splices += _insertions(layout, members, [member.key for member in members], named)
+        else:
+            splices.append(layout.replacing(parent, dict(sorted(_nested(new).items()))))
+    return _spliced(text, splices)
+
+
+def insert_item(text: str, pointer: Pointer, *items: Any) -> str:
     """Add to a list, made if need be: in sorted position if it is sorted, else last."""
     present = value_at(text, pointer)
-    if present is None:
-        return set_value(text, pointer, [item])
-    if not isinstance(present, list):
+    if present is not None and not isinstance(present, list):
         raise ValueError(f"`{'.'.join(map(str, pointer))}` is not a list")
-    return _insert(text, _trail(text, pointer), None, item)
-
-
-def remove(text: str, pointer: Pointer) -> str:
-    """Take out a key with its value, or an item of a list, if it is there."""
-    trail = _trail(text, pointer)
-    if not pointer or len(trail) <= len(pointer):
+    if not items:
         return text
-    parent, members = trail[-2], list(slots_in(text, trail[-2]))
-    index = [member.key for member in members].index(pointer[-1])
-    if len(members) == 1:
-        start, end = parent.value_start + 1, parent.end - 1
-    elif index == len(members) - 1:
-        start, end = members[index - 1].end, members[index].end
-    else:
-        start, end = members[index].start, members[index + 1].start
-    return text[:start] + text[end:]
+    if not present:
+        are_names = all(isinstance(item, str) for item in items)
+        return set_value(text, pointer, sorted(items) if are_names else list(items))
+    slots = Slots(text)
+    members = list(slots.inside(slots.trail(pointer)[-1]).values())
+    named = [(item, None, item) for item in items]
+    return _spliced(text, _insertions(_Layout(text), members, present, named))
 
 
-def rename_key(text: str, pointer: Pointer, new_key: str) -> str:
-    """The key keeps its place and its value."""
-    trail = _trail(text, pointer)
-    if len(trail) <= len(pointer) or pointer[-1] == new_key:
-        return text
-    if new_key in value_in(text, trail[-2]):
-        raise ValueError(f"the key `{new_key}` is already there")
-    return text[: trail[-1].start] + _written(text, new_key, None) + text[trail[-1].key_end :]
+def remove(text: str, *pointers: Pointer) -> str:
+    """Take out keys with their values, or items of lists, if they are there. None may lie within another."""
+    slots, splices = Slots(text), []
+    going: dict[Slot, set[Slot]] = {}
+    for pointer in pointers:
+        if pointer and len(trail := slots.trail(pointer)) > len(pointer):
+            going.setdefault(trail[-2], set()).add(trail[-1])
+    for parent, gone in going.items():
+        members = list(slots.inside(parent).values())
+        if kept := [at for at, member in enumerate(members) if member not in gone]:
+            pairs = pairwise(members[: kept[-1] + 1])
+            splices += [_Splice(member.start, after.start, "") for member, after in pairs if member in gone]
+            splices.append(_Splice(members[kept[-1]].end, members[-1].end, ""))
+        else:
+            splices.append(_Splice(parent.value_start + 1, parent.end - 1, ""))
+    return _spliced(text, splices)
 
 
-def _trail(text: str, pointer: Pointer) -> list[Slot]:
-    """The whole document, then the member at each step of the pointer, as far as they exist."""
-    trail = [whole(text)]
-    for step in pointer:
-        found = next((member for member in slots_in(text, trail[-1]) if member.key == step), None)
-        if found is None:
-            break
-        trail.append(found)
-    return trail
+def rename_keys(text: str, new_keys: Mapping[Pointer, str]) -> str:
+    """Each key keeps its place and its value."""
+    slots, layout = Slots(text), _Layout(text)
+    splices: dict[tuple[Slot, str], _Splice] = {}
+    for pointer, new_key in new_keys.items():
+        if len(trail := slots.trail(pointer)) > len(pointer) and pointer[-1] != new_key:
+            parent, member = trail[-2:]
+            if new_key in slots.inside(parent) or (parent, new_key) in splices:
+                raise ValueError(f"the key `{new_key}` is already there")
+            splices[parent, new_key] = _Splice(member.start, member.key_end, layout.written(new_key))
+    return _spliced(text, splices.values())
 
 
-def _insert(text: str, trail: list[Slot], key: str | None, value: Any) -> str:
-    parent = trail[-1]
-    members = list(slots_in(text, parent))
-    colon = ": " if '": ' in text or '":' not in text else ":"
-    label = "" if key is None else _written(text, key, None) + colon
-    if not members:
-        alone = [value] if key is None else {key: value}
-        indentation = _indentation(text, parent.start) if _starts_line(text, parent.start) else None
-        return text[: parent.value_start] + _written(text, alone, indentation) + text[parent.end :]
-
-    first = members[0]
-    names = [value_in(text, member) if key is None else member.key for member in members]
-    index = _sorted_position(names, value if key is None else key)
-    if _starts_line(text, first.start):
-        indentation = _indentation(text, first.start)
-        new, comma = label + _written(text, value, indentation), f",{_layout(text)[0]}{indentation}"
-    else:
-        new, comma = label + _written(text, value, None), "," + colon[1:]
-    if index < len(members):
-        return text[: members[index].start] + new + comma + text[members[index].start :]
-    return text[: members[-1].end] + comma + new + text[members[-1].end :]
+class _Splice(NamedTuple):
+    start: int
+    end: int
+    new: str
 
 
-def _sorted_position(names: list[Any], new: Any) -> int:
-    if all(isinstance(name, str) for name in (*names, new)):
-        for order in (str, str.casefold):
-            if all(order(before) <= order(after) for before, after in pairwise(names)):
-                return sum(order(name) <= order(new) for name in names)
-    return len(names)
+class _Layout:
+    """How a file is written. Its line end and step of indentation are empty if it is one line."""
+
+    def __init__(self, text: str) -> None:
+        second_line = _LINE_START.search(text, next_token(text, 0))
+        self.line_end, self._step = second_line.groups() if second_line else ("", "")
+        self.colon = ": " if '": ' in text or '":' not in text else ":"
+        self._text = text
+
+    def indentation(self, slot: Slot) -> str | None:
+        """None for a member that does not begin its line."""
+        start = slot.start
+        while start and self._text[start - 1] in " \t":
+            start -= 1
+        begins_line = not start or self._text[start - 1] in f"\r\n{BOM}"
+        return self._text[start : slot.start] if begins_line else None
+
+    def replacing(self, slot: Slot, value: Any) -> _Splice:
+        return _Splice(slot.value_start, slot.end, self.written(value, self.indentation(slot)))
+
+    def written(self, value: Any, indentation: str | None = None) -> str:
+        """On one line where there is no indentation to follow."""
+        is_short_list = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        if indentation is None or not self.line_end or is_short_list:
+            written = json.dumps(value, ensure_ascii=False)
+        else:
+            written = json.dumps(value, ensure_ascii=False, indent=self._step)
+            written = written.replace("\n", self.line_end + indentation)
+        # Half of a surrogate pair has no UTF-8 form.
+        return _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", written)
 
 
-def _nested(keys: Pointer, value: Any) -> Any:
-    return {keys[0]: _nested(keys[1:], value)} if keys else value
+def _insertions(
+    layout: _Layout, members: list[Slot], names: list[Any], new: Sequence[tuple[Any, str | None, Any]]
+) -> Iterator[_Splice]:
+    """Each of `new` is the name that it sorts by, its key if it has one, and its value."""
+    indentation = layout.indentation(members[0])
+    comma = "," + (layout.colon[1:] if indentation is None else layout.line_end + indentation)
+    orders = (str, str.casefold) if all(isinstance(each, str) for each in names + [n[0] for n in new]) else ()
+    order = next((each for each in orders if all(each(a) <= each(b) for a, b in pairwise(names))), None)
+    for name, key, value in sorted(new, key=lambda each: order(each[0])) if order else new:
+        label = "" if key is None else layout.written(key) + layout.colon
+        written = label + layout.written(value, indentation)
+        at = bisect_right(names, order(name), key=order) if order else len(members)
+        if at < len(members):
+            yield _Splice(members[at].start, members[at].start, written + comma)
+        else:
+            yield _Splice(members[-1].end, members[-1].end, comma + written)
 
 
-def _written(text: str, value: Any, indentation: str | None) -> str:
-    """A value in the file's layout; on one line where there is no indentation to follow."""
-    line_end, step = _layout(text)
-    is_short_list = isinstance(value, list) and all(isinstance(item, str) for item in value)
-    if indentation is None or not line_end or is_short_list:
-        written = json.dumps(value, ensure_ascii=False)
-    else:
-        written = json.dumps(value, ensure_ascii=False, indent=step).replace("\n", line_end + indentation)
-    # Half of a surrogate pair has no UTF-8 form.
-    return _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", written)
+def _nested(values: Mapping[Pointer, Any]) -> dict[str, Any]:
+    """The objects that the pointers lead through, those below the top with sorted keys."""
+    below: dict[str, dict[Pointer, Any]] = {}
+    for pointer, value in values.items():
+        below.setdefault(str(pointer[0]), {})[pointer[1:]] = value
+    return {
+        key: inner[()] if () in inner else dict(sorted(_nested(inner).items()))
+        for key, inner in below.items()
+    }
 
 
-def _layout(text: str) -> tuple[str, str]:
-    """The file's line end and one step of its indentation; both empty if the document is one line."""
-    second_line = _LINE_START.search(text, next_token(text, 0))
-    return (second_line[1], second_line[2]) if second_line else ("", "")
-
-
-def _before_on_line(text: str, offset: int) -> str:
-    return text[max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1 : offset].lstrip(BOM)
-
-
-def _starts_line(text: str, offset: int) -> bool:
-    return not _before_on_line(text, offset).strip()
-
-
-def _indentation(text: str, offset: int) -> str:
-    before = _before_on_line(text, offset)
-    return before[: len(before) - len(before.lstrip())]
+def _spliced(text: str, splices: Iterable[_Splice]) -> str:
+    pieces, at = [], 0
+    for splice in sorted(splices, key=lambda each: each.start):
+        pieces += [text[at : splice.start], splice.new]
+        at = splice.end
+    return "".join([*pieces, text[at:]])

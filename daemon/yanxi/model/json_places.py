@@ -20,6 +20,29 @@ class Slot(NamedTuple):
     end: int
 
 
+class Slots:
+    """Looks only inside the objects and lists that it is asked about, and inside each once."""
+
+    def __init__(self, text: str) -> None:
+        self.root = whole(text)
+        self._text = text
+        self._inside: dict[Slot, dict[str | int, Slot]] = {}
+
+    def inside(self, parent: Slot) -> dict[str | int, Slot]:
+        if parent not in self._inside:
+            self._inside[parent] = {each.key: each for each in slots_in(self._text, parent)}
+        return self._inside[parent]
+
+    def trail(self, pointer: tuple[str | int, ...]) -> list[Slot]:
+        """The whole document, then the member at each step of the pointer, as far as they exist."""
+        trail = [self.root]
+        for step in pointer:
+            if (found := self.inside(trail[-1]).get(step)) is None:
+                break
+            trail.append(found)
+        return trail
+
+
 def whole(text: str) -> Slot:
     start = next_token(text, 0)
     return Slot("", start, start, start, len(text.rstrip(" \t\r\n")))

@@ -1,7 +1,7 @@
 """What auto-sync has added to contracts, and whether it may still take it back."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,14 @@ import msgspec
 
 from yanxi.graph import inputs
 from yanxi.graph.baseline import snapshot_path
-from yanxi.graph.entries import calls, entries, find_entry, main_files, offered
+from yanxi.graph.entries import calls, entries, find_entry, main_files, offered, targets_of_module
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definition, missing, targets
 from yanxi.graph.modules import Module, contract, module_files, module_named, modules, read_files
-from yanxi.graph.targets import Missing, Symbol
+from yanxi.graph.targets import Missing, Symbol, Target
 from yanxi.model import contract_edits, paths
 from yanxi.model.json_document import JsonDocument, Pointer, read_json
-from yanxi.model.json_edits import remove, set_value, value_at
+from yanxi.model.json_edits import remove, set_values, value_at
 from yanxi.workspace import git, saves
 from yanxi.workspace.home import project_state_folder
 from yanxi.workspace.reading import Content, as_document
@@ -43,14 +43,6 @@ class Addition(msgspec.Struct, frozen=True):
     """The commit that was checked out at the time."""
     made_parents: int = 0
     """How many of the objects around it auto-sync made."""
-
-    def taken_from(self, text: str) -> str:
-        pointer = self.item.pointer
-        text = remove(text, pointer)
-        for height in range(1, self.made_parents + 1):
-            if value_at(text, pointer[:-height]) == {}:
-                text = remove(text, pointer[:-height])
-        return text
 
 
 class Record:
@@ -81,12 +73,16 @@ def items_in_source(db: Database, folder: str) -> dict[Item, frozenset[str]]:
         for name, symbol in offered(db, folder).items()
         if symbol.kind == "function"
     }
-    for other, used in calls(db, folder).items():
-        for name in used if other.name in own.dependencies else ():
-            target = entries(db, other.folder)[name]
-            using = (path for path in module_files(db, folder) if target in targets(db, path))
-            found[Item(name, other.name)] = frozenset(using)
-    return found
+    called = {
+        Item(name, other.name): entries(db, other.folder)[name]
+        for other, used in calls(db, folder).items()
+        for name in (used if other.name in own.dependencies else ())
+    }
+    using: dict[Target, list[str]] = {target: [] for target in called.values()}
+    for path in module_files(db, folder) if called else ():
+        for target in filter(using.__contains__, targets(db, path)):
+            using[target].append(path)
+    return found | {item: frozenset(using[target]) for item, target in called.items()}
 
 
 def described(db: Database, symbol: Symbol) -> dict[str, Any]:
@@ -96,22 +92,36 @@ def described(db: Database, symbol: Symbol) -> dict[str, Any]:
 
 
 def add(
-    text: str, folder: str, item: Item, value: dict[str, Any], head: str, earlier: list[Addition]
-) -> tuple[str, Addition]:
-    pointer = item.pointer
-    made = sum(value_at(text, pointer[:length]) is None for length in range(2, len(pointer)))
+    text: str, folder: str, values: Mapping[Item, dict[str, Any]], head: str, earlier: list[Addition]
+) -> tuple[str, list[Addition]]:
+    document = value_at(text, ())
+    others = {(other.item.pointer[:-1], other.made_parents) for other in earlier if other.folder == folder}
     # Whichever of several additions goes last must clear away the objects that the first one made.
-    for other in earlier:
-        shared = sum(pointer[:length] == other.item.pointer[:length] for length in range(1, len(pointer)))
-        if other.folder == folder and shared >= len(other.item.pointer) - other.made_parents:
-            made = max(made, other.made_parents)
-    return set_value(text, pointer, value), Addition(folder, item, value, head, made)
+    made_before = {parent[: len(parent) + 1 - made]: made for parent, made in others if made}
+    added = []
+    for item, value in values.items():
+        parents = [item.pointer[:length] for length in range(2, len(item.pointer))]
+        made = sum(_within(document, parent) is None for parent in parents)
+        added.append(
+            Addition(folder, item, value, head, max(made, *(made_before.get(p, 0) for p in parents)))
+        )
+    return set_values(text, {item.pointer: value for item, value in values.items()}), added
+
+
+def take_back(text: str, additions: Collection[Addition]) -> str:
+    text = remove(text, *(each.item.pointer for each in additions))
+    for height in range(1, max((each.made_parents for each in additions), default=0) + 1):
+        document = value_at(text, ())
+        parents = {each.item.pointer[:-height] for each in additions if each.made_parents >= height}
+        text = remove(text, *(parent for parent in parents if _within(document, parent) == {}))
+    return text
 
 
 def is_untouched(db: Database, addition: Addition) -> bool:
     """A contract that is broken for the moment may yet come back as it was."""
     document = inputs.json_document(db, paths.join(addition.folder, paths.CONTRACT_FILE))
-    return bool(document and (document.problem or _within(document.value, addition.item) == addition.value))
+    written = _within(document.value, addition.item.pointer) if document else None
+    return bool(document and (document.problem or written == addition.value))
 
 
 class History:
@@ -127,32 +137,37 @@ class History:
         """Staging counts as a commit, and so does the snapshot that stands in for one outside git."""
         if git.find_repository(self._root) is None:
             snapshot = inputs.json_document(self._db, snapshot_path(module.name))
-            return bool(snapshot and not item.dependency and _within(snapshot.value, item) is not None)
+            return bool(
+                snapshot and not item.dependency and _within(snapshot.value, item.pointer) is not None
+            )
         if module not in self._versions:
             blobs = (git.blob_at(self._root, version, module.contract_path) for version in (":0", "HEAD"))
             self._versions[module] = [read_json(as_document(Content(blob))) for blob in blobs if blob]
-        return any(_within(document.value, item) is not None for document in self._versions[module])
+        return any(_within(each.value, item.pointer) is not None for each in self._versions[module])
 
 
-def is_litter(db: Database, module: Module, item: Item) -> bool:
-    """Whether the source certainly no longer has an item, and nothing else names it."""
-    own_files = module_files(db, module.folder)
-    if item in items_in_source(db, module.folder) or any(inputs.facts(db, p).problem for p in own_files):
-        return False
-    if item.dependency:
-        return is_uncalled(db, module, item)
-    target = find_entry(db, module.folder, item.name)
-    if not isinstance(target, Missing) or item.name in _entries_named_for(db, module):
-        return False
-    return not any(target in missing(db, path) for path in read_files.groups(db))
+def litter(db: Database, module: Module, items: Iterable[Item]) -> set[Item]:
+    """The items that the source certainly no longer has, and that nothing else names."""
+    gone = set(items) - items_in_source(db, module.folder).keys()
+    if not gone or any(inputs.facts(db, path).problem for path in module_files(db, module.folder)):
+        return set()
+    found = {item for item in gone if item.dependency and is_uncalled(db, module, item)}
+    lost = {item: find_entry(db, module.folder, item.name) for item in gone if not item.dependency}
+    if lost := {item: target for item, target in lost.items() if isinstance(target, Missing)}:
+        named = set(_entries_named_for(db, module))
+        asked_for = {target for path in read_files.groups(db) for target in missing(db, path)}
+        found.update(
+            item for item, target in lost.items() if item.name not in named and target not in asked_for
+        )
+    return found
 
 
 def is_uncalled(db: Database, module: Module, call: Item) -> bool:
     """A call to a name that has gone missing is still a call, and one into a broken module may be."""
     other = module_named(db, call.dependency)
     target = find_entry(db, other.folder, call.name) if other else None
-    facts = {path: inputs.facts(db, path) for path in module_files(db, module.folder)}
-    return target is not None and not any(f.open_ended or target in targets(db, p) for p, f in facts.items())
+    used = targets_of_module(db, module.folder)
+    return target is not None and used is not None and target not in used
 
 
 def _entries_named_for(db: Database, module: Module) -> Iterator[str]:
@@ -164,10 +179,11 @@ def _entries_named_for(db: Database, module: Module) -> Iterator[str]:
             yield from other.transport.http.routes if folder == module.folder else ()
     tests = inputs.json_document(db, paths.join(module.folder, paths.TEST_CASES_FILE))
     cases = tests.value.get("cases") if tests and isinstance(tests.value, dict) else None
-    yield from (c.get("entry", "") for c in (cases if isinstance(cases, list) else ()) if isinstance(c, dict))
+    named = (c.get("entry") for c in (cases if isinstance(cases, list) else ()) if isinstance(c, dict))
+    yield from (name for name in named if isinstance(name, str))
 
 
-def _within(value: Any, item: Item) -> Any:
-    for key in item.pointer:
+def _within(value: Any, pointer: Pointer) -> Any:
+    for key in pointer:
         value = value.get(key) if isinstance(value, dict) else None
     return value

@@ -92,18 +92,7 @@ class Reader(TypeReader[ast.expr]):
         return name.rpartition(".")[2] if name.startswith(_STANDARD_PREFIXES) else name, arguments
 
     def _statement(self, path: str, name: str) -> ast.stmt | None:
-        """The last top-level one that binds a name."""
-        for statement in reversed(_parsed(self.text(path))):
-            match statement:
-                case (
-                    ast.FunctionDef(name=bound)
-                    | ast.AsyncFunctionDef(name=bound)
-                    | ast.ClassDef(name=bound)
-                    | ast.Assign(targets=[ast.Name(id=bound)])
-                    | ast.AnnAssign(target=ast.Name(id=bound))
-                ) if bound == name:
-                    return statement
-        return None
+        return _statements(self.text(path)).get(name)
 
 
 def _unquoted(node: ast.expr) -> ast.expr:
@@ -115,6 +104,22 @@ def _unquoted(node: ast.expr) -> ast.expr:
 
 
 @lru_cache(maxsize=8)
+def _statements(text: str) -> dict[str, ast.stmt]:
+    """The last top-level one that binds each name."""
+    found: dict[str, ast.stmt] = {}
+    for statement in _parsed(text):
+        match statement:
+            case (
+                ast.FunctionDef(name=bound)
+                | ast.AsyncFunctionDef(name=bound)
+                | ast.ClassDef(name=bound)
+                | ast.Assign(targets=[ast.Name(id=bound)])
+                | ast.AnnAssign(target=ast.Name(id=bound))
+            ):
+                found[bound] = statement
+    return found
+
+
 def _parsed(text: str) -> list[ast.stmt]:
     """Nothing, for syntax that is newer than the interpreter."""
     try:

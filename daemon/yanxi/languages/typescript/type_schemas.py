@@ -89,16 +89,17 @@ class Reader(TypeReader[Node]):
                 yield text_of(name).strip("\"'"), self.schema(path, kind), not may_be_absent
 
     def _declarations(self, path: str, name: str) -> list[Node]:
-        found = _top_level(self.text(path), paths.extension(path))
-        return [node for node in found if text_of(node.child_by_field_name("name")) == name]
+        return _top_level(self.text(path), paths.extension(path)).get(name, [])
 
 
 @lru_cache(maxsize=8)
-def _top_level(text: str, extension: str) -> list[Node]:
+def _top_level(text: str, extension: str) -> dict[str, list[Node]]:
     found = children(parse(text.encode(errors="replace"), extension))
+    by_name: dict[str, list[Node]] = {}
     for node in found:
         found += children(node) if node.type in _HOLDERS else ()
-    return found
+        by_name.setdefault(text_of(node.child_by_field_name("name")), []).append(node)
+    return by_name
 
 
 def _alternatives(node: Node) -> list[Node]:

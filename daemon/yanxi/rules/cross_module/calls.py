@@ -1,16 +1,14 @@
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 
-from yanxi.graph import outlines
-from yanxi.graph.entries import calls, entries, entry_names, find_entry
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import targets, uses
-from yanxi.graph.modules import Module, contract, module_files
-from yanxi.graph.targets import Missing, Symbol
+from yanxi.graph.entries import calls, entries, entry_names, find_entry, targets_of_module
+from yanxi.graph.incremental import Database
+from yanxi.graph.links import uses
+from yanxi.graph.modules import Module, contract
+from yanxi.graph.targets import Missing, Symbol, Target
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import closest, no_such
 from yanxi.model.positions import Span
-from yanxi.rules.declared import declared_by_name, unknown_module
+from yanxi.rules.declared import MOST_SUGGESTIONS, declared_by_name, unknown_module
 from yanxi.rules.rule import Declared, Finding, contract_rule
 
 
@@ -22,10 +20,11 @@ def call_unknown(db: Database, own: Declared) -> Iterator[Finding]:
 
     Correct the name, or remove the call.
     """
+    named = []
     for module, called in own.contract.calls.items():
         yield from unknown_module(db, module, own.key("interface", "calls", module))
-        for entry in called:
-            yield from unknown_entry(db, module, entry, own.key("interface", "calls", module, entry))
+        named += [(module, entry, own.key("interface", "calls", module, entry)) for entry in called]
+    yield from unknown_entries(db, named)
 
 
 @contract_rule(3, "info")
@@ -36,8 +35,14 @@ def call_undeclared(db: Database, own: Declared) -> Iterator[Finding]:
 
     Run `yanxi sync`. With an editor or an agent attached, saving the file adds it.
     """
+    by_file: dict[str, dict[Target, tuple[Module, str]]] = {}
     for other, entry, path in undeclared_calls(db, own):
-        for use in islice(uses(db, path, {entries(db, other.folder)[entry]}), 1):
+        by_file.setdefault(path, {})[entries(db, other.folder)[entry]] = other, entry
+    for path, unlisted in by_file.items():
+        for use in uses(db, path, set(unlisted)):
+            if use.target not in unlisted:
+                continue
+            other, entry = unlisted.pop(use.target)
             message = f"`{other.name}.{entry}` is used but not listed in `calls`; run `yanxi sync`"
             place = Place(*own.key("interface", "calls"), "the declared calls")
             yield Finding(path, use.span, message, (place,), {"dependency": other.name, "entry": entry})
@@ -59,9 +64,10 @@ def call_stale(db: Database, own: Declared) -> Iterator[Finding]:
 
 def undeclared_calls(db: Database, own: Declared) -> Iterator[tuple[Module, str, str]]:
     """Each entry of a declared dependency that is used but not listed, with the first file that uses it."""
+    listed = own.contract.calls
     for other, used in calls(db, own.module.folder).items() if own.contract.is_detailed else ():
         if other.name in own.contract.dependencies and contract(db, other.folder):
-            known = {find_entry(db, other.folder, entry) for entry in own.contract.calls.get(other.name, ())}
+            known = {find_entry(db, other.folder, entry) for entry in listed.get(other.name, ())}
             yield from (
                 (other, e, path) for e, path in used.items() if entries(db, other.folder)[e] not in known
             )
@@ -74,30 +80,32 @@ def stale_calls(db: Database, own: Declared) -> Iterator[tuple[Module, str]]:
         if other and language and other.module.language and other.module.language.family == language.family:
             for entry in called:
                 target = find_entry(db, other.module.folder, entry)
-                if isinstance(target, Symbol) and not _may_use(db, folder, target):
+                used = targets_of_module(db, folder)
+                if isinstance(target, Symbol) and used is not None and target not in used:
                     yield other.module, entry
 
 
-def unknown_entry(db: Database, module: str, entry: str, place: tuple[str, Span]) -> list[Finding]:
-    """A finding if a module that exists, and whose contract is sound, has no such entry."""
-    other = declared_by_name(db, module)
-    if other is None or entry in other.contract.entries:
-        return []
+def unknown_entries(db: Database, named: Iterable[tuple[str, str, tuple[str, Span]]]) -> Iterator[Finding]:
+    """Given modules' entries with their places: a finding for each that a sound contract does not have."""
+    count = 0
+    for module, entry, place in named:
+        other = declared_by_name(db, module)
+        if other is None or _may_have(db, other, entry):
+            continue
+        count += 1
+        message, suggestion = f"no entry `{entry[:200]}`", None
+        if count <= MOST_SUGGESTIONS:
+            choices = entries(db, other.module.folder)
+            message, suggestion = no_such("entry", entry, choices), closest(entry, choices)
+        data = {"dependency": module, "name": entry, "suggestion": suggestion}
+        related = (Place(*other.key("interface", "entries"), f"the entries of `{module}`"),)
+        yield Finding(*place, f"`{module}` has {message}", related, data)
+
+
+def _may_have(db: Database, other: Declared, entry: str) -> bool:
     folder = other.module.folder
-    target = find_entry(db, folder, entry)
-    if target is None or (
+    if entry in other.contract.entries or (target := find_entry(db, folder, entry)) is None:
+        return True
+    return (
         target in entry_names(db, folder) if other.contract.is_detailed else not isinstance(target, Missing)
-    ):
-        return []
-    choices = entries(db, folder)
-    data = {"dependency": module, "name": entry, "suggestion": closest(entry, choices)}
-    related = (Place(*other.key("interface", "entries"), f"the entries of `{module}`"),)
-    return [Finding(*place, f"`{module}` has {no_such('entry', entry, choices)}", related, data)]
-
-
-@query
-def _may_use(db: Database, folder: str, symbol: Symbol) -> bool:
-    files = module_files(db, folder)
-    return any(symbol in targets(db, path) for path in files) or any(
-        outlines.outline(db, p).open_ended for p in files
     )

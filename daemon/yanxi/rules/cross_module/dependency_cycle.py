@@ -1,4 +1,4 @@
-from collections import deque
+from collections import Counter
 from collections.abc import Iterator
 
 from yanxi.graph.dependencies import build_order, crossings, dependencies, imported
@@ -48,17 +48,34 @@ def _tangles(db: Database) -> list[tuple[list[str], list[Module], list[list[str]
 
 def _shortest_cycle(edges: dict[Module, list[Module]]) -> list[Module]:
     best = [*edges, *edges]
+    left, users = dict(edges), Counter(used for others in edges.values() for used in others)
     for start in edges:
-        routes, seen = deque([[start]]), {start}
-        while routes and len(routes[0]) < len(best):
-            route = routes.popleft()
-            if start in edges[route[-1]]:
-                best = route
-            for successor in edges[route[-1]]:
-                if successor not in seen:
-                    seen.add(successor)
-                    routes.append([*route, successor])
+        if start in left:
+            best = _cycle_through(start, left, len(best) - 1) or best
+        # No better cycle passes through it now, nor through what only it led to.
+        spent = [start]
+        while spent:
+            for used in left.pop(spent.pop(), ()):
+                users[used] -= 1
+                spent += [] if users[used] else [used]
     return best
+
+
+def _cycle_through(start: Module, edges: dict[Module, list[Module]], longest: int) -> list[Module] | None:
+    reached_from, level = {start: start}, [start]
+    while level and (longest := longest - 1) >= 0:
+        modules, level = level, []
+        for module in modules:
+            if start in edges[module]:
+                route = [module]
+                while route[-1] != start:
+                    route.append(reached_from[route[-1]])
+                return route[::-1]
+            for used in edges[module] if longest else ():
+                if used in edges and used not in reached_from:
+                    reached_from[used] = module
+                    level.append(used)
+    return None
 
 
 @query

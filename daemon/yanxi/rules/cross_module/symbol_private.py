@@ -61,15 +61,35 @@ def _patterns(db: Database, folder: str) -> list[str] | None:
 
 @query
 def _is_public(db: Database, folder: str, symbol: Symbol) -> bool:
-    own, patterns = contract(db, folder), _patterns(db, folder) or []
-    spellings = [
-        dotted_name(db, folder, symbol),
-        *(name for name, s in offered(db, folder).items() if s == symbol),
-    ]
-    if not own or any(fnmatchcase(name, pattern) for name in spellings for pattern in patterns):
+    plain, wild = _plain_and_wild(db, folder)
+    spellings = [dotted_name(db, folder, symbol), *_offered_as(db, folder).get(symbol, ())]
+    if any(name in plain or any(fnmatchcase(name, pattern) for pattern in wild) for name in spellings):
         return True
+    return symbol in _named(db, folder)
+
+
+@query
+def _plain_and_wild(db: Database, folder: str) -> tuple[set[str], set[str]]:
+    patterns = set(_patterns(db, folder) or ())
+    wild = {pattern for pattern in patterns if any(mark in pattern for mark in "*?[")}
+    return patterns - wild, wild
+
+
+@query
+def _offered_as(db: Database, folder: str) -> dict[Symbol, list[str]]:
+    spellings: dict[Symbol, list[str]] = {}
+    for name, symbol in offered(db, folder).items():
+        spellings.setdefault(symbol, []).append(name)
+    return spellings
+
+
+@query
+def _named(db: Database, folder: str) -> frozenset[Target]:
+    """What the entries, the provided interfaces and the patterns with no star stand for."""
+    if (own := contract(db, folder)) is None:
+        return frozenset()
     provided = [
         name for key, interface in own.interface.provides.items() for name in (key, *interface.methods)
     ]
-    exact = [pattern for pattern in patterns if "*" not in pattern]
-    return any(find_entry(db, folder, name) == symbol for name in (*own.entries, *provided, *exact))
+    exact = [pattern for pattern in _patterns(db, folder) or () if "*" not in pattern]
+    return frozenset(find_entry(db, folder, name) for name in (*own.entries, *provided, *exact))

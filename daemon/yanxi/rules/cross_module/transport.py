@@ -5,7 +5,7 @@ from yanxi.graph.incremental import Database, Index
 from yanxi.graph.modules import contract, modules
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import correction, no_such
-from yanxi.rules.cross_module.calls import unknown_entry
+from yanxi.rules.cross_module.calls import unknown_entries
 from yanxi.rules.declared import declared, unknown_module
 from yanxi.rules.rule import Declared, Finding, contract_rule
 
@@ -22,13 +22,15 @@ def middleware_unknown(db: Database, own: Declared) -> Iterator[Finding]:
 
     Write it as `module.entry`, such as `auth.verify`.
     """
+    named = []
     for target, pointer in own.contract.middleware_pointers():
         module, _, entry = target.partition(".")
         if not entry:
             yield Finding(*own.value(*pointer), f"`{target}` must be written as `module.entry`")
         else:
             yield from unknown_module(db, module, own.value(*pointer))
-            yield from unknown_entry(db, module, entry, own.value(*pointer))
+            named.append((module, entry, own.value(*pointer)))
+    yield from unknown_entries(db, named)
 
 
 @contract_rule(3, "error")
@@ -40,9 +42,10 @@ def route_invalid(db: Database, own: Declared) -> Iterator[Finding]:
     Name an entry of this module, use an HTTP method, start the path with `/`, and keep each pair of method
     and path to one entry in the project.
     """
-    for entry, route in own.contract.transport.http.routes.items():
-        pointer = ("transport", "http", "routes", entry)
-        yield from unknown_entry(db, own.module.name, entry, own.key(*pointer))
+    routes, within = own.contract.transport.http.routes, ("transport", "http", "routes")
+    yield from unknown_entries(db, ((own.module.name, entry, own.key(*within, entry)) for entry in routes))
+    for entry, route in routes.items():
+        pointer = (*within, entry)
         if route.method.upper() not in _METHODS:
             message = no_such("HTTP method", route.method, _METHODS)
             yield Finding(*own.value(*pointer, "method"), message, data=correction(route.method, _METHODS))

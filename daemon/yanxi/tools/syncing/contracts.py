@@ -1,20 +1,21 @@
 """Takes some contracts through the steps together, and writes them all or none."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import unified_diff
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, modules, require_module
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, listed
-from yanxi.model.json_edits import BOM, set_value, value_at
+from yanxi.model.json_edits import BOM, set_values, value_at
 from yanxi.model.positions import with_plain_line_ends
 from yanxi.model.reading import read_model
 from yanxi.model.test_cases import TestCases
 from yanxi.rules.declared import declared
 from yanxi.tools.checking.baseline import stage_snapshot
 from yanxi.tools.checking.findings import require_modules, with_children
+from yanxi.tools.syncing.diffs import unified_diff
 from yanxi.tools.syncing.steps import Draft, left_undone, sync_steps
 from yanxi.tools.tool import Answer, Call
 from yanxi.workspace.additions import Record, is_untouched
@@ -64,7 +65,10 @@ def sync_modules(call: Call, names: Sequence[str], dependencies: bool, dry_run: 
 
 
 def _drafts(db: Database, transaction: Transaction, chosen: list[Module]) -> tuple[list[Draft], list[str]]:
-    recorded = [each for each in Record(transaction.root).load() if is_untouched(db, each)]
+    on_save: dict[str, set[str]] = defaultdict(set)
+    for each in Record(transaction.root).load():
+        if not each.item.dependency and is_untouched(db, each):
+            on_save[each.folder].add(each.item.name)
     drafts, notes = [], []
     for module in chosen:
         try:
@@ -72,8 +76,8 @@ def _drafts(db: Database, transaction: Transaction, chosen: list[Module]) -> tup
         except UserError as error:
             notes.append(f"Skipped `{module.name}`: {error}")
             continue
-        on_save = {a.item.name for a in recorded if a.folder == module.folder and not a.item.dependency}
-        drafts.append(Draft(transaction.root, module, contract_text(db, transaction, module), on_save))
+        text = contract_text(db, transaction, module)
+        drafts.append(Draft(transaction.root, module, text, on_save[module.folder]))
     return drafts, notes
 
 
@@ -90,17 +94,18 @@ def _edited_files(db: Database, transaction: Transaction, draft: Draft) -> Itera
     path = paths.join(draft.module.folder, paths.TEST_CASES_FILE)
     document = inputs.json_document(db, path) if draft.new_names else None
     if document and read_model(TestCases, document).value:
-        before = text = transaction.read_text(path)
-        for index, case in enumerate(value_at(text, ("cases",)) or ()):
-            if new := draft.new_names.get(case.get("entry")):
-                text = set_value(text, ("cases", index, "entry"), new)
-        if text != before:
-            yield path, text
+        text = transaction.read_text(path)
+        cases = enumerate(value_at(text, ("cases",)) or ())
+        new = {
+            at: draft.new_names[case["entry"]] for at, case in cases if case.get("entry") in draft.new_names
+        }
+        if new:
+            yield path, set_values(text, {("cases", at, "entry"): name for at, name in new.items()})
 
 
 def _diff(path: str, *texts: str) -> str:
     old, new = (_plain(text).removesuffix("\n").split("\n") for text in texts)
-    return "".join(f"{line}\n" for line in unified_diff(old, new, f"a/{path}", f"b/{path}", n=1, lineterm=""))
+    return unified_diff(path, old, new)
 
 
 def _plain(text: str) -> str:

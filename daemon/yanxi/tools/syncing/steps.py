@@ -13,13 +13,15 @@ from yanxi.graph.modules import Module, contract, module_files, module_named
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model import contract_edits
 from yanxi.model.errors import listed
-from yanxi.model.json_edits import set_value
+from yanxi.model.json_document import Pointer
+from yanxi.model.json_edits import set_values
 from yanxi.rules.cross_module.calls import stale_calls, undeclared_calls
 from yanxi.rules.findings import diagnostics_in
 from yanxi.rules.rule import Declared
 from yanxi.rules.source.entries import undeclared_functions
 from yanxi.tools.checking.baseline import needed_version
 from yanxi.tools.syncing.inference import type_reader
+from yanxi.tools.syncing.renames import Spares
 from yanxi.workspace.additions import Item, described, is_uncalled
 
 
@@ -37,9 +39,11 @@ class Draft:
     """Of the entries that were renamed, by their old ones."""
     loses_schemas: bool = False
 
-    def edit(self, change: str, apply: Callable[..., str], *arguments: Any) -> None:
-        before, self.text = self.text, apply(self.text, *arguments)
-        self.changes += [change] * (self.text != before)
+    def edit(self, changes: list[str], apply: Callable[..., str], *arguments: Any) -> None:
+        """Each call reads the whole contract, so a step makes all its changes of a kind in one."""
+        if changes:
+            before, self.text = self.text, apply(self.text, *arguments)
+            self.changes += changes * (self.text != before)
 
 
 Step = Callable[[Database, Declared, Draft], None]
@@ -68,43 +72,48 @@ def left_undone(db: Database, module: Module) -> list[str]:
 
 
 def add_dependencies(db: Database, own: Declared, draft: Draft) -> None:
-    for other in imported(db, own.module.folder):
-        if contract(db, other.folder):
-            draft.edit(f"added dependency `{other.name}`", contract_edits.add_dependency, other.name)
+    present = set(own.contract.dependencies)
+    others = (other for other in imported(db, own.module.folder) if contract(db, other.folder))
+    new = list(dict.fromkeys(other.name for other in others if other.name not in present))
+    draft.edit([f"added dependency `{name}`" for name in new], contract_edits.add_dependency, *new)
 
 
 def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
     """An entry follows a function with a like name or the same description, and keeps its schemas."""
     folder = own.module.folder
     fresh = {name: s for name, s in offered(db, folder).items() if name in draft.added_on_save}
-    spare = {
-        name: described(db, s).get("description")
-        for name, s in (undeclared_functions(db, folder) | fresh).items()
-    }
+    unnamed = undeclared_functions(db, folder) | fresh
+    spares = Spares({name: described(db, symbol).get("description") for name, symbol in unnamed.items()})
+    changes, dropped = [], []
     for name, entry in own.contract.entries.items() if module_files(db, folder) else ():
         if not isinstance(find_entry(db, folder, name), Missing):
             continue
-        alike = [other for other, description in spare.items() if description == entry.description]
-        if len(alike) != 1:
-            alike = [other for other in spare if _extends_or_shortens(name, other)]
-        if len(alike) == 1:
-            del spare[new := alike[0]]
+        if new := spares.take(name, entry.description):
             draft.new_names[name] = new
-            draft.edit(f"renamed entry `{name}` to `{new}`", contract_edits.rename_entry, name, new)
+            changes.append(f"renamed entry `{name}` to `{new}`")
         else:
-            draft.edit(f"removed entry `{name}`", contract_edits.drop_entry, name)
+            dropped.append(name)
+            changes.append(f"removed entry `{name}`")
             draft.loses_schemas |= entry.is_handler or entry.output_schema is not None
+    draft.edit(
+        changes,
+        lambda text: contract_edits.rename_entries(
+            contract_edits.drop_entry(text, *dropped), draft.new_names
+        ),
+    )
 
 
 def add_entries(db: Database, own: Declared, draft: Draft) -> None:
-    for name, symbol in undeclared_functions(db, own.module.folder).items():
-        draft.edit(f"added entry `{name}`", contract_edits.add_entry, name, described(db, symbol))
+    functions = undeclared_functions(db, own.module.folder).items()
+    new = {name: described(db, symbol) for name, symbol in functions if name not in own.contract.entries}
+    draft.edit([f"added entry `{name}`" for name in new], contract_edits.add_entries, new)
 
 
 def describe_entries(db: Database, own: Declared, draft: Draft) -> None:
     """Fill in the descriptions and schemas that entries lack. What is written already stays."""
     language = own.module.language
     reader = type_reader(db, draft.root, language) if language and own.contract.entries else None
+    changes, values = [], dict[Pointer, Any]()
     for name, entry in own.contract.entries.items():
         symbol = find_entry(db, own.module.folder, name)
         if not isinstance(symbol, Symbol) or name == own.contract.interface.flat_entry:
@@ -115,36 +124,33 @@ def describe_entries(db: Database, own: Declared, draft: Draft) -> None:
             if entry.is_handler or "input_schema" in schemas:
                 found |= {key: schema for key, schema in schemas.items() if getattr(entry, key) is None}
         for key, value in found.items():
-            draft.edit(f"set {key} of `{name}`", set_value, (*own.contract.entry_pointer(name), key), value)
+            changes.append(f"set {key} of `{name}`")
+            values[(*own.contract.entry_pointer(name), key)] = value
+    draft.edit(changes, set_values, values)
 
 
 def sync_calls(db: Database, own: Declared, draft: Draft) -> None:
-    for other, entry, _ in undeclared_calls(db, own):
-        draft.edit(f"added call `{other.name}.{entry}`", contract_edits.add_call, other.name, entry)
+    new = [(other.name, entry) for other, entry, _ in undeclared_calls(db, own)]
+    draft.edit([f"added call `{name}.{entry}`" for name, entry in new], contract_edits.add_calls, new)
     unused = [(other.name, entry) for other, entry in stale_calls(db, own)]
     for name, called in own.contract.calls.items() if own.contract.is_detailed else ():
         unused += [(name, entry) for entry in called if _has_gone(db, own.module, Item(entry, name))]
-    for name, entry in unused:
-        draft.edit(f"removed call `{name}.{entry}`", contract_edits.drop_call, name, entry)
+    changes = [f"removed call `{name}.{entry}`" for name, entry in unused]
+    draft.edit(changes, contract_edits.drop_calls, unused)
 
 
 def drop_dependencies(db: Database, own: Declared, draft: Draft) -> None:
     """By the rule's findings, so that a project that has turned it off keeps them."""
-    for found in diagnostics_in(db, own.module.contract_path):
-        if found.code == "dependency-unused" and found.data:
-            name = found.data["dependency"]
-            draft.edit(f"removed dependency `{name}`", contract_edits.drop_dependency, name)
+    findings = (
+        each for each in diagnostics_in(db, own.module.contract_path) if each.code == "dependency-unused"
+    )
+    unused = list(dict.fromkeys(found.data["dependency"] for found in findings if found.data))
+    draft.edit([f"removed dependency `{name}`" for name in unused], contract_edits.drop_dependency, *unused)
 
 
 def raise_version(db: Database, own: Declared, draft: Draft) -> None:
     if version := needed_version(db, own.module.folder):
-        draft.edit(f"version {own.contract.version} -> {version}", contract_edits.set_version, version)
-
-
-def _extends_or_shortens(old: str, new: str) -> bool:
-    """Mere likeness would hand the schemas, route and cases of `create_user` to `delete_user`."""
-    one, other = (name.rpartition(".")[2].replace("_", "").casefold() for name in (old, new))
-    return one.startswith(other) or other.startswith(one)
+        draft.edit([f"version {own.contract.version} -> {version}"], contract_edits.set_version, version)
 
 
 def _has_gone(db: Database, module: Module, call: Item) -> bool:

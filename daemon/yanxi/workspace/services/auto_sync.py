@@ -9,7 +9,7 @@ from yanxi.graph.entries import offered
 from yanxi.graph.modules import Module, contract, home_of, module_at, module_files, modules
 from yanxi.model import paths
 from yanxi.model.errors import UserError
-from yanxi.model.json_edits import set_value
+from yanxi.model.json_edits import set_values
 from yanxi.rules.cross_module.calls import undeclared_calls
 from yanxi.rules.declared import declared
 from yanxi.rules.source.entries import undeclared_functions
@@ -112,10 +112,16 @@ class AutoSync(Service):
             written = saves.without_gits_writes(self.workspace.changes.creations, self._edited)
             sources = [path for path in written if (f := inputs.source(db, path)) and not f.problem]
             saved, history = saves.differing_from_index(root, sources), History(db, root)
-            revised = (self._revise(transaction, each, saved, history) for each in before)
-            kept = [addition for addition in revised if addition]
+            by_folder: dict[str, list[Addition]] = {}
+            for each in before:
+                by_folder.setdefault(each.folder, []).append(each)
+            for folder, earlier in by_folder.items():
+                by_folder[folder] = self._revise(transaction, folder, earlier, saved, history)
             for module in touched:
-                self._add_new(transaction, module, saved, history.head, kept)
+                self._add_new(
+                    transaction, module, saved, history.head, by_folder.setdefault(module.folder, [])
+                )
+            kept = [addition for of_folder in by_folder.values() for addition in of_folder]
             if git.operation_in_progress(root):
                 raise ConflictError("git's index")
             changed = transaction.commit()
@@ -128,38 +134,52 @@ class AutoSync(Service):
         self, transaction: Transaction, module: Module, saved: set[str], head: str, kept: list[Addition]
     ) -> None:
         sources = items_in_source(self.db, module.folder)
-        for item, value in self._new(module).items():
-            if not saved.isdisjoint(sources.get(item, ())):
-                text, addition = additions.add(
-                    self._text(transaction, module), module.folder, item, value, head, kept
-                )
-                transaction.write(module.contract_path, text.encode())
-                kept.append(addition)
+        new = {
+            item: v for item, v in self._new(module).items() if not saved.isdisjoint(sources.get(item, ()))
+        }
+        if new:
+            text, added = additions.add(self._text(transaction, module), module.folder, new, head, kept)
+            transaction.write(module.contract_path, text.encode())
+            kept += added
 
     def _revise(
-        self, transaction: Transaction, addition: Addition, saved: set[str], history: History
-    ) -> Addition | None:
-        """Take an addition back, or follow its docstring. None once it is gone or no longer ours."""
-        db, item = self.db, addition.item
-        module = module_at(db, addition.folder)
-        if module is None or not additions.is_untouched(db, addition):
-            return None
-        if history.head != addition.head and history.holds(module, item):
-            return None
+        self,
+        transaction: Transaction,
+        folder: str,
+        earlier: list[Addition],
+        saved: set[str],
+        history: History,
+    ) -> list[Addition]:
+        """Take a module's additions back, or follow their docstrings. Gives those that are still ours."""
+        db, module = self.db, module_at(self.db, folder)
+        if module is None:
+            return []
+        ours = {
+            each.item: each
+            for each in earlier
+            if additions.is_untouched(db, each)
+            and (history.head == each.head or not history.holds(module, each.item))
+        }
         # An undo brings a file back to the index, but so does a checkout, which moves the head.
-        if not self._may_sync(module) or not (saved or history.head == addition.head):
-            return addition
-        symbol = None if item.dependency else offered(db, module.folder).get(item.name)
-        value = described(db, symbol) if symbol and symbol.path in saved else addition.value
-        is_litter = additions.is_litter(db, module, item)
-        if not is_litter and value == addition.value:
-            return addition
-        if history.holds(module, item):
-            return None
-        text = self._text(transaction, module)
-        text = addition.taken_from(text) if is_litter else set_value(text, item.pointer, value)
-        transaction.write(module.contract_path, text.encode())
-        return None if is_litter else replace(addition, value=value)
+        open_items = [item for item, each in ours.items() if saved or history.head == each.head]
+        if not self._may_sync(module):
+            return list(ours.values())
+        litter, taken, values = additions.litter(db, module, open_items), [], {}
+        for item in open_items:
+            symbol = None if item.dependency else offered(db, folder).get(item.name)
+            value = described(db, symbol) if symbol and symbol.path in saved else ours[item].value
+            if item not in litter and value == ours[item].value:
+                continue
+            if history.holds(module, item):
+                del ours[item]
+            elif item in litter:
+                taken.append(ours.pop(item))
+            else:
+                ours[item], values[item.pointer] = replace(ours[item], value=value), value
+        if taken or values:
+            text = additions.take_back(set_values(self._text(transaction, module), values), taken)
+            transaction.write(module.contract_path, text.encode())
+        return list(ours.values())
 
     def _new(self, module: Module) -> dict[Item, dict[str, Any]]:
         known = (self._known or {}).get(module.folder, ())
