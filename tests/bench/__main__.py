@@ -4,12 +4,19 @@ import argparse
 import os
 import platform
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from tests.bench import peers, requests, scaling
+from tests.bench import peers, requests, scaling, subjects
 from tests.bench.bench import Bench
 
-SUITES = {"peers": peers.run, "scaling": scaling.run, "real": scaling.run_real, "requests": requests.run}
+SUITES = {
+    "django": partial(peers.run, subject=subjects.DJANGO),
+    "go": partial(peers.run, subject=subjects.GO),
+    "typescript": partial(peers.run, subject=subjects.EFFECT),
+    "scaling": scaling.run,
+    "requests": requests.run,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", action="append", choices=SUITES)

@@ -144,7 +144,7 @@ def inserting(anchor, fault, harmless):
 
 
 def at_both_ends(edit):
-    """The same edit with another on the last line, so that the whole file must be parsed."""
+    """The same edit with another on the last line."""
     return lambda text, turn, mended=False: f"{edit(text, turn, mended)}z{turn} = 1\n"
 
 

@@ -1,4 +1,4 @@
-"""Yanxi beside tach, import-linter and codegraph, each on its own copy of Django."""
+"""Yanxi beside tach, import-linter and codegraph, each on its own copy of some real code."""
 
 import json
 import shutil
@@ -8,50 +8,62 @@ import psutil
 
 from tests.bench.bench import at_both_ends, heading, inserting, megabytes, row, timed
 from tests.bench.rpc import Lsp, Mcp
+from tests.bench.subjects import DJANGO
 
-SAVED = "django/utils/html.py"
-# `utils` does not depend on `contrib`, and both tools report that.
 AT_THE_TOP = inserting("import json", "import django.contrib.auth as a{}", "a{} = 1")
-IN_A_FUNCTION = inserting(
-    "    def handle_data(self, d):", "        import django.contrib.auth as a{}", "        a{} = 1"
-)
 
 
-def django(bench, name):
-    return bench.scratch(name, bench.folder / "django" / "django", "django")
-
-
-def adopted_django(bench):
-    folder = django(bench, "django")
-    bench.command(folder, "init", "--modules", "django/*")
-    return folder
-
-
-def run(bench):
-    ours = adopted_django(bench)
-    contracts = [json.loads(path.read_text()) for path in ours.glob("django/*/module.json")]
-    heading("Django, beside the peers")
-    cold = [bench.first_check(ours) for _ in range(3)]
-    _saves(bench, ours, contracts)
-    _checks(bench, ours, contracts)
+def run(bench, subject):
+    """tach and import-linter read only Python."""
+    origin = subject.origin(bench.folder)
+    if not origin or not origin.exists():
+        print(f"\n{subject.name} is not installed, and was not measured.")
+        return
+    ours = subject.adopted(bench)
+    files = sum(1 for _ in ours.rglob(f"*.{subject.short.path.rpartition('.')[2]}"))
+    heading(f"{subject.name}, {files:,} files", "Against")
+    cold = [bench.first_check(ours) for _ in range(subject.cold_rounds)]
+    if subject is DJANGO:
+        _saves(bench, ours)
+        _checks(bench, ours)
+    else:
+        row(
+            "Whole-project check, warm",
+            bench.repeat(lambda _: bench.command(ours, "check", allowed=(0, 1)), 20),
+        )
+    _long_saves(bench, subject, ours)
     if shutil.which("node"):
-        _agents(bench, ours, cold)
+        _agents(bench, subject, ours, cold)
     else:
         print("Node.js is absent, so nothing was compared with codegraph.")
 
 
-def _saves(bench, ours, contracts):
-    theirs = django(bench, "tach")
+def _long_saves(bench, subject, ours):
+    with bench.editor(ours) as editor:
+        short, long = (bench.saves(editor, *saved) for saved in (subject.short, subject.long))
+    lines = [(ours / saved.path).read_text().count("\n") for saved in (subject.short, subject.long)]
+    row(
+        f"Save → diagnostic, {lines[1]:,} lines, edit in a function",
+        long,
+        short,
+        f"{lines[0]} lines:",
+        within=2,
+    )
+
+
+def _saves(bench, ours):
+    theirs, saved = DJANGO.copy(bench, "tach"), DJANGO.short.path
+    contracts = [json.loads(path.read_text()) for path in ours.glob("django/*/module.json")]
     tables = (
         f'[[modules]]\npath = "django.{each["name"]}"\n'
         f"depends_on = {json.dumps([f'django.{d}' for d in each['dependencies']])}\n"
         for each in contracts
     )
     (theirs / "tach.toml").write_text('source_roots = ["."]\nroot_module = "ignore"\n' + "".join(tables))
-    lines = (ours / SAVED).read_text().count("\n")
+    lines = (ours / saved).read_text().count("\n")
     for place, edit in (
         ("import added at the top", AT_THE_TOP),
-        ("edit in a function", IN_A_FUNCTION),
+        ("edit in a function", DJANGO.short.edit),
         ("edits at both ends", at_both_ends(AT_THE_TOP)),
     ):
         times = []
@@ -60,13 +72,13 @@ def _saves(bench, ours, contracts):
             lambda: Lsp([str(bench.bin / "tach"), "server"], theirs, bench.environment),
         ):
             with editor() as attached:
-                attached.open(SAVED)
-                times.append(bench.saves(attached, SAVED, edit, "contrib"))
+                attached.open(saved)
+                times.append(bench.saves(attached, saved, edit, "contrib"))
         row(f"Save → diagnostic, {lines} lines, {place}", *times, "tach", faster=20)
 
 
-def _checks(bench, ours, contracts):
-    theirs = django(bench, "import-linter")
+def _checks(bench, ours):
+    theirs = DJANGO.copy(bench, "import-linter")
     rule = (
         "type = forbidden\nsource_modules = django.utils\nforbidden_modules = django.contrib\n"
         "allow_indirect_imports = True"
@@ -79,8 +91,8 @@ def _checks(bench, ours, contracts):
     row("Whole-project check, warm", mine, peer, "import-linter", faster=5)
 
 
-def _agents(bench, ours, cold):
-    theirs = django(bench, "codegraph")
+def _agents(bench, subject, ours, cold):
+    theirs = subject.copy(bench, "codegraph")
 
     def index():
         shutil.rmtree(theirs / ".codegraph", ignore_errors=True)
@@ -97,10 +109,10 @@ def _agents(bench, ours, cold):
                 times.append((time.perf_counter() - start) * 1000)
         return times
 
-    row("First index, no daemon and no cache", cold, [index() for _ in range(3)], "codegraph", faster=2)
+    row("First index, no daemon and no cache", cold, [index() for _ in cold], "codegraph", faster=2)
     with bench.editor(ours), bench.agent(ours) as agent, attach_peer() as peer:
         for name, question in ((agent, "module_search"), (peer, "codegraph_search")):
-            name.call(question, query="password")
+            name.call(question, query=subject.words[0])
         row(
             "Agent attaches, warm",
             attaching(lambda: bench.agent(ours)),
@@ -108,30 +120,21 @@ def _agents(bench, ours, cold):
             "codegraph",
             faster=5,
         )
-        mine = _fresh_answers(bench, ours, lambda name: agent.call("code_graph", symbol=name))
-        other = _fresh_answers(bench, theirs, lambda name: peer.call("codegraph_search", query=name))
+        mine = _fresh_answers(bench, subject, ours, lambda name: agent.call("code_graph", symbol=name))
+        other = _fresh_answers(bench, subject, theirs, lambda name: peer.call("codegraph_search", query=name))
         row("Save → fresh MCP answer", mine, other, "codegraph", faster=25)
-        words = [
-            "password",
-            "QuerySet",
-            "csrf token",
-            "get_random_string",
-            "middleware",
-            "migration",
-            "timezone",
-            "cache key",
-        ]
+        words = subject.words
         rounds = len(words) * 5
         mine = bench.repeat(lambda turn: agent.call("module_search", query=words[turn % len(words)]), rounds)
         other = bench.repeat(
             lambda turn: peer.call("codegraph_search", query=words[turn % len(words)]), rounds
         )
         row("Search, warm", mine, other, "codegraph", faster=2)
-        callers = bench.repeat(lambda _: peer.call("codegraph_callers", symbol="get_random_string"))
+        callers = bench.repeat(lambda _: peer.call("codegraph_callers", symbol=subject.symbol))
         for work, tool, arguments in (
             ("Map", "module_discover", {}),
-            ("Card", "module_read", {"module": "http"}),
-            ("Callers", "code_graph", {"symbol": "get_random_string", "relation": "callers"}),
+            ("Card", "module_read", {"module": subject.module}),
+            ("Callers", "code_graph", {"symbol": subject.symbol, "relation": "callers"}),
         ):
             mine = bench.repeat(lambda _, tool=tool, arguments=arguments: agent.call(tool, **arguments))
             row(f"{work}, warm", mine, callers, "codegraph callers", within=1.5)
@@ -142,18 +145,19 @@ def _agents(bench, ours, cold):
     psutil.wait_procs([peer_daemon], timeout=10)
 
 
-def _fresh_answers(bench, folder, ask):
+def _fresh_answers(bench, subject, folder, ask):
     """From the start of a write that adds a function, to an answer that knows its place."""
-    sound = (folder / SAVED).read_text()
+    saved = subject.short.path
+    sound = (folder / saved).read_text()
 
     def save_and_ask(turn):
-        (folder / SAVED).write_text(f"{sound}\n\ndef zebra{turn}x():\n    pass\n")
+        (folder / saved).write_text(f"{sound}\n\n{subject.addition.format(f'zebra{turn}x')}\n")
         deadline = time.monotonic() + 60
-        while not (SAVED in (answer := ask(f"zebra{turn}x")) and f"zebra{turn}x" in answer):
+        while not (saved in (answer := ask(f"zebra{turn}x")) and f"zebra{turn}x" in answer):
             assert time.monotonic() < deadline, answer
             time.sleep(0.005)
 
     try:
         return bench.repeat(save_and_ask, 20, pause=0.3)
     finally:
-        (folder / SAVED).write_text(sound)
+        (folder / saved).write_text(sound)

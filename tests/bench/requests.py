@@ -3,7 +3,9 @@
 import json
 
 from tests.bench.bench import CHECKOUT, heading, row
-from tests.bench.peers import IN_A_FUNCTION, SAVED, adopted_django
+from tests.bench.subjects import DJANGO
+
+SAVED, IN_A_FUNCTION, _ = DJANGO.short
 
 _ON_DJANGO = {
     "module_discover": {},
@@ -23,7 +25,7 @@ _ON_DJANGO = {
 
 
 def run(bench):
-    folder = adopted_django(bench)
+    folder = DJANGO.adopted(bench)
     _editor(bench, folder)
     heading("Tools over MCP, warm", "Against")
     with bench.agent(folder) as agent:
@@ -98,6 +100,9 @@ def _sample(bench):
         assert "invalid" not in agent.call("module_validate", module="payments")
         times = bench.repeat(lambda _: agent.call("module_validate", module="payments"), 20)
         row("`module_validate`, 20 Python cases", times, bare, "bare import:", within=3)
+        times = bench.repeat(lambda _: bench.command(folder, "validate", "payments"), 20)
+        row("`yanxi validate`, the same from a shell, whole process", times, bare, "bare import:")
+        perl = (CHECKOUT / "daemon/yanxi/languages/templated/perl.json").read_text("utf-8")
         for turn in range(12):
             (folder / f"legacy{turn}").mkdir()
             (folder / f"legacy{turn}" / "code.py").write_text("def run():\n    return 1\n")
@@ -114,6 +119,7 @@ def _sample(bench):
                 "new_status": "deprecated",
                 "reason": "Unused.",
             },
+            "save_lang_template": lambda n: {"language": "perl", "template_json": "{" + " " * n + perl[1:]},
             "review_packet": lambda n: {"goal": "Measure."},
         }.items():
             if tool == "review_packet":

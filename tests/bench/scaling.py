@@ -1,9 +1,7 @@
 """Yanxi against itself: other sizes, other languages, and other things going on."""
 
-import shutil
 import subprocess
 import time
-from pathlib import Path
 
 from tests.bench.bench import at_both_ends, heading, inserting, megabytes, row, timed
 from tests.bench.generated import source, write_project
@@ -13,42 +11,39 @@ IN_A_FUNCTION = {
     "go": inserting("\ttotal := base", "\tbase.Hgone{}()", "\ttotal += {}"),
     "typescript": inserting("  let total = base", "  base.gone{}();", "  total += {};"),
 }
-AT_THE_TOP = inserting("import base", "base.gone{}()", "a{} = 1")
+AT_THE_TOP = {
+    "python": inserting("import base", "base.gone{}()", "a{} = 1"),
+    "go": inserting("type Order", "var _ = base.Hgone{}()", "const a{} = 1"),
+    "typescript": inserting("import type", "base.gone{}();", "void {};"),
+}
+WITH_A_SYNTAX_ERROR = inserting("    total = base", "    total = {} +", "    total += {}")
 
 
 def run(bench):
-    def saves(edit=None, language="python", **size):
+    def saves(edit=None, language="python", word="gone", **size):
         folder = bench.scratch("generated")
         path = write_project(folder, language=language, **size)
         bench.first_check(folder)
         with bench.editor(folder) as editor:
-            return bench.saves(editor, path, edit or IN_A_FUNCTION[language], "gone")
+            return bench.saves(editor, path, edit or IN_A_FUNCTION[language], word)
 
     heading("Generated projects", "Against")
-    small = saves(modules=50)
-    row("Save, 1,000 modules", saves(modules=1000), small, "50 modules:", within=1.5)
-    row(
-        "Save, 3,000 lines, edit in a function",
-        saves(modules=50, saved_lines=3000),
-        small,
-        "500 lines:",
-        within=2,
-    )
-    row(
-        "Save, 3,000 lines, edit at the top",
-        saves(AT_THE_TOP, saved_lines=3000),
-        saves(AT_THE_TOP),
-        "500 lines:",
-        within=2,
-    )
-    whole = at_both_ends(AT_THE_TOP)
-    row(
-        "Save, 3,000 lines, edits at both ends",
-        saves(whole, saved_lines=3000),
-        saves(whole),
-        "500 lines:",
-        within=2,
-    )
+    row("Save, 1,000 modules", saves(modules=1000), saves(modules=50), "50 modules:", within=1.5)
+    for work, measure in {
+        "edit in a function": lambda lines: saves(modules=50, saved_lines=lines),
+        "the file's first": lambda lines: _first_saves(bench, lines),
+        "edit at the top": lambda lines: saves(AT_THE_TOP["python"], saved_lines=lines),
+        "Go, edit at the top": lambda lines: saves(AT_THE_TOP["go"], "go", saved_lines=lines),
+        "TypeScript, edit at the top": lambda lines: saves(
+            AT_THE_TOP["typescript"], "typescript", saved_lines=lines
+        ),
+        "edits at both ends": lambda lines: saves(at_both_ends(AT_THE_TOP["python"]), saved_lines=lines),
+        # Every other save mends the error, and is left out.
+        "with a syntax error": lambda lines: saves(WITH_A_SYNTAX_ERROR, word="syntax", saved_lines=lines)[
+            ::2
+        ],
+    }.items():
+        row(f"Save, 3,000 lines, {work}", measure(3000), measure(500), "500 lines:", within=2)
     python = saves()
     for language, name in (("go", "Go"), ("typescript", "TypeScript")):
         row(f"Save, {name}, 500 lines", saves(language=language), python, "Python:", within=1.5)
@@ -56,27 +51,23 @@ def run(bench):
     _busy(bench)
 
 
-def run_real(bench):
-    heading("Large real code bases", "Size")
-    goroot = shutil.which("go") and Path(subprocess.check_output(["go", "env", "GOROOT"], text=True).strip())
-    for name, origin, suffix in (
-        ("Go's own source", goroot and goroot / "src", "go"),
-        ("effect 3.10", bench.folder / "node/node_modules/effect/src", "ts"),
-    ):
-        if not origin or not origin.exists():
-            print(f"| {name} | not installed | | | |")
-            continue
-        folder = bench.scratch("real", origin, "src")
-        bench.command(folder, "init", allowed=(0, 1))
-        row(
-            f"{name} ({len(list(folder.rglob(f'*.{suffix}'))):,} files): first check",
-            [bench.first_check(folder)],
-        )
-        row(
-            f"{name}: warm check",
-            bench.repeat(lambda _, at=folder: bench.command(at, "check", allowed=(0, 1)), 10),
-        )
-        row(f"{name}: daemon memory", megabytes(bench.daemon()), unit="MB")
+def _first_saves(bench, saved_lines):
+    """Each round saves a file that has not been edited since the daemon started."""
+    folder, rounds = bench.scratch("generated"), 20
+    text = (folder / write_project(folder, saved_lines=saved_lines)).read_text()
+    paths = [f"source/modules/work/copy{turn}.py" for turn in range(rounds + 2)]
+    for path in paths:
+        (folder / path).write_text(f"# {path}\n{text}")
+    bench.first_check(folder)
+
+    def save(turn):
+        path = paths[turn]
+        (folder / path).write_text(IN_A_FUNCTION["python"](f"# {path}\n{text}", turn))
+        editor.notify("textDocument/didSave", {"textDocument": editor.document(path)})
+        editor.until_marked(path, "gone")
+
+    with bench.editor(folder) as editor:
+        return bench.repeat(save, rounds)
 
 
 def _growth(bench):

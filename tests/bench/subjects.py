@@ -1,0 +1,94 @@
+"""The real code bases that the benchmark runs on, and what it edits and asks in each."""
+
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.bench.bench import inserting
+
+
+class Saved(NamedTuple):
+    path: str
+    edit: Callable
+    word: str
+    """What the finding that the edit causes says."""
+
+
+class Subject(NamedTuple):
+    name: str
+    origin: Callable[[Path], Path | None]
+    """Where its source is, given the folder of downloads."""
+    inside: str
+    init: list[str]
+    short: Saved
+    """An edit in a function of a file of about 500 lines."""
+    long: Saved
+    """The same in a file of about 3,000."""
+    addition: str
+    """A new function, with `{}` for its name."""
+    symbol: str
+    module: str
+    words: list[str]
+    cold_rounds: int = 3
+
+    def copy(self, bench, name):
+        return bench.scratch(name, self.origin(bench.folder), self.inside)
+
+    def adopted(self, bench):
+        folder = self.copy(bench, "ours")
+        bench.command(folder, "init", *self.init, allowed=(0, 1))
+        return folder
+
+
+def _go_source(downloads):
+    return shutil.which("go") and Path(
+        subprocess.check_output(["go", "env", "GOROOT"], text=True).strip(), "src"
+    )
+
+
+# Neither `utils` nor `db` depends on `contrib`, and both Yanxi and tach report that.
+_IMPORTS_CONTRIB = "        import django.contrib.auth as a{}", "        a{} = 1"
+_GO_CALL = "\tfmt.Gone{}()", "\t_ = {}"
+_SCRIPT_CALL = "  Option.gone{}()", "  void {}"
+
+DJANGO = Subject(
+    "Django 5.2",
+    lambda downloads: downloads / "django/django",
+    "django",
+    ["--modules", "django/*"],
+    Saved("django/utils/html.py", inserting("    def handle_data(self, d):", *_IMPORTS_CONTRIB), "contrib"),
+    Saved("django/db/models/query.py", inserting("    def exists(self):", *_IMPORTS_CONTRIB), "contrib"),
+    "def {}():\n    pass",
+    "get_random_string",
+    "http",
+    "password,QuerySet,csrf token,get_random_string,middleware,migration,timezone,cache key".split(","),
+)
+GO = Subject(
+    "Go's own source",
+    _go_source,
+    "src",
+    [],
+    Saved("src/net/http/cookie.go", inserting("func sanitizeCookieName(", *_GO_CALL), "Gone"),
+    Saved("src/net/http/transport.go", inserting("func (t *Transport) writeBufferSize(", *_GO_CALL), "Gone"),
+    "func {}() {{}}",
+    "CanonicalMIMEHeaderKey",
+    "http",
+    "cookie,ReadFull,garbage collector,CanonicalMIMEHeaderKey,handshake,goroutine,timezone,hash table".split(
+        ","
+    ),
+    cold_rounds=1,
+)
+EFFECT = Subject(
+    "effect 3.10",
+    lambda downloads: downloads / "node/node_modules/effect/src",
+    "src",
+    [],
+    Saved("src/internal/logger.ts", inserting("export const structuredMessage =", *_SCRIPT_CALL), "gone"),
+    Saved("src/internal/core.ts", inserting("export const interruptible =", *_SCRIPT_CALL), "gone"),
+    "export function {}() {{}}",
+    "makeLogger",
+    "internal",
+    "queue,Semaphore,retry schedule,makeLogger,interrupt,metric,timezone,hash map".split(","),
+)
