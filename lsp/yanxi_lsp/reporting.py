@@ -90,7 +90,8 @@ class Reporter:
             _log.exception("Loading %s failed", view.workspace.root)
             now = f"it cannot be loaded ({type(error).__name__}: {error}); see `yanxi logs`"
         before, self._seen[view] = self._seen.get(view), now
-        if isinstance(now, str) and now != before and not view.workspace.is_gone:
+        is_open = not view.workspace.is_closed and not view.workspace.is_gone
+        if isinstance(now, str) and now != before and is_open:
             self._server.say(
                 types.MessageType.Warning, f"nothing is checked in {view.texts.spelt_root}: {now}"
             )

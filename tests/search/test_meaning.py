@@ -30,7 +30,7 @@ def embedders():
 
 @pytest.mark.parametrize("mode", ["vector", "hybrid"])
 def test_without_the_model_the_answer_says_how_to_get_it(shop, mode):
-    with pytest.raises(UserError, match=r"pip install 'yanxi\[embeddings\]'.*yanxi download-model"):
+    with pytest.raises(UserError, match=r"pip install '\.\[embeddings\]'.*yanxi download-model"):
         shop.call("module_search", query="refund", mode=mode)
 
 

@@ -15,6 +15,7 @@ from tests.support.agent import agent
 from tests.support.commands import running
 from tests.support.editor import editor
 from tests.support.processes import daemons, stop_daemons, wait_for, yanxi
+from yanxi.model.errors import UserError
 from yanxi.server.listening import sole_listener
 from yanxi.workspace.home import installation
 
@@ -148,6 +149,13 @@ def test_stop_ends_a_watch_with_a_reason(shop):
         watch.expect("6 modules")
         assert shop.run("stop").returncode == 0
         assert watch.status() == 2 and "the daemon was stopped" in watch.output
+
+
+def test_a_call_that_meets_a_stopping_daemon_is_not_told_that_its_project_has_gone(shop):
+    workspace = shop.workspaces.at(str(shop.root))
+    shop.workspaces.close()
+    with pytest.raises(UserError, match="the daemon was stopped"), workspace.fresh():
+        pass
 
 
 def test_stop_is_no_trouble_to_an_attached_agent(shop):

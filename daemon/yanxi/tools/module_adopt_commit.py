@@ -37,7 +37,8 @@ def module_adopt_commit(call: Call, parameters: CommitParameters) -> Answer:
                 wire(steps)
             except BlockedError as error:
                 # The new module is sound, and faults elsewhere are no reason to refuse it.
-                steps.lines.append(f"Not wired: {error}. Mend that, then call `module_wire`.")
+                again = call.either("module_wire", "wire")
+                steps.lines.append(f"Not wired: {error}. Mend that, then call {again}.")
             steps.explain()
     except BlockedError as error:
         return error.answer("Nothing was changed")

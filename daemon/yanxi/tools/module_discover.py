@@ -15,6 +15,7 @@ def module_discover(call: Call, parameters: DiscoverParameters) -> Answer:
     with call.fresh() as db:
         if not modules(db):
             return Answer(
-                "No modules yet. Make one with `module_create`, or run `yanxi init` on existing code."
+                f"No modules yet. Make one with {call.either('module_create', 'create')}, "
+                "or run `yanxi init` on existing code."
             )
         return Answer(project_map(db, parameters.lazy, global_lessons()))

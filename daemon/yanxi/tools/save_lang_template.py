@@ -34,7 +34,7 @@ def save_lang_template(call: Call, parameters: TemplateParameters) -> Answer:
         if language is None:
             faults = (f"\nline {mark.span.line}: {mark.text}" for mark in problems[:_MOST_FAULTS_TOLD])
             raise UserError(f"the template was not saved:{''.join(faults)}")
-        steps.lines.append(f"Saved {path}; `module_create` now takes `{name}`.")
+        steps.lines.append(f"Saved {path}; {call.either('module_create', 'create')} now takes `{name}`.")
         if steps.transaction.read(path) not in (None, content):
             steps.lines.append(f"The one before is kept as {steps.transaction.copy_to_trash(path)}")
         steps.transaction.write(path, content)

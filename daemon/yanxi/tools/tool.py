@@ -71,6 +71,10 @@ class Call:
             else self.client.folder
         )
 
+    def either(self, tool: str, command: str) -> str:
+        """An operation's name as this client asks for it."""
+        return f"`yanxi {command}`" if self.client.kind == "command" else f"`{tool}`"
+
     @cached_property
     def workspace(self) -> Workspace:
         """Raises `UserError` outside a project. A tool that can start one assigns to this first."""

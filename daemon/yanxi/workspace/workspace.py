@@ -64,8 +64,10 @@ class Workspace:
     def fresh(self, unsaved: Unsaved | None = None) -> Iterator[Database]:
         """Lock the graph, with every write that has finished taken in. It may be nested."""
         with self._lock:
-            if self.is_closed or self.is_gone:
+            if self.is_gone:
                 raise UserError(f"{self.root} has been moved or deleted")
+            if self.is_closed:
+                raise UserError("the daemon was stopped")
             self.last_used = time.monotonic()
             self._take_in(barrier=True)
             self._show(unsaved or {})

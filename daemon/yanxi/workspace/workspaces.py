@@ -21,7 +21,7 @@ class Workspaces:
         if root is None:
             raise UserError(
                 f"no Yanxi project at or above {folder}: run `yanxi init` in an existing repository, "
-                "or `memory_init` to start a new project"
+                "or `yanxi memory-init` (the tool `memory_init`) to start a new project"
             )
         return self.at(root)
 

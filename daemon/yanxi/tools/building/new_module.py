@@ -21,7 +21,8 @@ def new_module(call: Call, parameters: NewModuleParameters, wire_and_explain: bo
             language = require_language(steps.db, parameters.language)
             module = create(steps, parameters.name, language, parameters.description)
             findings = static_findings(steps.db, module)
-            steps.lines.append(f"Checked: {tally(findings)}. `module_validate` runs its test.")
+            validate = call.either("module_validate", "validate")
+            steps.lines.append(f"Checked: {tally(findings)}. {validate} runs its test.")
             if wire_and_explain:
                 wire(steps)
                 steps.explain()

@@ -88,7 +88,7 @@ def baseline_note(db: Database, environment: Mapping[str, str] | None = None) ->
     if found is None:
         count = sum(promised_before(db, folder) is not None for folder in modules(db))
         if not count:
-            return "no baseline, so nothing was compared: outside git, `yanxi validate` takes a snapshot"
+            return "no baseline yet, so nothing was compared: outside git, it is the last `yanxi validate`"
         total = counted(len(modules(db)), "module")
         return f"baseline: the snapshots in {paths.SNAPSHOTS_FOLDER}, for {count} of {total}"
     if found.problem or not found.documents:

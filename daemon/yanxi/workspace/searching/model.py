@@ -15,7 +15,7 @@ WEIGHTS_FILE = "model.safetensors"
 
 _FILES = ("config.json", "tokenizer.json", WEIGHTS_FILE)
 _PACKAGES = ("huggingface_hub", "numpy", "safetensors", "tokenizers")
-_INSTALL = "install the extra with `pip install 'yanxi[embeddings]'`"
+_INSTALL = "reinstall Yanxi with its extra, as `pip install '.[embeddings]'` does in a clone"
 _DOWNLOAD = "run `yanxi download-model` (480 MB, once)"
 
 
