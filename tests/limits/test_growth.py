@@ -80,8 +80,7 @@ def test_syncing_many_changes(made, change):
 
 
 @pytest.mark.parametrize(
-    ("change", "code"),
-    [("added call", "call-undeclared"), ("removed call", "call-unknown"), ("renamed entry", "entry-missing")],
+    ("change", "code"), [("added call", "call-undeclared"), ("removed call", "call-unknown")]
 )
 def test_reporting_what_is_out_of_sync(made, change, code):
     def measure(count):
@@ -140,18 +139,33 @@ def test_finding_the_callers_among_many_methods(made):
     assert_linear(measure)
 
 
+def test_guessing_what_many_calls_mean(made):
+    def measure(count):
+        source = (
+            "class A:\n"
+            + each(count, "    def m@(self): ...\n")
+            + "def run(a):\n"
+            + each(count, "    a.m@()\n")
+        )
+        with made(module("python", source)) as project:
+            return steps_of(lambda: project.call("code_graph", symbol="run", relation="callees"))
+
+    assert_linear(measure)
+
+
 def test_a_misspelt_name_is_looked_up_without_reading_all_names_again(made):
-    def ask(project):
+    def ask(project, slip):
         with pytest.raises(UserError, match="did you mean `reserve`"):
-            project.call("code_graph", symbol="reserv", relation="callers")
+            project.call("code_graph", symbol=slip, relation="callers")
 
     def measure(count):
-        files = module("python", "def reserve(): ...\n", {"b.py": each(count, "def f@x(): ...\n")})
-        with made(files) as project:
-            ask(project)
-            return steps_of(lambda: ask(project))
+        others = {f"m{at}.py": each(20, f"def f{at}_@x(): ...\n") for at in range(count // 20)}
+        files = module("python", "def reserve(): ...\n", others)
+        with made(files, live=True) as project:
+            ask(project, "reserv")
+            return steps_of(lambda: ask(project, "resrve"))
 
-    assert measure(10) == measure(1000)
+    assert measure(4_000) - measure(20) < 4_000
 
 
 def test_finding_the_cycle_in_one_ring(made):

@@ -55,26 +55,27 @@ def codes_by_module(shapes, project):
     }
 
 
-@pytest.mark.parametrize(
-    ("language", "comment", "function", "fault"),
-    [
+def test_a_file_of_4_mb_is_read_and_one_byte_more_is_not(project):
+    files, expected = {}, set()
+    for language, comment, function, fault in [
         ("python", "#", "def f@(a):\n    return f@(a)", "from .big import gone"),
-        ("go", "//", "func F@(a int) int {\n\treturn F@(a) }", "var x = Gone()"),
+        ("go", "//", "func F@(a int) int {\n\treturn F@(a) }", "package big\nvar x = Gone()"),
         ("typescript", "//", "export function f@(a) {\n  return f@(a); }", 'import { gone } from "./big";'),
         ("perl", "#", "sub f@ {\n  return 1; }", "use source::modules::big::big; big::gone();"),
-    ],
-    ids=["python", "go", "typescript", "perl"],
-)
-def test_a_file_of_4_mb_is_read_and_one_byte_more_is_not(project, language, comment, function, fault):
-    files = module(language, each(10_000, f"{function} {comment} {'.' * 330}\n"))
-    path = next(path for path in files if path.startswith(f"{FOLDER}/big."))
-    files[path] = f"{files[path]}{comment}".ljust(4 * MEGABYTE)
-    user, opening = path.replace("big.", "user."), "package big\n" * (language == "go")
-    found = checked(project, files | {user: f"{opening}{fault}\n"})
-    assert [(each["path"], each["code"]) for each in found] == [(user, "symbol-missing")]
-    [refusal] = checked(project, {path: files[path] + " "})
-    assert (refusal["path"], refusal["code"]) == (path, "source-unparsed")
-    assert "larger than 4 MB" in refusal["message"]
+    ]:
+        shape = module(language, each(10_000, f"{function} {comment} {'.' * 330}\n") + comment)
+        path = next(path for path in shape if path.startswith(f"{FOLDER}/big."))
+        user = path.replace("big.", "user.")
+        for name, size, found in [
+            (f"{language}_at", 4 * MEGABYTE, (user, "symbol-missing")),
+            (f"{language}_past", 4 * MEGABYTE + 1, (path, "source-unparsed")),
+        ]:
+            files |= side_by_side({name: shape | {user: f"{fault}\n"}})
+            files[path.replace("big", name)] = files[path.replace("big", name)].ljust(size)
+            expected.add((found[0].replace("big", name), found[1]))
+    found = checked(project, files)
+    assert sorted((each["path"], each["code"]) for each in found) == sorted(expected)
+    assert sum("larger than 4 MB" in each["message"] for each in found) == 4
 
 
 def test_long_lines_and_long_chains_are_read(project):
@@ -100,10 +101,11 @@ def test_thousands_of_missing_names_are_all_reported(project):
 
 def test_json_may_be_nested_100_deep(project):
     def nested(levels):
-        return {CONTRACT: contract("big").replace("{", '{\n"notes": ' + "[" * levels + "]" * levels + ",", 1)}
+        notes = '{\n"notes": ' + "[" * levels + "]" * levels + ","
+        return module("python", "") | {CONTRACT: contract("big").replace("{", notes, 1)}
 
-    assert checked(project, module("python", "") | nested(99)) == []
-    [refusal] = checked(project, nested(1_000_000))
+    [refusal] = checked(project, side_by_side({"at": nested(99), "past": nested(1_000_000)}))
+    assert refusal["path"] == CONTRACT.replace("big", "past")
     assert (refusal["code"], refusal["line"], refusal["column"]) == ("contract-invalid", 2, 109)
     assert "nested deeper than 100 levels" in refusal["message"]
 

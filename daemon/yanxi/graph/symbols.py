@@ -36,12 +36,8 @@ def find_symbols(db: Database, text: str) -> list[Symbol]:
 def named(db: Database, name: str) -> list[Symbol]:
     """The definitions and members of a name, whether it is spelt in snake_case or camelCase."""
     key = _folded(name)
-    return [
-        Symbol(path, full_name, kind)
-        for path in sorted(_definers(db, bucket(name)))
-        for full_name, kind in outline(db, path).defined.items()
-        if _folded(own_name(full_name)) == key
-    ]
+    definers = sorted(_definers(db, bucket(name)))
+    return [symbol for path in definers for symbol in _by_folded_name(db, path).get(key, ())]
 
 
 def similar_name(db: Database, text: str) -> str | None:
@@ -79,6 +75,14 @@ def bucket(name: str) -> int:
 
 def _folded(name: str) -> str:
     return name.replace("_", "").casefold()
+
+
+@query
+def _by_folded_name(db: Database, path: str) -> dict[str, list[Symbol]]:
+    found: dict[str, list[Symbol]] = {}
+    for name, kind in outline(db, path).defined.items():
+        found.setdefault(_folded(own_name(name)), []).append(Symbol(path, name, kind))
+    return found
 
 
 def _ends(name: str) -> tuple[str, str]:
