@@ -8,7 +8,7 @@ import pytest
 from tests.bench.generated import source
 from tests.support.projects import Project
 from tests.support.random_edits import random_step, start
-from yanxi.graph import inputs
+from yanxi.graph import inputs, names
 from yanxi.knowledge.cards import pages
 from yanxi.languages.python.language import PYTHON
 from yanxi.rules.findings import all_diagnostics
@@ -74,6 +74,18 @@ def test_a_long_file_is_parsed_whole_only_while_it_is_broken(shop, monkeypatch):
     assert lines_read_for("* base.(\n") > 3000
     assert 0 < lines_read_for("* base.mended()\n\n") < 50
     live.close()
+
+
+def test_one_more_name_in_a_long_file_resolves_few_of_the_others(live_shop, monkeypatch):
+    text = live_shop.read(STOCK) + "".join(f"def _f{n}():\n    return _f{n + 1}\n" for n in range(400))
+    live_shop.put(STOCK, text)
+    live_shop.diagnostics()
+    resolved, resolve = [], names.resolve
+    monkeypatch.setattr(names, "resolve", lambda *asked: resolved.append(asked[-1]) or resolve(*asked))
+    live_shop.put(STOCK, text.replace("return _f7\n", "return _f7, _f0\n"))
+    live_shop.diagnostics()
+    assert "_f0" in resolved
+    assert len(resolved) < 150
 
 
 def test_saving_the_same_bytes_computes_nothing(live_shop):

@@ -12,6 +12,13 @@ from yanxi.model import paths
 from yanxi.model.facts import EVERYTHING, FILE_SCOPE, Definition, Import, Reference
 from yanxi.model.positions import Span
 
+_Name = tuple[int, str]
+"""A reference's origin and dotted name."""
+_Meanings = dict[_Name, tuple[Target, ...]]
+
+_MOST_NAMES_IN_ONE_SHARE = 100
+_SHARES = 8
+
 
 class Link(NamedTuple):
     """Where one import leads."""
@@ -53,12 +60,15 @@ def imports_of(db: Database, path: str) -> Iterator[tuple[Import, Link]]:
 
 
 @query
-def meanings(db: Database, path: str) -> dict[tuple[int, str], tuple[Target, ...]]:
+def meanings(db: Database, path: str) -> _Meanings:
     """For each `(origin, name)` among the file's references, what its parts mean."""
-    file = source_file(db, path)
-    if file is None:
-        return {}
-    return {key: names.resolve(db, file.language, path, *key) for key in _referenced(db, path)}
+    shares = _referenced(db, path)
+    if len(shares) == 1:
+        return _resolved(db, path, shares[0])
+    found: _Meanings = {}
+    for index in range(len(shares)):
+        found |= _meanings_of_share(db, path, index)
+    return found
 
 
 @query
@@ -118,6 +128,27 @@ def externals(db: Database, path: str) -> frozenset[External]:
 
 
 @query
-def _referenced(db: Database, path: str) -> frozenset[tuple[int, str]]:
+def _referenced(db: Database, path: str) -> tuple[tuple[_Name, ...], ...]:
+    """A long file's names are dealt into shares, so that using one more resolves only its share again."""
     references = inputs.facts(db, path).references
-    return frozenset({(use.origin, use.name) for use in references if use.origin >= FILE_SCOPE})
+    used = {(use.origin, use.name) for use in references if use.origin >= FILE_SCOPE}
+    shares: list[list[_Name]] = [[] for _ in range(_SHARES if len(used) > _MOST_NAMES_IN_ONE_SHARE else 1)]
+    for name in sorted(used):
+        shares[hash(name) % len(shares)].append(name)
+    return tuple(map(tuple, shares))
+
+
+@query
+def _share(db: Database, path: str, index: int) -> tuple[_Name, ...]:
+    shares = _referenced(db, path)
+    return shares[index] if index < len(shares) else ()
+
+
+@query
+def _meanings_of_share(db: Database, path: str, index: int) -> _Meanings:
+    return _resolved(db, path, _share(db, path, index))
+
+
+def _resolved(db: Database, path: str, used: tuple[_Name, ...]) -> _Meanings:
+    file = source_file(db, path)
+    return {name: names.resolve(db, file.language, path, *name) for name in used} if file else {}
