@@ -79,6 +79,32 @@ def test_what_was_committed_since_stays(files):
     assert (files.read("run.sh"), files.read("notes.md"), files.read("old/file")) == ("new", "mine", "moved")
 
 
+@pytest.mark.parametrize(
+    "commands", [["add -A"], ["add -A", "commit -m Keep"], ["clean -fd", "checkout -f bare"]], ids=str
+)
+def test_a_removal_that_git_has_taken_in_since_stays(files, commands):
+    files.git("init")
+    files.git("commit", "--allow-empty", "-m", "Nothing")
+    files.git("branch", "bare")
+    files.git("add", ".")
+    files.git("commit", "-m", "All")
+    die_at_the_end(files)
+    for command in commands:
+        files.git(*command.split())
+    before = files.snapshot()
+    reopen(files)
+    assert files.snapshot() == before
+
+
+def test_a_removal_that_git_has_not_taken_in_is_undone(files):
+    files.git("init")
+    files.git("add", ".")
+    before = files.snapshot()
+    die_at_the_end(files)
+    reopen(files)
+    assert files.snapshot() == before
+
+
 def test_a_project_that_is_already_open_undoes_the_write_of_another_process(files):
     before, live = state(files), Project(files.root, live=True)
     try:
@@ -117,7 +143,7 @@ def test_a_file_that_windows_had_moved_aside_is_put_back(files):
     assert state(files) == before
 
 
-@pytest.mark.parametrize("record", [b"", b"[{", b'[{"type": "Write"}]', b"\xff"])
+@pytest.mark.parametrize("record", [b"", b"[{", b'{"operations": [{"type": "Write"}]}', b"\xff"])
 def test_a_damaged_record_is_dropped(files, record):
     before = state(files)
     Journal(files.root).file.write_bytes(record)

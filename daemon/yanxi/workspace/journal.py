@@ -8,6 +8,7 @@ import contextlib
 import errno
 import json
 import logging
+import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
 from yanxi.workspace import git, saves
 from yanxi.workspace.home import project_state_folder
-from yanxi.workspace.operations import Operation, Write
+from yanxi.workspace.operations import Move, Operation, Write
 from yanxi.workspace.reading import read_file
 from yanxi.workspace.state_files import replace_file, writing_in_the_home
 from yanxi.workspace.swapping import patiently
@@ -26,6 +27,12 @@ from yanxi.workspace.swapping import patiently
 _PASSING_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _MOST_PATHS_LOGGED = 20
 _log = logging.getLogger(__name__)
+
+
+class _Record(msgspec.Struct, frozen=True):
+    operations: tuple[Operation, ...] = ()
+    removed_from_git: frozenset[str] = frozenset()
+    """The files and folders that they take away and that git's index then held."""
 
 
 class Journal:
@@ -37,7 +44,7 @@ class Journal:
         """By this holder of the lock. The record also has what was only intended."""
         self._root = root
         self._lock = FileLock(folder / "write.lock")
-        self._intended: list[Operation] = []
+        self._intended = _Record()
 
     @contextlib.contextmanager
     def locked(self, seconds: float) -> Iterator[None]:
@@ -63,10 +70,15 @@ class Journal:
 
     def intend(self, operations: Sequence[Operation]) -> None:
         """Call it before any of them touches the disk."""
+        removed = {each.path for each in operations if _removes(each)}
+        record = _Record(
+            (*self._intended.operations, *operations),
+            self._intended.removed_from_git | _in_the_index(self._root, removed),
+        )
         with writing_in_the_home():
             # Python's own JSON can hold a file name that is not UTF-8.
-            replace_file(self.file, json.dumps(msgspec.to_builtins([*self._intended, *operations])).encode())
-        self._intended += operations
+            replace_file(self.file, json.dumps(msgspec.to_builtins(record)).encode())
+        self._intended = record
 
     def roll_back(self) -> bool:
         """Undo what has been applied, except where a file has been edited since. True if all was."""
@@ -75,27 +87,27 @@ class Journal:
             left = _undo(self._root, applied)
         except OSError:
             # The record stays, for whoever takes the lock once there is room.
-            self._intended = []
+            self._intended = _Record()
             return False
         self._forget()
         return not left
 
     def _forget(self) -> None:
-        if self._intended:
+        if self._intended.operations:
             with writing_in_the_home():
                 patiently(lambda: self.file.unlink(missing_ok=True))
-        self._intended, self.applied = [], []
+        self._intended, self.applied = _Record(), []
 
     def _undo_interrupted(self) -> None:
         try:
-            operations = msgspec.convert(json.loads(self.file.read_bytes()), list[Operation])
+            record = msgspec.convert(json.loads(self.file.read_bytes()), _Record)
         except FileNotFoundError:
             return
         except (ValueError, msgspec.ValidationError) as error:
             _log.warning("The record of an interrupted write to %s is damaged: %s", self._root, error)
-            operations = []
+            record = _Record()
         try:
-            left = _undo(self._root, operations, _accepted_into_git(self._root, operations))
+            left = _undo(self._root, record.operations, _accepted_into_git(self._root, record))
             self.file.unlink()
         except OSError as error:
             raise UserError(f"cannot undo an interrupted write to {self._root}: {error.strerror}") from error
@@ -126,9 +138,21 @@ def _concerns_the_trash(operation: Operation) -> bool:
     return operation.path == paths.SETTINGS_FOLDER or paths.is_within(operation.path, paths.TRASH_FOLDER)
 
 
-def _accepted_into_git(root: Path, operations: Sequence[Operation]) -> set[str]:
-    """Days may have passed, and what someone has staged or committed is theirs."""
-    originals = {each.path: each.old for each in reversed(operations) if isinstance(each, Write)}
-    tracked = git.tracked_files(root).intersection(originals)
-    written = {path for path in tracked if read_file(str(root / path)).data != originals[path]}
-    return written - saves.differing_from_index(root, written)
+def _removes(operation: Operation) -> bool:
+    return isinstance(operation, Move) or (isinstance(operation, Write) and operation.new is None)
+
+
+def _accepted_into_git(root: Path, record: _Record) -> set[str]:
+    """Days may have passed, and what someone has staged, committed or checked out is theirs."""
+    originals = {each.path: each.old for each in reversed(record.operations) if isinstance(each, Write)}
+    tracked = _in_the_index(root, originals.keys() | record.removed_from_git)
+    written = {
+        path for path in tracked & originals.keys() if read_file(str(root / path)).data != originals[path]
+    }
+    return (written - saves.differing_from_index(root, written)) | (record.removed_from_git - tracked)
+
+
+def _in_the_index(root: Path, wanted: set[str]) -> set[str]:
+    """Those of some paths at or below which git tracks a file."""
+    files = git.tracked_files(root, posixpath.commonpath(list(wanted))) if wanted else set()
+    return wanted & files.union(*map(paths.upwards, set(map(paths.parent, files))))
