@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from tests.support.editor import editor
 from tests.support.handlers import add_module
 from tests.support.processes import wait_for
 from tests.support.projects import Project
@@ -59,7 +60,9 @@ def trusted(request, tmp_path, monkeypatch):
 def test_nothing_that_git_writes_runs_tests_or_changes_a_contract(trusted):
     contract = trusted.read(CONTRACT)
     for operation in (
-        "apply ../change.patch",
+        "apply --index ../change.patch",
+        f"restore --staged --worktree {CALC}",
+        f"restore --source=main {CALC}",
         f"checkout -- {CALC}",
         f"restore --source=main {CALC}",
         f"restore --patch {CALC}",
@@ -78,6 +81,13 @@ def test_nothing_that_git_writes_runs_tests_or_changes_a_contract(trusted):
         trusted.settle()
         assert trusted.read(CALC) != source, operation
         assert (trusted.log.read_text(), trusted.read(CONTRACT)) == ("", contract), operation
+
+
+def test_a_plain_patch_runs_no_tests_and_is_synced_like_any_edit(trusted):
+    trusted.git("apply", "../change.patch")
+    wait_for(lambda: "on_main" in trusted.read(CONTRACT))
+    trusted.settle()
+    assert trusted.log.read_text() == ""
 
 
 @pytest.mark.parametrize("path", ["source/modules/calc/added.py", "source/modules/calc/deep/added.py"])
@@ -102,3 +112,22 @@ def test_each_way_of_saving_runs_tests_and_syncs(trusted):
             os.replace(f"{file}.tmp", file)
         wait_for(lambda way=way: way in trusted.read(CONTRACT) and trusted.log.read_text())
         trusted.settle()
+
+
+def test_a_file_that_is_deleted_and_written_again_is_synced(trusted):
+    text = trusted.read(CALC)
+    (trusted.root / CALC).unlink()
+    trusted.put(CALC, f"{text}def remade(): ...\n")
+    wait_for(lambda: "remade" in trusted.read(CONTRACT))
+
+
+@pytest.mark.parametrize("path", [CALC, "source/modules/calc/added.py"])
+def test_what_an_editor_says_it_saved_runs_tests_however_it_was_written(tmp_path, path):
+    project = Trusted(tmp_path)
+    project.close()
+    with editor(project.root) as client:
+        client.expect_status(modules=1, indexing=False)
+        client.open(path, f"{project.read(CALC)}ADDED = 1\n")
+        (project.root / path).unlink(missing_ok=True)
+        client.save(path)
+        wait_for(project.log.read_text)

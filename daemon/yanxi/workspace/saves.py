@@ -13,13 +13,15 @@ _MOST_PATHS_ON_A_COMMAND_LINE = 100
 _MOST_LOOKS = 10
 
 
-def without_gits_writes(creations: Creations, edited: Collection[str]) -> list[str]:
+def without_gits_writes(root: Path, creations: Creations, edited: Collection[str]) -> list[str]:
     """Those of some files that someone may have saved. It starts no process.
 
-    A new file is git's if it came with one that was remade. On its own it could be anybody's.
+    A new file is git's if it came with one that was remade. On its own it could be anybody's, and so
+    could a remade one that git's folder shows no sign of: `mv` and `install` remake files too.
     """
     origins = {path: origin for path in edited if (origin := creations.origin(path))}
-    doubted = ("remade", "new") if "remade" in origins.values() else ()
+    remade = [path for path, origin in origins.items() if origin == "remade"]
+    doubted = ("remade", "new") if remade and _has_git_acted_since(root, remade) else ()
     return [path for path, origin in origins.items() if origin not in doubted]
 
 
@@ -28,11 +30,7 @@ def were_surely_saved(root: Path, creations: Creations, edited: Collection[str])
     origins = {path: origin for path in edited if (origin := creations.origin(path))}
     if "saved" not in origins.values() or "remade" in origins.values():
         return False
-    if (repository := git.find_repository(root)) is None:
-        return True
-    # This needs no events: git holds `index.lock` while it writes files, so its folder changes after they do.
-    first = min(written_at(root / path) or 0 for path in origins)
-    return not git.operation_in_progress(root) and first > os.stat(repository.git_folder).st_mtime_ns
+    return not _has_git_acted_since(root, origins)
 
 
 def differing_from_index(root: Path, paths: Collection[str]) -> set[str]:
@@ -72,6 +70,14 @@ class Patience:
     def has_run_out(self) -> bool:
         self._looks += 1
         return self._looks > _MOST_LOOKS
+
+
+def _has_git_acted_since(root: Path, written: Collection[str]) -> bool:
+    """Git holds `index.lock` while it writes files, so its folder changes after they do. `apply` does not."""
+    if (repository := git.find_repository(root)) is None:
+        return False
+    first = min(written_at(root / path) or 0 for path in written)
+    return git.operation_in_progress(root) or first <= os.stat(repository.git_folder).st_mtime_ns
 
 
 def _is_blob(file: Path, blob_id: str | None) -> bool:

@@ -109,7 +109,7 @@ class AutoSync(Service):
         transaction = Transaction(root)
         with transaction.locked():
             before = record.load()
-            written = saves.without_gits_writes(self.workspace.changes.creations, self._edited)
+            written = saves.without_gits_writes(root, self.workspace.changes.creations, self._edited)
             sources = [path for path in written if (f := inputs.source(db, path)) and not f.problem]
             saved, history = saves.differing_from_index(root, sources), History(db, root)
             by_folder: dict[str, list[Addition]] = {}

@@ -2,6 +2,7 @@
 
 Git never writes over a file: it deletes it, and creates another. An editor writes in place, renames a new
 file over the old one, or renames the old one away first. A file with no predecessor could come from either.
+Vim too deletes and creates when its backups are on another file system, so an editor's own word comes first.
 """
 
 import os
@@ -31,6 +32,12 @@ class Creations:
         """When each was heard to go, and what a file would be that took its place at once."""
         self._filled: set[str] = set()
         self._last_heard = 0
+        self._reported: dict[str, int | None] = {}
+        """When each file that an editor says it saved was written."""
+
+    def note_save(self, path: str) -> None:
+        """It needs no lock, and may come before the events or after them."""
+        self._reported[path] = written_at(os.path.join(self._root, path))
 
     def note(self, events: Iterable[Event]) -> None:
         now = time.time_ns()
@@ -53,6 +60,8 @@ class Creations:
         """None where there is no such file. With no events to go by, every file is a saved one."""
         if (written := written_at(os.path.join(self._root, path))) is None:
             return None
+        if written == self._reported.get(path):
+            return "saved"
         # Files in a new folder may be there before its watch is, and then they raise no event.
         for each in (path, *paths.upwards(paths.parent(path))):
             heard, origin = self._made.get(each, (0, "saved"))
