@@ -270,6 +270,28 @@ def test_an_import_that_is_listed_late_keeps_its_place():
     assert spliced(python, ".py", old, before, after) in (None, whole)
 
 
+WIDGET = "export default class extends A {\n  a() {\n  }\n  b = 1\n|  c() {\n  }\n}\n^\nfunction f() {\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("extension", "text", "added"),
+    [
+        (".py", "import a\ndef b():\n    pass\n|def c():\n    import d\n", "    __import__('e')"),
+        (".py", "def a():\n    __import__('b')\ndef c():\n    pass\ndef d():\n    pass\n|", "import e"),
+        (".js", WIDGET.replace("^", ""), "  @bound"),
+        (".js", WIDGET.replace("|", "").replace("^", "|"), "[1].map(f)"),
+        (".js", "class A {\n  @bound\n  a() {}\n}\nfunction f() {\n|}\n", "  let n: number = 1;"),
+        (".js", "let n: number;\nclass A {\n  a() {}\n  b = 1;\n|  c() {}\n}\n", "  @bound"),
+        (".js", "let n: number;\nfunction f() {\n|}\n", '  import("./a").b;'),
+    ],
+)
+def test_an_edit_that_changes_how_other_lines_are_read(extension, text, added):
+    language = next(each for each in BUILT_IN if extension in each.extensions)
+    before, after = text.replace("|", ""), text.replace("|", f"{added}\n")
+    old, whole = language.extract(before, extension), language.extract(after, extension)
+    assert spliced(language, extension, old, before.split("\n"), after.split("\n")) in (None, whole)
+
+
 def test_hunks_turn_one_version_into_the_other():
     chance, split = random.Random(2), 0
     for _ in range(300):

@@ -25,9 +25,21 @@ class PythonFraming(Framing):
 
 
 def _is_apart(passage: Passage) -> bool:
-    return _keeps_to_its_names(passage) and not (
+    if not _keeps_to_its_names(passage) or _may_reorder_imports(passage):
+        return False
+    return not (
         passage.classes and (_imports_in_a_class(passage.whole) or _imports_in_a_class(passage.now.facts))
     )
+
+
+def _may_reorder_imports(passage: Passage) -> bool:
+    """One that a call makes is listed after all the statements, wherever it stands."""
+    was, now = (
+        [(each.source, each.name, each.alias) for each in part.facts.imports]
+        for part in (passage.was, passage.now)
+    )
+    imports = (*passage.whole.imports, *passage.now.facts.imports) if was != now else ()
+    return any(not (each.top_level or each.name or each.alias) for each in imports)
 
 
 def _imports_in_a_class(facts: Facts) -> bool:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from yanxi.languages.splicing.framing import Framing, Passage
 from yanxi.languages.typescript.facts import MINIFIED_LINE_LENGTH
-from yanxi.languages.typescript.parsing import needs_respelling
+from yanxi.languages.typescript.parsing import IMPORT_TYPE, is_plain_javascript, needs_respelling
 from yanxi.languages.typescript.references import COMMONJS_NAMES
-from yanxi.model.facts import Definition, Export, Facts
+from yanxi.model.facts import DEFAULT, Definition, Export, Facts
 
 _COMMONJS_NAMES = frozenset(name.decode() for name in COMMONJS_NAMES)
 _COMMONJS_STARTS = tuple(_COMMONJS_NAMES)
 _CLASS_HEADING = re.compile(r"\bclass\b\s*(?!extends\b|implements\b)([\w$]*)\s*")
 _TYPE_TOKEN = re.compile(r"=>|(?:(?:const|in|out) )*([\w$]+)|\S")
+_DECORATOR = re.compile(r"(?m)^[ \t]*@")
 _NAMES_A_TYPE = re.compile(r"@(?:typedef|callback)")
 
 
@@ -26,6 +27,8 @@ class ScriptFraming(Framing):
         heading = (
             f"const {owner.name} = class {found[1] or ''}"
             if found and is_expression
+            else "default class"
+            if owner.name == DEFAULT
             else f"class {owner.name}"
         )
         parameters = _type_parameters(owner.signature[found.end() :]) if found else ""
@@ -60,6 +63,23 @@ class ScriptFraming(Framing):
             return False
         changed = passage.changed_names()
         return not changed or changed.isdisjoint(_names_elsewhere(passage))
+
+
+class JavaScriptFraming(ScriptFraming):
+    """One annotation has the whole file respelt and read as TypeScript, whose signatures lack decorators."""
+
+    def is_body_apart(self, passage: Passage) -> bool:
+        return _keeps_its_grammar(passage) and super().is_body_apart(passage)
+
+    def is_stretch_apart(self, passage: Passage) -> bool:
+        is_decorated = _DECORATOR.search(passage.now.text)
+        return not is_decorated and _keeps_its_grammar(passage) and super().is_stretch_apart(passage)
+
+
+def _keeps_its_grammar(passage: Passage) -> bool:
+    was, now = passage.was.text, passage.now.text
+    is_respelt = "import(" in now and IMPORT_TYPE.search(now.encode(errors="replace"))
+    return not is_respelt and is_plain_javascript(was) == is_plain_javascript(now)
 
 
 def _type_parameters(rest: str) -> str:

@@ -6,7 +6,7 @@ from yanxi.languages.language import Files, Language, Location
 from yanxi.languages.typescript import probing, resolver, settings
 from yanxi.languages.typescript.effects import effect_of
 from yanxi.languages.typescript.facts import extract
-from yanxi.languages.typescript.framing import ScriptFraming
+from yanxi.languages.typescript.framing import JavaScriptFraming, ScriptFraming
 from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS
 from yanxi.model import paths
 from yanxi.model.facts import DEFAULT, WHOLE_UNIT, EffectKind, Facts
@@ -18,12 +18,12 @@ _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString val
 class Script(Language):
     family = "typescript"
     comment = "//"
-    framing = ScriptFraming()
 
     def __init__(self, name: str, extensions: tuple[str, ...]) -> None:
         self.name = name
         self.extensions = extensions
         self._typed = name == "typescript"
+        self.framing = ScriptFraming() if self._typed else JavaScriptFraming()
 
     def extract(self, text: str, extension: str) -> Facts:
         return extract(text, extension)

@@ -81,6 +81,11 @@ def needs_respelling(text: str) -> bool | None:
     return _TYPESCRIPT.parse(source).has_error or None
 
 
+@lru_cache(maxsize=4)
+def is_plain_javascript(text: str) -> bool:
+    return not _JAVASCRIPT.parse(text.encode(errors="replace")).has_error
+
+
 def _grammar_for(extension: str) -> Grammar:
     return _JAVASCRIPT if extension in JAVASCRIPT_EXTENSIONS else _TSX if extension == ".tsx" else _TYPESCRIPT
 
