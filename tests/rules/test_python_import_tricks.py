@@ -72,6 +72,26 @@ CASES = {
         from shop.csv import instance
         from shop.plain import Canvas  <<< symbol-missing(Canvas)
     """,
+    "a loader of plugins gives no names to the module that calls it": """
+        --- shop/loading.py
+        import importlib
+        def load(name):
+            plugin = importlib.import_module(name).Plugin()
+            setattr(plugin, "name", name)
+            return plugin
+        def export(cls):
+            setattr(importlib.import_module(cls.__module__), "Canvas", cls)
+        --- shop/plugins.py
+        from shop.loading import load
+        CSV = load("csv")
+        --- shop/agg.py
+        from shop.loading import export
+        @export
+        class Agg: ...
+        --- app.py
+        from shop.plugins import gone  <<< symbol-missing(gone)
+        from shop.agg import Canvas
+    """,
     "a bare name is lost only where an importer shows it": """
         --- shop/totals.py
         def with_vat(): ...

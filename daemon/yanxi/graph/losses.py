@@ -1,11 +1,11 @@
 """Whether a name that a unit's source lacks is really lost, and which files must once have defined it."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from yanxi.graph import outlines
 from yanxi.graph.incremental import Database, Index, query
-from yanxi.graph.links import externals, missing, targets, uses
+from yanxi.graph.links import Use, externals, missing, targets, uses
 from yanxi.graph.modules import read_files, source_file
 from yanxi.graph.symbols import enclosing
 from yanxi.graph.targets import External, Missing, Symbol, Target
@@ -14,7 +14,9 @@ from yanxi.model.facts import Reference
 
 # A Python function that has both can give names to the module that it is called from.
 _SETS_A_NAME = External("setattr")
-_FINDS_A_MODULE = frozenset(map(External, ("sys.modules", "inspect.getmodule", "importlib.import_module")))
+_FINDS_A_MODULE = frozenset(map(External, ("sys.modules", "inspect.getmodule")))
+# A loader of plugins has this one and `setattr` too, so it counts only as `setattr(import_module(...), ...)`.
+_LOADS_A_MODULE = External("importlib.import_module")
 _RUN_BY_USING_THE_CLASS = ("__init__", "__new__", "__call__", "__init_subclass__")
 
 
@@ -58,13 +60,20 @@ def _runs_a_giver(db: Database, path: str) -> bool:
 def _givers(db: Database, path: str) -> frozenset[Symbol]:
     """The functions and classes of a file that set attributes on a module which they look up."""
 
-    def naming(wanted: frozenset[Target]) -> set[Symbol]:
-        places = (enclosing(db, path, use.span.line, use.span.column) for use in uses(db, path, wanted))
+    def holding(found: Iterable[Use]) -> set[Symbol]:
+        places = (enclosing(db, path, use.span.line, use.span.column) for use in found)
         return {within for within in places if within}
 
     if _SETS_A_NAME not in externals(db, path):
         return frozenset()
-    functions = naming(frozenset({_SETS_A_NAME})) & naming(_FINDS_A_MODULE)
+    settings = list(uses(db, path, {_SETS_A_NAME}))
+    first_arguments = {(use.span.line, use.span.end_column + 1) for use in settings}
+    loads = (
+        use
+        for use in uses(db, path, {_LOADS_A_MODULE})
+        if isinstance(use.site, Reference) and (use.site.line, use.site.column) in first_arguments
+    )
+    functions = holding(settings) & holding([*uses(db, path, _FINDS_A_MODULE), *loads])
     members = (function.name.rpartition(".") for function in functions)
     classes = (Symbol(path, owner, "class") for owner, _, name in members if name in _RUN_BY_USING_THE_CLASS)
     return frozenset(functions.union(classes))
