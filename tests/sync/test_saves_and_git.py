@@ -83,7 +83,9 @@ def test_nothing_that_git_writes_runs_tests_or_changes_a_contract(trusted):
         assert (trusted.log.read_text(), trusted.read(CONTRACT)) == ("", contract), operation
 
 
-def test_a_plain_patch_runs_no_tests_and_is_synced_like_any_edit(trusted):
+def test_a_plain_patch_runs_no_tests_and_is_synced_like_any_edit(trusted, monkeypatch):
+    # As in the product, the contract is written well after the patch was passed over.
+    monkeypatch.setattr("yanxi.workspace.services.auto_sync.SETTLE_SECONDS", 0.5)
     trusted.git("apply", "../change.patch")
     wait_for(lambda: "on_main" in trusted.read(CONTRACT))
     trusted.settle()

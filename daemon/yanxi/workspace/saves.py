@@ -27,10 +27,13 @@ def without_gits_writes(root: Path, creations: Creations, edited: Collection[str
 
 def were_surely_saved(root: Path, creations: Creations, edited: Collection[str]) -> bool:
     """Whether a person or an agent wrote one of the files, and git none. A deletion is no save."""
-    origins = {path: origin for path in edited if (origin := creations.origin(path))}
-    if "saved" not in origins.values() or "remade" in origins.values():
-        return False
-    return not _has_git_acted_since(root, origins)
+    return look_saved(creations, edited) and not _has_git_acted_since(root, edited)
+
+
+def look_saved(creations: Creations, edited: Collection[str]) -> bool:
+    """The same by the events alone."""
+    origins = set(map(creations.origin, edited))
+    return "saved" in origins and "remade" not in origins
 
 
 def differing_from_index(root: Path, paths: Collection[str]) -> set[str]:
@@ -76,7 +79,7 @@ def _has_git_acted_since(root: Path, written: Collection[str]) -> bool:
     """Git holds `index.lock` while it writes files, so its folder changes after they do. `apply` does not."""
     if (repository := git.find_repository(root)) is None:
         return False
-    first = min(written_at(root / path) or 0 for path in written)
+    first = min(filter(None, (written_at(root / path) for path in written)), default=0)
     return git.operation_in_progress(root) or first <= os.stat(repository.git_folder).st_mtime_ns
 
 

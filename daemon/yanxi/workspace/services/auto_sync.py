@@ -109,7 +109,8 @@ class AutoSync(Service):
         transaction = Transaction(root)
         with transaction.locked():
             before = record.load()
-            written = saves.without_gits_writes(root, self.workspace.changes.creations, self._edited)
+            creations = self.workspace.changes.creations
+            written = saves.without_gits_writes(root, creations, self._edited)
             sources = [path for path in written if (f := inputs.source(db, path)) and not f.problem]
             saved, history = saves.differing_from_index(root, sources), History(db, root)
             by_folder: dict[str, list[Addition]] = {}
@@ -124,7 +125,11 @@ class AutoSync(Service):
             kept = [addition for of_folder in by_folder.values() for addition in of_folder]
             if git.operation_in_progress(root):
                 raise ConflictError("git's index")
+            follows_a_save = saves.look_saved(creations, self._edited)
             changed = transaction.commit()
+            # Or else the contract's change would run the tests that a patch must not.
+            for path in () if follows_a_save else changed:
+                creations.report(path, "new")
             if kept != before:
                 record.save(kept)
         troubles.note_success(self.workspace, _JOB)

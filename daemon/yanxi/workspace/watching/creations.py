@@ -32,12 +32,12 @@ class Creations:
         """When each was heard to go, and what a file would be that took its place at once."""
         self._filled: set[str] = set()
         self._last_heard = 0
-        self._reported: dict[str, int | None] = {}
-        """When each file that an editor says it saved was written."""
+        self._reported: dict[str, tuple[int | None, Origin]] = {}
+        """When each file was written whose writer has spoken for it, and what that said."""
 
-    def note_save(self, path: str) -> None:
+    def report(self, path: str, origin: Origin) -> None:
         """It needs no lock, and may come before the events or after them."""
-        self._reported[path] = written_at(os.path.join(self._root, path))
+        self._reported[path] = written_at(os.path.join(self._root, path)), origin
 
     def note(self, events: Iterable[Event]) -> None:
         now = time.time_ns()
@@ -60,8 +60,8 @@ class Creations:
         """None where there is no such file. With no events to go by, every file is a saved one."""
         if (written := written_at(os.path.join(self._root, path))) is None:
             return None
-        if written == self._reported.get(path):
-            return "saved"
+        if (reported := self._reported.get(path)) and reported[0] == written:
+            return reported[1]
         # Files in a new folder may be there before its watch is, and then they raise no event.
         for each in (path, *paths.upwards(paths.parent(path))):
             heard, origin = self._made.get(each, (0, "saved"))
