@@ -220,21 +220,25 @@ CASES = {
         --- shop/index.ts
         export * from "./totals";
         export * from "./other";
+        export * from "./declared";
         --- shop/totals.ts
         export function withVat() {}
         export class Basket {}
         export const bill = () => withTax();  <<< symbol-missing(withTax)
-        export const cart: Cart = null;  <<< symbol-missing(Cart)
+        export const cart: Response = new Error();
         export const other = (withTax: any) => [withTax(), gtag(), fetch("/")];
         --- shop/other.ts
         import withTax from "withTax";
-        declare function Cart(): void;
-        withTax(), Cart();
+        withTax();
+        --- shop/declared.ts
+        declare function withTax(): void;
+        withTax();
         --- shop/unasked.ts
         export const bill = () => withTax();
         --- app.ts
         import { withTax } from "./shop";  <<< symbol-missing(withTax)
-        import type { Cart } from "./shop/totals";  <<< symbol-missing(Cart)
+        import type { Response } from "./shop/totals";  <<< symbol-missing(Response)
+        import { fetch } from "./shop/totals";  <<< symbol-missing(fetch)
         // @ts-expect-error
         import { gtag } from "./shop/totals";
     """,

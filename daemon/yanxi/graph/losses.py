@@ -1,6 +1,5 @@
 """Whether a name that a unit's source lacks is really lost, and which files must once have defined it."""
 
-import builtins
 from collections.abc import Iterable, Iterator
 
 from yanxi.graph import outlines
@@ -106,7 +105,7 @@ def _asked_in_vain(db: Database, path: str) -> dict[str, set[str]]:
 
 
 def _is_unbound(db: Database, language: Language, path: str, name: str) -> bool:
-    if External(name) not in targets(db, path) or (language.family == "python" and name in vars(builtins)):
+    if External(name) not in targets(db, path) or language.may_be_global(name):
         return False
     return all(name not in (each.alias, each.source) for each in outlines.outline(db, path).imports)
 

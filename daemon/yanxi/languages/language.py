@@ -135,6 +135,10 @@ class Language(ABC):
         """Whether a bare name needs no definition. Only a language that can tell answers no."""
         return True
 
+    def may_be_global(self, name: str) -> bool:
+        """Whether the runtime itself may define a bare name, so that a use of it proves nothing."""
+        return False
+
     def spellings(self, entry: str) -> tuple[str, ...]:
         """The source names that a name in a contract matches, best first."""
         return (entry,)

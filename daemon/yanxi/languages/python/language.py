@@ -1,5 +1,6 @@
 """Python's answers to the questions that every language is asked."""
 
+import builtins
 from importlib.util import decode_source
 
 from yanxi.languages.language import Files, Language, Location
@@ -60,6 +61,9 @@ class Python(Language):
 
     def is_predefined(self, name: str) -> bool:
         return name in _SET_BY_THE_INTERPRETER
+
+    def may_be_global(self, name: str) -> bool:
+        return name in vars(builtins)
 
     def effect(self, name: str) -> EffectKind | None:
         return effect_of(name)

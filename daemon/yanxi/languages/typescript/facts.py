@@ -17,7 +17,7 @@ from yanxi.model.facts import FILE_SCOPE, WHOLE_UNIT, Export, Facts, Mark, Refer
 from yanxi.model.positions import START_OF_FILE
 
 _EXPECTED_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
-_MAY_BE_GLOBAL = re.compile(
+MAY_BE_GLOBAL = re.compile(
     r"""[^a-z].*|(?:set|clear)(?:Timeout|Interval|Immediate)|\w+AnimationFrame|(?:en|de)codeURI\w*|\w+Storage
     |parse(?:Int|Float)|is(?:NaN|Finite)|(?:before|after)(?:Each|All)?|atob|btoa|browser|chrome|console|crypto
     |describe|document|expect|fetch|global|globalThis|history|indexedDB|it|jest|location|module|navigator
@@ -100,7 +100,7 @@ def extract(text: str, extension: str) -> Facts:
 def _is_lost(export: Export, top: Scope, references: list[Reference]) -> bool:
     """Whether a name that is exported but not defined was left behind by a rename, and is no global."""
     name = export.local
-    if name != export.name or name.encode() in top.names or _MAY_BE_GLOBAL.fullmatch(name):
+    if name != export.name or name.encode() in top.names or MAY_BE_GLOBAL.fullmatch(name):
         return False
     return {use.role for use in references if use.name == name and use.origin == FILE_SCOPE} - {"call"} == {
         "read"

@@ -5,7 +5,7 @@ import re
 from yanxi.languages.language import Files, Language, Location
 from yanxi.languages.typescript import probing, resolver, settings
 from yanxi.languages.typescript.effects import effect_of
-from yanxi.languages.typescript.facts import extract
+from yanxi.languages.typescript.facts import MAY_BE_GLOBAL, extract
 from yanxi.languages.typescript.framing import JavaScriptFraming, ScriptFraming
 from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS
 from yanxi.model import paths
@@ -63,6 +63,9 @@ class Script(Language):
 
     def is_predefined(self, name: str) -> bool:
         return name in _ON_EVERY_OBJECT
+
+    def may_be_global(self, name: str) -> bool:
+        return bool(MAY_BE_GLOBAL.fullmatch(name))
 
     def effect(self, name: str) -> EffectKind | None:
         return effect_of(name)
