@@ -1,5 +1,6 @@
 """Every tool and every editor request, as users call them."""
 
+import itertools
 import json
 
 from tests.bench.bench import CHECKOUT, heading, row
@@ -55,19 +56,31 @@ def _editor(bench, folder):
         position = {"line": before.count("\n"), "character": len(before.rpartition("\n")[2])}
         return {"textDocument": editor.document(path), "position": position}
 
+    numbers = itertools.count()
+
+    def edit(text, turn, mended=False):
+        return IN_A_FUNCTION(text, next(numbers), mended)
+
     def keystroke(turn):
-        change = {"text": IN_A_FUNCTION(text, turn, mended=turn % 2 == 1)}
+        change = {"text": edit(text, turn, mended=turn % 2 == 1)}
         editor.notify(
             "textDocument/didChange",
-            {"textDocument": {**editor.document(SAVED), "version": turn + 1}, "contentChanges": [change]},
+            {
+                "textDocument": {**editor.document(SAVED), "version": next(numbers)},
+                "contentChanges": [change],
+            },
         )
         editor.until_marked(SAVED, "contrib", turn % 2 == 0)
 
     with bench.editor(folder) as editor:
         editor.open(SAVED)
         editor.open(contract)
-        save = bench.saves(editor, SAVED, IN_A_FUNCTION, "contrib")
-        row("Keystroke → diagnostic", bench.repeat(keystroke), save, "save:", within=1)
+        # The two differ by less than a machine drifts, so they take turns.
+        save, typed = [], []
+        for _ in range(8):
+            save += bench.saves(editor, SAVED, edit, "contrib", rounds=10)
+            typed += bench.repeat(keystroke, 10)
+        row("Keystroke → diagnostic", typed, save, "save:", within=1)
         editor.notify("textDocument/didClose", {"textDocument": editor.document(SAVED)})
         use, name = at(SAVED, "SuspiciousOperation"), at(contract, '"core"')
         whole = {"start": use["position"], "end": use["position"]}
