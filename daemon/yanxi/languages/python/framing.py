@@ -58,9 +58,8 @@ def _keeps_to_its_names(passage: Passage) -> bool:
     """`__all__` counts only as a file's one plain list, and `setattr` may make what is added to it."""
     was, now = passage.was, passage.now
     if "__all__" in was.text or "__all__" in now.text:
-        return (
-            now.facts.star_names is not None and None is not was.facts.star_names == passage.whole.star_names
-        )
+        are_plain = None not in (was.facts.star_names, now.facts.star_names)
+        return are_plain and was.facts.star_names == passage.whole.star_names
     return "setattr" not in now.text or not any(
         use.name.startswith("__all__.") for use in passage.whole.references
     )

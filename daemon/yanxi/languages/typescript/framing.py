@@ -99,7 +99,7 @@ def _is_plain(passage: Passage) -> bool:
     was, now = passage.was, passage.now
     if any(_NAMES_A_TYPE.search(part.text) or _reaches_far(part.facts) for part in (was, now)):
         return False
-    return needs_respelling(was.text) == needs_respelling(now.text) is not None
+    return {needs_respelling(was.text), needs_respelling(now.text)} in ({True}, {False})
 
 
 def _reaches_far(facts: Facts) -> bool:
