@@ -1,7 +1,5 @@
 """A finding in the editor's terms."""
 
-import os
-import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -13,6 +11,7 @@ from yanxi.model.positions import START_OF_FILE
 from yanxi.rules.registry import rules
 from yanxi.rules.rule import STAGES
 from yanxi.workspace.home import home, private_folder
+from yanxi.workspace.state_files import replace_file
 from yanxi_lsp.texts import Places
 
 MOST_IN_A_FILE = 100
@@ -71,9 +70,7 @@ def _rule_page(yanxi_home: str, code: str) -> types.CodeDescription | None:
     )
     try:
         page = Path(private_folder("rules"), f"{code}.md")
-        draft = page.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(page)
+        replace_file(page, text.encode())
     except OSError:
         # A full disk must cost the link, not the finding.
         return None

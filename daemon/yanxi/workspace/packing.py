@@ -1,7 +1,7 @@
 """Facts as bytes, for the cache and between processes.
 
 References are most of a file's facts, and are seldom read once the file is resolved. So they stay packed in
-memory too, at an eighth of the size, and only those of recently read files are kept unpacked.
+memory too, and only those of recently read files are kept unpacked.
 """
 
 from collections.abc import Iterator, Sequence

@@ -3,7 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
@@ -37,7 +38,8 @@ class Tree:
     def update(self, changed: Iterable[str]) -> set[str]:
         """Look again at some paths and all below them; "" is everything. Gives the files that may differ."""
         done: set[str] = set()
-        for path in sorted({self._widened(path) for path in changed}):
+        folded_names = cache(lambda folder: set(map(str.casefold, self._listings.get(folder, ()))))
+        for path in sorted({self._widened(path, folded_names) for path in changed}):
             if not any(above in done for above in paths.upwards(paths.parent(path))):
                 done.add(path)
                 self._update(path)
@@ -49,14 +51,13 @@ class Tree:
         touched, self._touched, self._edited = self._touched, set(), set()
         return touched
 
-    def _widened(self, path: str) -> str:
+    def _widened(self, path: str, folded_names: Callable[[str], set[str]]) -> str:
         """Some entries change what their whole folder is."""
         folder, name = paths.parent(path), paths.basename(path)
         if name == IGNORE_FILE or (folder and name in FOREIGN_FOLDER_MARKS):
             return folder
         # Where letter case is ignored, a file still answers to the name that it had before a rename.
-        listing = self._listings.get(folder, {})
-        is_respelt = name not in listing and name.casefold() in map(str.casefold, listing)
+        is_respelt = self.kind(path) is None and name.casefold() in folded_names(folder)
         return folder if is_respelt else path
 
     def _update(self, path: str) -> None:
