@@ -22,10 +22,8 @@ class Module(NamedTuple):
     name: str
     language: Language | None
     """None where the contract names a language that the project lacks."""
-
-    @property
-    def contract_path(self) -> str:
-        return paths.join(self.folder, paths.CONTRACT_FILE)
+    contract_path: str
+    """As `contract_path_in` gives it, so the file need not exist."""
 
 
 class SourceFile(NamedTuple):
@@ -55,15 +53,16 @@ def module_at(db: Database, folder: str) -> Module | None:
     if not _matches(db, folder):
         return None
     reading = contract_reading(db, folder)
+    contract_path = contract_path_in(db, folder)
     if reading and reading.value:
-        return Module(folder, reading.value.name, languages(db).get(reading.value.language))
+        return Module(folder, reading.value.name, languages(db).get(reading.value.language), contract_path)
     code = (language for path, language in _files_below(db, folder) if not _is_test(language, path))
     commonest = [language for language, _ in Counter(code).most_common(1)]
     if not reading and not commonest:
         return None
     # A contract that is broken for the moment keeps its name, so that its dependents are undisturbed.
     name = _name_in_broken_contract(reading) or paths.basename(folder).replace(".", "-") or "root"
-    return Module(folder, name, commonest[0] if commonest else None)
+    return Module(folder, name, commonest[0] if commonest else None, contract_path)
 
 
 @query
@@ -87,9 +86,16 @@ def require_module(db: Database, name: str) -> Module:
 
 
 @query
+def contract_path_in(db: Database, folder: str) -> str:
+    """The folder's `yanxi.json` if it has one, and otherwise its `module.json`, which need not exist."""
+    alternate = paths.join(folder, paths.ALTERNATE_CONTRACT_FILE)
+    return alternate if inputs.document(db, alternate) else paths.join(folder, paths.CONTRACT_FILE)
+
+
+@query
 def contract_reading(db: Database, folder: str) -> Reading[Contract] | None:
-    found = inputs.json_document(db, paths.join(folder, paths.CONTRACT_FILE))
-    return read_model(Contract, found) if found else None
+    document = inputs.json_document(db, contract_path_in(db, folder))
+    return read_model(Contract, document) if document else None
 
 
 @query

@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 
 CONTRACT_FILE = "module.json"
+"""The usual name of a new contract. `graph.modules.contract_path_in` gives the path of an existing one."""
+ALTERNATE_CONTRACT_FILE = "yanxi.json"
+CONTRACT_FILES = (ALTERNATE_CONTRACT_FILE, CONTRACT_FILE)
+"""Every name of a contract. In a folder that has both, the first is the contract."""
 TEST_CASES_FILE = "test_cases.json"
 SETTINGS_FOLDER = ".yanxi"
 CONFIG_PATH = ".yanxi/project.json"
