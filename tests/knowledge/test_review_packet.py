@@ -167,6 +167,7 @@ def test_files_of_credentials_are_named_without_their_content(committed):
     for path in private:
         committed.put(path, "TOKEN=hush\n")
     committed.put(".env.example", "TOKEN=fill-in\n")
+    committed.git("add", ".env.example")
     diff = packet(committed)["Diff"]
     assert "hush" not in diff and "fill-in" in diff
     assert all(f"`{path}`" in diff for path in private)

@@ -49,7 +49,7 @@ def test_each_kind_of_change_shows_in_the_next_answer(notes, monkeypatch, is_set
     assert found(notes, "gazelle") == set()
     notes.put("a/one.txt", "the lynx now")
     notes.put(".hidden/target.txt", "a lynx")
-    assert found(notes, "lynx") == {"link.txt"}
+    assert found(notes, "lynx") == set()
     notes.put(".gitignore", "\n")
     notes.diagnostics()
     os.replace(notes.root / "a/one.txt", notes.root / "two.txt")

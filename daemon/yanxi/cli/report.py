@@ -16,7 +16,7 @@ from yanxi.model.errors import counted
 from yanxi.model.positions import START_OF_FILE
 from yanxi.server.session import Session
 from yanxi.tools.checking.findings import as_report
-from yanxi.workspace.reading import read_for_display
+from yanxi.workspace.services.quoting import Quoting
 
 REPORT_FORMATS = ("text", "json", "github", "sarif")
 REPORT_OPTIONS: tuple[Option, ...] = (
@@ -61,10 +61,13 @@ def verdict(session: Session, module_count: int, found: Sequence[Diagnostic]) ->
 
 def with_source(session: Session, root: Path, found: Sequence[Diagnostic]) -> list[str]:
     """A paragraph for each finding. Paths are from the user's folder, so that a terminal can open them."""
+    if not found:
+        return []
+    quoting = session.client.workspaces.at(str(root)).service(Quoting)
 
     @cache
     def lines_of(path: str) -> list[str]:
-        return read_for_display(root, path).split("\n")
+        return quoting.text(path).split("\n")
 
     here = os.path.realpath(session.client.folder)
     is_inside = Path(here).is_relative_to(root)

@@ -14,6 +14,7 @@ from yanxi.graph.links import definition
 from yanxi.graph.modules import home_of, source_file
 from yanxi.graph.symbols import find_symbols, similar_name
 from yanxi.graph.targets import External, Symbol
+from yanxi.knowledge.credentials import without_private_keys
 from yanxi.knowledge.markdown import shortened
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, did_you_mean, listed
@@ -207,7 +208,7 @@ def _indented(line: str | Row, text: str) -> str:
 
 def _defined(db: Database, symbol: Symbol) -> Row:
     found = definition(db, symbol)
-    signature = shortened(found.signature, 200) if found else ""
+    signature = shortened(without_private_keys(found.signature), 200) if found else ""
     owner = symbol.name.rpartition(".")[0]
     note = f"(in {owner})" if owner and signature else ""
     return Row(symbol.path, found.span.line if found else 1, symbol.name, note=note, signature=signature)
@@ -222,4 +223,4 @@ def _about(db: Database, symbol: Symbol) -> str:
     if found is None:
         return ""
     where = f"{symbol.kind} in {f'module {home.name}' if home else 'no module'}, to line {found.end_line}"
-    return f"{where}\n{shortened(found.doc, 300)}".rstrip()
+    return f"{where}\n{shortened(without_private_keys(found.doc), 300)}".rstrip()

@@ -11,6 +11,7 @@ from yanxi.graph.links import definitions, users
 from yanxi.graph.modules import Module, contract, module_at, module_files, source_file
 from yanxi.graph.outlines import outline
 from yanxi.graph.targets import Symbol
+from yanxi.knowledge.credentials import without_private_keys
 from yanxi.knowledge.memory import lessons_of
 from yanxi.model import paths
 from yanxi.model.contract import Contract, Entry
@@ -74,7 +75,7 @@ def summary(db: Database, folder: str) -> Summary | None:
 @query
 def purpose(db: Database, folder: str) -> str:
     own = contract(db, folder)
-    docs = (inputs.facts(db, path).doc for path in main_files(db, folder))
+    docs = (without_private_keys(inputs.facts(db, path).doc) for path in main_files(db, folder))
     return " ".join((own.purpose if own else "").split()) or next(filter(None, docs), "")
 
 
@@ -107,4 +108,7 @@ def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
 
 @query
 def _texts(db: Database, path: str) -> dict[str, tuple[str, str]]:
-    return {name: (found.signature, found.doc) for name, found in definitions(db, path).items()}
+    return {
+        name: (without_private_keys(found.signature), without_private_keys(found.doc))
+        for name, found in definitions(db, path).items()
+    }

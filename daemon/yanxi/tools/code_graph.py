@@ -5,6 +5,7 @@ from pydantic import Field
 from yanxi.knowledge.relations import DEEPEST, Relation, related
 from yanxi.model.errors import UserError
 from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.services.quoting import Quoting
 
 _LONGEST_SYMBOL = 500
 
@@ -23,6 +24,7 @@ def code_graph(call: Call, parameters: GraphParameters) -> Answer:
     if not 0 < len(symbol) <= _LONGEST_SYMBOL:
         raise UserError(f"`symbol` takes a name of 1 to {_LONGEST_SYMBOL} characters, such as `Cart.add`")
     with call.fresh() as db:
+        call.workspace.service(Quoting).require_allowed()
         found = related(db, symbol, parameters.relation, parameters.depth)
     if call.client.kind == "mcp":
         return Answer(found.text(is_for_an_agent=True))

@@ -18,6 +18,7 @@ from yanxi.tools.adoption.naming import unique_names
 from yanxi.tools.building.folders import chosen_language, importers, require_adoptable
 from yanxi.tools.building.steps import start_here_if_no_project
 from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 
 _MOST_LISTED = 15
@@ -42,6 +43,7 @@ def module_adopt(call: Call, parameters: AdoptParameters) -> Answer:
     # `call.fresh` would hold the project, and so have cards written in a folder that may be none yet.
     workspace = call.workspace
     with workspace.fresh() as db:
+        workspace.service(Quoting).require_allowed()
         folder = require_adoptable(db, workspace.root, call.folder, parameters.dir)
         language = chosen_language(db, folder, parameters.language)
         with _as_if_adopted(workspace, folder, language):

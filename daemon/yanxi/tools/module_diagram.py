@@ -17,6 +17,7 @@ from yanxi.model.errors import UserError
 from yanxi.tools.checking.findings import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.generated import marked, write_generated
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
 
 _FOLDER = f"{paths.CARDS_FOLDER}/diagrams"
@@ -44,6 +45,7 @@ def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
     """Draw the modules, or those within `depth` of `focus`, to a file. Edits made in draw.io are kept."""
     root = call.workspace.root
     with call.fresh() as db:
+        call.workspace.service(Quoting).require_allowed()
         require_modules(db)
         title = inputs.config(db).name or root.name
         modules, dependencies = architecture(db)

@@ -6,8 +6,9 @@ from yanxi.knowledge.markdown import block
 from yanxi.knowledge.summary import summary
 from yanxi.model.diagnostics import tally
 from yanxi.rules.findings import module_diagnostics
+from yanxi.tools.checking.run_time_text import without_run_time_text
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
-from yanxi.workspace.reading import read_for_display
+from yanxi.workspace.services.quoting import Quoting
 
 _SOURCE_CHARACTERS = 2000
 _ROOM_FOR_ENTRIES = 3000
@@ -17,11 +18,13 @@ _ROOM_FOR_ENTRIES = 3000
 def module_read(call: Call, parameters: ModuleParameters) -> Answer:
     """One module: its card, interface, findings, lessons and the start of its source."""
     with call.fresh() as db:
+        quoting = call.workspace.service(Quoting)
+        quoting.require_allowed()
         module = require_module(db, parameters.module)
         sections = [_card_with_interface(db, module.folder)]
-        found = module_diagnostics(db, module.name)
+        found = [without_run_time_text(finding) for finding in module_diagnostics(db, module.name)]
         for path in (main_files(db, module.folder) or module_files(db, module.folder))[:1]:
-            text = read_for_display(call.workspace.root, path)
+            text = quoting.text(path)
             cut = " (the start)" * (len(text) > _SOURCE_CHARACTERS)
             sections += [f"{path}{cut}:\n{block(text[:_SOURCE_CHARACTERS].rstrip())}"] * bool(text.strip())
     return Answer("\n".join([*sections, tally(found)]), findings=found)

@@ -12,10 +12,11 @@ from yanxi.tools.checking.baseline import chosen_base, compared_with
 from yanxi.tools.checking.findings import require_modules
 from yanxi.tools.checking.new_findings import new_since
 from yanxi.tools.reviewing import sections
-from yanxi.tools.reviewing.patches import patches_since
+from yanxi.tools.reviewing.patches import fit_to_share, patches_since
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace import git
 from yanxi.workspace.generated import marked, write_generated
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
 
 _FOLDER = f"{paths.SETTINGS_FOLDER}/review"
@@ -40,6 +41,7 @@ def review_packet(call: Call, parameters: PacketParameters) -> Answer:
             f"nothing differs from {base.revision.title}; for committed work, name an earlier `base`"
         )
     with call.fresh() as db, compared_with(db, base):
+        patches = fit_to_share(patches, call.workspace.service(Quoting))
         require_modules(db)
         found = [each for each in all_diagnostics(db) if stage_of(each) != RUNTIME_STAGE]
         homes = filter(None, (home_of(db, paths.parent(patch.path)) for patch in patches))

@@ -177,6 +177,20 @@ def tracked_files(root: Root, folder: str = "") -> set[str]:
     return {os.fsdecode(path) for path in listed.split(b"\0") if path}
 
 
+def configuration(top: Path) -> list[tuple[Path | None, str, str | None]]:
+    """Each setting's file, key and value, the one that wins last. A key alone has no value."""
+    try:
+        fields = os.fsdecode(_git(top, ["config", "--list", "--show-origin", "-z"]).stdout).split("\0")
+    except GitError:
+        return []
+    settings = []
+    for origin, setting in zip(fields[::2], fields[1::2], strict=False):
+        file = top / origin.removeprefix("file:") if origin.startswith("file:") else None
+        key, separator, value = setting.partition("\n")
+        settings.append((file, key, value if separator else None))
+    return settings
+
+
 def is_ignored(root: Root) -> bool:
     """Whether the repository above a folder ignores it."""
     try:

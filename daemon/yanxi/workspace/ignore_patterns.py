@@ -9,6 +9,8 @@ import string
 from collections.abc import Iterable
 from functools import cached_property
 
+from yanxi.model import paths
+
 _LONGEST_LINE_BYTES = 4096
 
 _WITHOUT_TRAILING_SPACES = re.compile(rb"(?: *+(?:\\.?|[^ ]))*+", re.DOTALL)
@@ -35,22 +37,37 @@ _NOTHING = b"(?!)"
 class IgnorePatterns:
     """A line is filed under the plain text at one of its ends, so a path is tried against few of them."""
 
-    def __init__(self, lines: Iterable[bytes]) -> None:
+    def __init__(self, lines: Iterable[bytes], ignore_case: bool = False) -> None:
+        self.problem = ""
+        """Why a line was left out."""
+        self._ignore_case = ignore_case
         self._filed: dict[tuple[bool, int | None, int | None], dict[bytes, list[_Line]]] = {}
         for number, text in enumerate(lines):
-            if text and not text.startswith(b"#") and len(text) <= _LONGEST_LINE_BYTES:
-                line = _Line(number, text)
+            if not text or text.startswith(b"#"):
+                continue
+            if len(text) > _LONGEST_LINE_BYTES:
+                self.problem = f"a pattern is longer than {_LONGEST_LINE_BYTES:,} bytes"
+            else:
+                line = _Line(number, text.lower() if ignore_case else text)
                 first = _matched(_PLAIN_RUN, line.glob)
                 # The slash of `**/name` need not be in the path.
                 last = _matched(_PLAIN_RUN, line.glob[::-1])[::-1].removeprefix(b"/")
                 start, end, plain = (-len(last), None, last) if last[len(first) :] else (0, len(first), first)
                 self._filed.setdefault((line.is_anchored, start, end), {}).setdefault(plain, []).append(line)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._filed
+
+    def covers(self, file: str) -> bool:
+        """Whether a file is ignored, or a folder above it."""
+        return any(self.verdict(path, is_folder=path != file) for path in paths.upwards(file) if path)
+
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """Whether the last line that matches a path ignores it. The folders above it are not judged."""
         if not self._filed:
             return None
-        whole = os.fsencode(path)
+        whole = os.fsencode(path).lower() if self._ignore_case else os.fsencode(path)
         name, last = whole.rpartition(b"/")[2], None
         for (is_anchored, start, end), by_text in self._filed.items():
             subject = whole if is_anchored else name

@@ -1,14 +1,14 @@
-"""Which files and folders are passed over."""
+"""Decides which files and folders are read. `services/quoting.py` decides which of those may be quoted."""
 
-import codecs
 import os
 from collections.abc import Iterable
 
+from yanxi.knowledge.credentials import is_credentials_file
 from yanxi.model import paths
+from yanxi.workspace.git_ignores import IGNORE_FILE, GitIgnores, parse_ignore_file
 from yanxi.workspace.ignore_patterns import IgnorePatterns
 from yanxi.workspace.reading import read_file
 
-IGNORE_FILE = ".gitignore"
 FOREIGN_FOLDER_MARKS = frozenset({".git", "pyvenv.cfg", "conda-meta"})
 """Entries that make a folder a nested checkout or an environment."""
 
@@ -22,40 +22,102 @@ def is_noise(name: str) -> bool:
     return name in _UNLISTED or name.endswith(("~", ".swp", ".swx", ".yanxi-tmp")) or name.startswith(".#")
 
 
+def exclude_patterns(patterns: Iterable[str]) -> IgnorePatterns:
+    return IgnorePatterns(pattern.encode(errors="replace") for pattern in patterns)
+
+
 class Ignoring:
-    """The project's `.gitignore` files and its `exclude` setting."""
+    """The `exclude` setting and git's ignore rules. As in git, no ignore rule applies to a tracked file."""
 
     def __init__(self, root: str) -> None:
+        self.git = GitIgnores(root)
+        self.follows_git = True
+        """False for the copy of a commit, whose files are all tracked."""
         self._root = root
         self._exclude = IgnorePatterns(())
         self._by_folder: dict[str, IgnorePatterns] = {}
+        self._problems: dict[str, str] = {}
+        self._ignored_folders: set[str] = set()
+        """Those that git ignores, and that are entered for their tracked files or for Yanxi's own."""
+
+    @property
+    def problems(self) -> dict[str, str]:
+        """The ignore files that could not be used in full, and why."""
+        return self._problems | self.git.problems
 
     def exclude(self, patterns: Iterable[str]) -> None:
-        self._exclude = IgnorePatterns(pattern.encode(errors="replace") for pattern in patterns)
+        self._exclude = exclude_patterns(patterns)
+
+    def refresh(self) -> set[str]:
+        """Take in git's state. Gives the paths that may now be judged otherwise; "" is everything."""
+        if not self.follows_git:
+            return set()
+        have_rules_changed = self.git.refresh_rules()
+        added_or_removed = self.git.refresh_tracked()
+        if have_rules_changed:
+            return {""}
+        return set(filter(None, map(self._outermost_ignored, added_or_removed)))
 
     def enter(self, folder: str, has_ignore_file: bool) -> None:
         """Read a folder's `.gitignore`, before anything in it is judged. Git follows no link to one."""
+        path = paths.join(folder, IGNORE_FILE)
         self._by_folder.pop(folder, None)
-        location = os.path.join(self._root, folder, IGNORE_FILE)
-        if has_ignore_file and not os.path.islink(location):
-            lines = read_file(location).data.removeprefix(codecs.BOM_UTF8).split(b"\n")
-            self._by_folder[folder] = IgnorePatterns(line.removesuffix(b"\r") for line in lines)
+        self._problems.pop(path, None)
+        if not has_ignore_file or not self.follows_git or folder in self._ignored_folders:
+            return
+        location = os.path.join(self._root, path)
+        if os.path.isfile(location) and not os.path.islink(location):
+            self._by_folder[folder], problem = parse_ignore_file(read_file(location), self.git.ignore_case)
+            if problem and not self._exclude.verdict(path, False):
+                self._problems[path] = problem
 
     def skips(self, path: str, is_folder: bool) -> bool:
+        """The folder above the path must have been judged and entered."""
+        folder, name = paths.parent(path), paths.basename(path)
         # Yanxi's own files count whether or not a team keeps them in git.
-        if path in _OWN_FOLDERS or paths.parent(path) in _OWN_FOLDERS:
-            return is_folder and path not in _OWN_FOLDERS
-        if is_folder and (path == paths.CARDS_FOLDER or paths.basename(path) in _NEVER_ENTERED):
+        is_in_own_folder = folder in _OWN_FOLDERS and path not in _OWN_FOLDERS
+        if is_in_own_folder and (is_folder or name.endswith((".json", ".md"))):
+            return is_folder
+        if is_folder and (path == paths.CARDS_FOLDER or name in _NEVER_ENTERED):
             return True
-        if self._exclude.verdict(path, is_folder):
+        if path not in _OWN_FOLDERS and self._exclude.verdict(path, is_folder):
             return True
-        if not is_folder and paths.basename(path) == paths.CONTRACT_FILE:
+        if not is_folder and name in paths.CONTRACT_FILES and folder not in self._ignored_folders:
             return False
-        for folder in paths.upwards(paths.parent(path)) if self._by_folder else ():
-            patterns = self._by_folder.get(folder)
-            if (
-                patterns
-                and (verdict := patterns.verdict(paths.relative(path, folder), is_folder)) is not None
-            ):
-                return verdict
-        return False
+        if folder not in self._ignored_folders and not self._matches_git_rule(path, is_folder):
+            self._ignored_folders.discard(path)
+            return False
+        is_read = path in _OWN_FOLDERS or self.git.is_tracked(path, is_folder)
+        if is_read and is_folder:
+            self._ignored_folders.add(path)
+        return not is_read
+
+    def hides_link_target(self, file: str) -> bool:
+        """Whether a link to this file is skipped, since it would show the file under another name."""
+        if is_credentials_file(file) or any(map(is_noise, file.split("/"))):
+            return True
+        return self.is_excluded(file) or self.is_ignored_by_git(file)
+
+    def is_excluded(self, file: str) -> bool:
+        """The file need not exist."""
+        return self._exclude.covers(file)
+
+    def is_ignored_by_git(self, file: str) -> bool:
+        """The file need not exist."""
+        return self._outermost_ignored(file) is not None and not self.git.is_tracked(file, False)
+
+    def _outermost_ignored(self, file: str) -> str | None:
+        """The highest folder above a file that an ignore rule matches, or else the file if one matches it."""
+        for path in reversed(list(paths.upwards(file))):
+            if path and self._matches_git_rule(path, is_folder=path != file):
+                return path
+        return None
+
+    def _matches_git_rule(self, path: str, is_folder: bool) -> bool:
+        if self._by_folder:
+            for folder in paths.upwards(paths.parent(path)):
+                if patterns := self._by_folder.get(folder):
+                    verdict = patterns.verdict(paths.relative(path, folder), is_folder)
+                    if verdict is not None:
+                        return verdict
+        return bool(self.git.verdict(path, is_folder))

@@ -14,6 +14,7 @@ from yanxi.model.facts import Facts
 from yanxi.workspace import extraction, fact_cache
 from yanxi.workspace.editing import RecentSources, sources_to_cache
 from yanxi.workspace.extraction import Job
+from yanxi.workspace.hard_links import HardLinks
 from yanxi.workspace.packing import packed, unpacked
 from yanxi.workspace.reading import Content, Stamp, as_document, is_unchanged, read_file
 from yanxi.workspace.tree import Tree
@@ -29,6 +30,7 @@ _FEWEST_FILES_FOR_THE_CACHE = 4
 class Loader:
     def __init__(self, root: str, db: Database, watcher: Watcher, progress: Progress) -> None:
         self.tree = Tree(root, db, watcher)
+        self.hard_links = HardLinks(root)
         self.recent = RecentSources(db)
         self.files_read = 0
         self.files_parsed = 0
@@ -186,7 +188,9 @@ class Loader:
             inputs.source.set(self._db, path, unpacked(encoded[key]))
 
     def _read(self, path: str) -> Content:
-        return self._already_read.get(path) or read_file(self._at(path))
+        content = self._already_read.get(path) or read_file(self._at(path))
+        self.hard_links.note(path, content)
+        return content
 
     def _at(self, path: str) -> str:
         return os.path.join(self._root, path)

@@ -39,7 +39,9 @@ def graph_at(root: Path, commit: str, is_read: Callable[[str], bool]) -> Databas
                 f"cannot lay out the commit {commit[:7]} in {home()}: {error.strerror}"
             ) from error
         db = Database()
-        Loader(str(folder), db, Watcher("none"), lambda done, total: None).update({EVERYTHING: None})
+        loader = Loader(str(folder), db, Watcher("none"), lambda done, total: None)
+        loader.tree.ignoring.follows_git = False
+        loader.update({EVERYTHING: None})
     return db
 
 

@@ -26,6 +26,7 @@ class Content(NamedTuple):
     problem: str = ""
     stamp: Stamp | None = None
     """None while the file is so new that another write might leave its times as they are."""
+    is_hard_linked: bool = False
 
 
 def read_file(location: str) -> Content:
@@ -41,7 +42,7 @@ def read_file(location: str) -> Content:
                 return Content(b"", "it is not a regular file", stamp)
             if status.st_size > LARGEST_FILE_BYTES:
                 return Content(b"", f"the file is larger than {LARGEST_FILE_BYTES >> 20} MB", stamp)
-            return Content(file.readall(), "", stamp)
+            return Content(file.readall(), "", stamp, status.st_nlink > 1)
     except OSError as error:
         return Content(b"", f"the file cannot be read ({error.strerror})")
 

@@ -5,13 +5,15 @@ import stat
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache
+from pathlib import Path
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
 from yanxi.languages.language import EntryKind
 from yanxi.model import paths
 from yanxi.model.errors import UserError
-from yanxi.workspace.ignoring import FOREIGN_FOLDER_MARKS, IGNORE_FILE, Ignoring, is_noise
+from yanxi.workspace.git_ignores import IGNORE_FILE
+from yanxi.workspace.ignoring import FOREIGN_FOLDER_MARKS, Ignoring, is_noise
 from yanxi.workspace.watching.watcher import Watcher
 
 MOST_FOLDERS = 100_000
@@ -31,23 +33,47 @@ class Tree:
         self._unreadable: dict[str, str] = {}
         self._touched: set[str] = set()
         self._edited: set[str] = set()
+        self._has_read_ignore_file = False
+        self._watched_for_rules: list[Path] | None = None
 
     def kind(self, path: str) -> EntryKind | None:
         return self._listings.get(paths.parent(path), {}).get(paths.basename(path))
 
+    def outdated_by_git(self) -> set[str]:
+        """The paths to update because git's ignore rules or index have changed. Ask before each update."""
+        outdated = self.ignoring.refresh()
+        folders = self.ignoring.git.folders_to_watch
+        if folders is not self._watched_for_rules:
+            self._watched_for_rules = folders
+            for folder in map(Path, map(os.path.realpath, folders)):
+                # A folder of the project is watched already, under another name that it must keep.
+                is_listed = folder.is_relative_to(self._root) and ".git" not in folder.parts
+                # The user's home is too busy to watch. The next save or question notices a change there.
+                if not is_listed and str(folder) != os.path.expanduser("~"):
+                    self._watcher.watch(str(folder))
+        return outdated
+
     def update(self, changed: Iterable[str]) -> set[str]:
         """Look again at some paths and all below them; "" is everything. Gives the files that may differ."""
         done: set[str] = set()
+        self._has_read_ignore_file = False
         folded_names = cache(lambda folder: set(map(str.casefold, self._listings.get(folder, ()))))
         for path in sorted({self._widened(path, folded_names) for path in changed}):
             if not any(above in done for above in paths.upwards(paths.parent(path))):
                 done.add(path)
                 self._update(path)
+        # A link may have been judged before the `.gitignore` that covers its target was read.
+        if self._has_read_ignore_file:
+            for path in list(self.links):
+                self._update(path)
         for folder in self._edited:
             inputs.listing.set(self._db, folder, dict(self._listings.get(folder, {})))
         if self._edited:
             inputs.listed_folders.set(self._db, None, frozenset(self._listings))
-        inputs.unreadable.set(self._db, None, dict(sorted(self._unreadable.items())))
+        unreadable = dict(self._unreadable)
+        for path, problem in self.ignoring.problems.items():
+            unreadable[path] = f"{problem}, so no source is quoted"
+        inputs.unreadable.set(self._db, None, dict(sorted(unreadable.items())))
         touched, self._touched, self._edited = self._touched, set(), set()
         return touched
 
@@ -94,15 +120,24 @@ class Tree:
             if is_folder:
                 kind = "skipped-folder" if is_link or self.ignoring.skips(path, True) else self._scan(path)
             else:
-                # A link that leaves the project could show a stranger's file to an agent.
-                is_file = is_file or (is_link and os.path.realpath(location).startswith(self._root + os.sep))
-                kind = "file" if is_file and not self.ignoring.skips(path, False) else "skipped-file"
-                self.links.update([path] if is_link and kind == "file" else [])
+                is_read = not self.ignoring.skips(path, False) and (
+                    self._follow_link(path) if is_link else is_file
+                )
+                kind = "file" if is_read else "skipped-file"
         if kind != "folder":
             self._drop(path, keep_watch=kind == "skipped-folder" and path in self._foreign)
         if kind == "file" or self.kind(path) == "file":
             self._touched.add(path)
         return kind
+
+    def _follow_link(self, path: str) -> bool:
+        """Gives whether the link is read."""
+        target = os.path.realpath(os.path.join(self._root, path))
+        # A link that leaves the project could show a stranger's file to an agent.
+        if not target.startswith(self._root + os.sep):
+            return False
+        self.links.add(path)
+        return not self.ignoring.hides_link_target(target[len(self._root) + 1 :].replace(os.sep, "/"))
 
     def _scan(self, folder: str) -> EntryKind | None:
         if len(self._listings) > MOST_FOLDERS:
@@ -128,6 +163,8 @@ class Tree:
             self._foreign.add(folder)
             return "skipped-folder"
         self.ignoring.enter(folder, IGNORE_FILE in entries)
+        if IGNORE_FILE in entries:
+            self._has_read_ignore_file = True
         before = self._listings.get(folder)
         for name in (before or {}).keys() - entries.keys():
             self._touched.add(paths.join(folder, name))

@@ -187,6 +187,9 @@ class Workspace:
 
     def _take_in(self, barrier: bool) -> None:
         self._pending |= self.changes.take(barrier)
+        self._pending |= dict.fromkeys(self.loader.tree.outdated_by_git())
+        if barrier:
+            self._pending |= dict.fromkeys(self.loader.hard_links.take_changed())
         edited: set[str] = set()
         if self._pending or (barrier and self.loader.tree.links):
             self._show({})

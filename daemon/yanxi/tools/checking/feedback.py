@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from yanxi.model.diagnostics import Diagnostic
 from yanxi.tools.checking.findings import absent_from
+from yanxi.tools.checking.run_time_text import without_run_time_text
 from yanxi.workspace.home import private_folder
 from yanxi.workspace.state_files import replace_file
 
@@ -68,8 +69,9 @@ def conversation(identifier: str) -> Iterator[Conversation]:
 
 
 def errors_among(found: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """Without their details, which an account has no use for."""
-    return [msgspec.structs.replace(d, related=(), data=None) for d in found if d.severity == "error"]
+    """Without their details, and without text from a test run, since an account is stored."""
+    errors = (without_run_time_text(finding) for finding in found if finding.severity == "error")
+    return [msgspec.structs.replace(error, related=(), data=None) for error in errors]
 
 
 def _among(known: list[Diagnostic], found: list[Diagnostic]) -> list[Diagnostic]:

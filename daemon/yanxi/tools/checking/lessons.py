@@ -10,8 +10,10 @@ from yanxi.knowledge.memory import LESSONS_FILE, failure_prefix, gist, printable
 from yanxi.model.diagnostics import Diagnostic, worst_first
 from yanxi.model.errors import UserError
 from yanxi.model.paths import MEMORY_FOLDER
+from yanxi.tools.checking.run_time_text import without_run_time_text
 from yanxi.tools.tool import Call
 from yanxi.workspace.memory import Memory
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.writes import Transaction, transact
 
 _LONGEST_LESSON = 160
@@ -27,6 +29,8 @@ def record_failures(call: Call, module: Module, findings: Iterable[Diagnostic]) 
     root = call.workspace.root
     errors = [found for found in worst_first(findings) if found.severity == "error"]
     if not errors or call.client.read_only or not (root / MEMORY_FOLDER).is_dir():
+        return 0
+    if call.workspace.service(Quoting).refusal:
         return 0
     texts = (_lesson(module, found) for found in errors if found.code != "internal-error")
     by_fault = {_fault(text): text for text in texts}
@@ -46,10 +50,10 @@ def record_failures(call: Call, module: Module, findings: Iterable[Diagnostic]) 
 
 def _lesson(module: Module, found: Diagnostic) -> str:
     # What follows a semicolon is advice, which changes as the code around the fault does.
-    cause = printable(found.message).partition("\n")[0].partition("; ")[0]
+    cause = printable(without_run_time_text(found).message).partition("\n")[0].partition("; ")[0]
     return shortened(failure_prefix(found.module or module.name, found.code) + cause, _LONGEST_LESSON)
 
 
 def _fault(lesson: str) -> str:
-    """Timings, addresses and line numbers differ from one run to the next."""
+    """Cases and lines are renumbered by edits."""
     return _NUMBER.sub("0", gist(lesson))

@@ -21,7 +21,6 @@ from yanxi.rules.findings import all_diagnostics
 from yanxi.tools.checking.baseline import Base
 from yanxi.tools.tool import Call
 from yanxi.workspace.home import own_python
-from yanxi.workspace.ignoring import IGNORE_FILE
 from yanxi.workspace.past import graph_at
 from yanxi.workspace.service import Service
 
@@ -84,7 +83,7 @@ def _findings(question: _Question) -> tuple[Diagnostic, ...]:
 
 def _graph(question: _Question) -> Database:
     def is_read(path: str) -> bool:
-        is_known = is_document(path) or path in question.documents or paths.basename(path) == IGNORE_FILE
+        is_known = is_document(path) or path in question.documents
         return is_known or paths.extension(path) in question.extensions
 
     return graph_at(question.root, question.commit, is_read)

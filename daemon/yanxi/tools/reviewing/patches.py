@@ -3,26 +3,27 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from yanxi.graph import inputs
+from yanxi.graph.languages import language_of
+from yanxi.knowledge.credentials import holds_private_key
 from yanxi.model import paths
 from yanxi.model.positions import with_plain_line_ends
 from yanxi.workspace import git
-from yanxi.workspace.reading import for_display, read_file
+from yanxi.workspace.reading import for_display, read_file, read_for_display
+from yanxi.workspace.services.quoting import Quoting
 
 _LONGEST_PATCH = 200_000
 _LONGEST_DIFF = 2_000_000
 _DIFF_OPTIONS = ("--relative", "--find-renames", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/")
 _SECTION = re.compile(rb"^(?=diff --git )", re.MULTILINE)
 _PATH = re.compile(rb"^(?:\+\+\+ |--- |rename to )(?!/dev/null)(.*?)\t?$", re.MULTILINE)
+_FORMER_PATH = re.compile(rb"^rename from (.*)$", re.MULTILINE)
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)")
-_CREDENTIALS = re.compile(
-    r"\.env\.(?!(.*\.)?(example|sample|template)$).*|.*\.(env|pem|key)|\.(netrc|npmrc|pypirc)"
-    r"|credentials\.json|id_(rsa|dsa|ecdsa|ed25519)",
-    re.IGNORECASE,
-)
+_DOCS_EXTENSIONS = (".md", ".mdx", ".rst", ".adoc")
 
 
 class Patch(NamedTuple):
@@ -32,36 +33,74 @@ class Patch(NamedTuple):
     """Today's lines that were added or changed, and each that stands just before removed ones."""
     left_out: str = ""
     """Why there is no text."""
+    former_path: str = ""
+    """Of a file that was renamed."""
+    is_untracked: bool = False
+    holds_key: bool = False
 
 
 def patches_since(root: Path, commit: str) -> list[Patch]:
-    """Past the limits on size, a patch keeps its path and its lines but loses its text."""
-    found, room = [], _LONGEST_DIFF
-    for patch in (*_tracked(root, commit), *_untracked(root)):
-        # A packet is written to be handed to someone else, often another company's model.
-        if _CREDENTIALS.fullmatch(paths.basename(patch.path)):
-            patch = patch._replace(text="", left_out="its name suggests that it holds credentials")
-        elif len(patch.text) > _LONGEST_PATCH:
-            patch = patch._replace(text="", left_out=f"its diff is over {_LONGEST_PATCH:,} characters")
-        elif len(patch.text) > room:
-            patch = patch._replace(text="", left_out=f"the whole diff is over {_LONGEST_DIFF:,} characters")
-        room -= len(patch.text)
-        found.append(patch)
-    return sorted(found, key=lambda patch: patch.path)
+    """They are whole: pass them through `fit_to_share` before showing them."""
+    return sorted([*_tracked(root, commit), *_untracked(root)], key=lambda patch: patch.path)
+
+
+def fit_to_share(patches: Sequence[Patch], quoting: Quoting) -> list[Patch]:
+    """A patch that may not be quoted, or is too long, keeps its path and its lines but loses its text.
+
+    A packet is written to be handed to someone else, often another company's model.
+    Call it with the workspace fresh.
+    """
+    quoting.require_allowed()
+    shared, room = {}, _LONGEST_DIFF
+    for patch in sorted(patches, key=lambda patch: patch.is_untracked):
+        reason = patch.left_out or _why_withheld(patch, quoting)
+        if not reason and len(patch.text) > _LONGEST_PATCH:
+            reason = f"its diff is over {_LONGEST_PATCH:,} characters"
+        elif not reason and len(patch.text) > room:
+            reason = f"the whole diff is over {_LONGEST_DIFF:,} characters"
+        shared[patch] = patch._replace(text="", left_out=reason) if reason else patch
+        room -= len(shared[patch].text)
+    return [shared[patch] for patch in patches]
+
+
+def _why_withheld(patch: Patch, quoting: Quoting) -> str:
+    for path in filter(None, (patch.path, patch.former_path)):
+        if reason := quoting.why_withheld(path):
+            return reason
+    if patch.is_untracked and not _is_source_contract_or_docs(patch.path, quoting):
+        return "it is untracked, and not source, a contract or docs; `git add -N` includes it"
+    return "it holds a private key" if patch.holds_key else ""
+
+
+def _is_source_contract_or_docs(path: str, quoting: Quoting) -> bool:
+    db = quoting.db
+    if inputs.kind(db, path) != "file":
+        return False
+    is_docs = paths.extension(path).lower() in _DOCS_EXTENSIONS
+    return is_docs or language_of(db, path) is not None or inputs.document(db, path) is not None
 
 
 def _tracked(root: Path, commit: str) -> Iterator[Patch]:
     for section in _SECTION.split(git.run(root, "diff", *_DIFF_OPTIONS, commit, "--"))[1:]:
         text = section.decode(errors="replace").replace("\r\n", "\n").removesuffix("\n")
-        yield Patch(_path_in(section.partition(b"\n@@")[0]), text, frozenset(_changed_lines(text)))
+        header = section.partition(b"\n@@")[0]
+        path, renamed = _path_in(header), _FORMER_PATH.search(header)
+        # A hunk may show the middle of a key without the line that begins it.
+        holds_key = holds_private_key(text) or holds_private_key(read_for_display(root, path))
+        former_path = _unquoted(renamed[1]) if renamed else ""
+        yield Patch(path, text, frozenset(_changed_lines(text)), former_path=former_path, holds_key=holds_key)
 
 
 def _path_in(header: bytes) -> str:
     """The last path that a header names is today's. With no hunk, its first line names one path twice."""
     both = header.partition(b"\n")[0].removeprefix(b"diff --git ")
     spelt = [both[len(both) // 2 + 1 :], *_PATH.findall(header)][-1]
-    path = os.fsdecode(codecs.escape_decode(spelt[1:-1])[0] if spelt.startswith(b'"') else spelt)
+    path = _unquoted(spelt)
     return path if b"\nrename to " in header and b"\n+++ " not in header else path[len("b/") :]
+
+
+def _unquoted(spelt: bytes) -> str:
+    return os.fsdecode(codecs.escape_decode(spelt[1:-1])[0] if spelt.startswith(b'"') else spelt)
 
 
 def _changed_lines(text: str) -> Iterator[int]:
@@ -98,4 +137,7 @@ def _untracked(root: Path) -> Iterator[Patch]:
         lines = text.removesuffix("\n").split("\n") if text else []
         header = ["--- /dev/null", f"+++ b/{path}", f"@@ -0,0 +1,{len(lines)} @@"]
         body = [f"+{line}" for line in lines]
-        yield Patch(path, "\n".join([*header, *body]), frozenset(range(1, len(lines) + 1)))
+        added = frozenset(range(1, len(lines) + 1))
+        yield Patch(
+            path, "\n".join([*header, *body]), added, is_untracked=True, holds_key=holds_private_key(text)
+        )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
+from yanxi.knowledge.credentials import holds_private_key, without_private_keys
 from yanxi.knowledge.search import passages
 from yanxi.knowledge.search.passages import Passage
 from yanxi.languages.language import Language
@@ -36,8 +37,20 @@ class Source(NamedTuple):
             return self.given
         text = text_of(Job(self.language, "", content.data)) if self.language else None
         if isinstance(text, str):
+            if holds_private_key(text):
+                return map(_without_keys, passages.of_source(without_private_keys(text), self.definitions))
             return passages.of_source(text, self.definitions)
-        if b"\0" in content.data:
+        text = as_document(content).text
+        # Whatever else a data file holds beside a key, such as a service account's, is secret too.
+        if "\0" in text or (holds_private_key(text) and not self.path.lower().endswith(".md")):
             return ()
         is_memory = self.is_knowledge or paths.parent(self.path) == paths.MEMORY_FOLDER
-        return passages.of_text(self.path, as_document(content).text, is_memory)
+        return passages.of_text(self.path, without_private_keys(text), is_memory)
+
+
+def _without_keys(passage: Passage) -> Passage:
+    return passage._replace(
+        text=without_private_keys(passage.text),
+        doc=without_private_keys(passage.doc),
+        title=without_private_keys(passage.title),
+    )

@@ -16,7 +16,7 @@ from yanxi.knowledge.search.passages import Passage
 from yanxi.workspace.home import own_python
 from yanxi.workspace.searching.sources import Source
 
-FORMAT = 1
+FORMAT = 2
 """Raise it with any change to the tables, the terms or the passages."""
 
 # Cards and memory have negative ids, so that FTS5 can pick a kind without a join.

@@ -16,6 +16,7 @@ from yanxi.model.paths import CARDS_FOLDER
 from yanxi.workspace import git, saves, troubles
 from yanxi.workspace.generated import marked, write_generated
 from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.writes import IGNORES_ITSELF, Transaction
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Cards(Service):
         self._all_on_disk = False
         self._edited: set[str] = set()
         self._is_indexed = False
+        self._was_refused = False
         self._patience = saves.Patience()
         self._last_saves: dict[str, tuple[object, str]] = {}
         """What each file held when it was last saved, and the commit that was checked out."""
@@ -49,12 +51,20 @@ class Cards(Service):
             self._patience.renew()
             self.workspace.later(_DELAY_SECONDS, self._write_changed)
 
+    def feed(self, edited: set[str]) -> None:
+        # An ignore file may be corrected without any change to a file that is read.
+        is_refused = bool(self.workspace.service(Quoting).refusal)
+        if self._was_refused and not is_refused and self.workspace.holders:
+            self.workspace.later(_DELAY_SECONDS, self._write_changed)
+        self._was_refused = is_refused
+
     def on_hold(self) -> None:
         self._all_on_disk = False
         self.workspace.later(_DELAY_SECONDS, self._write_changed)
 
     def stage_all(self, transaction: Transaction, explicit: bool) -> list[str]:
         """Add every card to a transaction, and the removal of old ones. Gives the copies put in the trash."""
+        self.workspace.service(Quoting).require_allowed()
         root = self.workspace.root
         present = (path.relative_to(root).as_posix() for path in root.glob(f"{CARDS_FOLDER}/modules/*/*.md"))
         return self._stage(transaction, pages.groups(self.db).union(present), explicit)
@@ -75,6 +85,7 @@ class Cards(Service):
             return
         changed, transaction = self._feed.take(), Transaction(root)
         try:
+            self.workspace.service(Quoting).require_allowed()
             if self._all_on_disk and (root / CARDS_FOLDER).is_dir():
                 self._stage(transaction, changed, explicit=False)
             else:

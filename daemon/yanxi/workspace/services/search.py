@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database, Index, query
-from yanxi.graph.modules import modules, read_files, source_file
+from yanxi.graph.modules import contract_path_in, modules, read_files, source_file
 from yanxi.knowledge.search.passages import of_card
 from yanxi.model import paths
 from yanxi.workspace.home import home
+from yanxi.workspace.ignoring import exclude_patterns
 from yanxi.workspace.memory import GLOBAL_FOLDER
 from yanxi.workspace.reading import Stamp, stamp_of
 from yanxi.workspace.searching.sources import Source
 from yanxi.workspace.service import Service
+from yanxi.workspace.services.quoting import Quoting, exclude_of_enclosing_project
 
 if TYPE_CHECKING:
     from yanxi.workspace.searching.index import SearchIndex
@@ -35,7 +37,7 @@ def _knowledge_of(db: Database, folder: str | None) -> dict[str, Source]:
             path: Source(path, True) for path in files if path.endswith(".md") and inputs.document(db, path)
         }
     # A card is cited by its contract, because `AIexplain/` is written only while the project is held.
-    path, passages = paths.join(folder, paths.CONTRACT_FILE), of_card(db, folder)
+    path, passages = contract_path_in(db, folder), of_card(db, folder)
     return {path: Source(path, True, given=passages)} if passages else {}
 
 
@@ -72,6 +74,7 @@ class Search(Service):
         self._index = SearchIndex(str(workspace.root), self._name)
         self._feeds = [followed.follow(self.db) for followed in self._follows]
         self._edited: set[str] = set()
+        self._quoting = workspace.service(Quoting)
         self._others: frozenset[str] = frozenset()
         self._stamps: dict[str, Stamp | None] = {}
         """Of each of `_other_files`, when the index was last told of it."""
@@ -81,6 +84,7 @@ class Search(Service):
 
     def take_changes(self) -> None:
         """Call it with the workspace fresh, and then ask `index` with the workspace unlocked."""
+        self._quoting.require_allowed()
         changed = self._edited.union(*(feed.take() for feed in self._feeds))
         before, self._others = self._others, self._other_files()
         came_or_went = frozenset() if before is self._others else before ^ self._others
@@ -109,6 +113,8 @@ class Search(Service):
         return self._others
 
     def _source(self, path: str) -> Source | None:
+        if not os.path.isabs(path) and self._quoting.why_withheld(path):
+            return None
         if path in self._others:
             return Source(path, self._others_are_knowledge)
         return next((source for each in self._follows for source in each(self.db, path).values()), None)
@@ -125,6 +131,23 @@ class LooseSearch(Search):
         super().__init__(workspace)
         self._touched: set[str] = set()
         workspace.loader.on_touched.append(lambda touched: self._touched.update(touched & self._others))
+        self._enclosing: tuple[str, tuple[str, ...]] = "", ()
+        """This folder's path in the project above it, and that project's `exclude`."""
+        self._enclosing_exclude = exclude_patterns(())
+
+    def take_changes(self) -> None:
+        enclosing = exclude_of_enclosing_project(self.workspace.root)
+        if enclosing != self._enclosing:
+            self._enclosing = enclosing
+            self._enclosing_exclude = exclude_patterns(enclosing[1])
+            self._edited |= self._others | _code.groups(self.db)
+        super().take_changes()
+
+    def _source(self, path: str) -> Source | None:
+        folder, patterns = self._enclosing
+        if patterns and self._enclosing_exclude.covers(paths.join(folder, path)):
+            return None
+        return super()._source(path)
 
     def _take_doubtful(self) -> frozenset[str]:
         touched, self._touched = self._touched, set()
