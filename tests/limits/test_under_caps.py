@@ -167,4 +167,5 @@ def test_no_ignore_line_stalls_a_scan(project):
     settings = {".gitignore": "\n".join(lines), ".yanxi/project.json": json.dumps({"exclude": lines[:2]})}
     ignored = {f"{FOLDER}/{name}b/a.py": "from . import\n"}
     found = checked(project, module("python", "") | settings | read | ignored)
-    assert {each["path"] for each in found} == read.keys()
+    # The line that is too long is reported at the settings.
+    assert {each["path"] for each in found} == {*read, ".yanxi/project.json"}
