@@ -165,14 +165,11 @@ def test_pnpm_workspaces_share_a_tsconfig(project):
     ],
     ids=range(6),
 )
-def test_malformed_settings_do_no_harm(project, text):
+def test_malformed_settings_are_reported_and_relative_imports_are_still_checked(project, text):
     project.put("tsconfig.json", text)
     project.put("package.json", text)
-    project.write(SHOP).check("""
-        --- app.ts
-        import { gone } from "./shop";  <<< symbol-missing
-        import "left-pad";
-    """)
+    project.write(SHOP).put("app.ts", 'import { gone } from "./shop";\nimport "left-pad";\n')
+    assert {finding.code for finding in project.diagnostics()} == {"config-invalid", "symbol-missing"}
 
 
 def test_settings_take_effect_live(project):

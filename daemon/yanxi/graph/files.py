@@ -29,6 +29,10 @@ class ProjectFiles:
         found = inputs.document(self._db, path)
         return found.text if found else None
 
+    def problem(self, path: str) -> str:
+        document = inputs.document(self._db, path)
+        return document.problem if document else ""
+
     def package(self, path: str) -> str:
         return _package(self._db, path)
 

@@ -165,7 +165,7 @@ def expand(db: Database, pattern: str) -> set[str]:
 
 
 def _read_in(db: Database, folder: str) -> dict[str, Language]:
-    files = (source_file(db, path) for path, _ in _files_in(db, folder))
+    files = (source_file(db, path) for path, _ in files_in(db, folder))
     return {file.path: file.language for file in files if file}
 
 
@@ -201,7 +201,8 @@ def _by_name(db: Database) -> dict[str, tuple[Module, ...]]:
 
 
 @query
-def _files_in(db: Database, folder: str) -> tuple[tuple[str, Language], ...]:
+def files_in(db: Database, folder: str) -> tuple[tuple[str, Language], ...]:
+    """The source directly in a folder."""
     files = (paths.join(folder, name) for name, kind in inputs.listing(db, folder).items() if kind == "file")
     typed = ((path, language_of(db, path)) for path in sorted(files))
     return tuple((path, language) for path, language in typed if language and _is_read(language, path))
@@ -214,7 +215,7 @@ def _files_below(db: Database, folder: str) -> tuple[tuple[str, Language], ...]:
     pending = [folder]
     while pending:
         current = pending.pop()
-        files += _files_in(db, current)
+        files += files_in(db, current)
         pending += (child for child in inputs.subfolders(db, current) if not _matches(db, child))
     return tuple(sorted(files, key=lambda file: file[0]))
 

@@ -1,13 +1,22 @@
-"""The JSON files that contracts' schemas refer to, which the workspace must therefore load."""
+"""The JSON files that contracts' schemas and languages' settings refer to. The workspace loads them."""
 
 from yanxi.graph import inputs
 from yanxi.graph.baseline import promises_in
+from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database, Index
 from yanxi.graph.modules import contract, matching_folders
+from yanxi.languages.registry import BUILT_IN
 from yanxi.model.json_document import JsonDocument
 
 
-def _referenced_by(db: Database, folder: str) -> dict[str, bool]:
+def _referrers(db: Database) -> list[str | None]:
+    """The folder of each contract, and None for the languages' settings."""
+    return [*matching_folders(db), None]
+
+
+def _referenced_by(db: Database, folder: str | None) -> dict[str, bool]:
+    if folder is None:
+        return {path: True for language in BUILT_IN for path in language.linked_settings(ProjectFiles(db))}
     asked: dict[str, bool] = {}
 
     def read(path: str) -> JsonDocument | None:
@@ -19,4 +28,4 @@ def _referenced_by(db: Database, folder: str) -> dict[str, bool]:
     return asked
 
 
-referenced_documents = Index(matching_folders, _referenced_by)
+referenced_documents = Index(_referrers, _referenced_by)

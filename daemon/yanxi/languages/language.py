@@ -1,5 +1,6 @@
 """What Yanxi needs to know of a language, and what a language may ask of the project."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
@@ -7,6 +8,7 @@ from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
 from yanxi.languages.splicing.framing import Framing
 from yanxi.model import paths
 from yanxi.model.facts import EffectKind, Facts
+from yanxi.model.positions import Span
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
@@ -25,6 +27,9 @@ class Files(Protocol):
 
     def text(self, path: str) -> str | None:
         """The text of a file that some language's `is_settings` claims."""
+
+    def problem(self, path: str) -> str:
+        """Why such a file could not be read as text; "" if it could, or is absent."""
 
     def package(self, path: str) -> str:
         """`Facts.package` of a source file."""
@@ -54,6 +59,14 @@ class Location(NamedTuple):
     """What an import with no alias binds (Go's package name)."""
 
 
+class SettingsFault(NamedTuple):
+    """What is wrong in a file that `locate` reads."""
+
+    path: str
+    span: Span
+    text: str
+
+
 class Language(ABC):
     """One language. A *unit* is what an import names: a file, or a folder as in Go."""
 
@@ -69,6 +82,10 @@ class Language(ABC):
     """Whether the files of a folder share their top-level names."""
     framing: Framing | None = None
     """With none, every edit has the whole file read again."""
+    importing_functions: tuple[str, ...] = ()
+    """The functions, as source spells them, that import a name given at run time."""
+    embedding_extensions: tuple[str, ...] = ()
+    """Of files that hold this language inside another, and whose imports are not read."""
 
     @abstractmethod
     def extract(self, text: str, extension: str) -> Facts:
@@ -105,6 +122,23 @@ class Language(ABC):
     def is_settings(self, filename: str) -> bool:
         """Whether `locate` may want this file's text."""
         return False
+
+    def linked_settings(self, files: Files) -> tuple[str, ...]:
+        """The files that settings files refer to and `is_settings` does not claim. They are loaded too."""
+        return ()
+
+    def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
+        """The faults of the settings files that decide where a folder's imports lead."""
+        return ()
+
+    def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
+        """Whether an import that `locate` takes for third-party may in fact lead into the folder `target`.
+
+        By default it may if some folder on the search path could make it so.
+        """
+        first_name = re.split(r"[./:\\]", source)[0]
+        inner_names = (name.partition(".")[0] for name in files.listing(target))
+        return first_name in target.split("/") or first_name in inner_names
 
     def unit_files(self, files: Files, unit: str) -> tuple[str, ...]:
         """The files whose names a unit offers to its importers."""

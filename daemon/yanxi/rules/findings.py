@@ -7,6 +7,7 @@ from typing import Literal
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.modules import home_of, module_at, modules, read_files, source_file
+from yanxi.graph.partial_reads import why_file_is_partly_read
 from yanxi.model import paths
 from yanxi.model.diagnostics import Diagnostic, Severity
 from yanxi.model.errors import closest, did_you_mean
@@ -98,6 +99,8 @@ def _without_ignored(
             message = f"there is no `{mark.text}` on this line; remove the comment"
             if mark.text not in rules():
                 message = f"no rule `{mark.text}`{did_you_mean(closest(mark.text, rules()))}"
+            elif why_file_is_partly_read(db, path):
+                continue
             reported.append((rules()["ignore-unused"], Finding(path, mark.span, message)))
     return [(rule, found) for rule, found in reported if (rule.code, found.span.line) not in silenced]
 

@@ -17,7 +17,7 @@ def may_affect_tests(db: Database, path: str) -> bool:
     name = paths.basename(path)
     if language := language_of(db, path):
         return not language.is_test(name)
-    return name in (paths.CONTRACT_FILE, paths.TEST_CASES_FILE) or bool(referenced_documents(db, path))
+    return name in (*paths.CONTRACT_FILES, paths.TEST_CASES_FILE) or bool(_contracts_referring_to(db, path))
 
 
 def affected_by(db: Database, edited: Collection[str]) -> list[str]:
@@ -25,7 +25,7 @@ def affected_by(db: Database, edited: Collection[str]) -> list[str]:
     changed, only_cases, loose = dict[str, None](), [], set()
     for path in sorted(edited):
         home = home_of(db, paths.parent(path))
-        changed |= dict.fromkeys(referenced_documents(db, path))
+        changed |= dict.fromkeys(_contracts_referring_to(db, path))
         if home is None:
             loose.add(path)
         elif paths.basename(path) == paths.TEST_CASES_FILE:
@@ -40,3 +40,7 @@ def affected_by(db: Database, edited: Collection[str]) -> list[str]:
     tested = (folder for folder in (modules(db) if loose else ()) if has_tests(db, folder))
     folders += (folder for folder in tested if not loose.isdisjoint(reach_of(db, folder).loose_files))
     return [folder for folder in dict.fromkeys((*only_cases, *folders)) if has_tests(db, folder)]
+
+
+def _contracts_referring_to(db: Database, path: str) -> list[str]:
+    return [folder for folder in referenced_documents(db, path) if folder is not None]

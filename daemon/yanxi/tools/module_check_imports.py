@@ -1,5 +1,6 @@
 from yanxi.graph.dependencies import import_sites, imported, imported_module
 from yanxi.graph.modules import contract, require_module
+from yanxi.graph.partial_reads import why_partly_read
 from yanxi.model.diagnostics import has_errors
 from yanxi.model.errors import listed
 from yanxi.rules.findings import module_diagnostics
@@ -27,10 +28,14 @@ def module_check_imports(call: Call, parameters: ModuleParameters) -> Answer:
             else:
                 sources[_KIND_OF_LOCATION.get(kind, kind)].add(item.source)
         found = [each for each in module_diagnostics(db, module.name) if each.code.startswith(_CODES)]
+        partly_read = why_partly_read(db, module.folder)
     imports = {kind: sorted(names) for kind, names in sources.items()}
     lines = [f"declared: {', '.join(declared) or 'none'}", f"imported: {', '.join(real) or 'none'}"]
     lines += [f"{kind}: {listed(names, _MOST_NAMES_OF_A_KIND)}" for kind, names in imports.items() if names]
+    if partly_read:
+        lines.append(f"read only in part: {partly_read}")
     data = {
+        "partly_read": partly_read,
         "declared": declared,
         "imported": real,
         "imports": imports,

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator
 
 from yanxi.graph import inputs
+from yanxi.graph.modules import module_named
+from yanxi.graph.partial_reads import why_partly_read
 from yanxi.model import contract_edits as edits
 from yanxi.model import paths
 from yanxi.model.json_document import Pointer
@@ -71,7 +73,8 @@ def _edited(problem: Problem, own: Declared) -> Iterator[tuple[str, str, bool]]:
         case "entry-missing", {"name": entry, "suggestion": new}:
             if new:
                 yield f"Rename the entry to `{new}`", edits.rename_entry(text, entry, new), True
-            yield f"Drop the entry `{entry}`", edits.drop_entry(text, entry), False
+            if _is_read_whole(problem, own.module.name):
+                yield f"Drop the entry `{entry}`", edits.drop_entry(text, entry), False
         case "call-undeclared", {"dependency": module, "entry": entry}:
             yield f"Declare the call `{module}.{entry}`", edits.add_call(text, module, entry), True
         case ("call-stale", {"dependency": module, "entry": entry}) | (
@@ -79,7 +82,8 @@ def _edited(problem: Problem, own: Declared) -> Iterator[tuple[str, str, bool]]:
             {"dependency": module, "name": entry},
         ):
             is_stale = problem.found.code == "call-stale"
-            yield f"Drop the call `{module}.{entry}`", edits.drop_call(text, module, entry), is_stale
+            if is_stale or _is_read_whole(problem, module):
+                yield f"Drop the call `{module}.{entry}`", edits.drop_call(text, module, entry), is_stale
         case "breaking-change" | "breaking-change-possible" | "version-stale", {"version": version}:
             is_stale = problem.found.code == "version-stale"
             yield f"Raise the version to {version}", edits.set_version(text, version), is_stale
@@ -89,8 +93,20 @@ def _edited(problem: Problem, own: Declared) -> Iterator[tuple[str, str, bool]]:
             "dependency-unknown" | "call-unknown" | "middleware-unknown" | "route-invalid" | "hook-missing",
             {"name": name},
         ):
+            # These two name a module that does not exist, which no unread source can change.
+            names_a_module = problem.found.code in ("dependency-unknown", "call-unknown")
+            if not names_a_module and not _is_read_whole(
+                problem, problem.data.get("dependency", own.module.name)
+            ):
+                return
             for pointer in _marked_pointers(problem, own):
                 yield f"Drop `{name}`", remove(text, pointer), False
+
+
+def _is_read_whole(problem: Problem, name: str) -> bool:
+    """A name that seems missing from a module may be in the part that was not read."""
+    module = module_named(problem.db, name)
+    return not module or not why_partly_read(problem.db, module.folder)
 
 
 def _marked_pointers(problem: Problem, own: Declared) -> list[Pointer]:

@@ -6,7 +6,7 @@ from yanxi.languages.go.facts import extract
 from yanxi.languages.go.framing import GoFraming
 from yanxi.languages.go.module_files import GO_MOD, GO_WORK
 from yanxi.languages.go.references import PREDECLARED_TYPES
-from yanxi.languages.language import Files, Language, Location
+from yanxi.languages.language import Files, Language, Location, SettingsFault
 from yanxi.model import paths
 from yanxi.model.facts import EffectKind, Facts
 
@@ -50,6 +50,12 @@ class Go(Language):
 
     def is_settings(self, filename: str) -> bool:
         return filename in (GO_MOD, GO_WORK)
+
+    def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
+        return resolver.settings_faults(files, folder)
+
+    def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
+        return not resolver.is_required(files, folder, source)
 
     def unit_files(self, files: Files, unit: str) -> tuple[str, ...]:
         return files.derive(packages.package_files, unit)

@@ -3,8 +3,15 @@
 import re
 
 from yanxi.languages.go import packages
-from yanxi.languages.go.module_files import GO_MOD, GO_WORK, ModuleFile, folder_at, read_module_file
-from yanxi.languages.language import Files, Location
+from yanxi.languages.go.module_files import (
+    GO_MOD,
+    GO_WORK,
+    ModuleFile,
+    folder_at,
+    module_file_fault,
+    read_module_file,
+)
+from yanxi.languages.language import Files, Location, SettingsFault
 from yanxi.model import paths
 
 _STANDARD_MODULE = "std"
@@ -28,6 +35,17 @@ def locate(files: Files, folder: str, source: str) -> Location:
 def module_root(files: Files, folder: str) -> str | None:
     """The folder of the nearest `go.mod`."""
     return _nearest(files, folder, GO_MOD)
+
+
+def settings_faults(files: Files, folder: str) -> tuple[SettingsFault, ...]:
+    root = files.derive(module_root, folder)
+    return () if root is None else files.derive(_faults_of_module, root)
+
+
+def is_required(files: Files, folder: str, source: str) -> bool:
+    """Whether a `go.mod` or `go.work` names a module that could provide an import."""
+    known = files.derive(_known_modules, files.derive(module_root, folder))
+    return any(prefix in known and known[prefix] is None for prefix in paths.upwards(source))
 
 
 def import_path(files: Files, folder: str) -> str:
@@ -62,6 +80,18 @@ def _from_module(files: Files, root: str | None, source: str) -> Location:
             return verdict
     is_stale = verdict.kind == "third-party" and root is not None and _has_old_prefix(files, root, source)
     return verdict._replace(kind="unresolved") if is_stale else verdict
+
+
+def _faults_of_module(files: Files, root: str) -> tuple[SettingsFault, ...]:
+    """Of its `go.mod` and `go.work`, and of the project's modules that those lead to."""
+    roots = [root, *_settings(files, root, GO_MOD).replaced.values()]
+    read = []
+    if (workspace := _nearest(files, root, GO_WORK)) is not None:
+        work = _settings(files, workspace, GO_WORK)
+        roots += [*work.used, *work.replaced.values()]
+        read.append(paths.join(workspace, GO_WORK))
+    read += (paths.join(folder, GO_MOD) for folder in roots if folder is not None)
+    return tuple(filter(None, (files.derive(module_file_fault, path) for path in dict.fromkeys(read))))
 
 
 def _has_old_prefix(files: Files, root: str, source: str) -> bool:

@@ -22,6 +22,7 @@ class Python(Language):
     extensions = (".py",)
     comment = "#"
     framing = PythonFraming()
+    importing_functions = ("importlib.import_module", "import_module", "__import__")
 
     def extract(self, text: str, extension: str) -> Facts:
         return extract(text)

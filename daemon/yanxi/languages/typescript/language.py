@@ -2,12 +2,13 @@
 
 import re
 
-from yanxi.languages.language import Files, Language, Location
-from yanxi.languages.typescript import probing, resolver, settings
+from yanxi.languages.language import Files, Language, Location, SettingsFault
+from yanxi.languages.typescript import packages, probing, resolver, settings, tsconfig
 from yanxi.languages.typescript.effects import effect_of
 from yanxi.languages.typescript.facts import MAY_BE_GLOBAL, extract
 from yanxi.languages.typescript.framing import JavaScriptFraming, ScriptFraming
 from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS
+from yanxi.languages.typescript.settings_faults import settings_faults
 from yanxi.model import paths
 from yanxi.model.facts import DEFAULT, WHOLE_UNIT, EffectKind, Facts
 
@@ -18,6 +19,8 @@ _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString val
 class Script(Language):
     family = "typescript"
     comment = "//"
+    importing_functions = ("require",)
+    embedding_extensions = (".vue", ".svelte", ".astro", ".mdx")
 
     def __init__(self, name: str, extensions: tuple[str, ...]) -> None:
         self.name = name
@@ -54,6 +57,16 @@ class Script(Language):
 
     def is_settings(self, filename: str) -> bool:
         return settings.is_settings(filename)
+
+    def linked_settings(self, files: Files) -> tuple[str, ...]:
+        return files.derive(tsconfig.extended_under_other_names)
+
+    def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
+        return settings_faults(files, folder)
+
+    def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
+        """A name that no `package.json` lists may be an alias in a bundler's configuration."""
+        return not packages.is_installed(files, folder, source)
 
     def unit_at(self, files: Files, folder: str, name: str) -> str | None:
         return self._file(files, folder, name) or self._file(files, paths.join(folder, name), "index")

@@ -96,6 +96,26 @@ def workspace_package(files: Files, folder: str, name: str) -> str | None:
     return named[0] if named and any(spec == "*" or spec.startswith("workspace:") for spec in specs) else None
 
 
+def workspace_manifests(files: Files, root: str) -> list[str]:
+    """The `package.json` of each package that the workspace in a folder lists."""
+    globs = files.derive(_workspace_globs, root)
+    if not globs:
+        return []
+    below = (path for path in files.settings_files(PACKAGE_FILE) if paths.is_within(path, root))
+    return [path for path in below if _is_listed(paths.relative(paths.parent(path), root), globs)]
+
+
+def is_installed(files: Files, folder: str, source: str) -> bool:
+    """Whether a `package.json` above a folder lists an import's package as one from outside the project."""
+    name, _ = split_name(source)
+    types_name = "@types/" + name.removeprefix("@").replace("/", "__")
+    for package in files.derive(packages_above, folder):
+        spec = package.dependencies.get(name, package.dependencies.get(types_name))
+        if spec is not None:
+            return not str(spec).startswith(("workspace:", "file:", "link:", "portal:"))
+    return False
+
+
 def mapped_targets(mapping: dict[str, Any], subpath: str) -> list[str]:
     """Where `exports` or `imports` sends a subpath, under any condition."""
     found = best_pattern(mapping, subpath)

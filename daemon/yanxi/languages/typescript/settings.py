@@ -1,4 +1,4 @@
-"""Reads `tsconfig.json` and `package.json`. What is malformed in them is passed over."""
+"""Reads `tsconfig.json` and `package.json`. Faults are passed over here, and found by `settings_faults`."""
 
 import json
 import re
@@ -22,11 +22,24 @@ def is_settings(filename: str) -> bool:
 
 def read_object(files: Files, path: str) -> dict[str, Any]:
     """A JSON file that may hold comments and trailing commas; empty if it is absent or broken."""
-    text = files.text(path) or "{}"
+    return as_object(parse_json(as_strict_json(files.text(path) or "{}")))
+
+
+def as_strict_json(text: str) -> str:
+    """With spaces in place of comments and trailing commas, so that all else keeps its position."""
+
+    def blank(match: re.Match[str]) -> str:
+        return match[1] or re.sub(r"[^\n]", " ", match[0])
+
+    return _TRAILING_COMMA.sub(blank, _COMMENT.sub(blank, text))
+
+
+def parse_json(text: str) -> object:
+    """None where the text is not JSON."""
     try:
-        return as_object(json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))))
+        return json.loads(text)
     except (ValueError, RecursionError):
-        return {}
+        return None
 
 
 def as_object(value: object) -> dict[str, Any]:

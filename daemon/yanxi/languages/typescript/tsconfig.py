@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from yanxi.languages.language import Files
 from yanxi.languages.typescript.packages import split_name, workspace_package
 from yanxi.languages.typescript.probing import joined
-from yanxi.languages.typescript.settings import as_object, as_strings, read_object
+from yanxi.languages.typescript.settings import as_object, as_strings, is_settings, read_object
 from yanxi.model import paths
 
 _CONFIG_FILES = ("tsconfig.json", "jsconfig.json")
@@ -23,22 +23,47 @@ class Options(NamedTuple):
 
 
 def nearest_options(files: Files, folder: str) -> Options:
-    for above in paths.upwards(folder):
-        for name in _CONFIG_FILES:
-            if files.kind(paths.join(above, name)) == "file":
-                return files.derive(_options, paths.join(above, name))
-    return Options()
+    config = nearest_config(files, folder)
+    return files.derive(_options, config) if config else Options()
+
+
+def nearest_config(files: Files, folder: str) -> str | None:
+    candidates = (paths.join(above, name) for above in paths.upwards(folder) for name in _CONFIG_FILES)
+    return next((path for path in candidates if files.kind(path) == "file"), None)
+
+
+def config_chain(files: Files, path: str) -> tuple[str, ...]:
+    """Every file that the options of a `tsconfig.json` are read from, itself among them."""
+    chain: set[str] = set()
+    for start in (path, *_parts(files, path)):
+        seen: set[str] = set()
+        _written_options(files, start, seen)
+        chain |= seen
+    return tuple(sorted(chain))
+
+
+def extended_under_other_names(files: Files) -> tuple[str, ...]:
+    """The files, such as `config/aliases.json`, that only an `extends` shows to be settings."""
+    configs = (path for name in _CONFIG_FILES for path in files.settings_files(name))
+    read = {path for config in configs for path in files.derive(config_chain, config)}
+    unclaimed = (path for path in read if not is_settings(paths.basename(path)))
+    return tuple(sorted(path for path in unclaimed if path.endswith(".json")))
+
+
+def _parts(files: Files, path: str) -> list[str]:
+    """A file that only lists its parts, as Vite's does, leaves the options to those beside it."""
+    home, references = paths.parent(path), files.derive(read_object, path).get("references")
+    if not isinstance(references, list):
+        return []
+    named = (joined(home, part) for item in references for part in as_strings(as_object(item).get("path")))
+    return [part for part in named if paths.parent(part) == home and part.endswith(".json")]
 
 
 def _options(files: Files, path: str) -> Options:
     home = paths.parent(path)
     written = _written_options(files, path, set())
-    # A file that only lists its parts, as Vite's does, leaves the options to them.
-    references = files.derive(read_object, path).get("references")
-    for reference in references if isinstance(references, list) else ():
-        for part in as_strings(as_object(reference).get("path")):
-            if paths.parent(joined(home, part)) == home and part.endswith(".json"):
-                written = _written_options(files, joined(home, part), set()) | written
+    for part in _parts(files, path):
+        written = _written_options(files, part, set()) | written
 
     def place(folder: str, relative: str) -> str:
         return joined(home if "${configDir}" in relative else folder, relative.replace("${configDir}", "."))
@@ -64,12 +89,12 @@ def _written_options(files: Files, path: str, seen: set[str]) -> dict[str, tuple
     config, folder = files.derive(read_object, path), paths.parent(path)
     written: dict[str, tuple[str, Any]] = {}
     for base in reversed(as_strings(config.get("extends"))):
-        if extended := _extended_file(files, folder, base):
+        if extended := extended_file(files, folder, base):
             written = _written_options(files, extended, seen) | written
     return written | {key: (folder, value) for key, value in as_object(config.get("compilerOptions")).items()}
 
 
-def _extended_file(files: Files, folder: str, base: str) -> str | None:
+def extended_file(files: Files, folder: str, base: str) -> str | None:
     if not base.startswith("."):
         name, base = split_name(base)
         package = workspace_package(files, folder, name)

@@ -4,6 +4,7 @@ from yanxi.graph.entries import calls, entries, entry_names, find_entry, targets
 from yanxi.graph.incremental import Database
 from yanxi.graph.links import uses
 from yanxi.graph.modules import Module, contract
+from yanxi.graph.partial_reads import why_use_may_be_hidden
 from yanxi.graph.targets import Missing, Symbol, Target
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import closest, no_such
@@ -52,7 +53,8 @@ def call_undeclared(db: Database, own: Declared) -> Iterator[Finding]:
 def call_stale(db: Database, own: Declared) -> Iterator[Finding]:
     """The detailed contract's `calls` lists an entry that the source no longer uses.
 
-    Calls to a module in another language cannot be seen in the source, and are left alone.
+    Calls to a module in another language cannot be seen in the source, and are left alone, as are all
+    calls of a module that is read only in part.
 
     Remove it, or run `yanxi sync`.
     """
@@ -81,7 +83,8 @@ def stale_calls(db: Database, own: Declared) -> Iterator[tuple[Module, str]]:
             for entry in called:
                 target = find_entry(db, other.module.folder, entry)
                 used = targets_of_module(db, folder)
-                if isinstance(target, Symbol) and used is not None and target not in used:
+                is_unseen = isinstance(target, Symbol) and used is not None and target not in used
+                if is_unseen and not why_use_may_be_hidden(db, folder, other.module.folder):
                     yield other.module, entry
 
 

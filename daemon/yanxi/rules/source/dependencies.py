@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs
 from yanxi.graph.dependencies import crossings, imported, imported_module
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import links
-from yanxi.graph.modules import SourceFile, contract, module_files, module_names
+from yanxi.graph.modules import Module, SourceFile, contract, module_files, module_names
+from yanxi.graph.partial_reads import why_use_may_be_hidden
 from yanxi.model.diagnostics import Place
 from yanxi.rules.declared import declared, declared_by_name, unknown_module
 from yanxi.rules.rule import Declared, Finding, contract_rule, file_rule
@@ -48,23 +48,31 @@ def dependency_unknown(db: Database, own: Declared) -> Iterator[Finding]:
 def dependency_unused(db: Database, own: Declared) -> Iterator[Finding]:
     """A declared dependency is not imported, nor named in `calls`, `uses` or `middleware`.
 
-    A stale permission lets a dependency creep back unnoticed, and misleads the map.
+    A stale permission lets a dependency creep back unnoticed, and misleads the map. Nothing is reported
+    while the module is read only in part: a file does not parse, or an import cannot be placed.
 
     Remove it from `dependencies`.
     """
+    for index, other in dependencies_with_no_use_seen(db, own):
+        if not why_use_may_be_hidden(db, own.module.folder, other.folder):
+            message = f"`{own.module.name}` does not use `{other.name}`; remove it from `dependencies`"
+            yield Finding(*own.value("dependencies", index), message, data={"dependency": other.name})
+
+
+def dependencies_with_no_use_seen(db: Database, own: Declared) -> Iterator[tuple[int, Module]]:
+    """Each with its index in `dependencies`."""
     folder = own.module.folder
     used = {other.name for other in imported(db, folder)} | own.contract.named_modules()
     for index, name in enumerate(own.contract.dependencies):
-        if name not in used and declared_by_name(db, name) and name not in _maybe_used(db, folder):
-            message = f"`{own.module.name}` does not use `{name}`; remove it from `dependencies`"
-            yield Finding(*own.value("dependencies", index), message, data={"dependency": name})
+        if name not in used and (other := declared_by_name(db, name)) and name not in _maybe_used(db, folder):
+            yield index, other.module
 
 
 @query
 def _maybe_used(db: Database, folder: str) -> frozenset[str]:
-    """The modules imported for types alone; all, where there is no source or some could not be read."""
+    """The modules imported for types alone; all, where there is no source."""
     files = module_files(db, folder)
-    if not files or any(inputs.facts(db, path).problem for path in files):
+    if not files:
         return frozenset(module_names(db))
     reached = (imported_module(db, link) for path in files for link in links(db, path))
     return frozenset(other.name for other in reached if other and other.folder != folder)

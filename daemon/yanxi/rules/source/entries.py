@@ -6,6 +6,7 @@ from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definition
 from yanxi.graph.losses import may_be_given_names
 from yanxi.graph.modules import contract, module_files
+from yanxi.graph.partial_reads import broken_settings
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.languages.language import Language
 from yanxi.model.diagnostics import Place
@@ -78,6 +79,9 @@ def _undefined(
     """A finding for each name that stands for nothing in the module, given what it is and its place."""
     folder, language, count = own.module.folder, own.module.language, 0
     if not language or not module_files(db, folder):
+        return
+    # A `package.json` may be what names the main file.
+    if not main_files(db, folder) and broken_settings(db, language.family):
         return
     for what, name, place in named:
         target = find_entry(db, folder, name)

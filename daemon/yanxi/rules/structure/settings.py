@@ -6,8 +6,10 @@ from yanxi.graph.conventions import convention_readings
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import templates
 from yanxi.graph.modules import contract_reading, modules
+from yanxi.graph.partial_reads import settings_faults
 from yanxi.model import paths
 from yanxi.model.conventions import CONVENTIONS_PATH
+from yanxi.model.diagnostics import Severity
 from yanxi.model.errors import correction, no_such
 from yanxi.model.json_document import JsonDocument
 from yanxi.model.positions import START_OF_FILE
@@ -18,9 +20,14 @@ from yanxi.rules.rule import Finding, project_rule
 
 @project_rule(1, "error")
 def config_invalid(db: Database) -> Iterator[Finding]:
-    """`project.json`, `conventions.json` or a language template is faulty, or a folder is unreadable.
+    """A settings file is faulty, Yanxi's own or one that imports depend on, or a folder is unreadable.
 
-    A faulty key falls back to its default, and the other keys still hold.
+    Yanxi's own are `project.json`, `conventions.json` and language templates. A faulty key falls back to its
+    default, and the other keys still hold.
+
+    Imports depend on `tsconfig.json`, `jsconfig.json` and what they extend, `package.json`,
+    `pnpm-workspace.yaml`, `lerna.json`, `go.mod` and `go.work`. While one is faulty, nothing in its language
+    is called unused or removed by sync. It is a warning where no module's source depends on the file.
 
         {"rules": {"dependancy-cycle": "off"}}
 
@@ -28,6 +35,7 @@ def config_invalid(db: Database) -> Iterator[Finding]:
     """
     yield from _faults_of_conventions(db)
     yield from _faults_of_templates(db)
+    yield from _faults_of_resolver_settings(db)
     for folder, reason in inputs.unreadable(db, None).items():
         message = f"`{folder or '.'}` was not checked: {reason}; mend that, or add it to `exclude`"
         yield Finding(paths.CONFIG_PATH, START_OF_FILE, message, severity="warning")
@@ -73,3 +81,12 @@ def _faults_of_templates(db: Database) -> Iterator[Finding]:
     for path, reading in templates(db).items():
         for problem in reading.problems:
             yield Finding(path, problem.span, f"{problem.text}; until it is mended, the language is not read")
+
+
+def _faults_of_resolver_settings(db: Database) -> Iterator[Finding]:
+    uses = settings_faults(db)
+    affecting_modules = {use.fault for use in uses if use.affects_a_module}
+    for fault in dict.fromkeys(use.fault for use in uses):
+        message = f"{fault.text}; imports that depend on this file are not fully checked"
+        severity: Severity | None = None if fault in affecting_modules else "warning"
+        yield Finding(fault.path, fault.span, message, severity=severity)

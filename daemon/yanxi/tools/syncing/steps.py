@@ -10,14 +10,17 @@ from yanxi.graph.dependencies import imported
 from yanxi.graph.entries import find_entry, offered
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, contract, module_files, module_named
+from yanxi.graph.partial_reads import why_partly_read, why_use_may_be_hidden
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model import contract_edits
 from yanxi.model.errors import listed
 from yanxi.model.json_document import Pointer
 from yanxi.model.json_edits import set_values
 from yanxi.rules.cross_module.calls import stale_calls, undeclared_calls
+from yanxi.rules.declared import declared
 from yanxi.rules.findings import diagnostics_in
 from yanxi.rules.rule import Declared
+from yanxi.rules.source.dependencies import dependencies_with_no_use_seen
 from yanxi.rules.source.entries import undeclared_functions
 from yanxi.tools.checking.baseline import needed_version
 from yanxi.tools.syncing.inference import type_reader
@@ -68,6 +71,12 @@ def left_undone(db: Database, module: Module) -> list[str]:
         notes.append(f"`{module.name}` imports {listed(undeclared, 5)} undeclared; `dependencies` allows it.")
     if unparsed := [path for path in module_files(db, module.folder) if inputs.facts(db, path).problem]:
         notes.append(f"{listed(unparsed, 3)} did not parse, so `{module.name}` may not be fully synced.")
+    elif reason := why_partly_read(db, module.folder):
+        notes.append(f"Nothing was removed from `{module.name}`, since {reason}.")
+    elif sound := declared(db, module.folder):
+        for _, other in dependencies_with_no_use_seen(db, sound):
+            if reason := why_use_may_be_hidden(db, module.folder, other.folder):
+                notes.append(f"`{module.name}` keeps the dependency `{other.name}`, since {reason}.")
     return notes
 
 
@@ -91,7 +100,7 @@ def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
         if new := spares.take(name, entry.description):
             draft.new_names[name] = new
             changes.append(f"renamed entry `{name}` to `{new}`")
-        else:
+        elif not why_partly_read(db, folder):
             dropped.append(name)
             changes.append(f"removed entry `{name}`")
             draft.loses_schemas |= entry.is_handler or entry.output_schema is not None
@@ -162,5 +171,7 @@ def _has_gone(db: Database, module: Module, call: Item) -> bool:
         or not module.language
         or other.language.family != module.language.family
     ):
+        return False
+    if why_use_may_be_hidden(db, module.folder, other.folder) or why_partly_read(db, other.folder):
         return False
     return isinstance(find_entry(db, other.folder, call.name), Missing) and is_uncalled(db, module, call)
