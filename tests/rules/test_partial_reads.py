@@ -99,7 +99,7 @@ def test_a_faulty_script_setting_is_an_error_and_nothing_is_removed(scripts, pat
     [finding] = scripts.diagnostics()
     assert (finding.path, finding.span.line, finding.code) == (path, line, "config-invalid")
     assert finding.severity == "error" and cause in finding.message
-    assert f"Nothing was removed from `mailer`, since {path} is faulty." in sync_changes_nothing(scripts)
+    assert f"{path} is faulty, so nothing was removed" in sync_changes_nothing(scripts)
 
 
 @pytest.mark.parametrize("base", ["tsconfig.base.json", "config/aliases.json"])
@@ -242,7 +242,7 @@ def test_a_go_import_is_placed_by_the_module_that_provides_it(project):
 def test_an_entry_is_dropped_only_from_a_module_that_was_read_whole(scripts):
     contract = "libs/stock/module.json"
     scripts.put("libs/stock/index.ts", 'import "./gone";\n')
-    sync_changes_nothing(scripts)
+    assert "`stock` keeps `reserve` among its entries, since `./gone`" in sync_changes_nothing(scripts)
     with editor(scripts.root) as client:
         assert "Drop the entry `reserve`" not in client.actions(contract, "res|erve")
         scripts.put("libs/stock/index.ts", "export {};\n")

@@ -41,7 +41,7 @@ def sync_modules(call: Call, names: Sequence[str], dependencies: bool, dry_run: 
                 if own := declared(db, draft.module.folder):
                     step(db, own, draft)
         _show_to_the_graph(call, drafts)
-        notes += [note for draft in drafts for note in left_undone(db, draft.module)]
+        notes += dict.fromkeys(note for draft in drafts for note in left_undone(db, draft.module))
         changed = [draft for draft in drafts if draft.changes]
         texts = {path: text for draft in changed for path, text in _edited_files(db, transaction, draft)}
         diff = "".join(_diff(path, transaction.read_text(path), text) for path, text in texts.items())

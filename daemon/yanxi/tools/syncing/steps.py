@@ -1,6 +1,6 @@
 """Each step edits one contract. It sees a graph that holds the edits of the steps before it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from yanxi.graph.dependencies import imported
 from yanxi.graph.entries import find_entry, offered
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import Module, contract, module_files, module_named
-from yanxi.graph.partial_reads import why_partly_read, why_use_may_be_hidden
+from yanxi.graph.partial_reads import broken_settings, why_partly_read, why_use_may_be_hidden
 from yanxi.graph.targets import Missing, Symbol
 from yanxi.model import contract_edits
 from yanxi.model.errors import listed
@@ -71,13 +71,23 @@ def left_undone(db: Database, module: Module) -> list[str]:
         notes.append(f"`{module.name}` imports {listed(undeclared, 5)} undeclared; `dependencies` allows it.")
     if unparsed := [path for path in module_files(db, module.folder) if inputs.facts(db, path).problem]:
         notes.append(f"{listed(unparsed, 3)} did not parse, so `{module.name}` may not be fully synced.")
-    elif reason := why_partly_read(db, module.folder):
-        notes.append(f"Nothing was removed from `{module.name}`, since {reason}.")
+    elif module.language and (settings := broken_settings(db, module.language.family)):
+        notes.append(f"{settings} is faulty, so nothing was removed, and some imports may be missed.")
     elif sound := declared(db, module.folder):
-        for _, other in dependencies_with_no_use_seen(db, sound):
-            if reason := why_use_may_be_hidden(db, module.folder, other.folder):
-                notes.append(f"`{module.name}` keeps the dependency `{other.name}`, since {reason}.")
+        notes += _kept_for_unread_source(db, sound)
     return notes
+
+
+def _kept_for_unread_source(db: Database, own: Declared) -> Iterator[str]:
+    folder, name = own.module.folder, own.module.name
+    missing = [
+        f"`{entry}`" for entry in own.contract.entries if isinstance(find_entry(db, folder, entry), Missing)
+    ]
+    if missing and (reason := why_partly_read(db, folder)):
+        yield f"`{name}` keeps {listed(missing, 5)} among its entries, since {reason}."
+    for _, other in dependencies_with_no_use_seen(db, own):
+        if reason := why_use_may_be_hidden(db, folder, other.folder):
+            yield f"`{name}` keeps the dependency `{other.name}`, since {reason}."
 
 
 def add_dependencies(db: Database, own: Declared, draft: Draft) -> None:
