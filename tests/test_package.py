@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from tests.support.commands import running
-from tests.support.processes import IN_CI
 from tests.support.projects import Project
 
 TOP = Path(__file__).parents[1]
@@ -67,7 +66,7 @@ def test_the_wheel_holds_every_file_of_both_packages(clone, wheel):
     assert "yanxi/cli/sample/.yanxi/project.json" in held
 
 
-@pytest.mark.skipif(not IN_CI, reason="it downloads every dependency; set CI to run it")
+@pytest.mark.network
 @pytest.mark.parametrize("source", ["wheel", "git URL"])
 def test_an_installation_runs_the_demo(source, clone, wheel, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)

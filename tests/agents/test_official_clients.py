@@ -69,6 +69,7 @@ def test_the_python_client(shop):
     judge(tools, results)
 
 
+@pytest.mark.network
 def test_the_typescript_client(shop, tmp_path):
     node, npm, folder = require_program("node"), require_program("npm"), tmp_path / "client"
     folder.mkdir()

@@ -17,6 +17,8 @@ ORDERS, ORDERS_CONTRACT = "source/modules/orders/orders.py", "source/modules/ord
 CATALOG = "source/modules/catalog/catalog.py"
 STATUSLINE = "require('yanxi').statusline()"
 
+pytestmark = pytest.mark.editor
+
 
 @pytest.fixture
 def nvim(shop):

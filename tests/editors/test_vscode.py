@@ -9,7 +9,7 @@ import pytest
 from tests.support.processes import YANXI, daemons, wait_for
 from tests.support.vscode import STATUS_ITEM, install_extension, open_vscode
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.editor, pytest.mark.timeout(600)]
 
 STOCK = "source/modules/stock/stock.py"
 MAILER = "source/modules/mailer/mailer.py"

@@ -83,11 +83,27 @@ def test_json_judges_a_text_and_a_fault_has_its_place(text):
         assert len(dict(pairs)) == len(pairs)
         return dict(pairs)
 
+    def is_a_repeated_key(document):
+        key = json.loads(marked(text, document.problem.span))
+        return document.problem.text.startswith(f"the key `{key}` appears twice")
+
     document = read_json(Document(text))
     try:
         value = json.loads(text, object_pairs_hook=strict, parse_constant=int)
-    except (ValueError, AssertionError):
-        assert marked(text, document.problem.span) or "JSON: " in document.problem.text
+    except json.JSONDecodeError as error:
+        position = error.pos
+        if error.msg.startswith("Illegal trailing comma"):
+            # Python 3.13 blames the comma, and Yanxi the bracket after it, as earlier versions do.
+            position = len(text) - len(text[position + 1 :].lstrip())
+        lines_before = text[:position].split("\n")
+        span = document.problem.span
+        assert (span.line, span.column) == (len(lines_before), len(lines_before[-1]) + 1)
+    except ValueError:
+        # A key may be repeated before the constant, in an object that has not ended yet.
+        is_constant = marked(text, document.problem.span).startswith(("NaN", "-Infinity"))
+        assert is_constant or is_a_repeated_key(document)
+    except AssertionError:
+        assert is_a_repeated_key(document)
     else:
         assert (document.value, document.problem) == (value, None)
 
