@@ -75,7 +75,13 @@ def _values(db: Database, own: Module, cursor: Cursor) -> Iterable[_Choice]:
     match cursor.trail[:-1] if is_item else cursor.trail:
         case ("dependencies" | "children",) if is_item:
             return _other_modules(db, own)
-        case ("interface", "middleware", "before" | "after") if is_item:
+        case ("interface", "middleware", "before" | "after") | (
+            "interface",
+            "entries",
+            _,
+            "middleware",
+            "before" | "after",
+        ) if is_item:
             name, dot, _ = cursor.typed.partition(".")
             holders = filter(None, [module_named(db, name)]) if dot else modules(db).values()
             return (choice for module in holders for choice in _entries(db, module, f"{module.name}."))

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from yanxi.graph.dependencies import dependencies
+from yanxi.graph.contract_uses import all_dependencies
 from yanxi.graph.entries import entries
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definition
@@ -77,7 +77,7 @@ def _row(db: Database, module: Module) -> Row:
         purpose(db, module.folder),
         severities.count("error"),
         severities.count("warning"),
-        tuple(other.name for other in dependencies(db, module.folder)),
+        tuple(other.name for other in all_dependencies(db, module.folder)),
         tuple(listed),
     )
 

@@ -7,7 +7,9 @@ import pytest
 
 from tests.support import shops
 from tests.support.projects import Project, contract
+from tests.support.router_inputs import INPUTS, PAYMENT
 from tests.support.routers import EXTENSIONS, PERL_TEMPLATE, Router
+from yanxi.schemas.validation import value_problems
 
 HOOKS = ["start stock", "start orders", "stop orders", "stop stock"]
 
@@ -19,7 +21,7 @@ def router(request, tmp_path_factory):
         project.put(".yanxi/lang-templates/perl.json", PERL_TEMPLATE)
     project.put("package.json", '{"type": "module"}')
     project.put("source/modules/stock/helpers.py", shops.PYTHON_HELPERS)
-    for name, source in shops.SOURCES[language].items():
+    for name, source in shops.sources(language).items():
         project.put(f"source/modules/{name}/{name}{EXTENSIONS[language]}", source)
         project.put(
             f"source/modules/{name}/module.json", contract(name, language=language, **shops.CONTRACTS[name])
@@ -28,7 +30,7 @@ def router(request, tmp_path_factory):
         patch.setitem(os.environ, "YANXI_HOME", str(tmp_path_factory.mktemp("home")))
         answer = project.call("module_wire")
         project.close()
-    assert "6 handlers" in answer
+    assert "serve with" in answer and "not enforced" not in answer, answer
     return Router(project.root, language)
 
 
@@ -84,8 +86,8 @@ def test_each_way_to_a_handler(server):
 def test_declared_routes(server):
     assert server.ask("GET", "/orders/12?n=3&s=a+%C3%A9") == (200, {"zip": "12", "n": 3, "s": "a é"})
     assert server.ask("GET", "/orders/a%2Fb") == (200, {"zip": "a/b"})
-    assert server.ask("GET", "/orders/count") == (200, {"result": 7})
-    assert server.ask("PUT", quote("/o'\"`${x}@TABLE@\\/4")) == (200, {"left": 1})
+    assert server.ask("GET", "/orders/count") == (200, {})
+    assert server.ask("PUT", quote("/o'\"`${x}@TABLE@\\/4")) == (200, {"count": 4})
     assert failure(server.ask("DELETE", "/orders/12")) == (405, "METHOD_NOT_ALLOWED")
 
 
@@ -95,6 +97,78 @@ def test_middleware(server):
     denied = {"code": "DENIED", "message": "bad token", "retryable": False, "source_module": "guard"}
     assert server.ask("GET", "/orders/1?token=bad") == (422, {"error": denied})
     assert server.ask("POST", "/api/stock", {"token": "bad", "count": 0}) == (200, {"left": 5})
+
+
+REQUESTS = [
+    # Private entries.
+    ("POST", "/api/desk/greet", {}, 200, {}),
+    ("POST", "/api/desk/hidden", {}, 404, "NOT_FOUND"),
+    ("POST", "/api/", {"module": "desk", "entry": "hidden"}, 404, "NOT_FOUND"),
+    ("POST", "/api/guard/admin", {"role": "admin"}, 404, "NOT_FOUND"),
+    ("POST", "/hidden", {}, 404, "NOT_FOUND"),
+    # Declared routes only.
+    ("POST", "/api/front/show", {}, 404, "NOT_FOUND"),
+    ("POST", "/api/front/unrouted", {}, 404, "NOT_FOUND"),
+    ("POST", "/api/front.unrouted", {}, 404, "NOT_FOUND"),
+    ("POST", "/api/", {"module": "front", "entry": "unrouted"}, 404, "NOT_FOUND"),
+    ("POST", "/api/", {"module": "front.unrouted"}, 404, "NOT_FOUND"),
+    # Middleware of one entry, inside that of its module.
+    ("POST", "/api/desk/purge", {"role": "admin"}, 200, {"role": "admin"}),
+    ("POST", "/api/desk/purge", {"role": "guest"}, 403, "FORBIDDEN"),
+    ("POST", "/api/desk/purge", {"role": "admin", "token": "bad"}, 422, "DENIED"),
+    ("POST", "/api/desk/judged", {"verdict": True}, 200, {"verdict": True}),
+    ("POST", "/api/desk/judged", {"verdict": False}, 403, "FORBIDDEN"),
+    ("POST", "/api/desk/withheld", {}, 403, "FORBIDDEN"),
+    (
+        "POST",
+        "/api/desk/layered",
+        {"token": "good"},
+        200,
+        {"wrapped": {"user": "known", "after_check": "known"}},
+    ),
+    ("POST", "/api/desk/layered", {"user": "u", "stamp": True}, 200, {"by": "layered"}),
+    # The schema applies to what the handler would get, wherever that came from.
+    ("POST", "/api/desk/pay?amount=-5", {"amount": 5}, 400, "BAD_REQUEST"),
+    ("POST", "/api/desk/pay?amount=5&nickname=12", {}, 200, {"amount": 5, "nickname": "12"}),
+    ("POST", "/api/desk/pay", {"amount": 5, "token": "good"}, 400, "BAD_REQUEST"),
+    ("POST", "/api/desk/pay", {"amount": -5, "token": "bad"}, 422, "DENIED"),
+    ("POST", "/api/desk/pay", b'{"amount": 5, "rate": 1e999}', 400, "BAD_REQUEST"),
+    ("POST", "/api/desk/pay", b'{"amount": 5, "tree": ' + b"[" * 300 + b"]" * 300 + b"}", 400, "BAD_REQUEST"),
+    ("PUT", quote("/o'\"`${x}@TABLE@\\/four"), None, 400, "BAD_REQUEST"),
+]
+
+
+def test_a_router_is_closed_by_default(server):
+    for method, path, body, status, expected in REQUESTS:
+        answer = server.ask(method, path, body)
+        assert (answer if status == 200 else failure(answer)) == (status, expected), (path, body)
+
+
+def test_input_is_checked_against_the_schema(server):
+    for given, fault in INPUTS:
+        status, body = server.ask("POST", "/api/desk/pay", given)
+        assert bool(value_problems(PAYMENT, given)) == bool(fault), given
+        if fault:
+            assert (status, body.get("error", {}).get("message")) == (400, fault), given
+        else:
+            assert (status, body) == (200, given)
+
+
+def test_the_command_line_is_guarded_too(router):
+    assert failure(router.run("desk.hidden")) == (2, "NOT_FOUND")
+    assert failure(router.run("desk.pay", "amount=-5")) == (2, "BAD_REQUEST")
+    assert failure(router.run("desk.purge")) == (1, "FORBIDDEN")
+    assert router.run("front.unrouted", "a=1") == (0, {"a": 1})
+    usage = router.run()[1]
+    assert "hidden" not in usage and len(usage.partition("Handlers:")[2].split()) == 16
+
+
+def test_an_exception_goes_to_the_log_and_not_to_the_client(router):
+    with router.serving() as started:
+        answer = started.ask("POST", "/api/orders/crash")
+    assert failure(answer) == (500, "INTERNAL")
+    assert "boom" not in str(answer)
+    assert "boom" in (router.root.parent / "server.log").read_text()
 
 
 def test_the_error_envelope(server):
@@ -108,7 +182,6 @@ def test_the_error_envelope(server):
         error("OUT_OF_STOCK", "only 5 left", True),
     )
     assert server.ask("POST", "/api/orders/refuse") == (422, error("ERROR", "no"))
-    assert server.ask("POST", "/api/orders/crash") == (500, error("INTERNAL", "boom"))
     assert server.ask("POST", "/api/orders/echo", {"error": ""}) == (200, {"error": ""})
 
 

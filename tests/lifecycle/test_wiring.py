@@ -82,7 +82,7 @@ def test_a_failed_setup_tears_down_what_was_set_up_even_with_no_handler(project)
     add(project, "cart", source, dependencies=["store"], lifecycle=hooks)
     project.call("module_wire")
     status, answer = Router(project.root, "python").run("cart")
-    assert (status, answer["error"]["message"]) == (1, "no disk")
+    assert (status, answer["error"]["code"]) == (1, "INTERNAL")
     assert {"stopped", "wrong"} & project.snapshot().keys() == {"stopped"}
 
 

@@ -1,7 +1,10 @@
 """One small application in each language: `orders` calls `stock`, and `guard` is its middleware.
 
 Each hook appends a line to `hooks.log` in the working folder. The health of `stock` is the JSON in `sick`.
+`front` declares routes and `desk` has guarded entries; the handlers of both return their input.
 """
+
+from tests.support.router_inputs import PAYMENT
 
 _PYTHON = {
     "stock": """
@@ -31,6 +34,11 @@ def start(): print("start orders", file=open("hooks.log", "a"), flush=True)
 def stop(): print("stop orders", file=open("hooks.log", "a"), flush=True)
 """,
     "guard": """
+def admin(request): return request.get("role") == "admin"
+def second(request): return {"input": {**request, "after_check": request["user"]}}
+def verdict(request): return {"ok": request["verdict"]}
+def wrap(exchange): return {"output": {"wrapped": exchange["output"]}}
+
 def check(request):
     if request.get("token") == "bad":
         return {"error": {"code": "DENIED", "message": "bad token"}}
@@ -105,6 +113,14 @@ package guard
 
 type object = map[string]any
 
+func Admin(input object) bool     { return input["role"] == "admin" }
+func Verdict(input object) object { return object{"ok": input["verdict"]} }
+func Wrap(exchange object) object { return object{"output": object{"wrapped": exchange["output"]}} }
+func Second(input object) object {
+	input["after_check"] = input["user"]
+	return object{"input": input}
+}
+
 func Check(input object) object {
 	switch input["token"] {
 	case "bad":
@@ -151,6 +167,11 @@ export function start() { note("start orders"); }
 export function stop() { note("stop orders"); }
 """,
     "guard": """
+export const admin = ({ role }) => role === "admin";
+export const second = (given) => ({ input: { ...given, after_check: given.user } });
+export const verdict = (given) => ({ ok: given.verdict });
+export const wrap = ({ output }) => ({ output: { wrapped: output } });
+
 export function check({ token }) {
   if (token === "bad") return { error: { code: "DENIED", message: "bad token" } };
   return token === "good" ? { input: { user: "known" } } : { ok: true };
@@ -193,6 +214,11 @@ sub stop { stock::note('stop orders') }
     "guard": """
 package guard;
 
+sub admin { ($_[0]{role} // '') eq 'admin' }
+sub second { return { input => { %{ $_[0] }, after_check => $_[0]{user} } } }
+sub verdict { return { ok => $_[0]{verdict} } }
+sub wrap { return { output => { wrapped => $_[0]{output} } } }
+
 sub check {
     my $token = $_[0]{token} // '';
     return { error => { code => 'DENIED', message => 'bad token' } } if $token eq 'bad';
@@ -206,7 +232,7 @@ sub stamp { $_[0]{input}{stamp} ? { output => { by => $_[0]{entry} } } : {} }
 
 _TYPESCRIPT = {name: text.replace("(input) {", "(input: any) {") for name, text in _JAVASCRIPT.items()}
 
-SOURCES = {"python": _PYTHON, "go": _GO, "typescript": _TYPESCRIPT, "javascript": _JAVASCRIPT, "perl": _PERL}
+_SOURCES = {"python": _PYTHON, "go": _GO, "typescript": _TYPESCRIPT, "javascript": _JAVASCRIPT, "perl": _PERL}
 PYTHON_HELPERS = 'def note(line):\n    with open("hooks.log", "a") as log:\n        print(line, file=log)\n'
 
 _ANY = {"input_schema": {"type": "object"}}
@@ -215,13 +241,16 @@ _COUNT = {
 }
 _ECHO = {"input_schema": {"type": "object", "properties": {"zip": {"type": "string"}}}}
 
+_PRIVATE = {**_ANY, "private": True}
+_GUARDS = {"check": _PRIVATE, "admin": _PRIVATE, "stamp": {}, "second": {}, "verdict": {}, "wrap": {}}
+
 CONTRACTS = {
     "stock": {
         "interface": {"entries": {"reserve": _COUNT}},
         "lifecycle": {"setup": "start", "teardown": "stop", "health": "well"},
         "errors": {"OUT_OF_STOCK": "There are too few."},
     },
-    "guard": {"interface": {"entries": {"check": {}, "stamp": {}}}, "errors": {"DENIED": "A bad token."}},
+    "guard": {"interface": {"entries": _GUARDS}, "errors": {"DENIED": "A bad token."}},
     "orders": {
         "dependencies": ["guard", "stock"],
         "interface": {
@@ -229,14 +258,61 @@ CONTRACTS = {
             "middleware": {"before": ["guard.check"], "after": ["guard.stamp"]},
         },
         "lifecycle": {"setup": "start", "teardown": "stop"},
+    },
+    "front": {
+        "interface": {
+            "entries": {"show": _ECHO, "count": _ANY, "odd": _COUNT, "unrouted": _ANY, "hidden": _PRIVATE},
+            "middleware": {"before": ["guard.check"]},
+        },
         "transport": {
             "http": {
                 "routes": {
-                    "echo": {"method": "GET", "path": "/orders/{zip}"},
-                    "number": {"method": "get", "path": "/orders/count"},
-                    "place": {"method": "PUT", "path": "/o'\"`${x}@TABLE@\\/:count"},
+                    "show": {"method": "GET", "path": "/orders/{zip}"},
+                    "count": {"method": "get", "path": "/orders/count"},
+                    "odd": {"method": "PUT", "path": "/o'\"`${x}@TABLE@\\/:count"},
+                    "hidden": {"method": "POST", "path": "/hidden"},
                 }
             }
         },
     },
+    "desk": {
+        "interface": {
+            "entries": {
+                "greet": _ANY,
+                "hidden": _PRIVATE,
+                "purge": {**_ANY, "middleware": {"before": ["guard.admin"]}},
+                "judged": {**_ANY, "middleware": {"before": ["guard.verdict"]}},
+                "layered": {
+                    "input_schema": {"required": ["after_check"]},
+                    "middleware": {"before": ["guard.second"], "after": ["guard.wrap"]},
+                },
+                "withheld": {**_ANY, "middleware": {"after": ["guard.admin"]}},
+                "pay": {"input_schema": PAYMENT},
+            },
+            "middleware": {"before": ["guard.check"], "after": ["guard.stamp"]},
+        },
+    },
 }
+
+_ECHOES = {
+    "python": ("", "def {name}(request): return request\n", ""),
+    "go": ("package {name}\n", "func {Name}(input map[string]any) map[string]any {{ return input }}\n", ""),
+    "typescript": ("", "export const {name} = (input: object) => input;\n", ""),
+    "javascript": ("", "export const {name} = (input) => input;\n", ""),
+    "perl": ("package {name};\n", "sub {name} {{ $_[0] }}\n", "1;\n"),
+}
+
+
+def echoing_source(language, module, entries):
+    """A main file whose every function returns its input."""
+    head, function, tail = _ECHOES[language]
+    functions = "".join(function.format(name=name, Name=name.capitalize()) for name in entries)
+    return head.format(name=module) + functions + tail
+
+
+def sources(language):
+    echoing = {
+        name: echoing_source(language, name, CONTRACTS[name]["interface"]["entries"])
+        for name in ("front", "desk")
+    }
+    return _SOURCES[language] | echoing

@@ -1,9 +1,12 @@
 """Which files, beside source, the graph holds as text."""
 
+import re
+
 from yanxi.languages.registry import BUILT_IN
 from yanxi.model import paths
 
 _DOCUMENT_FOLDERS = (paths.TEMPLATES_FOLDER, paths.SNAPSHOTS_FOLDER, paths.MEMORY_FOLDER)
+_ROUTER_NAME = re.compile(r"main\.[^.]+")
 
 
 def is_document(path: str) -> bool:
@@ -12,6 +15,7 @@ def is_document(path: str) -> bool:
         name in (paths.CONTRACT_FILE, paths.TEST_CASES_FILE)
         or path == paths.CONFIG_PATH
         or (paths.parent(path) in _DOCUMENT_FOLDERS and name.endswith((".json", ".md")))
+        or (paths.parent(path) == paths.ROUTERS_FOLDER and _ROUTER_NAME.fullmatch(name) is not None)
         or is_settings(name)
     )
 

@@ -6,7 +6,8 @@ from math import log1p
 from typing import NamedTuple
 
 from yanxi.graph import inputs
-from yanxi.graph.dependencies import build_order, dependents, imported_module
+from yanxi.graph.contract_uses import all_dependents
+from yanxi.graph.dependencies import build_order, imported_module
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import links
 from yanxi.graph.modules import (
@@ -46,7 +47,7 @@ def health(db: Database, commits: Iterable[Iterable[str]]) -> list[Health]:
     """Of each module, riskiest first. A commit is given as the paths that it changed."""
     everything = modules(db)
     churn = Counter(folder for changed in commits for folder in _homes(changed, everything))
-    users = {folder: len(dependents(db, folder)) for folder in everything}
+    users = {folder: len(all_dependents(db, folder)) for folder in everything}
     most_users, most_commits = max([_MANY_DEPENDENTS, *users.values()]), max([_MANY_COMMITS, *churn.values()])
     cyclic = {module for group in build_order(db) if len(group) > 1 for module in group}
     rows = []
@@ -84,13 +85,12 @@ def _is_untested(db: Database, module: Module) -> bool:
 
 
 def _is_reached(db: Database, module: Module) -> bool:
-    """Whether something other than an import by another module leads to it, or nothing can be told."""
+    """Whether something other than another module leads to it, or nothing can be told."""
     own = contract(db, module.folder)
     if own is None or own.is_group or own.transport.http.routes:
         return True
     return (
-        any(entry.is_handler for entry in own.entries.values())
-        or module.name in _named_in_contracts(db)
+        any(entry.is_handler and not entry.private for entry in own.entries.values())
         or module in _imported_by_loose(db, False)
         or any(_is_program(db, path) for path in module_files(db, module.folder))
     )
@@ -98,12 +98,6 @@ def _is_reached(db: Database, module: Module) -> bool:
 
 def _is_program(db: Database, path: str) -> bool:
     return paths.basename(path) == "__main__.py" or outline(db, path).defined.get("main") == "function"
-
-
-@query
-def _named_in_contracts(db: Database) -> frozenset[str]:
-    contracts = filter(None, (contract(db, folder) for folder in modules(db)))
-    return frozenset(name for own in contracts for name in own.named_modules() if name != own.name)
 
 
 @query

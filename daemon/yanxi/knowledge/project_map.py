@@ -4,7 +4,8 @@ import json
 from collections import Counter
 
 from yanxi.graph import inputs
-from yanxi.graph.dependencies import build_order, dependencies
+from yanxi.graph.contract_uses import all_dependencies
+from yanxi.graph.dependencies import build_order
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.modules import Module, contract, modules
 from yanxi.knowledge.cards import ARCHITECTURE_PATH
@@ -74,7 +75,7 @@ def _module_lines(db: Database, lazy: bool, room: int) -> str:
             if trait != shared
         ]
         labels.append(f"{module.name} [{', '.join(marks)}]" if marks else module.name)
-    uses = [[other.name for other in dependencies(db, module.folder)] for module in ordered]
+    uses = [[other.name for other in all_dependencies(db, module.folder)] for module in ordered]
     purposes = [purpose(db, module.folder) for module in ordered]
     # Purposes and then dependencies give way, step by step, until the map fits.
     for width, most in () if lazy else ((160, 12), (90, 6), (60, 4), (45, 3), (32, 2), (32, 0), (20, 0)):

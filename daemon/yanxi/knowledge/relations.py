@@ -7,11 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 from yanxi.graph import inputs
 from yanxi.graph.call_sites import Site, callees_of, sites_of
-from yanxi.graph.entries import entry_names
+from yanxi.graph.contract_uses import contract_users_of_entries
+from yanxi.graph.entries import calls, entry_names
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.inheritance import TYPE_KINDS, bases
 from yanxi.graph.links import definition
-from yanxi.graph.modules import home_of, source_file
+from yanxi.graph.modules import Module, home_of, source_file
 from yanxi.graph.symbols import find_symbols, similar_name
 from yanxi.graph.targets import External, Symbol
 from yanxi.knowledge.credentials import without_private_keys
@@ -94,6 +95,8 @@ def related(db: Database, text: str, relation: Relation, depth: int | None) -> R
     count = counted(len(sure) - others, noun, plural) + f", {counted(others, 'other use')}" * bool(others)
     lines: list[str | Row] = [head, *(_reach(db, head, sure) if relation == "impact" else ())]
     lines += [count + ":" * bool(sure), *_first(sure, _MOST_ROWS // (2 if relation == "impact" else 1))]
+    if relation in ("callers", "impact") and (users := _contract_users(db, [head])):
+        lines.append(f"named in the `middleware`, `calls` or `uses` of: {listed(users, 20)}")
     if guesses:
         lines += [f"{len(guesses):,} by name alone, not followed:", *_first(guesses, _MOST_GUESSES)]
     lines += [f"stopped after {_MOST_FOLLOWED:,} definitions; there is more"] * is_cut
@@ -178,8 +181,25 @@ def _reach(db: Database, start: Row, rows: list[Row]) -> list[str]:
     files = [file for row in rows if (file := source_file(db, row.path))]
     homes = (home_of(db, paths.parent(file.path)) for file in files if not file.is_test)
     modules = [name for name, _ in Counter(home.name for home in homes if home).most_common()]
+    modules = list(dict.fromkeys([*modules, *_contract_users(db, [start, *rows])]))
     tests = [*dict.fromkeys(file.path for file in files if file.is_test), *_case_files(db, [start, *rows])]
     return [f"modules: {listed(modules, 20) or 'none'}", f"tests: {listed(tests, 12) or 'none'}"]
+
+
+def _contract_users(db: Database, rows: list[Row]) -> list[str]:
+    """The modules that reach one of these places through their contract, and not from their source."""
+    reached = {(row.path, row.name) for row in rows}
+    users = []
+    for home in filter(None, dict.fromkeys(home_of(db, paths.parent(row.path)) for row in rows)):
+        for symbol, names in entry_names(db, home.folder).items():
+            if (symbol.path, symbol.name) in reached:
+                named_by = contract_users_of_entries(db, home, names)
+                users += [user.name for user in named_by if not _calls(db, user, home, names)]
+    return list(dict.fromkeys(users))
+
+
+def _calls(db: Database, user: Module, home: Module, names: tuple[str, ...]) -> bool:
+    return names[0] in calls(db, user.folder).get(home, {})
 
 
 def _case_files(db: Database, rows: list[Row]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from yanxi.graph import inputs
-from yanxi.graph.dependencies import dependencies, dependents
+from yanxi.graph.contract_uses import all_dependencies, all_dependents
 from yanxi.graph.entries import dotted_name, entries, main_files, main_units, offered
 from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database, query
@@ -65,8 +65,8 @@ def summary(db: Database, folder: str) -> Summary | None:
         own,
         purpose(db, folder),
         tuple(described),
-        tuple(other.name for other in dependencies(db, folder)),
-        tuple(other.name for other in dependents(db, folder)),
+        tuple(other.name for other in all_dependencies(db, folder)),
+        tuple(other.name for other in all_dependents(db, folder)),
         _usage(db, module, *next(iter(symbols.items()))) if symbols else "",
         lessons_of(db, module.name)[: -_MOST_LESSONS - 1 : -1],
     )

@@ -9,9 +9,19 @@ from typing import Any, NamedTuple
 
 from yanxi.languages.harness import UNWELL
 from yanxi.languages.language import Language
+from yanxi.languages.router_features import RouterFeature
 from yanxi.languages.skeletons import Site, language_part
+from yanxi.model import paths
 
 LARGEST_BODY_BYTES = 1 << 20
+
+_TABLE_START = re.compile(r'\{\s*"largest_body":')
+_SHARED_PARTS = {
+    "UNWELL": " ".join(UNWELL),
+    "INTERNAL": "an internal error occurred; the log has its cause",
+    "CHECKSTEPS": "2000000",
+    "CHECKDEPTH": "200",
+}
 
 
 class Function(NamedTuple):
@@ -29,7 +39,7 @@ class Plan(NamedTuple):
     functions: dict[str, Function]
     """By `module.name`, as the contracts spell it."""
     table: dict[str, Any]
-    """The modules in dependency order, with their hooks, middleware and handlers, and then the routes."""
+    """Lists of rows, by name: see `graph.router_tables`."""
 
     @property
     def table_json(self) -> str:
@@ -53,6 +63,28 @@ class UnwirableError(Exception):
     """No router can be made, for the reason given, which names the module at fault."""
 
 
+def router_path(language: Language) -> str:
+    return f"{paths.ROUTERS_FOLDER}/main{language.extensions[0]}"
+
+
+def table_in(source: str) -> dict[str, Any] | None:
+    """The table that a generated router holds: empty where it is damaged, and None where there is none."""
+    start = _TABLE_START.search(source)
+    if start is None:
+        return None
+    try:
+        table: dict[str, Any] = json.JSONDecoder().raw_decode(source, start.start())[0]
+    except (ValueError, RecursionError):
+        return {}
+    return table
+
+
+def features_of(language: Language) -> frozenset[RouterFeature]:
+    """Asks `features(language)` in the language's `router.py`."""
+    features: frozenset[RouterFeature] = language_part(language, "router").features(language)
+    return features
+
+
 def router_of(language: Language, plan: Plan) -> Router | None:
     """Asks `router(language, plan)` in the language's `router.py`. None where the language has no router."""
     made: Router | None = language_part(language, "router").router(language, plan)
@@ -60,8 +92,10 @@ def router_of(language: Language, plan: Plan) -> Router | None:
 
 
 def filled(package: str, parts: Mapping[str, str]) -> str:
-    """A language's `router*.tmpl` files, joined, with each `@NAME@` replaced in a single pass."""
+    """A language's `router*.tmpl` files and input checker, with each `@NAME@` replaced in a single pass."""
     pieces = (each for each in files(package).iterdir() if fnmatchcase(each.name, "router*.tmpl"))
     text = "\n".join(each.read_text(encoding="utf-8") for each in sorted(pieces, key=lambda each: each.name))
-    values = {"UNWELL": " ".join(UNWELL), **parts}
+    checker = files(package).joinpath("input_checker.tmpl").read_text(encoding="utf-8")
+    text = text.replace("@CHECKER@", checker.rstrip())
+    values = {**_SHARED_PARTS, **parts}
     return re.sub(r"@([A-Z]+)@", lambda found: values[found[1]], text)

@@ -1,11 +1,16 @@
 """`.yanxi/project.json`."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
 
+from yanxi.model.json_document import Pointer
+from yanxi.model.misplaced_keys import known_keys_elsewhere
 from yanxi.model.paths import MODULES_FOLDER
 from yanxi.model.reading import ANY_LETTER_CASE, ONE_OR_MORE, UserModel
+
+_KEYS_OF_CONTRACTS = dict.fromkeys(("middleware", "routes", "transport"), "a module's contract")
 
 
 def folder_glob(pattern: str) -> str:
@@ -37,3 +42,6 @@ class Config(UserModel):
     """Whether an import needed only for types counts as a dependency."""
     auto_sync: bool = True
     """Whether saving source adds its new entries and calls to a detailed contract."""
+
+    def misplaced_keys(self) -> Iterator[tuple[Pointer, str]]:
+        return known_keys_elsewhere(self, _KEYS_OF_CONTRACTS)

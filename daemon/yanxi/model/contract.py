@@ -1,12 +1,15 @@
 """`module.json`. The fields mirror the file; the properties give one meaning to its several spellings."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
 from yanxi.model.json_document import Pointer
+from yanxi.model.misplaced_keys import known_keys_elsewhere
+from yanxi.model.paths import CONFIG_PATH
 from yanxi.model.reading import ANY_LETTER_CASE, UserModel
 
 Status = Literal["wip", "active", "deprecated", "archived"]
@@ -17,6 +20,8 @@ SEMANTIC_VERSION = re.compile(
     r"v?(\d{1,15})\.(\d{1,15})\.(\d{1,15})(?:-[0-9A-Za-z.-]+)?(?:\+[0-9A-Za-z.-]+)?"
 )
 MODULE_NAME = re.compile(r"[^\s./\\:*?\"<>|\x00-\x1f]{1,100}")
+
+_KEYS_OF_SETTINGS = dict.fromkeys(("exclude", "auto_sync", "type_only_imports"), CONFIG_PATH)
 
 
 def _a_version(version: str) -> str:
@@ -31,6 +36,13 @@ def _a_module_name(name: str) -> str:
     return name
 
 
+class Middleware(UserModel):
+    before: list[str] = []
+    """`module.entry` names that run before a handler."""
+    after: list[str] = []
+    """`module.entry` names that run after a handler."""
+
+
 class Entry(UserModel):
     description: str = ""
     input_schema: Schema = None
@@ -41,10 +53,18 @@ class Entry(UserModel):
     """Refuses invalid input and returns no undeclared field."""
     streaming: bool = False
     """Yields its results one by one."""
+    private: bool = False
+    """Keeps it off the router. It can still be tested, and used as middleware."""
+    middleware: Middleware = Middleware()
+    """Runs around this entry alone, inside the module's middleware."""
 
     @property
     def is_handler(self) -> bool:
         return self.input_schema is not None
+
+
+FLAT_ENTRY_KEYS = ("input_schema", "output_schema", "strict", "streaming", "private")
+"""Those that, directly in `interface`, belong to the flat entry and not to the module."""
 
 
 class Provided(UserModel):
@@ -63,13 +83,6 @@ class Used(UserModel):
         return keys | {method: ("methods", index) for index, method in enumerate(self.methods)}
 
 
-class Middleware(UserModel):
-    before: list[str] = []
-    """`module.entry` names that run before each handler."""
-    after: list[str] = []
-    """`module.entry` names that run after each handler."""
-
-
 class Interface(Entry):
     """What the module offers and uses. Schemas written directly here make one flat entry."""
 
@@ -85,6 +98,7 @@ class Interface(Entry):
     uses: dict[str, Used] = {}
     """By `module.Interface`."""
     middleware: Middleware = Middleware()
+    """Runs around each of the module's handlers."""
 
     @property
     def flat_entry(self) -> str | None:
@@ -174,22 +188,48 @@ class Contract(UserModel):
         entries = dict(interface.entries or {})
         if interface.flat_entry:
             entries[interface.flat_entry] = Entry(
-                **{key: getattr(interface, key) for key in Entry.model_fields}
+                **{key: getattr(interface, key) for key in ("description", *FLAT_ENTRY_KEYS)}
             )
         return entries
 
     @property
+    def served_entries(self) -> list[str]:
+        """The handlers that a router serves."""
+        if self.status == "archived":
+            return []
+        return [name for name, entry in self.entries.items() if entry.is_handler and not entry.private]
+
+    @property
     def calls(self) -> dict[str, tuple[str, ...]]:
         return {module: tuple(entries or ()) for module, entries in self.interface.calls.items()}
+
+    def misplaced_keys(self) -> Iterator[tuple[Pointer, str]]:
+        yield from known_keys_elsewhere(self, _KEYS_OF_SETTINGS)
+        interface = self.interface
+        for key in () if interface.flat_entry else FLAT_ENTRY_KEYS:
+            if getattr(interface, key):
+                yield ("interface", key), "it belongs in an entry of `interface.entries`"
+        owners: dict[Pointer, Entry] = {("interface",): interface}
+        for name, entry in (interface.entries or {}).items():
+            owners["interface", "entries", name] = entry
+        for owner, entry in owners.items():
+            yield from _misplaced_in_entry(entry, owner)
+        for key, value in (self.transport.http.model_extra or {}).items():
+            if key in self.entries and isinstance(value, dict):
+                yield ("transport", "http", key), "it belongs in `transport.http.routes`"
 
     def entry_pointer(self, name: str) -> Pointer:
         """Where an entry's own keys stand in the file."""
         return ("interface",) if name == self.interface.flat_entry else ("interface", "entries", name)
 
     def middleware_pointers(self) -> list[tuple[str, Pointer]]:
-        middleware = self.interface.middleware
+        """The module's middleware, then each entry's."""
+        owners: dict[Pointer, Middleware] = {("interface",): self.interface.middleware}
+        for name, entry in (self.interface.entries or {}).items():
+            owners["interface", "entries", name] = entry.middleware
         return [
-            (target, ("interface", "middleware", phase, index))
+            (target, (*owner, "middleware", phase, index))
+            for owner, middleware in owners.items()
             for phase, targets in (("before", middleware.before), ("after", middleware.after))
             for index, target in enumerate(targets)
         ]
@@ -198,3 +238,16 @@ class Contract(UserModel):
         """The modules that `calls`, `uses` and `middleware` name."""
         dotted = [*self.interface.uses, *(target for target, _ in self.middleware_pointers())]
         return {*self.interface.calls, *(name.partition(".")[0] for name in dotted)}
+
+
+def _misplaced_in_entry(entry: Entry, pointer: Pointer) -> Iterator[tuple[Pointer, str]]:
+    for key, value in (entry.middleware.model_extra or {}).items():
+        # Text is a note, unless it has the form `module.entry`. Anything else was meant to guard something.
+        if not isinstance(value, str) or re.fullmatch(r"\w\S*\.\w+", value):
+            advice = "`middleware` takes `before` and `after`, and one entry's own goes inside that entry"
+            yield (*pointer, "middleware", key), advice
+    for schema_key in ("input_schema", "output_schema"):
+        schema = getattr(entry, schema_key)
+        for key in ("middleware", "private", "input_schema", "output_schema"):
+            if isinstance(schema, dict) and key in schema:
+                yield (*pointer, schema_key, key), f"it belongs beside `{schema_key}`, not inside it"

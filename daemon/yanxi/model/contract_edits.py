@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from yanxi.model.contract import Entry, Interface
+from yanxi.model.contract import FLAT_ENTRY_KEYS, Interface
 from yanxi.model.json_document import Pointer
 from yanxi.model.json_edits import insert_item, remove, rename_keys, set_value, set_values, value_at
 
@@ -66,8 +66,7 @@ def rename_entries(text: str, new_names: Mapping[str, str]) -> str:
 def drop_entry(text: str, *names: str) -> str:
     """Its route goes with it, and the contract stays detailed."""
     if _flat_entry(text) in names:
-        # The description is the module's own as well.
-        keys = ("entry", *(key for key in Entry.model_fields if key != "description"))
+        keys = ("entry", *FLAT_ENTRY_KEYS)
         text = remove(text, *(("interface", key) for key in keys))
         text = set_value(text, ENTRIES, value_at(text, ENTRIES) or {})
     return remove(text, *((*within, name) for within in (ENTRIES, _ROUTES) for name in names))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -51,6 +52,10 @@ class UserModel(BaseModel):
         """Python takes `1` for `true` and ignores the order of keys, but a card or a schema does neither."""
         return self is other or (super().__eq__(other) is True and repr(self) == repr(other))
 
+    def misplaced_keys(self) -> Iterator[tuple[Pointer, str]]:
+        """Of a whole file: each known key that stands where it has no effect, and what to do about it."""
+        return iter(())
+
     @classmethod
     def known_keys(cls) -> set[str]:
         return {field.alias or name for name, field in cls.model_fields.items()}
@@ -61,6 +66,7 @@ class Reading(Generic[_Model]):
     document: JsonDocument
     value: _Model | None
     problems: tuple[Mark, ...] = ()
+    """A misplaced key is one, and leaves the value readable."""
     misspellings: tuple[tuple[Mark, str], ...] = ()
     """Each key that nearly is a known one, and that one."""
 
@@ -74,10 +80,32 @@ def read_model(model: type[_Model], document: JsonDocument, subject: str = "the 
     except ValidationError as error:
         details = error.errors(include_url=False)[:_MOST_PROBLEMS]
         return Reading(document, None, tuple(_problem(document, detail, subject) for detail in details))
-    misspellings = tuple(
-        (Mark(str(pointer[-1]), document.span(*pointer)), meant) for pointer, meant in _near_misses(value, ())
+    misplaced = dict(value.misplaced_keys())
+    problems = tuple(
+        Mark(f"`{str(pointer[-1])[:200]}` has no effect here; {advice}", document.span(*pointer))
+        for pointer, advice in islice(misplaced.items(), _MOST_PROBLEMS)
     )
-    return Reading(document, value, (), misspellings)
+    misspellings = tuple(
+        (Mark(str(pointer[-1]), document.span(*pointer)), meant)
+        for pointer, meant in _near_misses(value)
+        if pointer not in misplaced
+    )
+    return Reading(document, value, problems, misspellings)
+
+
+def unknown_keys(part: UserModel, pointer: Pointer = ()) -> Iterator[tuple[UserModel, Pointer, str]]:
+    """Each key, at any depth, that the object holding it does not know, with that object and its place."""
+    if part.model_extra and not part.free_keys:
+        for key in sorted(part.model_extra.keys() - part.known_keys()):
+            yield part, pointer, key
+    for name in sorted(part.model_fields_set & type(part).model_fields.keys()):
+        value = getattr(part, name)
+        if isinstance(value, UserModel):
+            yield from unknown_keys(value, (*pointer, name))
+        elif isinstance(value, dict | list):
+            for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+                if isinstance(item, UserModel):
+                    yield from unknown_keys(item, (*pointer, name, step))
 
 
 def _problem(document: JsonDocument, detail: ErrorDetails, subject: str) -> Mark:
@@ -100,15 +128,7 @@ def _problem(document: JsonDocument, detail: ErrorDetails, subject: str) -> Mark
     return Mark(message, document.value_span(*pointer))
 
 
-def _near_misses(value: object, pointer: Pointer) -> Iterator[tuple[Pointer, str]]:
-    if isinstance(value, UserModel):
-        known = value.known_keys()
-        unused = known - value.model_fields_set
-        for key in () if value.free_keys else sorted((value.model_extra or {}).keys() - known):
-            if meant := closest(key.strip(), unused, cutoff=0.8):
-                yield (*pointer, key), meant
-        for name in sorted(value.model_fields_set & type(value).model_fields.keys()):
-            yield from _near_misses(getattr(value, name), (*pointer, name))
-    elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _near_misses(item, (*pointer, step)) if isinstance(item, UserModel) else ()
+def _near_misses(value: UserModel) -> Iterator[tuple[Pointer, str]]:
+    for part, pointer, key in unknown_keys(value):
+        if meant := closest(key.strip(), part.known_keys() - part.model_fields_set, cutoff=0.8):
+            yield (*pointer, key), meant

@@ -1,7 +1,10 @@
 """`test_cases.json`: the calls that stage 5 makes, and what each must give."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from yanxi.model.json_document import Pointer
+from yanxi.model.misplaced_keys import known_keys_elsewhere
 from yanxi.model.reading import UserModel
 
 
@@ -23,3 +26,6 @@ class TestCases(UserModel):
     __test__ = False
 
     cases: list[Case] = []
+
+    def misplaced_keys(self) -> Iterator[tuple[Pointer, str]]:
+        return known_keys_elsewhere(self, {})

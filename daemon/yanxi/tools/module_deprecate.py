@@ -1,4 +1,4 @@
-from yanxi.graph.dependencies import dependents
+from yanxi.graph.contract_uses import all_dependents
 from yanxi.graph.modules import require_module
 from yanxi.knowledge.memory import DECISIONS_FILE
 from yanxi.model.contract import Status
@@ -26,7 +26,7 @@ def module_deprecate(call: Call, parameters: DeprecateParameters) -> Answer:
     with call.fresh() as db:
         module = require_module(db, parameters.module)
         former = require_contract(db, module).status
-        users = [other.name for other in dependents(db, module.folder)]
+        users = [other.name for other in all_dependents(db, module.folder)]
         named = f"Dependents: {listed(users, _MOST_DEPENDENTS_NAMED) or 'none'}."
         title = f"`{module.name}` is {status}"
         rows = {"Context": reason, "Decision": f"Mark `{module.name}` as {status}.", "Module": module.name}

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from yanxi.graph.dependencies import build_order, crossings, dependencies, dependents
+from yanxi.graph.contract_uses import all_dependencies, all_dependents
+from yanxi.graph.dependencies import build_order, crossings
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.modules import contract, module_files, modules
 from yanxi.knowledge.diagram.model import Edge, Health, Node, Relation
@@ -23,7 +24,7 @@ def architecture(db: Database) -> tuple[dict[str, Node], dict[tuple[str, str], E
             status = own.status if own else "no valid contract"
             health, verdict = _health(db, module.name, status)
             cycle = tangles if len(group) > 1 else 0
-            uses, users = dependencies(db, module.folder), dependents(db, module.folder)
+            uses, users = all_dependencies(db, module.folder), all_dependents(db, module.folder)
             details = [
                 verdict,
                 status * (status != "active"),
@@ -39,7 +40,7 @@ def architecture(db: Database) -> tuple[dict[str, Node], dict[tuple[str, str], E
             counts = _import_counts(db, module.folder)
             for other in uses:
                 relation: Relation = "imports" if counts[other.folder] else "declared"
-                if own and other.name not in own.dependencies:
+                if own and counts[other.folder] and other.name not in own.dependencies:
                     relation = "undeclared"
                 if other.name != module.name:
                     edge = Edge(module.name, other.name, relation, counts[other.folder])

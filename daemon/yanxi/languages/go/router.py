@@ -6,8 +6,13 @@ from yanxi.languages.go.module_files import GO_MOD, GO_WORK, read_module_file
 from yanxi.languages.go.packages import package_name
 from yanxi.languages.go.resolver import import_path, module_root
 from yanxi.languages.language import Files, Language
+from yanxi.languages.router_features import ALL_FEATURES, RouterFeature
 from yanxi.languages.routers import Function, Plan, Router, UnwirableError, filled
 from yanxi.model import paths
+
+
+def features(language: Language) -> frozenset[RouterFeature]:
+    return ALL_FEATURES - {"lookahead"}
 
 
 def router(language: Language, plan: Plan) -> Router:

@@ -3,8 +3,13 @@
 from yanxi.languages.language import Language
 from yanxi.languages.python.harness import PROGRAMS
 from yanxi.languages.python.resolver import import_name, import_root
+from yanxi.languages.router_features import ALL_FEATURES, RouterFeature
 from yanxi.languages.routers import Plan, Router, filled
 from yanxi.model import paths
+
+
+def features(language: Language) -> frozenset[RouterFeature]:
+    return ALL_FEATURES
 
 
 def router(language: Language, plan: Plan) -> Router:

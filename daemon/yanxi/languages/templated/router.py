@@ -1,8 +1,13 @@
 """The router of an added language, from its template."""
 
+from yanxi.languages.router_features import RouterFeature
 from yanxi.languages.routers import Plan, Router, UnwirableError
 from yanxi.languages.templated.language import Templated
 from yanxi.languages.templated.placeholders import render
+
+
+def features(language: Templated) -> frozenset[RouterFeature]:
+    return frozenset(language.template.wire.enforces)
 
 
 def router(language: Templated, plan: Plan) -> Router | None:

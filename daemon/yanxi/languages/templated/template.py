@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from yanxi.languages.router_features import RouterFeature
 from yanxi.languages.templated import patterns, placeholders
 from yanxi.model.contract import DEFAULT_ENTRY
 from yanxi.model.reading import UserModel
@@ -109,6 +110,8 @@ class Wire(UserModel):
     use_map_pattern: Any = None
     router_tmpl: Text = ""
     """The router. Without it, the language is not wired."""
+    enforces: list[RouterFeature] = []
+    """What the router does beyond a module's middleware and routes. `wire` relies on nothing else."""
     run: Text = ""
     """The command that starts the router at `{{.File}}`, as it is shown to people."""
 

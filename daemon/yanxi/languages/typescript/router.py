@@ -5,10 +5,15 @@ import posixpath
 from urllib.parse import quote
 
 from yanxi.languages.language import Language
+from yanxi.languages.router_features import ALL_FEATURES, RouterFeature
 from yanxi.languages.routers import Plan, Router, filled
 from yanxi.model import paths
 
 _RUN_BY_NODE = (".js", ".mjs", ".cjs")
+
+
+def features(language: Language) -> frozenset[RouterFeature]:
+    return ALL_FEATURES
 
 
 def router(language: Language, plan: Plan) -> Router:

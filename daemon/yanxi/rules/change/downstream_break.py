@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from yanxi.graph.contract_uses import all_dependents
 from yanxi.graph.dependencies import dependents
 from yanxi.graph.entries import find_entry
 from yanxi.graph.incremental import Database, query
@@ -50,7 +51,7 @@ def _calls(db: Database, own: Declared, interface: str | None, name: str) -> Ite
             for span in _references(db, path, target):
                 calling.add(file.member_of)
                 yield path, span
-    for module in dependents(db, folder):
+    for module in all_dependents(db, folder):
         if module.folder not in calling and (user := declared(db, module.folder)):
             yield from (user.key(*pointer) for pointer in _mentions(user, own.module.name, interface, name))
 

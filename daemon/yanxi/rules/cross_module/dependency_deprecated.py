@@ -1,30 +1,53 @@
 from collections.abc import Iterator
 
+from yanxi.graph.contract_uses import all_dependencies
 from yanxi.graph.dependencies import crossings
 from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import SourceFile, contract
+from yanxi.graph.modules import Module, contract, module_files
 from yanxi.model.diagnostics import Place, Severity
+from yanxi.model.json_document import Pointer
+from yanxi.model.positions import Span
 from yanxi.rules.declared import declared
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.rules.rule import Declared, Finding, contract_rule
 
 
-@file_rule(3, "warning")
-def dependency_deprecated(db: Database, file: SourceFile) -> Iterator[Finding]:
-    """A module imports one whose status is `deprecated`; an error if it is `archived`.
+@contract_rule(3, "warning")
+def dependency_deprecated(db: Database, own: Declared) -> Iterator[Finding]:
+    """A module uses one whose status is `deprecated`; an error if it is `archived`.
+
+    Each import of it is marked, and each mention in `middleware`. Where the source has no import, `calls` and
+    `uses` are marked instead.
 
     Move to the replacement, which the decision record in `project-memory/` should name. A module that is
     itself deprecated or archived is not told.
     """
-    home = file.member_of
-    if home is None or not contract(db, home) or _retired_as(db, home):
+    if _retired_as(db, own.module.folder):
         return
-    for item, module in crossings(db, file.path, home):
+    for module in all_dependencies(db, own.module.folder):
         status = _retired_as(db, module.folder)
         if status and (other := declared(db, module.folder)):
             severity: Severity = "error" if status == "archived" else "warning"
             place = Place(*other.value("status"), f"{status} here")
             message = f"`{module.name}` is {status}; stop using it"
-            yield Finding(file.path, item.span, message, (place,), {"dependency": module.name}, severity)
+            for path, span in _uses_of(db, own, module):
+                yield Finding(path, span, message, (place,), {"dependency": module.name}, severity)
+
+
+def _uses_of(db: Database, own: Declared, module: Module) -> list[tuple[str, Span]]:
+    home, interface = own.module.folder, own.contract.interface
+    imports = [
+        (path, item.span)
+        for path in module_files(db, home)
+        for item, imported in crossings(db, path, home)
+        if imported == module
+    ]
+    mentions: list[tuple[str, Pointer]] = own.contract.middleware_pointers()
+    if not imports:
+        mentions += [(name, ("interface", "calls", name)) for name in interface.calls]
+        mentions += [(name, ("interface", "uses", name)) for name in interface.uses]
+    return imports + [
+        own.key(*pointer) for name, pointer in mentions if name.partition(".")[0] == module.name
+    ]
 
 
 @query

@@ -14,7 +14,7 @@ _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 @contract_rule(3, "error")
 def middleware_unknown(db: Database, own: Declared) -> Iterator[Finding]:
-    """`interface.middleware` names something that is not an entry of a module.
+    """The `middleware` of a module or an entry names something that is not an entry of a module.
 
     The router runs each `module.entry` before or after the handlers.
 

@@ -1,129 +1,102 @@
-"""Works out from the contracts what one language's router must do."""
+"""Plans one language's router. It refuses a plan that would leave a handler less guarded than declared."""
 
-import re
-from typing import Any
+from collections.abc import Iterator
 
-from yanxi.graph import names
-from yanxi.graph.dependencies import build_order, dependencies
-from yanxi.graph.entries import entry_starts
+from yanxi.graph.baseline import promised_now
 from yanxi.graph.incremental import Database
-from yanxi.graph.modules import Module, contract, module_named
-from yanxi.graph.targets import Missing
+from yanxi.graph.modules import Module, contract, contract_reading, module_named
+from yanxi.graph.router_tables import can_load, module_rows, router_function, router_table
 from yanxi.languages.language import Language
-from yanxi.languages.routers import Function, Plan, UnwirableError
+from yanxi.languages.routers import Function, Plan, UnwirableError, features_of
 from yanxi.languages.skeletons import Site
-from yanxi.model.contract import DEFAULT_ENTRY, Contract
+from yanxi.model.contract import Contract
+from yanxi.model.errors import listed
+from yanxi.schemas.validation import schema_problems
 
-
-def handlers_of(own: Contract | None) -> list[str]:
-    """An archived module is not served."""
-    if own is None or own.status == "archived":
-        return []
-    return [name for name, entry in own.entries.items() if entry.is_handler]
+_GUARDING_KEYS = ("middleware", "before", "after", "private", "transport", "http", "routes")
+_MOST_NAMED = 10
 
 
 def router_plan(db: Database, language: Language, site: Site) -> Plan:
-    ordered = [module for group in build_order(db) for module in group]
-    served = [
-        each for each in ordered if each.language == language and handlers_of(contract(db, each.folder))
-    ]
-    planner = _Planner(db, language)
-    loaded = planner.with_all_that_they_use(served)
-    rows = [planner.row(module, module in served) for module in ordered if module in loaded]
-    # A fixed step of a path goes before a parameter, so that `/orders/new` is not taken for `/orders/{id}`.
-    routes = sorted(planner.routes, key=lambda route: [part.startswith(":") for part in route["parts"]])
-    return Plan(site, planner.functions, {"modules": [row for row in rows if row], "routes": routes})
+    """Raises `UnwirableError`."""
+    functions = {}
+    for module, row in module_rows(db, language).items():
+        for key in row.functions:
+            functions[key] = _function(db, language, module, key)
+    for module, own in _served_contracts(db, language):
+        _require_readable_guards(db, module, own)
+        _require_features(language, own)
+    return Plan(site, functions, router_table(db, language))
 
 
-class _Planner:
-    def __init__(self, db: Database, language: Language) -> None:
-        self.functions: dict[str, Function] = {}
-        self.routes: list[dict[str, Any]] = []
-        self._db = db
-        self._language = language
-
-    def with_all_that_they_use(self, served: list[Module]) -> set[Module]:
-        """These run in the router's process too, so their hooks must run even if they have no handler."""
-        db, pending = self._db, list(served)
-        found = set(served)
-        for module in pending:
-            own = contract(db, module.folder)
-            named = [module_named(db, name) for name in (own.named_modules() if own else ())]
-            for other in (*dependencies(db, module.folder), *named):
-                if other and other not in found and self._can_load(other):
-                    found.add(other)
-                    pending.append(other)
-        return found
-
-    def row(self, module: Module, is_served: bool) -> dict[str, Any] | None:
-        own = contract(self._db, module.folder)
-        if own is None or not (is_served or own.lifecycle.hooks()):
-            return None
-        handlers, middleware = handlers_of(own) if is_served else [], own.interface.middleware
-        for entry in handlers:
-            self._add(module, entry)
-            if route := own.transport.http.routes.get(entry):
-                parts = [re.sub(r"^\{(.+)\}$", r":\1", part) for part in route.path.split("/")[1:]]
-                self.routes.append(
-                    {"method": route.method.upper(), "parts": parts, "target": f"{module.name}.{entry}"}
-                )
-        hooks = {hook: self._add(module, function) for hook, function in own.lifecycle.hooks().items()}
-        return {
-            "name": module.name,
-            "default": handlers[0] if len(handlers) == 1 else own.interface.flat_entry or DEFAULT_ENTRY,
-            "handlers": {
-                entry: {"strings": _string_fields(own.entries[entry].input_schema)} for entry in handlers
-            },
-            "before": [self._middleware(module, target) for target in middleware.before if is_served],
-            "after": [self._middleware(module, target) for target in middleware.after if is_served],
-            **{hook: hooks.get(hook, "") for hook in ("setup", "health", "teardown")},
-        }
-
-    def _can_load(self, module: Module) -> bool:
-        return bool(module.language and module.language.family == self._language.family)
-
-    def _middleware(self, module: Module, target: str) -> str:
-        # Middleware is often what checks a caller's rights, so it is never quietly left out.
-        name, _, entry = target.partition(".")
-        other = module_named(self._db, name)
-        if not other or not self._can_load(other):
-            raise UnwirableError(
-                f"`{module.name}` has the middleware `{target}`, which is not in {self._language.name}"
-            )
-        return self._add(other, entry)
-
-    def _add(self, module: Module, name: str) -> str:
-        self.functions[f"{module.name}.{name}"] = Function(
-            module.name, module.folder, *self._way_to(module, name)
-        )
-        return f"{module.name}.{name}"
-
-    def _way_to(self, module: Module, name: str) -> tuple[str, str]:
-        db, language = self._db, module.language or self._language
-        ways = [
-            (names.lookup(db, language, unit, spelling), unit, ".".join((spelling, *rest)))
-            for unit, (first, *rest) in entry_starts(db, module, name)
-            for spelling in language.spellings(first)
+def unenforced_notes(db: Database, language: Language) -> Iterator[str]:
+    """What the contracts declare, and this language's router lets pass."""
+    features, served = features_of(language), [own for _, own in _served_contracts(db, language)]
+    lacks = f"The {language.name} template's `wire.enforces` lacks"
+    if "input-schema" in features:
+        omissions = [
+            f"`{module.name}.{entry}` ({', '.join(keywords)})"
+            for module, row in module_rows(db, language).items()
+            for entry, keywords in row.unenforced.items()
+            if keywords
         ]
-        # What is certainly there comes before what a file may make at run time.
-        for target, unit, spelt in sorted(ways, key=lambda way: way[0] is None):
-            if not isinstance(target, Missing):
-                return unit, spelt
-        raise UnwirableError(f"`{module.name}` does not define `{name}`")
+        if omissions:
+            yield f"Schema keywords that are not enforced, so the handler must check: {'; '.join(omissions)}"
+    else:
+        yield f"{lacks} `input-schema`: no keyword of an `input_schema` is enforced."
+    if "refusal" not in features and any(own.middleware_pointers() for own in served):
+        yield f"{lacks} `refusal`: middleware must return an `error` to refuse, as false lets a request pass."
+    routed = [f"`{own.name}`" for own in served if own.transport.http.routes]
+    if "routes-only" not in features and routed:
+        yield f"{lacks} `routes-only`: /api/ also reaches the handlers of {listed(routed, _MOST_NAMED)}."
 
 
-def _string_fields(schema: Any) -> list[str]:
-    """The fields whose text, in a URL or on the command line, is never read as JSON: `zip=01234`."""
-    fields = schema.get("properties") if isinstance(schema, dict) else None
-    return (
-        [name for name, field in fields.items() if _takes_string(field)] if isinstance(fields, dict) else []
-    )
+def _served_contracts(db: Database, language: Language) -> Iterator[tuple[Module, Contract]]:
+    for module in module_rows(db, language):
+        own = contract(db, module.folder)
+        if own and own.served_entries and module.language == language:
+            yield module, own
 
 
-def _takes_string(schema: Any) -> bool:
-    if not isinstance(schema, dict):
-        return False
-    kinds, choices = schema.get("type"), schema.get("enum") or [schema.get("const")]
-    return "string" in (kinds if isinstance(kinds, list) else [kinds]) or (
-        isinstance(choices, list) and all(isinstance(choice, str) for choice in choices)
-    )
+def _function(db: Database, language: Language, user: Module, key: str) -> Function:
+    # Middleware is often what checks a caller's rights, so it is never quietly left out.
+    module_name, _, name = key.partition(".")
+    owner = module_named(db, module_name)
+    if not owner or not can_load(language, owner):
+        raise UnwirableError(f"`{user.name}` has the middleware `{key}`, which is not in {language.name}")
+    function = router_function(db, key)
+    if function is None:
+        raise UnwirableError(f"`{module_name}` does not define `{name}`")
+    return function
+
+
+def _require_readable_guards(db: Database, module: Module, own: Contract) -> None:
+    """The rules for these faults may be warnings or switched off, which must not open a handler."""
+    reading, promises = contract_reading(db, module.folder), promised_now(db, module.folder)
+    assert reading and promises
+    for problem in reading.problems:
+        raise UnwirableError(f"{module.contract_path}:{problem.span.line}: {problem.text}")
+    for mark, meant in reading.misspellings:
+        if meant in _GUARDING_KEYS:
+            place = f"{module.contract_path}:{mark.span.line}"
+            raise UnwirableError(f"{place}: the key `{mark.text}` would be ignored; is `{meant}` meant?")
+    for entry in own.served_entries:
+        for fault in schema_problems(promises.schemas[entry, "input_schema"]):
+            raise UnwirableError(f"the `input_schema` of `{module.name}.{entry}`: {fault.message}")
+
+
+def _require_features(language: Language, own: Contract) -> None:
+    features, routes = features_of(language), own.transport.http.routes
+    lacks = f"the {language.name} template's `wire.enforces` lacks"
+    for name in own.served_entries:
+        middleware = own.entries[name].middleware
+        if (middleware.before or middleware.after) and "entry-middleware" not in features:
+            raise UnwirableError(
+                f"`{own.name}.{name}` has middleware of its own, and {lacks} `entry-middleware`; "
+                "update the template, or move it to `interface.middleware`"
+            )
+        if routes and name not in routes and "routes-only" not in features:
+            raise UnwirableError(
+                f"`{own.name}.{name}` has no route and must not be served over HTTP, and {lacks} "
+                "`routes-only`; update the template, give it a route, or make it `private`"
+            )

@@ -74,11 +74,15 @@ def start_here_if_no_project(call: Call) -> None:
 
 
 def static_findings(db: Database, module: Module) -> list[Diagnostic]:
-    """Those of stages 1 to 4, which depend on no test run or baseline. Its tests' own faults are left out."""
+    """Those of stages 1 to 4, which depend on no test run or baseline.
+
+    Its tests' own faults are left out, and so is a stale router in its folder, which wiring mends.
+    """
     return [
         found
         for found in module_diagnostics(db, module.name)
         if stage_of(found) <= _LAST_STATIC_STAGE
+        and found.code != "router-stale"
         and not ((file := source_file(db, found.path)) and file.is_test)
     ]
 

@@ -15,7 +15,7 @@ Two more keys are optional. In both, {{.Imports}} repeats `import_line`, and {{.
   {"call": KEY, "input": {…}} with a flushed line `@yanxi {"output": …}` or `@yanxi {"raised": "…"}`.
   A compiled language adds `build_command` and `test_command`: lists of words, with {{.File}} and {{.Output}}.
 - `wire.router_tmpl` is the router, for the command line and HTTP. {{.Table}} gives it the modules, hooks,
-  middleware and routes as JSON."""
+  middleware, routes and input schemas as JSON. `wire.enforces` lists only what that router really does."""
 
 
 def template_prompt(error: UnknownLanguageError) -> Answer:

@@ -1,19 +1,22 @@
 """Writes the routers and `INDEX.md`."""
 
-from yanxi.graph.dependencies import build_order, dependencies
+from yanxi.graph.contract_uses import all_dependencies
+from yanxi.graph.dependencies import build_order
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import languages
 from yanxi.graph.modules import contract, modules
+from yanxi.graph.router_tables import served_entries, written_table
 from yanxi.knowledge.markdown import cell
 from yanxi.knowledge.summary import purpose
 from yanxi.languages.language import Language
-from yanxi.languages.routers import Router, UnwirableError, router_of
+from yanxi.languages.routers import Router, UnwirableError, router_of, router_path
 from yanxi.model import paths
-from yanxi.model.errors import counted, listed
+from yanxi.model.errors import counted
 from yanxi.tools.building.creating import add_project_files, site_at
-from yanxi.tools.building.router_plan import handlers_of, router_plan
+from yanxi.tools.building.router_changes import HOW_TO_MAKE_A_HANDLER, changes_in_service, notes_on_routes
+from yanxi.tools.building.router_plan import router_plan, unenforced_notes
 from yanxi.tools.building.steps import BlockedError, Steps, require_sound
-from yanxi.workspace.generated import marked, write_generated
+from yanxi.workspace.generated import is_untouched, marked, write_generated
 
 INDEX_PATH = "INDEX.md"
 
@@ -23,34 +26,56 @@ def wire(steps: Steps) -> None:
     db = steps.db
     contracts = {module: contract(db, folder) for folder, module in modules(db).items()}
     require_sound(db, [module for module, own in contracts.items() if not own or own.status != "archived"])
-    served = {module.language for module, own in contracts.items() if handlers_of(own)}
+    served = {module.language for module, own in contracts.items() if served_entries(own)}
     routers = {each: _router(steps, each) if each in served else None for each in languages(db).values()}
-    for language, router in routers.items():
-        path = f"{paths.ROUTERS_FOLDER}/main{language.extensions[0]}"
-        if router:
-            _write(steps, path, _marked(router.source, language))
-            count = sum(len(handlers_of(own)) for each, own in contracts.items() if each.language == language)
-            command = router.command.replace("{path}", path)
-            steps.lines.append(f"{path}: {counted(count, 'handler')}; serve with `{command} -http 8080`")
-        elif language in served:
-            steps.lines.append(f"No {language.name} router: its template has no `wire.router_tmpl`.")
-        else:
-            write_generated(steps.transaction, path, None, explicit=True)
-    unserved = [
-        f"`{module.name}.{entry}`"
-        for module, own in contracts.items()
-        if own and own.status != "archived"
-        for entry in own.transport.http.routes.keys() - handlers_of(own)
+    emptied = [
+        language
+        for language in routers
+        if language not in served and written_table(db, router_path(language))
     ]
-    if unserved:
-        steps.lines.append(
-            f"Routed but not served, for want of an `input_schema`: {listed(sorted(unserved), 10)}"
-        )
+    for language, router in routers.items():
+        handlers = [
+            f"{module.name}.{entry}"
+            for module, own in contracts.items()
+            if module.language == language
+            for entry in served_entries(own)
+        ]
+        _replace_router(steps, language, router, handlers)
+    steps.lines += notes_on_routes(db)
     if not served:
-        steps.lines.append("No router: no entry has an `input_schema`, which is what makes it a handler.")
+        steps.lines.append("No router: there is no handler to serve.")
+    if emptied or not served:
+        steps.lines.append(HOW_TO_MAKE_A_HANDLER)
     _write(steps, INDEX_PATH, marked(_index(db)))
     steps.lines.append(f"{INDEX_PATH}: {counted(len(contracts), 'module')}")
     steps.settle()
+
+
+def _replace_router(steps: Steps, language: Language, router: Router | None, handlers: list[str]) -> None:
+    db, path = steps.db, router_path(language)
+    old_table = written_table(db, path)
+    if router:
+        _write(steps, path, _marked(router.source, language))
+        command = router.command.replace("{path}", path)
+        steps.lines.append(f"{path}: {counted(len(handlers), 'handler')}; serve with `{command} -http 8080`")
+        steps.lines += unenforced_notes(db, language)
+        steps.settle()
+        if written_table(db, path) is None:
+            steps.lines.append(f"{path} is ignored or excluded, so `router-stale` cannot check it.")
+    elif handlers:
+        steps.lines.append(f"No {language.name} router: its template has no `wire.router_tmpl`.")
+        return
+    elif (content := steps.transaction.read(path)) and is_untouched(content):
+        write_generated(steps.transaction, path, None, explicit=True)
+        steps.lines.append(f"Removed {path}: no {language.name} module has a handler left.")
+    elif old_table:
+        steps.lines.append(
+            f"{path} was edited by hand, so it stays, and still serves what the contracts no longer do; "
+            "delete it."
+        )
+        return
+    if old_table:
+        steps.lines += changes_in_service(db, old_table.handlers, handlers)
 
 
 def _router(steps: Steps, language: Language) -> Router | None:
@@ -90,8 +115,8 @@ def _index(db: Database) -> str:
             own.status if own else "",
             module.language.name if module.language else "",
             module.folder or ".",
-            ", ".join(other.name for other in dependencies(db, module.folder)),
-            ", ".join(handlers_of(own)),
+            ", ".join(other.name for other in all_dependencies(db, module.folder)),
+            ", ".join(served_entries(own)),
             purpose(db, module.folder),
         )
         rows.append([cell(text) for text in texts])
