@@ -13,6 +13,7 @@ from yanxi.model.diagnostics import Diagnostic
 from yanxi.model.errors import UserError
 from yanxi.rules.findings import by_path, diagnostics_in
 from yanxi.workspace.overlay import Unsaved
+from yanxi.workspace.permissions import lend_umask
 from yanxi.workspace.workspace import Workspace
 from yanxi_lsp.diagnostics import for_file
 from yanxi_lsp.ledger import Ledger
@@ -52,6 +53,7 @@ class ProjectView:
         self.workspace.progress_listeners.append(self._on_progress)
         self.workspace.on_close.append(self._on_workspace_closed)
         self.workspace.listen(self)
+        lend_umask(self.workspace)
         self.workspace.hold(self)
 
     def close(self) -> None:

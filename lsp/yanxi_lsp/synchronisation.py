@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from yanxi.workspace.notices import take_notices
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Buffer
 
@@ -10,6 +11,7 @@ def register(server: EditorServer) -> None:
     @server.feature(types.INITIALIZED)
     def initialized(parameters: types.InitializedParams) -> None:
         server.follow_folders()
+        _show_notices(server)
         if not server.views:
             where = ", ".join(server.folders())
             server.say(types.MessageType.Warning, f"no project at or above {where}; run `yanxi init` there")
@@ -17,6 +19,7 @@ def register(server: EditorServer) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def folders_changed(parameters: types.DidChangeWorkspaceFoldersParams) -> None:
         server.follow_folders()
+        _show_notices(server)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(parameters: types.DidOpenTextDocumentParams) -> None:
@@ -34,7 +37,14 @@ def register(server: EditorServer) -> None:
     def saved(parameters: types.DidSaveTextDocumentParams) -> None:
         if found := server.locate(parameters.text_document.uri):
             found[0].saved(found[1])
+            _show_notices(server)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(parameters: types.DidCloseTextDocumentParams) -> None:
         server.set_buffer(parameters.text_document.uri, None)
+
+
+def _show_notices(server: EditorServer) -> None:
+    for root in server.views:
+        for notice in take_notices(root):
+            server.say(types.MessageType.Warning, notice)

@@ -11,6 +11,7 @@ from yanxi.rules.declared import declared
 from yanxi.tools.syncing.steps import Draft, left_undone, sync_steps
 from yanxi.workspace.additions import Record, is_untouched
 from yanxi.workspace.contracts import require_contract
+from yanxi.workspace.settings_guard import require_readable_settings
 from yanxi.workspace.workspace import Workspace
 from yanxi_lsp.edits import workspace_edit
 from yanxi_lsp.fixes.fix import Fix, differences
@@ -66,6 +67,7 @@ async def _sync_in_editor(server: EditorServer, uri: str, name: str) -> str:
 def _planned(request: Request, workspace: Workspace, name: str) -> tuple[types.WorkspaceEdit | None, str]:
     """The steps of `module_sync` over the editor's own text, and what to tell the user."""
     db, texts = request.db, request.texts
+    require_readable_settings(workspace.root)
     module = require_module(db, name)
     require_contract(db, module)
     path, before = module.contract_path, texts.text(module.contract_path)

@@ -155,6 +155,7 @@ def _files(project):
 def _assert_the_next_answer_is_right(project, helper):
     answer = helper.call("diagnostics")
     assert not Journal(project.root).file.exists()
+    answer = re.sub(r"An earlier write by Yanxi was interrupted\..*\n", "", answer)
     with closing(Project(project.root)) as cold:
         assert answer.split("\n")[1:] == cold.call("diagnostics").split("\n")[1:]
 

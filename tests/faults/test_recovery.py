@@ -1,12 +1,21 @@
-"""A writer that dies at any step leaves nothing once the project is opened, and no later edit is lost."""
+"""A writer that dies at any step leaves nothing once the project is opened, unless it was built on."""
 
 import itertools
 import os
+import shutil
 
 import pytest
 
+from tests.support.agent import agent
+from tests.support.editor import editor
 from tests.support.failures import dies_at, state
-from tests.support.interrupted import FILES, change_and_die, change_in_two_commits, take_the_lock
+from tests.support.interrupted import (
+    FILES,
+    bootstrap_and_die,
+    change_and_die,
+    change_in_two_commits,
+    take_the_lock,
+)
 from tests.support.namespace import SmallDisk, in_own_namespace
 from tests.support.processes import wait_for
 from tests.support.projects import Project
@@ -14,6 +23,8 @@ from yanxi.model.errors import UserError
 from yanxi.workspace.journal import Journal
 from yanxi.workspace.operations import Write
 from yanxi.workspace.writes import Transaction
+
+EXTRA = "source/modules/extra/extra.py"
 
 
 @pytest.fixture
@@ -57,26 +68,75 @@ def test_a_death_at_any_step_of_the_undoing_is_undone_too(files):
     assert step > 20
 
 
-@pytest.mark.parametrize("others", [{}, {"gone.sh": b"made again", "deep/er/other": b"beside"}])
-def test_later_edits_stay_and_so_does_the_copy_in_the_trash(files, others):
+@pytest.mark.parametrize("path", ["notes.md", "gone.sh", "deep/er/file", "deep/er/other", "old/file"])
+def test_nothing_is_undone_after_an_edit_in_any_place_of_the_write(files, path):
+    die_at_the_end(files)
+    files.put(path, "edited")
+    before = state(files)
+    reopen(files)
+    assert state(files) == before
+
+
+def test_an_edit_elsewhere_stays_while_the_write_is_undone(files):
     before = files.snapshot()
     die_at_the_end(files)
-    edits = {"notes.md": b"edited", **others}
-    for path, content in edits.items():
-        files.put(path, content)
+    files.put("elsewhere.md", "edited")
     reopen(files)
-    after = files.snapshot()
-    trash = {after.pop(path) for path in list(after) if path.startswith(".yanxi/trash/")}
-    assert (after, trash) == (before | edits, {b"mine", b"*\n"})
+    assert files.snapshot() == before | {"elsewhere.md": b"edited"}
 
 
-def test_what_was_committed_since_stays(files):
+def test_an_edit_after_a_death_at_any_step_keeps_every_file_and_no_draft(files):
+    for step in itertools.count():
+        shutil.rmtree(files.root)
+        for path, content in FILES.items():
+            files.put(path, content)
+        if not dies_at(step, change_in_two_commits, files.root):
+            break
+        files.put("run.sh", "edited")
+        kept = {path: data for path, data in files.snapshot().items() if not path.endswith(".yanxi-tmp")}
+        take_the_lock(files.root)
+        assert files.snapshot() == kept, step
+    assert step > 30
+
+
+def test_nothing_is_undone_once_a_part_is_committed(files):
     files.git("init")
     die_at_the_end(files)
     files.git("add", "run.sh")
     files.git("commit", "-m", "Keep it")
+    before = state(files)
     reopen(files)
-    assert (files.read("run.sh"), files.read("notes.md"), files.read("old/file")) == ("new", "mine", "moved")
+    assert state(files) == before
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [(EXTRA, "MINE = 1\n"), ("source/modules/stock/stock.py", "import source.modules.extra.extra\n")],
+    ids=["edited", "imported"],
+)
+def test_a_killed_bootstrap_that_was_built_on_stays_and_the_next_command_says_so(shop, path, line):
+    assert dies_at(None, bootstrap_and_die, shop.root)
+    shop.put(path, shop.read(path) + line)
+    before = shop.snapshot()
+    said = shop.run("check").stderr
+    assert shop.snapshot() == before
+    assert f"None of it was undone, since you have built on it: {path}." in said
+    assert shop.run("check").stderr == ""
+
+
+@pytest.mark.parametrize("client", ["command", "agent", "editor"])
+def test_each_kind_of_client_is_told_what_was_undone(shop, client):
+    assert dies_at(None, bootstrap_and_die, shop.root)
+    if client == "command":
+        said = shop.run("check", "--no-daemon").stderr
+    elif client == "agent":
+        with agent(shop.root) as helper:
+            said = helper.call("diagnostics")
+    else:
+        with editor(shop.root) as vim:
+            said = vim.expect_message("interrupted").message
+    assert "It was undone in: " in said and EXTRA in said
+    assert not (shop.root / EXTRA).exists()
 
 
 @pytest.mark.parametrize(

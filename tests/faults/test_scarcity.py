@@ -1,6 +1,7 @@
 """A real daemon on a disk that is full or read-only, and at the limits of inotify."""
 
 import json
+import shutil
 
 import pytest
 
@@ -118,11 +119,12 @@ def test_cards_and_auto_sync_say_that_the_disk_is_full_and_catch_up_with_the_nex
     ("scarce", "since"), [("bytes", "the start"), ("files", "the start"), ("bytes", "later")]
 )
 @in_own_namespace
-def test_a_full_yanxi_home(shop, private_home, scarce, since):
+def test_a_full_yanxi_home_with_no_cache_to_drop(shop, private_home, scarce, since):
     disk = SmallDisk(private_home, scarce)
     shop.put(STOCK, shop.read(STOCK) + NEW_FUNCTION)
     if since == "later":
         assert shop.run("check").returncode == 0
+        shutil.rmtree(private_home / "cache")
     disk.fill()
     assert_answers_are_fresh(shop)
     assert_writes_are_refused(shop, str(private_home), "No space left on device")
@@ -132,6 +134,28 @@ def test_a_full_yanxi_home(shop, private_home, scarce, since):
     disk.free()
     assert_writes_succeed(shop)
     assert len(daemons(private_home)) == 1
+
+
+@pytest.mark.parametrize("scarce", ["bytes", "files"])
+@in_own_namespace
+def test_a_full_yanxi_home_drops_its_caches(shop, private_home, tmp_path, scarce):
+    disk = SmallDisk(private_home, scarce)
+    assert shop.run("trust").returncode == 0
+    [record] = private_home.glob("projects/*/trust.json")
+    for arguments in (["search", "reserve"], ["create", "extra"]):
+        # Another project's index, which the daemon holds open.
+        other = shutil.copytree(shop.root, tmp_path / arguments[0])
+        for command in ("search", "search-loose"):
+            assert Project(other).run(command, "reserve").returncode == 0
+        if scarce == "files":
+            # An open file can be emptied, but its inode stays in use.
+            shop.run("stop")
+        disk.fill()
+        done = shop.run(*arguments)
+        assert (done.returncode, done.stderr) == (0, "")
+        disk.free()
+        assert "stock.py" in Project(other).run("search", "reserve").stdout
+    assert record.exists()
 
 
 @in_own_namespace

@@ -3,6 +3,8 @@
 import os
 
 from tests.support.failures import KILLED
+from tests.support.projects import Project
+from yanxi.workspace.journal import Journal
 from yanxi.workspace.writes import Transaction
 
 FILES = {"run.sh": "old", "gone.sh": "gone", "notes.md": "mine", "old/file": "moved"}
@@ -27,6 +29,12 @@ def change_in_two_commits(root, then=lambda: None):
 
 def change_and_die(root):
     change_in_two_commits(root, lambda: os._exit(KILLED))
+
+
+def bootstrap_and_die(root):
+    """Every file is in place, and the record of the write has not been removed."""
+    Journal._forget = lambda journal: os._exit(KILLED) if journal.applied else None
+    Project(root).call("module_bootstrap", name="extra")
 
 
 def take_the_lock(root):

@@ -276,6 +276,7 @@ def test_after_any_saves_the_contracts_match_the_source_and_at_last_are_as_they_
 def test_the_other_languages(site, language, filename, source, entry):
     path = "source/modules/mail/module.json"
     site.write(f'--- {path}\n@contract language="{language}" interface={{"entries": {{}}}}')
+    site.put(f"source/modules/mail/{filename}", "")
     editor = Editor(site)
     for name in (entry[:2], entry):
         editor.save(f"source/modules/mail/{filename}", source.format(name))

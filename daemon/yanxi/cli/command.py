@@ -11,6 +11,7 @@ from typing import Any
 from yanxi.server.session import Session
 from yanxi.tools.tool import Call
 from yanxi.workspace.home import find_root
+from yanxi.workspace.notices import take_notices
 
 Run = Callable[[Session, argparse.Namespace], int]
 Option = tuple[tuple[str, ...], dict[str, Any]]
@@ -52,6 +53,12 @@ def call_of(session: Session) -> Call:
 def root_or_folder(session: Session) -> str:
     """The project's root, or the command's own folder where there is no project yet."""
     return find_root(session.client.folder) or os.path.realpath(session.client.folder)
+
+
+def show_notices(session: Session) -> None:
+    # Undoing the first write to a folder leaves no project there.
+    for notice in take_notices(root_or_folder(session)):
+        session.warn(f"yanxi: {notice}")
 
 
 def print_json(session: Session, value: object) -> None:

@@ -8,14 +8,14 @@ from functools import cache
 from typing import Any, NoReturn
 
 from yanxi import __version__
-from yanxi.cli.command import Command
+from yanxi.cli.command import Command, show_notices
 from yanxi.cli.tool_commands import as_command
 from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError, closest, did_you_mean
 from yanxi.server import wire
 from yanxi.server.session import Session
 from yanxi.tools.registry import tools
-from yanxi.workspace.full_disk import reporting_a_full_disk
+from yanxi.workspace.full_disk import making_room, reporting_a_full_disk
 from yanxi.workspace.workspaces import existing_folder
 
 _DESCRIPTION = "Keeps a codebase and its module contracts in step, live."
@@ -51,8 +51,15 @@ def run_command(session: Session) -> int:
         client.progress = show_progress
         if not chosen.repeatable:
             session.send(wire.COMMITTED, "")
-        with reporting_a_full_disk():
-            return chosen.run(session, options)
+        try:
+            with reporting_a_full_disk():
+                if chosen.repeatable:
+                    return making_room(lambda: chosen.run(session, options))
+                return chosen.run(session, options)
+        finally:
+            # Nobody reads what a hook writes to stderr.
+            if chosen.name != "hook":
+                show_notices(session)
     except _Shown as shown:
         session.send(wire.OUTPUT, str(shown))
         return 0

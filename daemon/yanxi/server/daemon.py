@@ -23,6 +23,7 @@ from yanxi.server.command_connection import RunCommand, frame_sender, serve_comm
 from yanxi.server.listening import Listener, remove_traces_of_past_daemons
 from yanxi.server.session import Session
 from yanxi.tools.tool import Client
+from yanxi.workspace.permissions import client_umask
 from yanxi.workspace.workspaces import Workspaces
 
 IDLE_SECONDS = 30 * 60
@@ -44,6 +45,7 @@ class Greeting(msgspec.Struct):
     columns: int = 0
     stdin: str = ""
     read_only: bool = False
+    umask: int | None = None
 
 
 class Daemon:
@@ -52,6 +54,7 @@ class Daemon:
         self.clients: list[Client] = []
         self.started = time.monotonic()
         self._run_command = run_command
+        self._umask = wire.umask()
         self._idle_seconds = _idle_seconds()
         self._last_seen = time.monotonic()
         self._connections: set[asyncio.Task[None]] = set()
@@ -146,6 +149,8 @@ class Daemon:
             greeting.kind, greeting.folder, greeting.environment, self.workspaces, greeting.read_only
         )
         self.clients.append(client)
+        # Each connection is a task with a context of its own, which its tasks and threads inherit.
+        client_umask.set(None if greeting.umask == self._umask else greeting.umask)
         try:
             if greeting.kind == "command":
                 session = Session(

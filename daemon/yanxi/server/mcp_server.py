@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import logging
 from collections.abc import AsyncIterator
 from typing import Any, cast
@@ -17,11 +18,12 @@ from yanxi.server.mcp_resources import TEMPLATE, list_cards, read_card
 from yanxi.server.mcp_tools import described
 from yanxi.tools.registry import call_tool, tools_for
 from yanxi.tools.rendering import LONGEST_ANSWER, compact
-from yanxi.tools.tool import Client
+from yanxi.tools.tool import Answer, Call, Client
 from yanxi.workspace.full_disk import reporting_a_full_disk
+from yanxi.workspace.notices import take_notices
 
 _READING = (
-    "Yanxi knows this codebase as modules, each with a module.json contract, and every answer reflects the "
+    "Yanxi knows this codebase as modules, each with a JSON contract, and every answer reflects the "
     "last write to disk. Start with module_discover (the map), then module_read for the module at hand. "
     "Before grepping, try code_graph (definition, callers, impact of a symbol) and module_search. "
     "Pass project_dir to ask about another project or worktree. "
@@ -80,13 +82,19 @@ async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, c
 def _answer(client: Client, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
     try:
         with reporting_a_full_disk():
-            return compact(*call_tool(client, name, arguments)), False
+            call, answer = call_tool(client, name, arguments)
+            return compact(call, _with_notices(call, answer)), False
     except UserError as error:
         message = str(error)
     except Exception as error:
         _log.exception("%s failed", name)
         message = f"internal error in {name} ({type(error).__name__}: {error}); see `yanxi logs`"
     return message[:LONGEST_ANSWER].encode(errors="replace").decode(), True
+
+
+def _with_notices(call: Call, answer: Answer) -> Answer:
+    notices = take_notices(call.workspace.root) if "workspace" in vars(call) else []
+    return dataclasses.replace(answer, text="\n".join([*notices, answer.text])) if notices else answer
 
 
 class _Lines:

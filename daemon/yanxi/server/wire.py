@@ -53,8 +53,15 @@ def unix_address(folder: str) -> str | None:
 
 
 def greeting(kind: str, folder: str, **details: object) -> bytes:
-    fields = {"kind": kind, "folder": folder, "environment": dict(os.environ), **details}
+    fields = {"kind": kind, "folder": folder, "environment": dict(os.environ), "umask": umask(), **details}
     return f"{_as_json(fields)}\n".encode()
+
+
+def umask() -> int:
+    """This process's. It can be read only by setting it."""
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return mask
 
 
 def frame(channel: bytes, text: str) -> bytes:

@@ -10,6 +10,7 @@ from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError, no_such
 from yanxi.tools.tool import Answer, Call, Client, Parameters, Tool
 from yanxi.tools.write_lease import renew_leases, require_lease, write_lease
+from yanxi.workspace.full_disk import making_room
 
 
 @cache
@@ -37,6 +38,9 @@ def call_tool(client: Client, name: str, arguments: Mapping[str, Any]) -> tuple[
         renew_leases(client)
         if tool.effect in ("writes", "replaces") and tool is not write_lease:
             require_lease(call, name)
+    if tool.effect == "reads":
+        # It writes only to the Yanxi home, so it can be repeated.
+        return call, making_room(lambda: tool.run(call, parameters))
     return call, tool.run(call, parameters)
 
 

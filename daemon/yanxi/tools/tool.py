@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from yanxi.graph.incremental import Database
 from yanxi.model.diagnostics import Diagnostic
 from yanxi.workspace.loader import Progress
+from yanxi.workspace.permissions import lend_umask
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.workspaces import Workspaces
 
@@ -50,6 +51,7 @@ class Client:
     def hold(self, workspace: Workspace) -> None:
         """Keep cards and contracts in step until this client leaves."""
         if self not in workspace.holders:
+            lend_umask(workspace)
             workspace.hold(self)
             self.on_close.append(lambda: workspace.release(self))
 

@@ -12,15 +12,22 @@ from yanxi.graph.baseline import snapshot_path
 from yanxi.graph.entries import calls, entries, find_entry, main_files, offered, targets_of_module
 from yanxi.graph.incremental import Database, query
 from yanxi.graph.links import definition, missing, targets
-from yanxi.graph.modules import Module, contract, module_files, module_named, modules, read_files
+from yanxi.graph.modules import (
+    Module,
+    contract,
+    contract_path_in,
+    module_files,
+    module_named,
+    modules,
+    read_files,
+)
 from yanxi.graph.targets import Missing, Symbol, Target
 from yanxi.model import contract_edits, paths
 from yanxi.model.json_document import JsonDocument, Pointer, read_json
 from yanxi.model.json_edits import remove, set_values, value_at
 from yanxi.workspace import git, saves
-from yanxi.workspace.home import project_state_folder
 from yanxi.workspace.reading import Content, as_document
-from yanxi.workspace.state_files import replace_file
+from yanxi.workspace.state_files import replace_file, writable_state_folder
 
 
 class Item(msgspec.Struct, frozen=True, order=True):
@@ -49,7 +56,7 @@ class Record:
     """Kept in the Yanxi home, for every daemon that serves the project. Use it under the write lock."""
 
     def __init__(self, root: Path) -> None:
-        self._file = Path(project_state_folder(root), "auto-sync.json")
+        self._file = writable_state_folder(root) / "auto-sync.json"
 
     def load(self) -> list[Addition]:
         """A damaged record is an empty one: nothing is then taken back."""
@@ -119,7 +126,7 @@ def take_back(text: str, additions: Collection[Addition]) -> str:
 
 def is_untouched(db: Database, addition: Addition) -> bool:
     """A contract that is broken for the moment may yet come back as it was."""
-    document = inputs.json_document(db, paths.join(addition.folder, paths.CONTRACT_FILE))
+    document = inputs.json_document(db, contract_path_in(db, addition.folder))
     written = _within(document.value, addition.item.pointer) if document else None
     return bool(document and (document.problem or written == addition.value))
 

@@ -25,9 +25,14 @@ def private_folder(*parts: str) -> str:
 
 def project_state_folder(root: str | os.PathLike[str]) -> str:
     """Where all daemons and in-process runs keep what they share about one work tree."""
+    return private_folder(project_state_path(root))
+
+
+def project_state_path(root: str | os.PathLike[str]) -> str:
+    """The same for a reader, who needs no folder to be made."""
     from hashlib import sha256
 
-    return private_folder("projects", sha256(os.fsencode(root)).hexdigest()[:24])
+    return os.path.join(home(), "projects", sha256(os.fsencode(root)).hexdigest()[:24])
 
 
 def installation() -> str:

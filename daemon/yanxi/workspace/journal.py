@@ -1,15 +1,13 @@
 """A project's write lock, and the record of what its holder is about to do. Both are in the Yanxi home.
 
 The record is removed before the lock is let go. Whoever takes the lock and finds one therefore knows that its
-writer died, and undoes that work.
+writer died, and undoes that work unless the user has built on it.
 """
 
 import contextlib
 import errno
 import json
-import logging
-import posixpath
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -17,16 +15,15 @@ from filelock import FileLock, Timeout
 
 from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
-from yanxi.workspace import git, saves
-from yanxi.workspace.home import project_state_folder
-from yanxi.workspace.operations import Move, Operation, Write
-from yanxi.workspace.reading import read_file
-from yanxi.workspace.state_files import replace_file, writing_in_the_home
+from yanxi.workspace.full_disk import making_room
+from yanxi.workspace.interrupted_writes import in_the_index, paths_built_on, paths_not_reached
+from yanxi.workspace.notices import leave_notice
+from yanxi.workspace.operations import Move, NewFolder, Operation, Write
+from yanxi.workspace.state_files import replace_file, writable_state_folder, writing_in_the_home
 from yanxi.workspace.swapping import patiently
 
 _PASSING_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
-_MOST_PATHS_LOGGED = 20
-_log = logging.getLogger(__name__)
+_MOST_PATHS_NAMED = 8
 
 
 class _Record(msgspec.Struct, frozen=True):
@@ -38,7 +35,7 @@ class _Record(msgspec.Struct, frozen=True):
 class Journal:
     def __init__(self, root: Path) -> None:
         with writing_in_the_home():
-            folder = Path(project_state_folder(root))
+            folder = writable_state_folder(root)
         self.file = folder / "journal.json"
         self.applied: list[Operation] = []
         """By this holder of the lock. The record also has what was only intended."""
@@ -54,11 +51,11 @@ class Journal:
             return
         with writing_in_the_home():
             try:
-                self._lock.acquire(seconds, poll_interval=0.005)
+                making_room(lambda: self._lock.acquire(seconds, poll_interval=0.005))
             except Timeout:
                 raise UserError(f"another Yanxi has been writing to {self._root} for {seconds} s") from None
         try:
-            self._undo_interrupted()
+            self._recover()
             try:
                 yield
             except BaseException:
@@ -73,7 +70,7 @@ class Journal:
         removed = {each.path for each in operations if _removes(each)}
         record = _Record(
             (*self._intended.operations, *operations),
-            self._intended.removed_from_git | _in_the_index(self._root, removed),
+            self._intended.removed_from_git | in_the_index(self._root, removed),
         )
         with writing_in_the_home():
             # Python's own JSON can hold a file name that is not UTF-8.
@@ -98,24 +95,56 @@ class Journal:
                 patiently(lambda: self.file.unlink(missing_ok=True))
         self._intended, self.applied = _Record(), []
 
-    def _undo_interrupted(self) -> None:
+    def _recover(self) -> None:
         try:
             record = msgspec.convert(json.loads(self.file.read_bytes()), _Record)
         except FileNotFoundError:
             return
-        except (ValueError, msgspec.ValidationError) as error:
-            _log.warning("The record of an interrupted write to %s is damaged: %s", self._root, error)
-            record = _Record()
+        except (ValueError, msgspec.ValidationError):
+            record = None
         try:
-            left = _undo(self._root, record.operations, _accepted_into_git(self._root, record))
+            if record is None:
+                outcome = "Its record is damaged, so nothing was undone; look over your latest changes."
+            else:
+                outcome = _undo_or_keep(self._root, record, self.file.stat().st_mtime_ns)
+            leave_notice(self._root, f"An earlier write by Yanxi was interrupted. {outcome}")
             self.file.unlink()
         except OSError as error:
             raise UserError(f"cannot undo an interrupted write to {self._root}: {error.strerror}") from error
-        kept = f", but for what was edited or staged since: {listed(left, _MOST_PATHS_LOGGED)}" * bool(left)
-        _log.warning("Undid an interrupted write to %s%s", self._root, kept)
 
 
-def _undo(root: Path, operations: Sequence[Operation], accepted: Collection[str] = ()) -> list[str]:
+def _undo_or_keep(root: Path, record: _Record, recorded_at: int) -> str:
+    """Gives what to tell the user."""
+    operations = record.operations
+    not_reached = paths_not_reached(root, operations)
+    files = {operation.path for operation in operations if not isinstance(operation, NewFolder)}
+    reached = sorted(files.difference(not_reached))
+    if built_on := paths_built_on(root, operations, record.removed_from_git, recorded_at):
+        for operation in operations:
+            if isinstance(operation, Write):
+                with contextlib.suppress(UserError):
+                    operation.leave_as_it_is(root)
+        outcome = f"None of it was undone, since you have built on it: {_named(built_on)}."
+        if reached:
+            outcome += f" Kept as they are: {_named(reached)}."
+        if not_reached:
+            outcome += f" It never got to: {_named(not_reached)}."
+        return outcome
+    left = _undo(root, operations)
+    undone = [path for path in reached if path not in left]
+    outcome = f"It was undone in: {_named(undone)}." if undone else "No file needed to be put back."
+    if left:
+        outcome += f" These could not be put back: {_named(left)}."
+    return outcome
+
+
+def _named(files: Sequence[str]) -> str:
+    """Cards and the trash come last, since they matter least."""
+    last = (paths.CARDS_FOLDER, paths.SETTINGS_FOLDER)
+    return listed(sorted(files, key=lambda path: path.startswith(last)), _MOST_PATHS_NAMED)
+
+
+def _undo(root: Path, operations: Sequence[Operation]) -> list[str]:
     """Gives the paths that stay as they are. Raises `OSError` where a later try may do better."""
     is_undone: dict[str, bool] = {}
     latest_first = reversed(operations)
@@ -123,8 +152,7 @@ def _undo(root: Path, operations: Sequence[Operation], accepted: Collection[str]
     for operation in sorted(latest_first, key=_concerns_the_trash):
         is_needed = paths.is_within(operation.path, paths.TRASH_FOLDER) and not all(is_undone.values())
         try:
-            stays = is_needed or operation.path in accepted
-            is_undone[operation.path] = not stays and operation.undo(root)
+            is_undone[operation.path] = not is_needed and operation.undo(root)
         except (OSError, UserError) as error:
             if getattr(error, "errno", None) in _PASSING_FAULTS:
                 raise
@@ -140,19 +168,3 @@ def _concerns_the_trash(operation: Operation) -> bool:
 
 def _removes(operation: Operation) -> bool:
     return isinstance(operation, Move) or (isinstance(operation, Write) and operation.new is None)
-
-
-def _accepted_into_git(root: Path, record: _Record) -> set[str]:
-    """Days may have passed, and what someone has staged, committed or checked out is theirs."""
-    originals = {each.path: each.old for each in reversed(record.operations) if isinstance(each, Write)}
-    tracked = _in_the_index(root, originals.keys() | record.removed_from_git)
-    written = {
-        path for path in tracked & originals.keys() if read_file(str(root / path)).data != originals[path]
-    }
-    return (written - saves.differing_from_index(root, written)) | (record.removed_from_git - tracked)
-
-
-def _in_the_index(root: Path, wanted: set[str]) -> set[str]:
-    """Those of some paths at or below which git tracks a file."""
-    files = git.tracked_files(root, posixpath.commonpath(list(wanted))) if wanted else set()
-    return wanted & files.union(*map(paths.upwards, set(map(paths.parent, files))))

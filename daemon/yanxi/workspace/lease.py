@@ -5,14 +5,13 @@ import os
 import secrets
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from yanxi.model.errors import counted
-from yanxi.workspace.home import project_state_folder
-from yanxi.workspace.state_files import replace_file
+from yanxi.workspace.full_disk import making_room
+from yanxi.workspace.state_files import replace_file, writable_state_folder
 
 LEASE_MINUTES = 15
 _SECONDS_BETWEEN_RENEWALS = 30
@@ -34,13 +33,14 @@ class Leases:
     """One work tree's lease. A held lock shows that its holder is still connected, even after a crash."""
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
-        self._folder = Path(project_state_folder(root))
+        self._folder = writable_state_folder(root)
         self.path = self._folder / "lease.json"
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[Lease | None]:
         """The lease in force, which nobody else can change meanwhile. The other methods need this lock."""
-        with FileLock(self._folder / "lease.lock").acquire(poll_interval=0.002):
+        lock = FileLock(self._folder / "lease.lock")
+        with making_room(lambda: lock.acquire(poll_interval=0.002)):
             yield self._in_force()
 
     def current(self) -> Lease | None:

@@ -14,6 +14,7 @@ import msgspec
 
 from yanxi.model import paths
 from yanxi.model.errors import UserError
+from yanxi.workspace import permissions
 from yanxi.workspace.swapping import TEMPORARY_SUFFIX, finish_exchange, patiently, put_in_place, take_away
 
 
@@ -21,7 +22,7 @@ class NewFolder(msgspec.Struct, frozen=True, tag=True):
     path: str
 
     def apply(self, root: Path) -> bool:
-        locate(root, self.path).mkdir(exist_ok=True)
+        permissions.make_folder(locate(root, self.path))
         return True
 
     def undo(self, root: Path) -> bool:
@@ -54,14 +55,19 @@ class Write(msgspec.Struct, frozen=True, tag=True):
     new: bytes | None
     mode: int | None
     draft_name: str = msgspec.field(default_factory=lambda: secrets.token_hex(6))
+    owner: permissions.Owner | None = None
 
     def prepare(self, root: Path) -> None:
         """All that needs room on the disk."""
         if self.new is None:
             return
-        with open(draft := self._draft(locate(root, self.path)), "xb") as file:
+        location = locate(root, self.path)
+        opener = None if self.mode is None else permissions.open_privately
+        with open(draft := self._draft(location), "xb", opener=opener) as file:
+            permissions.set_owner(draft, self.owner)
             if self.mode is not None:
                 draft.chmod(self.mode)
+                permissions.copy_access_list(location, draft)
             file.write(self.new)
             # Cards can be made again; anything else must survive a power cut.
             if not paths.is_within(self.path, paths.CARDS_FOLDER):
@@ -78,14 +84,13 @@ class Write(msgspec.Struct, frozen=True, tag=True):
 
     def undo(self, root: Path) -> bool:
         location = locate(root, self.path)
-        reverse = Write(self.path, self.new, self.old, self.mode, f"{self.draft_name}.back")
+        reverse = self._reversed()
         reverse.discard_draft(root)
         finish_exchange(draft := self._draft(location), location)
         if (present := on_disk(self.path, location)) != self.new:
             return present == self.old
         # The file that was displaced needs no room, and may be a save that came at the last instant.
-        displaced = on_disk(self.path, draft)
-        if displaced is not None and (self.new is None or not self.new.startswith(displaced)):
+        if self._displaced(draft) is not None:
             return put_in_place(draft, location, self.new)
         try:
             reverse.prepare(root)
@@ -93,11 +98,30 @@ class Write(msgspec.Struct, frozen=True, tag=True):
         finally:
             reverse.discard_draft(root)
 
+    def leave_as_it_is(self, root: Path) -> None:
+        """In place of `undo`. Only the drafts go, and a save that came at the last instant is put back."""
+        location = locate(root, self.path)
+        self._reversed().discard_draft(root)
+        finish_exchange(draft := self._draft(location), location)
+        if self._displaced(draft) not in (None, self.old) and on_disk(self.path, location) == self.new:
+            put_in_place(draft, location, self.new)
+        self.discard_draft(root)
+
     def discard_draft(self, root: Path) -> None:
         with contextlib.suppress(OSError, UserError):
             location = locate(root, self.path)
             finish_exchange(draft := self._draft(location), location)
             patiently(draft.unlink)
+
+    def _reversed(self) -> "Write":
+        return Write(self.path, self.new, self.old, self.mode, f"{self.draft_name}.back", self.owner)
+
+    def _displaced(self, draft: Path) -> bytes | None:
+        """What the draft holds, unless that is the new content or the start of it."""
+        content = on_disk(self.path, draft)
+        if content is None or (self.new is not None and self.new.startswith(content)):
+            return None
+        return content
 
     def _draft(self, location: Path) -> Path:
         return location.with_name(f".{self.draft_name}{TEMPORARY_SUFFIX}")
@@ -135,12 +159,8 @@ def on_disk(path: str, location: Path) -> bytes | None:
         raise UserError(f"cannot read {path[:200]}: {error.strerror}") from error
 
 
-def mode_to_keep(location: Path) -> int | None:
-    """The permissions that a replacement must have. A rename would override a read-only file."""
-    try:
-        mode = stat.S_IMODE(location.stat().st_mode)
-    except FileNotFoundError:
-        return None
-    if not mode & 0o222:
-        raise PermissionError("it is read-only")
-    return mode
+def require_writable(location: Path) -> None:
+    """A rename would override a read-only file."""
+    with contextlib.suppress(FileNotFoundError):
+        if not location.stat().st_mode & 0o222:
+            raise PermissionError("it is read-only")

@@ -1,4 +1,4 @@
-"""Tells what a person or an agent saved from what git put there."""
+"""Tells what a person or an agent saved from what version control or a patch put there."""
 
 import hashlib
 import os
@@ -7,33 +7,30 @@ from pathlib import Path
 
 from yanxi.workspace import git
 from yanxi.workspace.reading import read_file
-from yanxi.workspace.watching.creations import Creations, written_at
+from yanxi.workspace.watching.creations import Creations, Origin, written_at
 
 _MOST_PATHS_ON_A_COMMAND_LINE = 100
 _MOST_LOOKS = 10
 
 
-def without_gits_writes(root: Path, creations: Creations, edited: Collection[str]) -> list[str]:
-    """Those of some files that someone may have saved. It starts no process.
+def saved_files(creations: Creations, edited: Collection[str]) -> list[str]:
+    """Those of some files that a person or an agent is known to have saved. A deletion is no save.
 
-    A new file is git's if it came with one that was remade. On its own it could be anybody's, and so
-    could a remade one that git's folder shows no sign of: `mv` and `install` remake files too.
+    A new file could be anybody's. It counts only in the company of a save, with no file remade beside it.
     """
-    origins = {path: origin for path in edited if (origin := creations.origin(path))}
-    remade = [path for path, origin in origins.items() if origin == "remade"]
-    doubted = ("remade", "new") if remade and _has_git_acted_since(root, remade) else ()
-    return [path for path, origin in origins.items() if origin not in doubted]
+    origins = {path: creations.origin(path) for path in edited}
+    accepted = ("saved", "new") if _are_all_saves(origins.values()) else ("saved",)
+    return [path for path, origin in origins.items() if origin in accepted]
 
 
 def were_surely_saved(root: Path, creations: Creations, edited: Collection[str]) -> bool:
-    """Whether a person or an agent wrote one of the files, and git none. A deletion is no save."""
+    """Whether a person or an agent wrote one of the files, and version control none."""
     return look_saved(creations, edited) and not _has_git_acted_since(root, edited)
 
 
 def look_saved(creations: Creations, edited: Collection[str]) -> bool:
-    """The same by the events alone."""
-    origins = set(map(creations.origin, edited))
-    return "saved" in origins and "remade" not in origins
+    """The same without a look at git's folder."""
+    return _are_all_saves({creations.origin(path) for path in edited})
 
 
 def differing_from_index(root: Path, paths: Collection[str]) -> set[str]:
@@ -73,6 +70,10 @@ class Patience:
     def has_run_out(self) -> bool:
         self._looks += 1
         return self._looks > _MOST_LOOKS
+
+
+def _are_all_saves(origins: Collection[Origin | None]) -> bool:
+    return "saved" in origins and "remade" not in origins
 
 
 def _has_git_acted_since(root: Path, written: Collection[str]) -> bool:

@@ -12,7 +12,9 @@ from typing import TypeVar
 from yanxi.model import paths
 from yanxi.model.errors import UserError
 from yanxi.workspace.journal import Journal
-from yanxi.workspace.operations import Move, NewFolder, Operation, Write, locate, mode_to_keep, on_disk
+from yanxi.workspace.operations import Move, NewFolder, Operation, Write, locate, on_disk, require_writable
+from yanxi.workspace.permissions import mode_and_owner
+from yanxi.workspace.settings_guard import require_readable_settings
 
 _Result = TypeVar("_Result")
 
@@ -36,6 +38,8 @@ class Transaction:
         self._seen: dict[str, bytes | None] = {}
         self._wanted: dict[str, bytes | None] = {}
         self._moves: list[Move] = []
+        self._originals: dict[str, str] = {}
+        """The file of which each one in the trash is a copy."""
         self._trash = f"{paths.TRASH_FOLDER}/{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
 
     def read(self, path: str) -> bytes | None:
@@ -59,6 +63,7 @@ class Transaction:
     def copy_to_trash(self, path: str) -> str:
         """Keep the file as it is now. Gives the copy's path."""
         self.write(self._trash_path(path), self.read(path))
+        self._originals[self._trash_path(path)] = path
         return self._trash_path(path)
 
     def move_to_trash(self, folder: str) -> str:
@@ -78,6 +83,7 @@ class Transaction:
         changed = self.changed
         if not changed and not self._moves:
             return []
+        require_readable_settings(self.root)
         with self.locked():
             try:
                 self._make(changed)
@@ -114,7 +120,11 @@ class Transaction:
         writes = []
         for path, (old, new) in changed.items():
             with _writing(path):
-                writes.append(Write(path, old, new, mode_to_keep(self.locate(path))))
+                location = self.locate(path)
+                require_writable(location)
+                original = self.locate(self._originals[path]) if path in self._originals else location
+                mode, owner = mode_and_owner(original)
+                writes.append(Write(path, old, new, mode, owner=owner))
         folders = self._absent_folders([*changed, *(move.destination for move in self._moves)])
         self._journal.intend([*folders, *writes, *self._moves])
         try:

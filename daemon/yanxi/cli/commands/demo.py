@@ -7,6 +7,7 @@ from yanxi.cli.command import command, option
 from yanxi.cli.commands.watch import watch_project
 from yanxi.model.errors import UserError
 from yanxi.server.session import Session
+from yanxi.workspace import permissions
 
 _SAMPLE = Path(__file__).parent.parent / "sample"
 _ADVICE = """\
@@ -33,9 +34,19 @@ def demo(session: Session, options: argparse.Namespace) -> int:
         for source in sorted(_SAMPLE.rglob("*")):
             if source.is_file() and "__pycache__" not in source.parts:
                 copy = folder / source.relative_to(_SAMPLE)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, copy)
+                _copy(source, copy)
     except OSError as error:
         raise UserError(f"cannot write {error.filename}: {error.strerror}") from error
     session.client.folder = str(folder)
     return watch_project(session, "text", _ADVICE.format(folder=folder))
+
+
+def _copy(source: Path, copy: Path) -> None:
+    for folder in reversed(copy.parents):
+        if not folder.exists():
+            permissions.make_folder(folder)
+    mode, owner = permissions.mode_and_owner(copy)
+    shutil.copyfile(source, copy)
+    permissions.set_owner(copy, owner)
+    if mode is not None:
+        copy.chmod(mode)

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -75,6 +76,8 @@ def _around_tool(session: Session, event: _Event, record: Conversation) -> _Repl
             reason = f"Yanxi: {refusal(lease)}"
             return _specific(event, permissionDecision="deny", permissionDecisionReason=reason)
     call = Call(session.client, root)
+    if event.hook_event_name == "PostToolUse" and event.tool_name in EDIT_TOOLS:
+        _report_save(call, event.target)
     errors = _errors(call)
     # With no earlier event, nothing shows that an error is older than this edit, so each is told.
     older = [] if is_after else errors
@@ -100,6 +103,13 @@ def _at_stop(session: Session, event: _Event, record: Conversation) -> _Reply:
                 )
                 return {"decision": "block", "reason": compact(call, Answer(heading, findings=blocking))}
     return None
+
+
+def _report_save(call: Call, location: str) -> None:
+    """The watcher cannot always tell an agent's write from one by version control."""
+    file, root = Path(os.path.realpath(location)), call.workspace.root
+    if file.is_relative_to(root):
+        call.workspace.changes.creations.report(file.relative_to(root).as_posix(), "saved")
 
 
 def _errors(call: Call) -> list[Diagnostic]:

@@ -18,6 +18,7 @@ from yanxi.model.errors import UserError, counted
 from yanxi.server import wire
 from yanxi.server.session import Session
 from yanxi.workspace.home import installation
+from yanxi.workspace.permissions import lend_umask
 from yanxi.workspace.troubles import troubles_of
 from yanxi.workspace.workspace import Workspace
 
@@ -35,6 +36,7 @@ def start(session: Session, options: argparse.Namespace) -> int:
     call = call_of(session)
     with call.fresh() as db:
         if _BACKGROUND not in call.workspace.holders:
+            lend_umask(call.workspace)
             call.workspace.hold(_BACKGROUND)
         session.print(
             f"Holding {call.workspace.root} ({counted(len(modules(db)), 'module')}); pid {os.getpid()}"

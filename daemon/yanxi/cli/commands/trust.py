@@ -19,13 +19,13 @@ def trust(session: Session, options: argparse.Namespace) -> int:
             revoke(root)
         else:
             grant(root, session.client.environment)
-            runs.environment = session.client.environment
     if options.format == "json":
         print_json(session, {"root": str(root), "trusted": not options.revoke})
     elif options.revoke:
         session.print(f"{root} is not trusted: its tests run only when you ask.")
     else:
         session.print(
-            f"{root} is trusted: a save now runs its handlers. Undo this with `yanxi trust --revoke`."
+            f"{root} is trusted: a save now runs its handlers, in this shell's environment, of which the "
+            "Yanxi home keeps a private copy. Undo this with `yanxi trust --revoke`."
         )
     return 0

@@ -3,7 +3,7 @@ import json
 import time
 from collections.abc import Sequence
 
-from yanxi.cli.command import call_of, command
+from yanxi.cli.command import call_of, command, show_notices
 from yanxi.cli.report import paint, printable, verdict, with_source
 from yanxi.graph.incremental import Database
 from yanxi.graph.modules import modules
@@ -33,6 +33,7 @@ def watch_project(session: Session, output_format: str, advice: str = "") -> int
     call = call_of(session)
     with call.fresh():
         view = _LiveView(session, call.workspace, output_format, advice)
+    show_notices(session)
     session.client.hold(call.workspace)
     call.workspace.listen(view)
     call.workspace.on_close.append(session.hung_up.set)

@@ -102,7 +102,7 @@ def _run_each(
             for module in chosen:
                 on_start(module)
                 with call.fresh() as db:
-                    plan, runs.environment = plan_for(db, module), client.environment
+                    plan = plan_for(db, module)
                 root = call.workspace.root
                 outcomes[module] = run(plan, root, client.environment, cancellation) if plan else _BROKEN
         except CancelledError:

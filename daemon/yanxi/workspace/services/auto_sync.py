@@ -17,6 +17,7 @@ from yanxi.workspace import additions, git, saves, troubles
 from yanxi.workspace.additions import Addition, History, Item, Record, described, items_in_source
 from yanxi.workspace.contracts import contract_text
 from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.settings_guard import require_readable_settings
 from yanxi.workspace.writes import ConflictError, Transaction
 
 if TYPE_CHECKING:
@@ -34,6 +35,9 @@ class AutoSync(Service):
         self._known: dict[str, frozenset[Item]] | None = None
         """What each detailed module's source held before those edits; None while nobody holds the project."""
         self._patience = saves.Patience()
+        self._passed_over: dict[str, tuple[str, set[Item]]] = {}
+        """The module and the new items of each file that was last not known to be saved."""
+        workspace.changes.creations.on_report.append(self._on_report)
 
     @property
     def is_idle(self) -> bool:
@@ -49,8 +53,26 @@ class AutoSync(Service):
     def after_change(self, edited: set[str]) -> None:
         if self._known is not None:
             self._edited |= edited
+            for path in edited.intersection(self._passed_over):
+                del self._passed_over[path]
             self._patience.renew()
             self.workspace.later(SETTLE_SECONDS, self._settle)
+
+    def _on_report(self) -> None:
+        if self._passed_over:
+            self.workspace.later(0, self._take_up_reported)
+
+    def _take_up_reported(self) -> None:
+        """An agent's hook may report a save only after it was passed over."""
+        for path, (folder, items) in list(self._passed_over.items()):
+            if (
+                self._known
+                and folder in self._known
+                and self.workspace.changes.creations.is_reported_saved(path)
+            ):
+                del self._passed_over[path]
+                self._known[folder] -= items
+                self.after_change({path})
 
     def _settle(self) -> None:
         if self._known is None or not self.workspace.holders:
@@ -106,11 +128,15 @@ class AutoSync(Service):
         record = Record(root)
         if not record.load() and not any(self._new(module) for module in touched):
             return False
+        creations = self.workspace.changes.creations
+        written = saves.saved_files(creations, self._edited)
+        self._note_passed_over(touched, self._edited.difference(written))
+        if not written:
+            return False
+        require_readable_settings(root)
         transaction = Transaction(root)
         with transaction.locked():
             before = record.load()
-            creations = self.workspace.changes.creations
-            written = saves.without_gits_writes(root, creations, self._edited)
             sources = [path for path in written if (f := inputs.source(db, path)) and not f.problem]
             saved, history = saves.differing_from_index(root, sources), History(db, root)
             by_folder: dict[str, list[Addition]] = {}
@@ -128,12 +154,20 @@ class AutoSync(Service):
             follows_a_save = saves.look_saved(creations, self._edited)
             changed = transaction.commit()
             # Or else the contract's change would run the tests that a patch must not.
-            for path in () if follows_a_save else changed:
-                creations.report(path, "new")
+            for path in changed:
+                creations.report(path, "saved" if follows_a_save else "new")
             if kept != before:
                 record.save(kept)
         troubles.note_success(self.workspace, _JOB)
         return bool(changed)
+
+    def _note_passed_over(self, touched: list[Module], unsaved: set[str]) -> None:
+        self._passed_over = {}
+        for module in touched:
+            sources = items_in_source(self.db, module.folder)
+            for item in self._new(module):
+                for path in unsaved.intersection(sources.get(item, ())):
+                    self._passed_over.setdefault(path, (module.folder, set()))[1].add(item)
 
     def _add_new(
         self, transaction: Transaction, module: Module, saved: set[str], head: str, kept: list[Addition]

@@ -1,4 +1,4 @@
-"""Undoes the write of a Yanxi that was killed: when the project is opened, and while it is open."""
+"""Recovers from the write of a Yanxi that was killed: when the project is opened, and while it is open."""
 
 import logging
 import os

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -12,9 +13,11 @@ from yanxi.rules.runtime.outcomes import Outcome, outcomes, still_holds
 from yanxi.runtime.affected import affected_by, may_affect_tests
 from yanxi.runtime.plan import Plan, plan_for
 from yanxi.runtime.process import Cancellation, CancelledError
+from yanxi.runtime.redaction import redact, redact_outcome
 from yanxi.runtime.runner import run
-from yanxi.workspace import saves
+from yanxi.workspace import saves, troubles
 from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.settings_guard import require_readable_settings
 from yanxi.workspace.trust import trusted_environment
 
 if TYPE_CHECKING:
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 
 # Long enough for the save's diagnostics to go first, and for git to finish what it is writing.
 _DELAY_SECONDS = 0.15
+_JOB = "testing on save"
 _log = logging.getLogger(__name__)
 
 
@@ -30,14 +34,15 @@ class TestRuns(Service):
 
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
-        self.environment: Mapping[str, str] | None = None
-        """That of the last client who asked for tests or gave trust."""
         self._shown: dict[str, Outcome] = {}
         self._running: set[Cancellation] = set()
         self._background = Cancellation()
         self._edited: set[str] = set()
         self._unfinished: dict[str, None] = {}
         self._feeds = 0
+        self._passed_over: set[str] = set()
+        """The last edits, if they were not known to be saves."""
+        workspace.changes.creations.on_report.append(self._on_report)
 
     @contextmanager
     def cancellation(self, *events: threading.Event) -> Iterator[Cancellation]:
@@ -60,7 +65,8 @@ class TestRuns(Service):
     def stop_background(self) -> None:
         """End its run, and forget the saves that wait for one. The workspace must be locked."""
         self._background.cancel()
-        self._edited, self._unfinished = set(), {}
+        self._edited, self._passed_over, self._unfinished = set(), set(), {}
+        troubles.note_success(self.workspace, _JOB)
 
     def feed(self, edited: set[str]) -> None:
         self._feeds += 1
@@ -77,6 +83,16 @@ class TestRuns(Service):
         for cancellation in (self._background, *self._running):
             cancellation.cancel()
 
+    def _on_report(self) -> None:
+        if self._passed_over:
+            self.workspace.later(0, self._take_up_reported)
+
+    def _take_up_reported(self) -> None:
+        """An agent's hook may report a save only after it was passed over."""
+        reported = set(filter(self.workspace.changes.creations.is_reported_saved, self._passed_over))
+        self._passed_over -= reported
+        self.after_change(reported)
+
     def _after_saves(self) -> None:
         # Dropping what is outdated spares later saves the work of finding that out again.
         for folder, outcome in list(self._shown.items()):
@@ -84,20 +100,37 @@ class TestRuns(Service):
                 self.show(folder, None)
         edited, self._edited = self._edited, set()
         root, creations = self.workspace.root, self.workspace.changes.creations
-        recorded = trusted_environment(root)
-        if recorded is None or not saves.were_surely_saved(root, creations, edited):
+        environment = self._permitted_environment()
+        self._passed_over = set()
+        if environment is None or not saves.were_surely_saved(root, creations, edited):
+            if environment is not None and not saves.look_saved(creations, edited):
+                self._passed_over = edited
             self._unfinished = {}
             return
         self._unfinished = dict.fromkeys(affected_by(self.db, edited)) | self._unfinished
         if self._unfinished:
             self._background = Cancellation()
-            arguments = (self._background, self.environment or recorded)
+            arguments = (self._background, environment)
             threading.Thread(target=self._run_unfinished, args=arguments, name="tests", daemon=True).start()
+
+    def _permitted_environment(self) -> Mapping[str, str] | None:
+        """None where nothing may run on save. In a project that was once trusted, `yanxi status` says why."""
+        try:
+            environment = trusted_environment(self.workspace.root)
+            if environment is not None:
+                require_readable_settings(self.workspace.root)
+        except UserError as error:
+            troubles.note_failure(self.workspace, _JOB, error)
+            return None
+        troubles.note_success(self.workspace, _JOB)
+        return environment
 
     def _run_unfinished(self, cancellation: Cancellation, environment: Mapping[str, str]) -> None:
         try:
             while plan := self._next_plan(cancellation):
-                outcome = run(plan, self.workspace.root, environment, cancellation)
+                outcome = redact_outcome(
+                    run(plan, self.workspace.root, environment, cancellation), environment
+                )
                 with self.workspace.fresh():
                     cancellation.check()
                     self.show(plan.own.module.folder, outcome)
@@ -105,17 +138,18 @@ class TestRuns(Service):
         except CancelledError:
             pass
         except UserError as error:
-            _log.warning("The tests of %s did not run: %s", self.workspace.root, error)
+            troubles.note_failure(self.workspace, _JOB, UserError(redact(str(error), environment)))
         except Exception:
-            _log.exception("Running the tests of %s failed", self.workspace.root)
+            details = redact(traceback.format_exc(), environment)
+            _log.error("Running the tests of %s failed\n%s", self.workspace.root, details)
 
     def _next_plan(self, cancellation: Cancellation) -> Plan | None:
         with self.workspace.fresh() as db:
             cancellation.check()
             # Another daemon, or a command with none, may have revoked the trust.
-            for folder in (
-                list(self._unfinished) if trusted_environment(self.workspace.root) is not None else ()
-            ):
+            if self._permitted_environment() is None:
+                return None
+            for folder in list(self._unfinished):
                 if (module := module_at(db, folder)) and (plan := plan_for(db, module)):
                     return plan
                 del self._unfinished[folder]
