@@ -19,7 +19,8 @@ def test_a_greeting_is_one_line_of_json(folder, arguments, columns, read_only):
     details = {"arguments": arguments, "columns": columns, "read_only": read_only}
     line = wire.greeting("command", folder, **details)
     assert line.isascii() and line.count(b"\n") == 1
-    assert json.loads(line) == {"kind": "command", "folder": folder, "environment": os.environ, **details}
+    of_process = {"environment": os.environ, "umask": wire.umask()}
+    assert json.loads(line) == {"kind": "command", "folder": folder, **of_process, **details}
 
 
 def test_a_frame_that_is_cut_short_is_no_frame():

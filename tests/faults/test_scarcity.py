@@ -143,10 +143,11 @@ def test_a_full_yanxi_home_drops_its_caches(shop, private_home, tmp_path, scarce
     assert shop.run("trust").returncode == 0
     [record] = private_home.glob("projects/*/trust.json")
     for arguments in (["search", "reserve"], ["create", "extra"]):
-        # Another project's index, which the daemon holds open.
-        other = shutil.copytree(shop.root, tmp_path / arguments[0])
-        for command in ("search", "search-loose"):
-            assert Project(other).run(command, "reserve").returncode == 0
+        # Other projects' indexes, which the daemon holds open.
+        for number in range(3):
+            other = shutil.copytree(shop.root, tmp_path / f"{arguments[0]}-{number}")
+            for command in ("search", "search-loose"):
+                assert Project(other).run(command, "reserve").returncode == 0
         if scarce == "files":
             # An open file can be emptied, but its inode stays in use.
             shop.run("stop")

@@ -1,11 +1,11 @@
 """Recovers from the write of a Yanxi that was killed: when the project is opened, and while it is open."""
 
-import logging
 import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from yanxi.model.errors import UserError
+from yanxi.workspace import troubles
 from yanxi.workspace.journal import Journal
 from yanxi.workspace.service import AlwaysOn, Service
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # A writer that is alive has usually finished by then.
 _DELAY_SECONDS = 1.0
+_JOB = "recovery"
 
 
 class Recovery(Service):
@@ -38,7 +39,11 @@ class Recovery(Service):
                 with Journal(self.workspace.root).locked(seconds=0):
                     pass
             except UserError as error:
-                logging.getLogger(__name__).info("%s", error)
+                # Any other error means that the writer is alive, and holds the lock.
+                if isinstance(error.__cause__, OSError):
+                    troubles.note_failure(self.workspace, _JOB, error)
+                return
+        troubles.note_success(self.workspace, _JOB)
 
 
 RECOVERY = AlwaysOn(Recovery)
