@@ -47,7 +47,7 @@ def test_findings_follow_moves_deletions_contracts_and_settings(shop):
 
 def test_unsaved_text_reaches_only_its_own_editor(shop):
     with editor(shop.root) as other, agent(shop.root) as helper:
-        wait_for((shop.root / STOCK_CARD).exists)
+        wait_for(lambda: (shop.root / STOCK_CARD).exists() and not list(shop.root.rglob("*.yanxi-tmp")))
         before = shop.snapshot()
         with editor(shop.root) as vim:
             vim.open(STOCK)
