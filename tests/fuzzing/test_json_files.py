@@ -13,6 +13,7 @@ from yanxi.model import contract_edits
 from yanxi.model.config import Config
 from yanxi.model.contract import Contract
 from yanxi.model.conventions import read_conventions
+from yanxi.model.errors import UserError
 from yanxi.model.json_document import Document, read_json
 from yanxi.model.published_schemas import published_schemas
 from yanxi.model.reading import read_model
@@ -216,6 +217,9 @@ def test_no_spoilt_file_crashes_a_rule_or_outlasts_its_mending(project):
         try:
             assert [each.message for each in project.diagnostics() if each.code == "internal-error"] == []
             assert project.call("module_discover")
+        except UserError as refusal:
+            assert path == ".yanxi/project.json"
+            assert "no source is quoted until" in str(refusal)
         finally:
             project.put(path, json.dumps(FILES[path]))
         assert project.diagnostics() == before
