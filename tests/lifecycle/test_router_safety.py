@@ -48,6 +48,17 @@ def test_middleware_added_after_wiring_is_an_error_until_the_next_wiring(project
     assert stale(project) == []
 
 
+@pytest.mark.parametrize("pattern", ["main.py", "/source/main/"])
+def test_a_router_that_git_ignores_is_checked_and_nothing_ignored_is_quoted(project, pattern):
+    project.git("init")
+    project.put(".gitignore", f"{pattern}\nlocal.py\n")
+    project.put("source/main/local.py", "LARGEST_BODY = 1\n")
+    wired(project)
+    put_module(project, "cart", {"pay": ANY, "show": ANY}, middleware=GUARDED)
+    assert [finding.path for finding in stale(project)] == [ROUTER]
+    assert "source/main" not in project.call("module_search_loose", query="largest_body")
+
+
 @pytest.mark.parametrize(
     ("pay", "keys"),
     [

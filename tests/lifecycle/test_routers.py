@@ -163,9 +163,10 @@ def test_the_command_line_is_guarded_too(router):
     assert "hidden" not in usage and len(usage.partition("Handlers:")[2].split()) == 16
 
 
-def test_an_exception_goes_to_the_log_and_not_to_the_client(router):
+@pytest.mark.parametrize("as_value", [False, True], ids=["raised", "returned in Go"])
+def test_an_exception_goes_to_the_log_and_not_to_the_client(router, as_value):
     with router.serving() as started:
-        answer = started.ask("POST", "/api/orders/crash")
+        answer = started.ask("POST", "/api/orders/crash", {"as_value": as_value})
     assert failure(answer) == (500, "INTERNAL")
     assert "boom" not in str(answer)
     assert "boom" in (router.root.parent / "server.log").read_text()

@@ -49,3 +49,12 @@ def test_a_breaking_change_is_marked_in_the_user(shop):
     shop.put("source/modules/guard/module.json", contract("guard", interface={"entries": {}}))
     marked = [finding.path for finding in shop.diagnostics() if finding.code == "downstream-break"]
     assert marked == ["source/modules/cart/module.json"]
+
+
+def test_a_review_packet_names_the_user_among_the_callers_affected(shop):
+    shop.git("init")
+    shop.git("add", ".")
+    shop.git("commit", "-m", "Start")
+    shop.put("source/modules/guard/guard.py", "def check(request): return False\n")
+    shop.call("review_packet")
+    assert "`calls` or `uses` of `cart`" in shop.read(".yanxi/review/packet.md")

@@ -93,17 +93,29 @@ package orders
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"example.com/project/source/modules/stock"
 )
+
+type refusal struct{}
+
+func (refusal) Error() string         { return "refused" }
+func (refusal) ClientMessage() string { return "no" }
 
 func Place(ctx context.Context, request *stock.Request) (map[string]any, error) {
 	return stock.Reserve(*request), ctx.Err()
 }
 
+func Crash(input map[string]any) (map[string]any, error) {
+	if input["as_value"] == true {
+		return nil, errors.New("boom")
+	}
+	panic("boom")
+}
+
 func Echo(input map[string]any) map[string]any            { return input }
-func Crash(input map[string]any) map[string]any           { panic("boom") }
-func Refuse(input map[string]any) (map[string]any, error) { return nil, errors.New("no") }
+func Refuse(input map[string]any) (map[string]any, error) { return nil, fmt.Errorf("boom: %w", refusal{}) }
 func Number(input map[string]any) int                     { return 7 }
 func Start() error                                        { return stock.Note("start orders") }
 func Stop() error                                         { return stock.Note("stop orders") }

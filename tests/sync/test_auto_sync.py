@@ -237,6 +237,17 @@ def test_tracked_cards_follow_a_save_and_its_undoing(site):
     assert site.git("status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("command", ["apply ../change.patch", "stash pop", f"restore --source=main {AUTH}"])
+def test_tracked_cards_do_not_follow_what_git_writes(branches, command):
+    branches.put(AUTH, "def logout(): 'Leave at once.'\n")
+    branches.put("../change.patch", branches.git("diff"))
+    branches.git("stash")
+    editor = Editor(branches)
+    branches.git(*command.split())
+    editor.settle()
+    assert branches.git("status", "--porcelain") == f" M {AUTH}\n"
+
+
 def test_a_rebase_that_stashes_an_edit_changes_nothing_else(branches):
     editor = Editor(branches)
     editor.save(AUTH, branches.read(AUTH) + "# note\n")

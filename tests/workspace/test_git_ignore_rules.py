@@ -190,3 +190,37 @@ def test_a_write_through_a_hard_link_from_outside_is_seen(tmp_path):
             assert [finding.code for finding in project.diagnostics()] == codes
     finally:
         project.close()
+
+
+@pytest.mark.parametrize("broken", [".git/index", ".git/config"])
+def test_tracked_files_are_not_skipped_in_silence_while_git_fails(nested, tmp_path, broken):
+    def warnings():
+        return [finding for finding in nested.diagnostics() if "tracked files that" in finding.message]
+
+    nested.git("add", "-A")
+    file = tmp_path / "top" / broken
+    sound = file.read_bytes()
+    file.write_text("damaged [")
+    nested.put(".gitignore", "local.py\n")
+    (warning,) = warnings()
+    assert warning.code == "config-invalid" and "git ls-files failed" in warning.message
+    file.write_bytes(sound)
+    assert is_read(nested) and not warnings()
+
+
+def test_an_index_that_is_damaged_later_is_reported(nested, tmp_path):
+    nested.git("add", "-A")
+    nested.put(".gitignore", "local.py\n")
+    assert is_read(nested)
+    (tmp_path / "top/.git/index").write_text("damaged")
+    assert any("git ls-files failed" in finding.message for finding in nested.diagnostics())
+
+
+def test_nothing_is_quoted_while_git_cannot_say_which_file_holds_its_rules(nested, user_home):
+    (user_home / "ignore").write_text("local.py\n")
+    settings = "[core]\nexcludesFile = ~/ignore\n"
+    (user_home / ".gitconfig").write_text(f"{settings}[damaged")
+    with pytest.raises(UserError, match=r"no source is quoted until .*\.gitconfig"):
+        nested.call("module_search", query="swordfish")
+    (user_home / ".gitconfig").write_text(settings)
+    assert not is_read(nested)

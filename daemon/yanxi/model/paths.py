@@ -15,6 +15,7 @@ SNAPSHOTS_FOLDER = ".yanxi/schema_cache"
 TRASH_FOLDER = ".yanxi/trash"
 MODULES_FOLDER = "source/modules"
 ROUTERS_FOLDER = "source/main"
+GIT_INDEX = ".git/index"
 CARDS_FOLDER = "AIexplain"
 MEMORY_FOLDER = "project-memory"
 
@@ -52,3 +53,7 @@ def is_within(path: str, folder: str) -> bool:
 def relative(path: str, folder: str) -> str:
     """The part of `path` below `folder`, which must hold it."""
     return path[len(folder) + 1 :] if folder else path
+
+
+def is_router_path(path: str) -> bool:
+    return path.startswith(f"{ROUTERS_FOLDER}/main.") and parent(path) == ROUTERS_FOLDER

@@ -10,6 +10,7 @@ from yanxi.knowledge.summary import summary
 from yanxi.model.errors import UserError
 from yanxi.tools.rendering import compact
 from yanxi.tools.tool import Answer, Call, Client
+from yanxi.workspace.services.quoting import Quoting
 
 _PREFIX = "yanxi://modules/"
 _MARKDOWN = "text/markdown"
@@ -42,6 +43,7 @@ def read_card(client: Client, uri: str) -> types.ReadResourceResult:
         if not uri.startswith(_PREFIX):
             raise UserError(f"no resource `{uri[:200]}`; a card is {TEMPLATE.uri_template}")
         with call.fresh() as db:
+            call.workspace.service(Quoting).require_allowed()
             about = summary(db, require_module(db, unquote(uri.removeprefix(_PREFIX))).folder)
     except UserError as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from None

@@ -169,11 +169,8 @@ def matches_index(root: Root, path: str, content: bytes) -> bool:
 
 
 def tracked_files(root: Root, folder: str = "") -> set[str]:
-    """The paths in the index at or below a folder; none outside git."""
-    try:
-        listed = run(root, "ls-files", "-z", "--", folder or ".") if find_repository(root) else b""
-    except GitError:
-        return set()
+    """The paths in the index at or below a folder; none outside git. Raises `GitError`."""
+    listed = run(root, "ls-files", "-z", "--", folder or ".") if find_repository(root) else b""
     return {os.fsdecode(path) for path in listed.split(b"\0") if path}
 
 

@@ -7,6 +7,7 @@ configuration or its index has changed.
 
 import codecs
 import os
+import re
 from bisect import bisect_left
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +20,7 @@ IGNORE_FILE = ".gitignore"
 
 # These are tracked only to keep an empty folder in git.
 _PLACEHOLDERS = frozenset({".gitignore", ".gitkeep", ".keep"})
+_MAY_NAME_AN_IGNORE_FILE = re.compile(rb"^\s*(excludesfile|\[include)", re.IGNORECASE | re.MULTILINE)
 
 
 class IgnoreFile(NamedTuple):
@@ -70,6 +72,8 @@ class GitIgnores:
         self.ignore_case = False
         self.problems: dict[str, str] = {}
         """The ignore files that could not be used, by location."""
+        self.listing_failure = ""
+        """Why git could not list the tracked files, so that the ignored ones among them are not read."""
         self.folders_to_watch: list[Path] = []
         self._root = Path(root)
         self._index: str | None = None
@@ -77,6 +81,8 @@ class GitIgnores:
         self._repository_marks: dict[str, bool] = {}
         self._followed: list[_FollowedFile] = []
         self._files: list[_OuterFile] = []
+        self._unread_configuration: list[Path] = []
+        """The files that git could not read, and that may say what else is ignored."""
         self._patterns: list[tuple[str, IgnorePatterns]] = []
         self._tracked: list[str] | None = None
         """Sorted. It is listed only once a pattern has matched something."""
@@ -87,11 +93,13 @@ class GitIgnores:
         if self._is_loaded and not self._is_outdated():
             return False
         before = self._fingerprint()
+        if self.listing_failure:
+            self._tracked, self.listing_failure = None, ""
         self._load()
         return self._fingerprint() != before
 
     def refresh_tracked(self) -> set[str]:
-        """Gives the paths that have entered or left the index."""
+        """Gives the paths that have entered or left the index. It may set `listing_failure`."""
         before = self._tracked
         if before is None or self._index is None or git.stamp(self._index) == self._index_stamp:
             return set()
@@ -121,21 +129,26 @@ class GitIgnores:
             return []
         if self._tracked is None:
             self._index_stamp = git.stamp(self._index)
-            self._tracked = sorted(git.tracked_files(self._root))
+            try:
+                self._tracked = sorted(git.tracked_files(self._root))
+            except git.GitError as error:
+                self._tracked, self.listing_failure = [], str(error)
         return self._tracked
 
     def _is_outdated(self) -> bool:
         if any(os.access(mark, os.F_OK) != existed for mark, existed in self._repository_marks.items()):
             return True
+        if self.listing_failure and self._index and git.stamp(self._index) != self._index_stamp:
+            return True
         return any(file.has_changed() for file in self._followed)
 
     def _fingerprint(self) -> object:
         files = [(file.prefix, file.content.data, file.content.problem) for file in self._files]
-        return files, self.ignore_case, self._index
+        return files, self.ignore_case, self._index, self._unread_configuration, self.listing_failure
 
     def _load(self) -> None:
         self._is_loaded = True
-        self._followed = []
+        self._followed, self._unread_configuration = [], []
         repository = git.find_repository(self._root)
         folders = [self._root, *self._root.parents]
         if repository:
@@ -180,11 +193,17 @@ class GitIgnores:
             user_folder / "config",
             Path(os.environ.get("GIT_CONFIG_GLOBAL") or home / ".gitconfig"),
         }
-        for location in usual_files:
-            self._follow(location)
+        contents = {location: self._follow(location) for location in usual_files}
+        settings = git.configuration(repository.top)
+        # Every repository has this key, so without it git has failed or has refused the repository.
+        if all(key != "core.repositoryformatversion" for _, key, _ in settings):
+            for location in sorted(usual_files - {origin for origin, _, _ in settings}):
+                content = contents[location]
+                if content and _MAY_NAME_AN_IGNORE_FILE.search(content.data):
+                    self._unread_configuration.append(location)
         excludes_file: Path | None = user_folder / "ignore"
         other_files = set()
-        for origin, key, value in git.configuration(repository.top):
+        for origin, key, value in settings:
             if origin:
                 other_files.add(origin)
             if key == "core.excludesfile":
@@ -204,7 +223,9 @@ class GitIgnores:
         return self._followed[-1].content
 
     def _parse_files(self) -> None:
-        self._patterns, self.problems = [], {}
+        self._patterns = []
+        unread = "it may name an ignore file, and git is absent or cannot read it"
+        self.problems = {str(location): unread for location in self._unread_configuration}
         for file in self._files:
             patterns, problem = parse_ignore_file(file.content, self.ignore_case)
             if not patterns.is_empty:

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable
 
 from yanxi.knowledge.credentials import is_credentials_file
+from yanxi.languages.routers import table_in
 from yanxi.model import paths
 from yanxi.workspace.git_ignores import IGNORE_FILE, GitIgnores, parse_ignore_file
 from yanxi.workspace.ignore_patterns import IgnorePatterns
-from yanxi.workspace.reading import read_file
+from yanxi.workspace.reading import as_document, read_file
 
 FOREIGN_FOLDER_MARKS = frozenset({".git", "pyvenv.cfg", "conda-meta"})
 """Entries that make a folder a nested checkout or an environment."""
@@ -15,6 +16,7 @@ FOREIGN_FOLDER_MARKS = frozenset({".git", "pyvenv.cfg", "conda-meta"})
 _UNLISTED = frozenset({".git", ".hg", ".svn", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"})
 _NEVER_ENTERED = frozenset({"node_modules", "site-packages"})
 _OWN_FOLDERS = (paths.SETTINGS_FOLDER, paths.TEMPLATES_FOLDER, paths.SNAPSHOTS_FOLDER, paths.MEMORY_FOLDER)
+_FOLDERS_ABOVE_ROUTERS = (paths.parent(paths.ROUTERS_FOLDER), paths.ROUTERS_FOLDER)
 
 
 def is_noise(name: str) -> bool:
@@ -53,8 +55,9 @@ class Ignoring:
         if not self.follows_git:
             return set()
         have_rules_changed = self.git.refresh_rules()
+        had_failed = bool(self.git.listing_failure)
         added_or_removed = self.git.refresh_tracked()
-        if have_rules_changed:
+        if have_rules_changed or (self.git.listing_failure and not had_failed):
             return {""}
         return set(filter(None, map(self._outermost_ignored, added_or_removed)))
 
@@ -87,7 +90,8 @@ class Ignoring:
         if folder not in self._ignored_folders and not self._matches_git_rule(path, is_folder):
             self._ignored_folders.discard(path)
             return False
-        is_read = path in _OWN_FOLDERS or self.git.is_tracked(path, is_folder)
+        is_own = path in _OWN_FOLDERS or self._leads_to_router(path, is_folder)
+        is_read = is_own or self.git.is_tracked(path, is_folder)
         if is_read and is_folder:
             self._ignored_folders.add(path)
         return not is_read
@@ -105,6 +109,15 @@ class Ignoring:
     def is_ignored_by_git(self, file: str) -> bool:
         """The file need not exist."""
         return self._outermost_ignored(file) is not None and not self.git.is_tracked(file, False)
+
+    def _leads_to_router(self, path: str, is_folder: bool) -> bool:
+        """Teams often ignore generated code, and a stale router serves handlers without their guards."""
+        if is_folder:
+            return path in _FOLDERS_ABOVE_ROUTERS
+        if not paths.is_router_path(path):
+            return False
+        location = os.path.join(self._root, path)
+        return os.path.isfile(location) and table_in(as_document(read_file(location)).text) is not None
 
     def _outermost_ignored(self, file: str) -> str | None:
         """The highest folder above a file that an ignore rule matches, or else the file if one matches it."""

@@ -34,7 +34,10 @@ def paths_not_reached(root: Path, operations: Sequence[Operation]) -> list[str]:
 
 def in_the_index(root: Path, wanted: set[str]) -> set[str]:
     """Those of some paths at or below which git tracks a file."""
-    files = git.tracked_files(root, posixpath.commonpath(list(wanted))) if wanted else set()
+    try:
+        files = git.tracked_files(root, posixpath.commonpath(list(wanted))) if wanted else set()
+    except git.GitError:
+        return set()
     return wanted & files.union(*map(paths.upwards, set(map(paths.parent, files))))
 
 

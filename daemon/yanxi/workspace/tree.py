@@ -73,6 +73,8 @@ class Tree:
         unreadable = dict(self._unreadable)
         for path, problem in self.ignoring.problems.items():
             unreadable[path] = f"{problem}, so no source is quoted"
+        if failure := self.ignoring.git.listing_failure:
+            unreadable[paths.GIT_INDEX] = failure
         inputs.unreadable.set(self._db, None, dict(sorted(unreadable.items())))
         touched, self._touched, self._edited = self._touched, set(), set()
         return touched

@@ -37,7 +37,10 @@ def config_invalid(db: Database) -> Iterator[Finding]:
     yield from _faults_of_templates(db)
     yield from _faults_of_resolver_settings(db)
     for folder, reason in inputs.unreadable(db, None).items():
-        message = f"`{folder or '.'}` was not checked: {reason}; mend that, or add it to `exclude`"
+        if folder == paths.GIT_INDEX:
+            message = f"tracked files that an ignore rule matches were not checked: {reason}"
+        else:
+            message = f"`{folder or '.'}` was not checked: {reason}; mend that, or add it to `exclude`"
         yield Finding(paths.CONFIG_PATH, START_OF_FILE, message, severity="warning")
     if reading := inputs.config_reading(db):
         yield from problems_of(paths.CONFIG_PATH, reading)

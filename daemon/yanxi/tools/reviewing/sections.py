@@ -6,9 +6,11 @@ from pathlib import Path
 from yanxi.graph import inputs
 from yanxi.graph.baseline import Promises, deleted_modules, promised_before, promised_now
 from yanxi.graph.call_sites import Site, sites_of
+from yanxi.graph.contract_uses import contract_users_of_entries
 from yanxi.graph.conventions import convention_readings
+from yanxi.graph.entries import entry_names
 from yanxi.graph.incremental import Database
-from yanxi.graph.modules import modules
+from yanxi.graph.modules import Module, home_of, modules
 from yanxi.graph.symbols import as_symbol
 from yanxi.graph.targets import Symbol
 from yanxi.knowledge.markdown import block, code, prose
@@ -58,9 +60,17 @@ def affected_callers(db: Database, patches: Sequence[Patch]) -> list[str]:
         count = counted(len(sure), "caller")
         if guesses:
             count += f", {counted(len(guesses), 'guess', 'guesses')}"
-        lines += [f"- {code(f'{symbol.path}:{symbol.name}')}: {count}"] * bool(sites)
+        users = _users_by_contract(db, symbol, sure)
+        if users:
+            count += f", {counted(len(users), 'contract')}"
+        if sites or users:
+            lines.append(f"- {code(f'{symbol.path}:{symbol.name}')}: {count}")
         lines += [f"  - {code(str(site_row(site)))}" for site in shown]
-        lines += [f"  - and {len(sites) - len(shown):,} more"] * (len(sites) > len(shown))
+        if len(sites) > len(shown):
+            lines.append(f"  - and {len(sites) - len(shown):,} more")
+        if users:
+            names = listed([code(user.name) for user in users], _MOST_CALLERS)
+            lines.append(f"  - named in the `middleware`, `calls` or `uses` of {names}")
     if rest := touched[_MOST_DEFINITIONS:]:
         lines.append(f"- not looked up: {counted(len(rest), 'more changed definition')}")
     return lines
@@ -84,6 +94,16 @@ def diff(patches: Sequence[Patch]) -> list[str]:
         + (f"Left out: {prose(patch.left_out)}.\n" if patch.left_out else f"{block(patch.text, 'diff')}\n")
         for patch in patches
     ]
+
+
+def _users_by_contract(db: Database, symbol: Symbol, sites: Sequence[Site]) -> list[Module]:
+    """The modules whose contracts name a definition, apart from those that one of its sites shows already."""
+    owner = home_of(db, paths.parent(symbol.path))
+    names = entry_names(db, owner.folder).get(symbol) if owner else None
+    if not owner or not names:
+        return []
+    callers = {home_of(db, paths.parent(site.path)) for site in sites} - {owner}
+    return [user for user in contract_users_of_entries(db, owner, names) if user not in callers]
 
 
 def _touched(db: Database, patch: Patch) -> Iterator[Symbol]:

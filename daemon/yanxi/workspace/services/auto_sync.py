@@ -17,6 +17,7 @@ from yanxi.workspace import additions, git, saves, troubles
 from yanxi.workspace.additions import Addition, History, Item, Record, described, items_in_source
 from yanxi.workspace.contracts import contract_text
 from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.settings_guard import require_readable_settings
 from yanxi.workspace.writes import ConflictError, Transaction
 
@@ -134,6 +135,7 @@ class AutoSync(Service):
         if not written:
             return False
         require_readable_settings(root)
+        self.workspace.service(Quoting).require_allowed()
         transaction = Transaction(root)
         with transaction.locked():
             before = record.load()

@@ -8,7 +8,6 @@ import contextlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from yanxi.graph import inputs
 from yanxi.graph.incremental import Feed
 from yanxi.knowledge.cards import pages
 from yanxi.model.errors import UserError
@@ -36,8 +35,8 @@ class Cards(Service):
         self._is_indexed = False
         self._was_refused = False
         self._patience = saves.Patience()
-        self._last_saves: dict[str, tuple[object, str]] = {}
-        """What each file held when it was last saved, and the commit that was checked out."""
+        self._heads_at_saves: set[str] = set()
+        """The commits that were checked out when something was saved."""
         self._tracking: tuple[object, bool] = None, False
 
     @property
@@ -104,25 +103,26 @@ class Cards(Service):
         repository = git.find_repository(self.workspace.root)
         stamp = git.stamp(repository.git_folder / "index") if repository else None
         if stamp != self._tracking[0]:
-            self._tracking = stamp, bool(git.tracked_files(self.workspace.root, CARDS_FOLDER))
+            try:
+                self._tracking = stamp, bool(git.tracked_files(self.workspace.root, CARDS_FOLDER))
+            except git.GitError:
+                # A team that tracks the folder has deleted its `.gitignore`.
+                folder = self.workspace.root / CARDS_FOLDER
+                return folder.is_dir() and not (folder / ".gitignore").exists()
         return self._tracking[1]
 
     def _follows_a_save(self, edited: set[str]) -> bool:
         root = self.workspace.root
-        saved = set() if git.operation_in_progress(root) else saves.differing_from_index(root, edited)
-        head, is_new = saves.head(root) if saved else "", False
-        for path in saved:
-            content = inputs.digest(self.db, path) or inputs.document(self.db, path)
-            former, former_head = self._last_saves.get(path, (None, head))
-            # A rebase that stashes an edit and brings it back writes the same content on another commit.
-            is_new |= content != former or head == former_head
-            self._last_saves[path] = content, head
-        return is_new
+        saved = saves.saved_files(self.workspace.changes.creations, edited)
+        if git.operation_in_progress(root) or not saves.differing_from_index(root, saved):
+            return False
+        self._heads_at_saves.add(saves.head(root))
+        return True
 
     def _keep_only_undoing(self, transaction: Transaction, changed: set[str]) -> None:
         """An edit that is undone takes its cards back to what git holds."""
         root, staged = self.workspace.root, transaction.changed
-        heads = {head for _, head in self._last_saves.values()}
+        heads = self._heads_at_saves
         may_undo = bool(heads) and not git.operation_in_progress(root) and saves.head(root) in heads
         for path, (old, new) in staged.items():
             if not (may_undo and path in changed and new and git.matches_index(root, path, new)):

@@ -49,7 +49,8 @@ class Quoting(Service):
         root_name = self.workspace.root.name
         if is_credentials_file(paths.join(root_name, path) if root_name.startswith(".") else path):
             return "its name suggests that it holds credentials"
-        if tree.kind(path) == "file":
+        # A router is read even where git ignores it.
+        if tree.kind(path) == "file" and not paths.is_router_path(path):
             return ""
         if tree.ignoring.is_excluded(path):
             return "it matches `exclude`"
