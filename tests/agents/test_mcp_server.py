@@ -96,6 +96,9 @@ def test_cards_are_fresh_resources(shop):
         assert "deprecated" in call(client.read_resource, "yanxi://modules/stock").contents[0].text
         with pytest.raises(MCPError, match="did you mean `stock`"):
             call(client.read_resource, "yanxi://modules/stok")
+        shop.put(".yanxi/project.json", '{"exclude": ["stock.py"],}')
+        with pytest.raises(MCPError, match="no source is quoted"):
+            call(client.read_resource, "yanxi://modules/stock")
 
 
 def test_an_agent_outside_a_project_connects_and_is_told_the_way(project):

@@ -163,6 +163,15 @@ def test_a_file_that_is_deleted_and_written_again_is_no_save_until_its_writer_sa
     wait_for(lambda: "remade" in trusted.read(CONTRACT) and trusted.log.read_text())
 
 
+def test_a_reported_save_runs_tests_though_git_looks_at_once(trusted):
+    with trusted.workspace.fresh():
+        trusted.put(CALC, f"{trusted.read(CALC)}# A note.\n")
+        trusted.git("add", CALC)
+    trusted.settle()
+    trusted.workspace.changes.creations.report(CALC, "saved")
+    wait_for(trusted.log.read_text, seconds=20)
+
+
 def test_what_an_agents_hook_reports_is_a_save_without_events(tmp_path, monkeypatch):
     monkeypatch.setenv("YANXI_WATCHER", "stat")
     project = Trusted(tmp_path)

@@ -25,7 +25,11 @@ def saved_files(creations: Creations, edited: Collection[str]) -> list[str]:
 
 def were_surely_saved(root: Path, creations: Creations, edited: Collection[str]) -> bool:
     """Whether a person or an agent wrote one of the files, and version control none."""
-    return look_saved(creations, edited) and not _has_git_acted_since(root, edited)
+    if not look_saved(creations, edited) or git.operation_in_progress(root):
+        return False
+    # A mere `git status` changes git's folder too, so the word of an editor or an agent comes first.
+    unreported = [path for path in edited if not creations.is_reported_saved(path)]
+    return not unreported or not _has_git_acted_since(root, unreported)
 
 
 def look_saved(creations: Creations, edited: Collection[str]) -> bool:
@@ -81,7 +85,7 @@ def _has_git_acted_since(root: Path, written: Collection[str]) -> bool:
     if (repository := git.find_repository(root)) is None:
         return False
     first = min(filter(None, (written_at(root / path) for path in written)), default=0)
-    return git.operation_in_progress(root) or first <= os.stat(repository.git_folder).st_mtime_ns
+    return first <= os.stat(repository.git_folder).st_mtime_ns
 
 
 def _is_blob(file: Path, blob_id: str | None) -> bool:

@@ -61,7 +61,7 @@ def _replace_router(steps: Steps, language: Language, router: Router | None, han
         steps.lines += unenforced_notes(db, language)
         steps.settle()
         if written_table(db, path) is None:
-            steps.lines.append(f"{path} is ignored or excluded, so `router-stale` cannot check it.")
+            steps.lines.append(f"{path} matches `exclude`, so `router-stale` cannot check it.")
     elif handlers:
         steps.lines.append(f"No {language.name} router: its template has no `wire.router_tmpl`.")
         return

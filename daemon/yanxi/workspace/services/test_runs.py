@@ -103,7 +103,7 @@ class TestRuns(Service):
         environment = self._permitted_environment()
         self._passed_over = set()
         if environment is None or not saves.were_surely_saved(root, creations, edited):
-            if environment is not None and not saves.look_saved(creations, edited):
+            if environment is not None:
                 self._passed_over = edited
             self._unfinished = {}
             return
