@@ -127,6 +127,7 @@ def test_a_full_yanxi_home_with_no_cache_to_drop(shop, private_home, scarce, sin
         shutil.rmtree(private_home / "cache")
     disk.fill()
     assert_answers_are_fresh(shop)
+    assert "stock.py" in shop.run("search", "reserve").stdout
     assert_writes_are_refused(shop, str(private_home), "No space left on device")
     assert f"{private_home}: No space left on device" in shop.run("trust").stderr
     assert json.loads(shop.run("status", "--format", "json").stdout)["running"] == (since == "later")
@@ -164,6 +165,7 @@ def test_a_read_only_yanxi_home(shop, private_home):
     shop.put(STOCK, shop.read(STOCK) + NEW_FUNCTION)
     mount("--bind", "-o", "ro", private_home, private_home)
     assert_answers_are_fresh(shop)
+    assert "stock.py" in shop.run("search", "reserve").stdout
     assert_writes_are_refused(shop, str(private_home), "Read-only file system")
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import os
 import sqlite3
 import threading
@@ -15,6 +16,7 @@ from yanxi.knowledge.search import terms
 from yanxi.knowledge.search.hits import Hit, Kind, hit
 from yanxi.knowledge.search.passages import Passage
 from yanxi.model.errors import UserError
+from yanxi.workspace.full_disk import making_room
 from yanxi.workspace.home import project_state_folder
 from yanxi.workspace.searching.embedder import Embedder, Request
 from yanxi.workspace.searching.model import require_model
@@ -49,9 +51,14 @@ class SearchIndex:
         self._with_store(lambda store: None)
 
     def by_words(self, query: str, most: int, kind: Kind) -> list[Hit]:
-        return _hits(
-            self._with_store(lambda store: list(store.passages(store.ranked(query, kind, most)))), query
-        )
+        def best(store: Store) -> list[tuple[str, Passage]]:
+            return list(store.passages(store.ranked(query, kind, most)))
+
+        try:
+            return _hits(making_room(lambda: self._with_store(best)), query)
+        except UserError as error:
+            logging.getLogger(__name__).warning("Searching in memory, since %s", error)
+            return _hits(self._in_memory(best), query)
 
     def by_meaning(self, query: str, most: int, kind: Kind) -> tuple[list[Hit], int, int]:
         """The nearest passages, and how many of how many are embedded so far. Asking again gets further."""
@@ -91,6 +98,14 @@ class SearchIndex:
         finally:
             if self._is_closed:
                 self.close()
+
+    def _in_memory(self, action: Callable[[Store], _Result]) -> _Result:
+        """With an index that is built for this call alone, where the Yanxi home cannot hold one."""
+        with self._lock:
+            sources = dict(self._sources)
+        with contextlib.closing(Store(":memory:", self._root)) as store:
+            store.write(sources)
+            return action(store)
 
     def _fresh_store(self) -> Store:
         with self._pending_lock:
