@@ -12,7 +12,7 @@ from yanxi.graph.entries import entries, offered
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import languages
 from yanxi.graph.links import definition, definitions
-from yanxi.graph.modules import Module, contract, module_at, module_named, modules
+from yanxi.graph.modules import Module, contract, contract_reading, module_at, module_named, modules
 from yanxi.graph.targets import Symbol, Target
 from yanxi.knowledge.summary import purpose
 from yanxi.model import paths
@@ -37,8 +37,9 @@ def register(server: EditorServer) -> None:
 
 def _complete(request: Request, parameters: types.CompletionParams) -> types.CompletionList | None:
     db, path = request.db, request.path
-    own = module_at(db, paths.parent(path)) if paths.basename(path) == paths.CONTRACT_FILE else None
-    if own is None:
+    own = module_at(db, paths.parent(path)) if paths.basename(path) in paths.CONTRACT_FILES else None
+    # A `module.json` that has only been begun can look like another tool's.
+    if own is None or (path != own.contract_path and contract_reading(db, own.folder)):
         return None
     text, columns = request.texts.text(path), request.texts.columns(path)
     cursor = cursor_at(text, offset_of(text, *columns.place(parameters.position)))

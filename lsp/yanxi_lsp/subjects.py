@@ -7,7 +7,7 @@ from yanxi.graph.dependencies import imported_module
 from yanxi.graph.entries import dotted_name, entry_names
 from yanxi.graph.incremental import Database
 from yanxi.graph.links import imports_of, meanings
-from yanxi.graph.modules import Module, home_of, module_at, source_file
+from yanxi.graph.modules import Module, contract_path_in, home_of, module_at, source_file
 from yanxi.graph.targets import Symbol, Target, Unit
 from yanxi.model import paths
 from yanxi.model.positions import Span
@@ -26,7 +26,7 @@ class Subject(NamedTuple):
 
 
 def subject_at(db: Database, path: str, line: int, column: int) -> Subject | None:
-    if paths.basename(path) == paths.CONTRACT_FILE:
+    if path == contract_path_in(db, paths.parent(path)):
         for mention in mentions(db, paths.parent(path)):
             if mention.span.contains(line, column):
                 return Subject(mention.span, "contract", mention.module, mention.name, mention.symbol)

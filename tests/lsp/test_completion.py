@@ -83,3 +83,15 @@ def test_the_cursor_is_found_in_any_document_cut_off_anywhere():
         assert (cursor.trail, cursor.is_key, cursor.typed) == (trail, is_key, "MA")
         cursor_at(text[chance.randrange(len(text)) :], chance.randrange(len(text)))
     assert cursor_at("[" * 10_000, 10_000) is None
+
+
+def test_a_yanxi_json_is_completed_and_another_tools_module_json_is_not(shop, client):
+    renamed = CONTRACT.replace("module.json", "yanxi.json")
+    (shop.root / CONTRACT).rename(shop.root / renamed)
+    shop.put(CONTRACT, '{"id": "dice"}')
+    text = HEAD + '"dependencies": ["sto|"]}'
+    assert complete(client, text) == {}
+    client.open(renamed, text.replace("|", ""))
+    assert [item.label for item in client.at(types.TEXT_DOCUMENT_COMPLETION, renamed, text).items] == [
+        "stock"
+    ]

@@ -19,7 +19,7 @@ def adopt(project, *globs, detailed=False):
 
 def contracts(project):
     """By folder, as they are on disk."""
-    files = sorted(project.root.rglob("module.json"))
+    files = [*sorted(project.root.rglob("module.json")), *sorted(project.root.rglob("yanxi.json"))]
     return {file.parent.relative_to(project.root).as_posix(): json.loads(file.read_bytes()) for file in files}
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database, Input, query
-from yanxi.graph.modules import contract, may_be_hidden, module_at, module_named, modules
+from yanxi.graph.modules import contract, contract_path_in, may_be_hidden, module_at, module_named, modules
 from yanxi.model import paths
 from yanxi.model.contract import Contract
 from yanxi.model.json_document import Document, JsonDocument, read_json
@@ -85,6 +85,12 @@ def deleted_modules(db: Database) -> tuple[Promises, ...]:
 def without_baseline(db: Database) -> list[str]:
     """The names of the modules that promise something, and have no past to be compared with."""
     return [now.contract.name for now in _newcomers(db) if now.folder not in _inheritances(db)]
+
+
+def committed_contract_path(db: Database, folder: str) -> str:
+    """The contract's name in the baseline commit, which may differ from its name now."""
+    alternate = paths.join(folder, paths.ALTERNATE_CONTRACT_FILE)
+    return alternate if _committed_document(db, alternate) else paths.join(folder, paths.CONTRACT_FILE)
 
 
 def snapshot_path(name: str) -> str:
@@ -180,8 +186,8 @@ def _committed_json(db: Database, path: str) -> JsonDocument | None:
 
 @query
 def _committed(db: Database, folder: str) -> Promises | None:
-    found = _committed_json(db, paths.join(folder, paths.CONTRACT_FILE))
-    former = read_model(Contract, found).value if found else None
+    document = _committed_json(db, committed_contract_path(db, folder))
+    former = read_model(Contract, document).value if document else None
     return promises_in(folder, former, lambda path: _committed_json(db, path)) if former else None
 
 
@@ -189,7 +195,7 @@ def _committed(db: Database, folder: str) -> Promises | None:
 def _displaced(db: Database) -> dict[str, Promises]:
     """By name, the commit's contracts whose folder no longer holds a contract of that name."""
     found = revision(db, None)
-    contracts = (p for p in (found.documents if found else ()) if paths.basename(p) == paths.CONTRACT_FILE)
+    contracts = (p for p in (found.documents if found else ()) if paths.basename(p) in paths.CONTRACT_FILES)
     gone = filter(None, (_displaced_from(db, paths.parent(path)) for path in sorted(contracts)))
     return {former.contract.name: former for former in gone}
 
@@ -199,7 +205,7 @@ def _displaced_from(db: Database, folder: str) -> Promises | None:
     if module := module_at(db, folder):
         former = _committed(db, folder)
         return former if former and former.contract.name != module.name else None
-    path = paths.join(folder, paths.CONTRACT_FILE)
+    path = contract_path_in(db, folder)
     is_passed_over = any(inputs.kind(db, above) == "skipped-folder" for above in paths.upwards(folder))
     return None if inputs.kind(db, path) or is_passed_over else _committed(db, folder)
 

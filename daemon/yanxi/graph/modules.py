@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from yanxi.graph import inputs
+from yanxi.graph.contract_names import contract_path_in as contract_path_in
 from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.languages import language_of, languages
 from yanxi.languages.language import Language
@@ -83,13 +84,6 @@ def require_module(db: Database, name: str) -> Module:
     if module := module_named(db, name) or modules(db).get(name.strip("/")):
         return module
     raise UserError(no_such("module", name, module_names(db)))
-
-
-@query
-def contract_path_in(db: Database, folder: str) -> str:
-    """The folder's `yanxi.json` if it has one, and otherwise its `module.json`, which need not exist."""
-    alternate = paths.join(folder, paths.ALTERNATE_CONTRACT_FILE)
-    return alternate if inputs.document(db, alternate) else paths.join(folder, paths.CONTRACT_FILE)
 
 
 @query

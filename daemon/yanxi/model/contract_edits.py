@@ -1,4 +1,4 @@
-"""Edits to the text of a valid `module.json`. With nothing to do, each gives the text back as it was."""
+"""Edits to the text of a valid contract. With nothing to do, each gives the text back as it was."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from yanxi.graph import inputs
 from yanxi.graph.dependencies import import_sites
 from yanxi.graph.incremental import Database
-from yanxi.graph.modules import module_files, modules
+from yanxi.graph.modules import contract_path_in, module_files, modules
 from yanxi.languages.language import Language
 from yanxi.languages.skeletons import function_stub, skeleton_of
 from yanxi.model import paths
@@ -72,7 +72,7 @@ def _as_if_adopted(workspace: Workspace, folder: str, language: Language) -> Ite
     pretended = {
         paths.CONFIG_PATH: config.model_dump() | {"modules": [*config.modules, glob.escape(folder)]},
         # A contract with no `entries` is light, so the draft's entries come from the source.
-        paths.join(folder, paths.CONTRACT_FILE): bare_contract(name, language.name),
+        contract_path_in(db, folder): bare_contract(name, language.name),
     }
 
     def show(documents: Mapping[str, Document | None]) -> None:

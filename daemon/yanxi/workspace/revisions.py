@@ -19,10 +19,10 @@ def read_revision(root: git.Root, commit: str, name: str) -> Revision:
     """`name` is what answers call the commit. Raises `GitError`."""
     files = git.files_at(root, commit)
     absent = _left_out_of_checkout(root)
-    wanted = {path for path in files if paths.basename(path) == paths.CONTRACT_FILE} - absent
+    wanted = {path for path in files if paths.basename(path) in paths.CONTRACT_FILES} - absent
     documents = _read(root, files, wanted)
     referring = {
-        paths.parent(path): contract
+        path: contract
         for path, document in documents.items()
         if "$ref" in document.text and (contract := read_model(Contract, read_json(document)).value)
     }
@@ -35,8 +35,8 @@ def read_revision(root: git.Root, commit: str, name: str) -> Revision:
 
     # Each round reads the files that those of the round before refer to.
     while True:
-        for folder, contract in referring.items():
-            promises_in(folder, contract, read)
+        for path, contract in referring.items():
+            promises_in(paths.parent(path), contract, read)
         if not (further := parsed.keys() - wanted):
             return Revision(f"{name} ({commit[:7]})", documents)
         wanted |= further

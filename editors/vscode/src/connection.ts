@@ -15,7 +15,13 @@ const RETRY_DELAYS_MS = [100, 500, 1000, 2000, 4000];
 /** A connection that lasted this long was sound, so the next loss starts the delays afresh. */
 const SOUND_AFTER_MS = 10_000;
 const SOURCE_LANGUAGES = ["python", "go", "typescript", "typescriptreact", "javascript", "javascriptreact"];
-const OWN_FILES = ["**/module.json", "**/test_cases.json", "**/.yanxi/project.json", "**/conventions.json"];
+const OWN_FILES = [
+  "**/module.json",
+  "**/yanxi.json",
+  "**/test_cases.json",
+  "**/.yanxi/project.json",
+  "**/conventions.json",
+];
 
 export class Connection {
   state: State = { kind: "idle" };

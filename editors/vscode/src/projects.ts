@@ -3,7 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 
-const MARKS = "{.yanxi/project.json,source/modules/*/module.json}";
+const MARKS = "{.yanxi/project.json,source/modules/*/module.json,source/modules/*/yanxi.json}";
 
 export async function projectFolders(): Promise<vscode.WorkspaceFolder[]> {
   const folders = vscode.workspace.workspaceFolders ?? [];

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from yanxi.graph import inputs
-from yanxi.graph.modules import module_named
+from yanxi.graph.modules import contract_path_in, module_named
 from yanxi.graph.partial_reads import why_partly_read
 from yanxi.model import contract_edits as edits
 from yanxi.model import paths
@@ -35,7 +35,7 @@ def make_public(problem: Problem) -> Iterator[Fix]:
 
 def write_contract(problem: Problem) -> Iterator[Fix]:
     if problem.found.code == "contract-missing":
-        path = paths.join(problem.data["folder"], paths.CONTRACT_FILE)
+        path = contract_path_in(problem.db, problem.data["folder"])
         draft = draft_contract(problem.db, problem.data["folder"], root=problem.root)
         yield problem.rewriting(f"Write {path}", path, _new_file(draft), is_preferred=True)
 

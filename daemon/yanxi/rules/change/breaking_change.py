@@ -1,10 +1,9 @@
 import json
 from collections.abc import Iterator
 
-from yanxi.graph.baseline import deleted_modules, without_baseline
+from yanxi.graph.baseline import committed_contract_path, deleted_modules, without_baseline
 from yanxi.graph.incremental import Database, Index
 from yanxi.graph.modules import modules
-from yanxi.model import paths
 from yanxi.model.diagnostics import Place, Severity
 from yanxi.model.errors import listed
 from yanxi.model.positions import START_OF_FILE
@@ -82,7 +81,7 @@ def _deleted(db: Database) -> Iterator[Finding]:
                 successors = listed((f"`{each}`" for each in uncompared), 3)
                 message += f". If it became a new module ({successors}), that was not compared with it"
             severity: Severity = "warning" if former.contract.status == "active" else "info"
-            path = paths.join(former.folder, paths.CONTRACT_FILE)
+            path = committed_contract_path(db, former.folder)
             yield Finding(path, START_OF_FILE, message, data={"deleted": name}, severity=severity)
 
 

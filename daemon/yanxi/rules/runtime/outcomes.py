@@ -6,7 +6,7 @@ from yanxi.graph import inputs
 from yanxi.graph.baseline import promised_now
 from yanxi.graph.dependencies import dependencies
 from yanxi.graph.incremental import Database, Input, query
-from yanxi.graph.modules import module_files
+from yanxi.graph.modules import contract_path_in, module_files
 from yanxi.model import paths
 from yanxi.rules.rule import Finding
 
@@ -58,7 +58,7 @@ def stamp(db: Database, folder: str) -> object:
     """Changes when a module's source, contract or schemas do, or the modules that it depends on."""
     return (
         [(path, inputs.digest(db, path)) for path in module_files(db, folder)],
-        inputs.document(db, paths.join(folder, paths.CONTRACT_FILE)),
+        inputs.document(db, contract_path_in(db, folder)),
         promised_now(db, folder),
         [other.folder for other in dependencies(db, folder)],
     )

@@ -107,7 +107,7 @@ def tests_missing(db: Database, own: Declared) -> list[Finding]:
 
         {"cases": [{"entry": "add", "input": {"a": 1, "b": 2}, "expected": {"sum": 3}}]}
 
-    Add a case like this one, beside `module.json`.
+    Add a case like this one, beside the contract.
     """
     return _found(db, own, "tests-missing")
 

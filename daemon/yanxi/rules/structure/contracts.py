@@ -1,21 +1,26 @@
 from collections.abc import Iterator
 
+from yanxi.graph import inputs
 from yanxi.graph.entries import main_files
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import languages
 from yanxi.graph.modules import Module, contract_reading, module_files, modules_named
+from yanxi.model import paths
+from yanxi.model.contract import Contract
 from yanxi.model.diagnostics import Place
 from yanxi.model.errors import no_such
 from yanxi.model.positions import START_OF_FILE
+from yanxi.model.reading import read_model
 from yanxi.rules.declared import declared, problems_of
 from yanxi.rules.rule import Declared, Finding, contract_rule, module_rule
 
 
 @module_rule(1, "error")
 def contract_missing(db: Database, module: Module) -> Iterator[Finding]:
-    """A folder matches `modules` and holds source, but has no `module.json`.
+    """A folder matches `modules` and holds source, but has no contract.
 
-    Without a contract, nothing says what the module is for or what it may use.
+    Without a contract, nothing says what the module is for or what it may use. A `module.json` with
+    neither `interface` nor `status`, and with keys that Yanxi does not know, is taken for another tool's.
 
     Run `yanxi init`, which writes the missing contracts and leaves the others alone, or narrow `modules`
     in `.yanxi/project.json` if the folder is not meant to be a module.
@@ -24,22 +29,27 @@ def contract_missing(db: Database, module: Module) -> Iterator[Finding]:
         first = next(
             iter((*main_files(db, module.folder), *module_files(db, module.folder))), module.contract_path
         )
-        message = f"`{module.folder or '.'}` is a module with no module.json; run `yanxi init` to write it"
+        name = paths.basename(module.contract_path)
+        message = f"`{module.folder or '.'}` is a module with no {name}; run `yanxi init` to write it"
+        if inputs.document(db, paths.join(module.folder, paths.CONTRACT_FILE)):
+            message += f" (its {paths.CONTRACT_FILE} has no `interface`, so it is taken for another tool's)"
         yield Finding(first, START_OF_FILE, message, data={"folder": module.folder})
 
 
 @module_rule(1, "error")
 def contract_invalid(db: Database, module: Module) -> Iterator[Finding]:
-    """A `module.json` is not valid JSON, lacks a required key, or holds a value of the wrong kind.
+    """A contract is not valid JSON, lacks a required key, or holds a value of the wrong kind.
 
     Until it is mended, the module's contract is not checked, and nothing is reported in the modules that
-    depend on it.
+    depend on it. A `module.json` that is a second contract beside a `yanxi.json` is reported too, since
+    only `yanxi.json` is read.
 
         {"name": "orders", "version": "1.0", "status": "active", "interface": {}}
 
     Correct the marked place: here, `version` must have three parts.
     """
     yield from problems_of(module.contract_path, contract_reading(db, module.folder))
+    yield from _second_contract(db, module)
     if own := declared(db, module.folder):
         if module.language is None:
             message = no_such("language", own.contract.language, languages(db))
@@ -77,3 +87,12 @@ def source_missing(db: Database, own: Declared) -> Iterator[Finding]:
     if language and not own.contract.is_group and not module_files(db, own.module.folder):
         message = f"`{own.module.name}` has no {language.name} source; add it, or correct `language`"
         yield Finding(*own.value("language" if "language" in own.document.value else "name"), message)
+
+
+def _second_contract(db: Database, module: Module) -> Iterator[Finding]:
+    path = paths.join(module.folder, paths.CONTRACT_FILE)
+    document = inputs.json_document(db, path) if path != module.contract_path else None
+    if document and read_model(Contract, document).value:
+        message = f"this contract is not read, since {module.contract_path} is beside it; keep one of the two"
+        related = (Place(module.contract_path, START_OF_FILE, "the contract that is read"),)
+        yield Finding(path, document.span("name"), message, related)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from yanxi.graph import inputs
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import language_of
-from yanxi.graph.modules import Module, expand
+from yanxi.graph.modules import Module, contract_path_in, expand
 from yanxi.languages.language import Language
 from yanxi.model import paths
 
@@ -171,7 +171,7 @@ class _Survey:
         return bool(facts.definitions or facts.imports)
 
     def _has_contract(self, folder: str) -> bool:
-        return inputs.kind(self._db, paths.join(folder, paths.CONTRACT_FILE)) == "file"
+        return inputs.kind(self._db, contract_path_in(self._db, folder)) == "file"
 
     def _is_python_package(self, folder: str) -> bool:
         return inputs.kind(self._db, paths.join(folder, _PACKAGE_MARK)) == "file"

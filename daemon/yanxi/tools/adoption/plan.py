@@ -120,7 +120,7 @@ class _Planner:
     def _write_contracts(self, detailed: bool) -> None:
         db, plan = self._db, self._plan
         everything = modules(db).values()
-        # An excluded or linked `module.json` is not in the graph, and is somebody's all the same.
+        # An excluded or linked contract is not in the graph, and is somebody's all the same.
         bare = [each for each in everything if not inputs.kind(db, each.contract_path)]
         taken = (each.name for each in everything if contract_reading(db, each.folder))
         names = unique_names((each.folder for each in bare), self._project, taken)

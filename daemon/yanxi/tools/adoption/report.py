@@ -57,6 +57,11 @@ def _written(plan: Plan, written: list[str], dry_run: bool) -> Iterator[str]:
 
 
 def _remarks(plan: Plan) -> Iterator[str]:
+    if any(paths.basename(module.contract_path) != paths.CONTRACT_FILE for module in plan.contracts):
+        yield (
+            f"A contract is named {paths.ALTERNATE_CONTRACT_FILE} where {paths.CONTRACT_FILE} would shadow "
+            "an import of `./module`, or belongs to another tool."
+        )
     if plan.turned_off:
         rules = ", ".join(f"{code} ({counted(count, 'note')})" for code, count in plan.turned_off.items())
         yield f"Turned off under `rules`, since they would flood: {rules}."
@@ -112,4 +117,5 @@ def _next(plan: Plan, dry_run: bool) -> Iterator[str]:
     if blank := sum(not draft["interface"]["description"] for draft in plan.contracts.values()):
         yield f"Fill in `interface.description` in {counted(blank, 'contract')} with no package docs."
     if plan.contracts:
-        yield "Commit .yanxi/project.json and each module.json."
+        names = sorted({paths.basename(module.contract_path) for module in plan.contracts})
+        yield f"Commit .yanxi/project.json and each {' and '.join(names)}."

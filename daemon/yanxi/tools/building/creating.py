@@ -10,7 +10,15 @@ from yanxi.graph import inputs
 from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database
 from yanxi.graph.languages import languages, templates
-from yanxi.graph.modules import Module, matching_folders, module_at, module_files, modules, read_files
+from yanxi.graph.modules import (
+    Module,
+    contract_path_in,
+    matching_folders,
+    module_at,
+    module_files,
+    modules,
+    read_files,
+)
 from yanxi.languages.language import Language
 from yanxi.languages.skeletons import Site, skeleton_of
 from yanxi.model import paths
@@ -60,7 +68,7 @@ def create(steps: Steps, name: str, language: Language, description: str) -> Mod
     steps.transaction.write(paths.join(folder, paths.TEST_CASES_FILE), as_json({"cases": [case]}))
     source = skeleton.main_source(site_at(steps, folder, language), name, description)
     module = write_module(steps, folder, contract, language, source)
-    files = (skeleton.main_filename(name), paths.CONTRACT_FILE, paths.TEST_CASES_FILE)
+    files = (skeleton.main_filename(name), paths.basename(module.contract_path), paths.TEST_CASES_FILE)
     steps.lines.insert(0, f"Created `{name}` ({language.name}) in {folder}/: {', '.join(files)}")
     return module
 
@@ -106,7 +114,9 @@ def write_module(
         add_project_files(steps, language, folder)
         main = paths.join(folder, skeleton.main_filename(contract["name"]))
         transaction.write(main, source.encode(errors="replace"))
-    transaction.write(paths.join(folder, paths.CONTRACT_FILE), as_json(contract))
+        # The contract's name depends on the files beside it.
+        steps.settle()
+    transaction.write(contract_path_in(steps.db, folder), as_json(contract))
     steps.settle()
     if inputs.kind(steps.db, folder) == "folder" and folder not in matching_folders(steps.db):
         _add_to_settings(steps, folder)

@@ -9,7 +9,7 @@ from yanxi.graph import inputs
 from yanxi.graph.entries import find_entry
 from yanxi.graph.incremental import Database
 from yanxi.graph.links import imports_of
-from yanxi.graph.modules import contract, home_of, modules, read_files
+from yanxi.graph.modules import contract, contract_path_in, home_of, modules, read_files
 from yanxi.graph.targets import Symbol
 from yanxi.languages.language import Language
 from yanxi.model import paths
@@ -59,9 +59,10 @@ def require_adoptable(db: Database, root: Path, start: str, given: str) -> str:
         if paths.is_within(module.folder, folder) and not is_bare:
             verb = "is already" if module.folder == folder else "holds"
             raise UserError(f"`{folder}` {verb} the module `{module.name}`")
-    if os.path.lexists(location / paths.CONTRACT_FILE):
+    contract_name = paths.basename(contract_path_in(db, folder))
+    if os.path.lexists(location / contract_name):
         raise UserError(
-            f"`{folder}` already has a {paths.CONTRACT_FILE}; add it to `modules` in {paths.CONFIG_PATH}"
+            f"`{folder}` already has a {contract_name}; add it to `modules` in {paths.CONFIG_PATH}"
         )
     return folder
 

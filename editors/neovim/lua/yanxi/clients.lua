@@ -6,7 +6,7 @@ local M = {}
 local RETRY_DELAYS_MS = { 100, 500, 1000, 2000, 4000 }
 local SIGTERM = 15
 local STEADY_AFTER_MS = 10000
-local OWN_JSON_FILES = { "module.json", "test_cases.json", "project.json", "conventions.json" }
+local OWN_JSON_FILES = { "module.json", "yanxi.json", "test_cases.json", "project.json", "conventions.json" }
 
 ---@class yanxi.Status
 ---@field state "indexing"|"ready"|"reconnecting"|"stopped"
