@@ -66,6 +66,16 @@ def test_churn_counts_a_commit_once_for_each_module(project):
     assert project.git("status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [("def (", "app/more.py did not parse"), ("from .gone import x", "leads to no file")],
+)
+def test_no_module_is_dead_while_a_possible_user_is_read_in_part(project, source, reason):
+    project.write(PROJECT).put("app/more.py", source)
+    verdict = project.call("module_report").split("\n")[-1]
+    assert verdict.startswith("cannot tell if anything uses 1 module") and verdict.endswith(reason)
+
+
 def test_a_handler_is_not_dead(shop):
     assert shop.call("module_report").endswith("no dead modules")
 

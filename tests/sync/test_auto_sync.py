@@ -90,6 +90,15 @@ def test_a_half_typed_name_leaves_one_entry_and_an_undo_leaves_none(site):
     assert site.git("status", "--porcelain") == ""
 
 
+def test_a_call_is_not_taken_back_while_an_import_leads_nowhere(site):
+    editor = Editor(site)
+    editor.save(WEB, "from source.modules.auth import auth\nauth.logout()\n")
+    editor.save(WEB, "from source.modules.auth.ath import logout\nlogout()\n")
+    assert editor.listed("calls", WEB_CONTRACT) == {"auth": {"logout": {}}}
+    editor.save(WEB, "from source.modules.auth import auth\n")
+    assert editor.listed("calls", WEB_CONTRACT) is None
+
+
 def test_an_undeclared_import_stays_an_error(site):
     editor, before = Editor(site), site.read(AUTH_CONTRACT)
     editor.save(WEB, "def page(): ...\n")

@@ -11,7 +11,7 @@ from yanxi.graph import inputs
 from yanxi.graph.files import ProjectFiles
 from yanxi.graph.incremental import Database, Index, query
 from yanxi.graph.links import imports_of
-from yanxi.graph.modules import files_in, home_of, module_at, module_files, source_file
+from yanxi.graph.modules import files_in, home_of, module_at, module_files, read_files, source_file
 from yanxi.languages.language import Language, SettingsFault
 from yanxi.model import paths
 
@@ -65,6 +65,16 @@ def why_partly_read(db: Database, folder: str) -> str | None:
         if home and home.folder == folder:
             return f"{unreadable or '.'}/ could not be listed"
     return next(filter(None, (why_file_is_partly_read(db, path) for path in module_files(db, folder))), None)
+
+
+@query
+def why_users_may_be_hidden(db: Database, family: str) -> str | None:
+    """None where all the source of a language family, apart from its tests, was read whole."""
+    for unreadable in sorted(inputs.unreadable(db, None)):
+        return f"{unreadable or '.'}/ could not be listed"
+    files = filter(None, (source_file(db, path) for path in sorted(read_files.groups(db))))
+    users = (file.path for file in files if file.language.family == family and not file.is_test)
+    return next(filter(None, (why_file_is_partly_read(db, path) for path in users)), None)
 
 
 @query

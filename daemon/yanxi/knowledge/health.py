@@ -20,6 +20,7 @@ from yanxi.graph.modules import (
     source_file,
 )
 from yanxi.graph.outlines import outline
+from yanxi.graph.partial_reads import why_users_may_be_hidden
 from yanxi.model import paths
 from yanxi.model.errors import counted
 from yanxi.rules.findings import module_diagnostics
@@ -36,6 +37,8 @@ class Health(NamedTuple):
     reasons: dict[str, int]
     """The points of the risk score, by what earned them, most first."""
     is_dead: bool
+    why_not_judged: str | None = None
+    """Set where no use was seen, but source that could use it was read only in part."""
 
     @property
     def risk(self) -> int:
@@ -65,8 +68,13 @@ def health(db: Database, commits: Iterable[Iterable[str]]) -> list[Health]:
             "retired but in use": 5 * (is_retired and bool(users[folder])),
         }
         reasons = {why: points[why] for why in sorted(points, key=lambda why: -points[why]) if points[why]}
-        is_dead = not users[folder] and not _is_reached(db, module)
-        rows.append(Health(module.name, users[folder], churn[folder], reasons, is_dead))
+        seems_dead = not users[folder] and not _is_reached(db, module)
+        doubt = (
+            why_users_may_be_hidden(db, module.language.family) if seems_dead and module.language else None
+        )
+        rows.append(
+            Health(module.name, users[folder], churn[folder], reasons, seems_dead and not doubt, doubt)
+        )
     return sorted(rows, key=lambda row: (-row.risk, row.module))
 
 

@@ -54,7 +54,13 @@ def _reasons(row: Health) -> str:
 
 def _dead(rows: Sequence[Health], most: int) -> str:
     dead = sorted(row.module for row in rows if row.is_dead)
-    return f"dead (nothing in this project uses them): {listed(dead, most)}" if dead else "no dead modules"
+    doubts = [row.why_not_judged for row in rows if row.why_not_judged]
+    verdicts = []
+    if dead:
+        verdicts.append(f"dead (nothing in this project uses them): {listed(dead, most)}")
+    if doubts:
+        verdicts.append(f"cannot tell if anything uses {counted(len(doubts), 'module')}, since {doubts[0]}")
+    return "; ".join(verdicts) or "no dead modules"
 
 
 def _bar(count: int, most: int) -> str:

@@ -21,6 +21,7 @@ from yanxi.graph.modules import (
     modules,
     read_files,
 )
+from yanxi.graph.partial_reads import why_partly_read, why_use_may_be_hidden
 from yanxi.graph.targets import Missing, Symbol, Target
 from yanxi.model import contract_edits, paths
 from yanxi.model.json_document import JsonDocument, Pointer, read_json
@@ -148,7 +149,9 @@ class History:
                 snapshot and not item.dependency and _within(snapshot.value, item.pointer) is not None
             )
         if module not in self._versions:
-            blobs = (git.blob_at(self._root, version, module.contract_path) for version in (":0", "HEAD"))
+            # The contract may have been renamed since.
+            places = [paths.join(module.folder, name) for name in paths.CONTRACT_FILES]
+            blobs = (git.blob_at(self._root, version, path) for version in (":0", "HEAD") for path in places)
             self._versions[module] = [read_json(as_document(Content(blob))) for blob in blobs if blob]
         return any(_within(each.value, item.pointer) is not None for each in self._versions[module])
 
@@ -156,7 +159,7 @@ class History:
 def litter(db: Database, module: Module, items: Iterable[Item]) -> set[Item]:
     """The items that the source certainly no longer has, and that nothing else names."""
     gone = set(items) - items_in_source(db, module.folder).keys()
-    if not gone or any(inputs.facts(db, path).problem for path in module_files(db, module.folder)):
+    if not gone or why_partly_read(db, module.folder):
         return set()
     found = {item for item in gone if item.dependency and is_uncalled(db, module, item)}
     lost = {item: find_entry(db, module.folder, item.name) for item in gone if not item.dependency}
@@ -172,7 +175,9 @@ def litter(db: Database, module: Module, items: Iterable[Item]) -> set[Item]:
 def is_uncalled(db: Database, module: Module, call: Item) -> bool:
     """A call to a name that has gone missing is still a call, and one into a broken module may be."""
     other = module_named(db, call.dependency)
-    target = find_entry(db, other.folder, call.name) if other else None
+    if other is None or why_use_may_be_hidden(db, module.folder, other.folder):
+        return False
+    target = find_entry(db, other.folder, call.name)
     used = targets_of_module(db, module.folder)
     return target is not None and used is not None and target not in used
 
