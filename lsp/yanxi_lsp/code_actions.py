@@ -6,9 +6,9 @@ from functools import cache
 
 from lsprotocol import types
 
-from yanxi.model.diagnostics import worst_first
-from yanxi.rules.findings import diagnostics_in
-from yanxi_lsp.diagnostics import converted
+from yanxi.model.findings import worst_first
+from yanxi.rules.verdict import diagnostics_in
+from yanxi_lsp.editor_diagnostics import converted
 from yanxi_lsp.edits import workspace_edit
 from yanxi_lsp.fixes import contracts, names, source
 from yanxi_lsp.fixes.fix import Fix, Fixer, Problem

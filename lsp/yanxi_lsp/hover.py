@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import definition
-from yanxi.graph.modules import Module, contract
+from yanxi.engine.database import Database
+from yanxi.handlers.promises import schemas
 from yanxi.knowledge.markdown import block, code, prose
 from yanxi.knowledge.summary import purpose, summary
 from yanxi.model.errors import listed
-from yanxi.rules.declared import schemas
+from yanxi.semantics.links import definition
+from yanxi.semantics.modules import Module, contract
 from yanxi_lsp.requests import Request, answer
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.subjects import Subject, subject_at

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from yanxi.model.diagnostics import SEVERITIES, Diagnostic, Severity
-from yanxi_lsp.diagnostics import MOST_IN_A_FILE
+from yanxi.model.findings import SEVERITIES, Diagnostic, Severity
+from yanxi_lsp.editor_diagnostics import MOST_IN_A_FILE
 
 MOST_IN_UNOPENED_FILES = 1000
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from yanxi.graph.entries import entry_names, find_entry
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import definition
-from yanxi.graph.modules import Module, contract, home_of, source_file
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database
 from yanxi.model import paths
 from yanxi.model.errors import counted
 from yanxi.model.facts import Reference
 from yanxi.model.positions import Span
-from yanxi.rules.declared import declared
+from yanxi.semantics.declared import declared
+from yanxi.semantics.entries import entry_names, find_entry
+from yanxi.semantics.links import definition
+from yanxi.semantics.modules import Module, contract, home_of, source_file
+from yanxi.semantics.targets import Symbol
 from yanxi_lsp.mentions import mentions_of
 from yanxi_lsp.navigation import Spot, locations, uses_in_code
 from yanxi_lsp.requests import Request, about_file, answer

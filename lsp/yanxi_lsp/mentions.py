@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from yanxi.graph.entries import find_entry
-from yanxi.graph.incremental import Database, Index, query
-from yanxi.graph.modules import Module, contract, module_named, modules
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database, Index, query
 from yanxi.model.positions import Span
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Declared
+from yanxi.semantics.declared import Declared, declared
+from yanxi.semantics.entries import find_entry
+from yanxi.semantics.modules import Module, contract, module_named, modules
+from yanxi.semantics.targets import Symbol
 
 Role = Literal["declares", "calls", "names"]
 

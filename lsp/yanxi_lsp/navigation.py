@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from yanxi.graph.dependencies import crossings, dependents
-from yanxi.graph.entries import main_files
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import Use, users, uses
-from yanxi.graph.modules import Module, module_files
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database
 from yanxi.model.positions import START_OF_FILE, Span
-from yanxi.rules.declared import defined_at
+from yanxi.semantics.declared import defined_at
+from yanxi.semantics.dependencies import crossings, dependents
+from yanxi.semantics.entries import main_files
+from yanxi.semantics.links import Use, users, uses
+from yanxi.semantics.modules import Module, module_files
+from yanxi.semantics.targets import Symbol
 from yanxi_lsp.mentions import mentions_of
 from yanxi_lsp.requests import Request, answer
 from yanxi_lsp.server import EditorServer

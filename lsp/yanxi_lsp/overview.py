@@ -4,18 +4,18 @@ import contextlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from yanxi.graph.contract_uses import all_dependencies
-from yanxi.graph.entries import entries
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import definition
-from yanxi.graph.modules import Module, contract, modules
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database, query
 from yanxi.knowledge.summary import purpose
 from yanxi.model.errors import UserError
 from yanxi.model.positions import Span
-from yanxi.rules.declared import declared
-from yanxi.rules.findings import all_diagnostics, module_diagnostics
-from yanxi_lsp.diagnostics import severity_of
+from yanxi.rules.verdict import all_diagnostics, module_diagnostics
+from yanxi.semantics.contract_uses import all_dependencies
+from yanxi.semantics.declared import declared
+from yanxi.semantics.entries import entries
+from yanxi.semantics.links import definition
+from yanxi.semantics.modules import Module, contract, modules
+from yanxi.semantics.targets import Symbol
+from yanxi_lsp.editor_diagnostics import severity_of
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Places, Texts
 

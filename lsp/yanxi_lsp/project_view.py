@@ -7,15 +7,15 @@ from typing import NamedTuple, TypeVar
 
 from lsprotocol import types
 
-from yanxi.graph.incremental import Database, Feed
-from yanxi.graph.modules import modules
-from yanxi.model.diagnostics import Diagnostic
+from yanxi.engine.database import Database, Feed
 from yanxi.model.errors import UserError
-from yanxi.rules.findings import by_path, diagnostics_in
-from yanxi.workspace.overlay import Unsaved
-from yanxi.workspace.permissions import lend_umask
+from yanxi.model.findings import Diagnostic
+from yanxi.rules.verdict import by_path, diagnostics_in
+from yanxi.semantics.modules import modules
+from yanxi.workspace.loading.overlay import Unsaved
 from yanxi.workspace.workspace import Workspace
-from yanxi_lsp.diagnostics import for_file
+from yanxi.workspace.writing.permissions import lend_umask
+from yanxi_lsp.editor_diagnostics import for_file
 from yanxi_lsp.ledger import Ledger
 from yanxi_lsp.texts import Buffer, Places, Texts, plain
 

@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from lsprotocol import types
 
-from yanxi.graph.incremental import Database
+from yanxi.engine.database import Database
 from yanxi.model.errors import UserError, counted
-from yanxi.tools.checking.findings import require_modules
+from yanxi.tools.checking.finding_selection import require_modules
 from yanxi_lsp.overview import Row, rows
 from yanxi_lsp.project_view import ProjectView
 from yanxi_lsp.server import EditorServer

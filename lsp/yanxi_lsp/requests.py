@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from lsprotocol import types
 
-from yanxi.graph.incremental import Database
+from yanxi.engine.database import Database
 from yanxi.model.errors import UserError
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Texts

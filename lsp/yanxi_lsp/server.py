@@ -14,7 +14,7 @@ from pygls.uris import to_fs_path
 
 from yanxi import __version__
 from yanxi.tools.tool import Client
-from yanxi.workspace.home import find_root
+from yanxi.workspace.home.locations import find_root
 from yanxi_lsp.project_view import Batch, ProjectView
 from yanxi_lsp.protocol import SharedProcessProtocol, shared_converter
 from yanxi_lsp.texts import Buffer, Texts

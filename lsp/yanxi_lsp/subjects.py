@@ -2,15 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.dependencies import imported_module
-from yanxi.graph.entries import dotted_name, entry_names
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import imports_of, meanings
-from yanxi.graph.modules import Module, contract_path_in, home_of, module_at, source_file
-from yanxi.graph.targets import Symbol, Target, Unit
+from yanxi.engine.database import Database
 from yanxi.model import paths
 from yanxi.model.positions import Span
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import imported_module
+from yanxi.semantics.entries import dotted_name, entry_names
+from yanxi.semantics.links import imports_of, meanings
+from yanxi.semantics.modules import Module, contract_path_in, home_of, module_at, source_file
+from yanxi.semantics.targets import Symbol, Target, Unit
 from yanxi_lsp.mentions import mentions
 
 Site = Literal["contract", "use", "definition"]

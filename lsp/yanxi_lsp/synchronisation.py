@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from yanxi.workspace.notices import take_notices
+from yanxi.workspace.home.notices import take_notices
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Buffer
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from yanxi.graph.modules import contract, home_of, require_module
 from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
-from yanxi.rules.declared import declared
-from yanxi.tools.syncing.steps import Draft, left_undone, sync_steps
-from yanxi.workspace.additions import Record, is_untouched
-from yanxi.workspace.contracts import require_contract
-from yanxi.workspace.settings_guard import require_readable_settings
+from yanxi.semantics.declared import declared
+from yanxi.semantics.modules import contract, home_of, require_module
+from yanxi.tools.syncing.sync_steps import Draft, left_undone, sync_steps
+from yanxi.workspace.home.synced_additions import Record, is_untouched
 from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.writing.contract_text import require_contract
+from yanxi.workspace.writing.settings_guard import require_readable_settings
 from yanxi_lsp.edits import workspace_edit
 from yanxi_lsp.fixes.fix import Fix, differences
 from yanxi_lsp.requests import Request

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from yanxi.model.positions import Span, with_plain_line_ends
-from yanxi.workspace.overlay import Unsaved
-from yanxi.workspace.reading import for_display, read_file
+from yanxi.workspace.loading.overlay import Unsaved
+from yanxi.workspace.loading.reading import for_display, read_file
 from yanxi_lsp.columns import BYTE_ORDER_MARK, Columns
 
 

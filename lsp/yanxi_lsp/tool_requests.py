@@ -10,12 +10,12 @@ import msgspec
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from yanxi.graph.modules import home_of, module_named
 from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
-from yanxi.tools.registry import call_tool, tools_for
+from yanxi.semantics.modules import home_of, module_named
+from yanxi.tools.all_tools import call_tool, tools_for
 from yanxi.tools.rendering import compact
-from yanxi.workspace.full_disk import reporting_a_full_disk
+from yanxi.workspace.home.full_disk import reporting_a_full_disk
 from yanxi_lsp.requests import Request, about_file
 from yanxi_lsp.server import EditorServer
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support.adoption import adopt, contracts, outline
 from tests.support.projects import contract
 from yanxi.model.errors import UserError
-from yanxi.tools.adoption.plan import make_plan
+from yanxi.tools.adoption.init_plan import make_plan
 
 SETTINGS = ".yanxi/project.json"
 SHOP = '''

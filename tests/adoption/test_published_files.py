@@ -13,8 +13,8 @@ from yanxi.model.config import Config
 from yanxi.model.contract import Contract
 from yanxi.model.json_document import JsonDocument
 from yanxi.model.published_schemas import published_schemas
-from yanxi.model.reading import read_model
 from yanxi.model.test_cases import TestCases
+from yanxi.model.user_models import read_model
 
 REPOSITORY = Path(__file__).parents[2]
 MODELS = {"module": Contract, "project": Config, "test_cases": TestCases}

@@ -7,9 +7,9 @@ from tests.support.agent import agent
 from tests.support.hooks import Conversation
 from tests.support.processes import daemons, wait_for
 from yanxi.model.errors import UserError
-from yanxi.tools.registry import call_tool
+from yanxi.tools.all_tools import call_tool
 from yanxi.tools.tool import Client
-from yanxi.workspace.lease import Leases
+from yanxi.workspace.writing.lease import Leases
 
 STOCK = "source/modules/stock/stock.py"
 LESSON = {"kind": "lesson", "content": "Reserve stock before charging."}

@@ -11,7 +11,7 @@ from tests.support.processes import YANXI, daemons, wait_for
 from yanxi.server import wire
 from yanxi.server.manifest import MANIFEST_PATH, VERSION_KEY, read_manifest
 from yanxi.server.mcp_manifest import manifest_text
-from yanxi.tools.registry import tools
+from yanxi.tools.all_tools import tools
 
 
 def opening(version):

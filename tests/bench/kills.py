@@ -16,8 +16,8 @@ from tests.bench.rpc import Mcp
 from tests.support.commands import running
 from tests.support.processes import YANXI, daemons, wait_for
 from tests.support.projects import Project
-from yanxi.workspace.generated import is_untouched
-from yanxi.workspace.journal import Journal
+from yanxi.workspace.writing.generated import is_untouched
+from yanxi.workspace.writing.journal import Journal
 
 _STOCK, _STOCK_CONTRACT = "source/modules/stock/stock.py", "source/modules/stock/module.json"
 _NEW_FUNCTION = "\n\ndef count(): ...\n"

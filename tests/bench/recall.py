@@ -17,8 +17,8 @@ from tests.bench.bench import Bench
 from tests.bench.code_bases import CODE_BASES, CodeBase, check_out, run
 from tests.bench.questions import QUESTIONS
 from tests.support.projects import Project
-from yanxi.graph import inputs
-from yanxi.graph.modules import read_files
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import read_files
 
 BASES = [
     CodeBase("requests", "python", "requests==2.32.3", "requests"),

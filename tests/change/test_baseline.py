@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.projects import Project
 from tests.support.shop import CALLER, STOCK, codes, commit_all, edit, require_count, write_shop
-from yanxi.graph.modules import require_module
-from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.checking.baseline import accept, baseline_note
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.semantics.modules import require_module
+from yanxi.tools.checking.baseline_choice import accept, baseline_note
 from yanxi.tools.tool import Call, Client
 
 BROKEN = ["breaking-change", "downstream-break"]

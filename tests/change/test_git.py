@@ -2,10 +2,10 @@ import pytest
 
 from tests.support.projects import Project
 from tests.support.shop import CALLER, STOCK, codes, commit_all, require_count, write_shop
-from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.checking.baseline import baseline_note
-from yanxi.workspace import git
-from yanxi.workspace.past import graph_at, renames_since
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.tools.checking.baseline_choice import baseline_note
+from yanxi.workspace.git import git
+from yanxi.workspace.loading.past import graph_at, renames_since
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.processes import yanxi
-from yanxi.rules.registry import rules
+from yanxi.rules.all_rules import rules
 
 STOCK = "source/modules/stock/stock.py"
 EXTRA = "source/modules/stock/extra.py"

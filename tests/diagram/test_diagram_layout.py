@@ -5,11 +5,11 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from yanxi.graph.dependencies import strong_components
 from yanxi.knowledge.diagram.layout import Box, lay_out
 from yanxi.knowledge.diagram.model import Edge, Node
 from yanxi.knowledge.diagram.selection import MOST_NODES, select
 from yanxi.model.errors import UserError
+from yanxi.semantics.dependencies import strong_components
 
 
 def random_graph(seed):

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from yanxi.model.errors import UserError
-from yanxi.tools.registry import call_tool
+from yanxi.tools.all_tools import call_tool
 from yanxi.tools.tool import Client
 
 SVG = "AIexplain/diagrams/architecture.svg"

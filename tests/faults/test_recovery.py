@@ -20,9 +20,9 @@ from tests.support.namespace import SmallDisk, in_own_namespace
 from tests.support.processes import wait_for
 from tests.support.projects import Project
 from yanxi.model.errors import UserError
-from yanxi.workspace.journal import Journal
-from yanxi.workspace.operations import Write
-from yanxi.workspace.writes import Transaction
+from yanxi.workspace.writing.journal import Journal
+from yanxi.workspace.writing.operations import Write
+from yanxi.workspace.writing.writes import Transaction
 
 EXTRA = "source/modules/extra/extra.py"
 

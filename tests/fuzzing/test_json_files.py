@@ -12,12 +12,12 @@ from tests.support.fuzzing import at, json_values, laid_out, made_of, marked, po
 from yanxi.model import contract_edits
 from yanxi.model.config import Config
 from yanxi.model.contract import Contract
-from yanxi.model.conventions import read_conventions
+from yanxi.model.conventions_file import read_conventions
 from yanxi.model.errors import UserError
 from yanxi.model.json_document import Document, read_json
 from yanxi.model.published_schemas import published_schemas
-from yanxi.model.reading import read_model
 from yanxi.model.test_cases import TestCases
+from yanxi.model.user_models import read_model
 
 SCHEMA = {"type": "object", "required": ["n"], "properties": {"n": {"type": "integer", "minimum": 1}}}
 CONTRACT = {

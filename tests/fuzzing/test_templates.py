@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from tests.support.fuzzing import json_values, made_of, marked, seeded, spoilt
 from tests.support.routers import PERL_TEMPLATE
+from yanxi.handlers.templated.skeleton import TemplatedSkeleton
 from yanxi.languages.templated import placeholders
 from yanxi.languages.templated.patterns import captures
-from yanxi.languages.templated.reading import read_template
-from yanxi.languages.templated.skeleton import TemplatedSkeleton
+from yanxi.languages.templated.template_reading import read_template
 from yanxi.model.json_document import Document, read_json
 
 PERL = json.loads(PERL_TEMPLATE)

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.processes import require_program
-from yanxi.graph.entries import find_entry, main_files
-from yanxi.graph.links import externals, links
 from yanxi.languages.go.language import GO
+from yanxi.semantics.entries import find_entry, main_files
+from yanxi.semantics.links import externals, links
 
 LOOSE = """
 --- .yanxi/project.json

@@ -10,7 +10,7 @@ import pytest
 import yanxi
 from tests.bench.generated import source
 from tests.support.processes import require_program
-from yanxi.languages.registry import BUILT_IN
+from yanxi.languages.built_in import BUILT_IN
 from yanxi.languages.splicing.hunks import hunks
 from yanxi.languages.splicing.splice import spliced
 

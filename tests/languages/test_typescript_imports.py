@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.typescript import SHOP
-from yanxi.graph.links import imports_of
+from yanxi.semantics.links import imports_of
 
 MONOREPO = """
 --- .gitignore

@@ -8,7 +8,7 @@ from tests.support.editor import editor
 from tests.support.processes import wait_for
 from tests.support.routers import PERL_TEMPLATE
 from yanxi.cli.dispatch import commands
-from yanxi.tools.registry import tools
+from yanxi.tools.all_tools import tools
 
 MARK = "planted"
 """Every secret starts with it, and ends with where it was put."""

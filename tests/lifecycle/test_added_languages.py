@@ -8,11 +8,11 @@ import pytest
 from tests.support.processes import require_program
 from tests.support.projects import Project
 from tests.support.routers import PERL_TEMPLATE
-from yanxi.languages.skeletons import function_stub
+from yanxi.handlers.support import require_skeleton
 from yanxi.languages.templated.language import Templated
 from yanxi.languages.templated.placeholders import render
-from yanxi.languages.templated.reading import read_template
 from yanxi.languages.templated.template import Template
+from yanxi.languages.templated.template_reading import read_template
 from yanxi.model.errors import UserError
 from yanxi.model.json_document import Document, read_json
 
@@ -178,7 +178,7 @@ def test_a_language_is_a_value():
     other = perl(changed("handler", "comment", ";"))
     assert len({perl(), pickle.loads(pickle.dumps(perl())), other}) == 2
     assert perl().version != other.version
-    assert function_stub(perl(), "log_in", True).startswith("sub log_in {")
+    assert require_skeleton(perl()).stub("log_in", True).startswith("sub log_in {")
 
 
 def test_a_value_is_never_read_as_a_placeholder():

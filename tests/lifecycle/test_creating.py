@@ -9,8 +9,8 @@ import pytest
 from tests.support.processes import require_program
 from tests.support.projects import contract
 from tests.support.routers import EXTENSIONS, Router
-from yanxi.languages.registry import BUILT_IN
-from yanxi.languages.skeletons import function_stub
+from yanxi.handlers.support import require_skeleton
+from yanxi.languages.built_in import BUILT_IN
 from yanxi.model.errors import UserError
 
 LANGUAGES = [language for language in EXTENSIONS if language != "perl"]
@@ -45,7 +45,9 @@ def test_generated_go_is_formatted_and_passes_vet(project):
 @pytest.mark.parametrize("language", BUILT_IN, ids=lambda language: language.name)
 @pytest.mark.parametrize("is_handler", [True, False])
 def test_a_stub_defines_the_entry(language, is_handler):
-    source = "package a\n" * (language.name == "go") + function_stub(language, "deep.log_in", is_handler)
+    source = "package a\n" * (language.name == "go") + require_skeleton(language).stub(
+        "deep.log_in", is_handler
+    )
     facts = language.extract(source, language.extensions[0])
     assert not facts.problem and facts.definitions[0].name in language.spellings("log_in")
 

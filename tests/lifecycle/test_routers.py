@@ -9,7 +9,7 @@ from tests.support import shops
 from tests.support.projects import Project, contract
 from tests.support.router_inputs import INPUTS, PAYMENT
 from tests.support.routers import EXTENSIONS, PERL_TEMPLATE, Router
-from yanxi.schemas.validation import value_problems
+from yanxi.handlers.schemas.validation import value_problems
 
 HOOKS = ["start stock", "start orders", "stop orders", "stop stock"]
 

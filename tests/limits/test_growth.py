@@ -9,7 +9,7 @@ from tests.support.extremes import FOLDER, each, module
 from tests.support.projects import Project, contract
 from tests.support.steps import assert_linear, steps_of
 from yanxi.model.errors import UserError
-from yanxi.tools.adoption.plan import make_plan
+from yanxi.tools.adoption.init_plan import make_plan
 from yanxi.workspace.services import auto_sync
 
 USER = "source/modules/user"

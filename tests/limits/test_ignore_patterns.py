@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from yanxi.model import paths
-from yanxi.workspace.ignoring import Ignoring
+from yanxi.workspace.loading.ignoring import Ignoring
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse some of these names")
 

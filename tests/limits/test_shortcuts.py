@@ -3,12 +3,12 @@
 import random
 from itertools import permutations
 
-from yanxi.graph import inputs
-from yanxi.graph.incremental import Database
-from yanxi.graph.symbols import enclosing
+from yanxi.engine.database import Database
 from yanxi.model.facts import Definition, Facts
 from yanxi.model.positions import Span
 from yanxi.rules.cross_module.dependency_cycle import _shortest_cycle
+from yanxi.semantics import inputs
+from yanxi.semantics.symbols import enclosing
 from yanxi.tools.syncing.renames import Spares
 
 

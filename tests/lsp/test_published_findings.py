@@ -12,10 +12,10 @@ from pygls.uris import to_fs_path
 from tests.support.editor import editor
 from tests.support.processes import wait_for
 from tests.support.projects import Project
-from yanxi.model.diagnostics import SEVERITIES, Diagnostic
+from yanxi.model.findings import SEVERITIES, Diagnostic
 from yanxi.model.positions import Span
 from yanxi_lsp.columns import Columns, offset_of, span_between
-from yanxi_lsp.diagnostics import MOST_IN_A_FILE
+from yanxi_lsp.editor_diagnostics import MOST_IN_A_FILE
 from yanxi_lsp.ledger import MOST_IN_UNOPENED_FILES, Ledger
 
 ORDERS, ORDERS_CONTRACT = "source/modules/orders/orders.py", "source/modules/orders/module.json"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from yanxi.graph.conventions import saved_text
-from yanxi.rules.findings import all_diagnostics
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.semantics.conventions import saved_text
 
 PATH = "project-memory/conventions.json"
 MAIN = "source/modules/shop/shop.py"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from yanxi.graph.links import externals
+from yanxi.semantics.links import externals
 
 SHOP = """
 --- .yanxi/project.json

@@ -11,7 +11,7 @@ from tests.support.handlers import add_module, failures, has_ended, pid_in, runt
 from tests.support.processes import YANXI, wait_for
 from tests.support.projects import Project
 from yanxi.model.errors import UserError
-from yanxi.workspace.trust import grant
+from yanxi.workspace.home.trusted_projects import grant
 
 CALC, STOCK = "source/modules/calc/calc.py", "source/modules/stock/stock.py"
 

@@ -11,8 +11,8 @@ import pytest
 from tests.support.handlers import add_module, written_only
 from tests.support.processes import wait_for
 from yanxi.model.errors import UserError
-from yanxi.workspace.home import project_state_folder
-from yanxi.workspace.trust import grant, trusted_environment
+from yanxi.workspace.home.locations import project_state_folder
+from yanxi.workspace.home.trusted_projects import grant, trusted_environment
 
 CALC = "source/modules/calc/calc.py"
 PASSWORD = "hunter2-of-dev"

@@ -9,9 +9,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.support.random_schemas import edited, random_schema, subschemas, trial_values
-from yanxi.schemas.compatibility import compare
-from yanxi.schemas.examples import invalid_examples, valid_examples
-from yanxi.schemas.validation import schema_problems, value_problems
+from yanxi.handlers.schemas.compatibility import compare
+from yanxi.handlers.schemas.examples import invalid_examples, valid_examples
+from yanxi.handlers.schemas.validation import schema_problems, value_problems
 
 SEEDS = range(int(os.environ.get("YANXI_SCHEMA_SEEDS", "4")))
 VALUES = trial_values(Random(0), 200)

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.support.random_schemas import subschemas
-from yanxi.schemas.compatibility import compare
+from yanxi.handlers.schemas.compatibility import compare
 
 STRING, INTEGER = {"type": "string"}, {"type": "integer"}
 CLOSED = {"additionalProperties": False}

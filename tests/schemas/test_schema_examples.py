@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from yanxi.schemas.examples import invalid_examples, undeclared_fields, valid_examples
+from yanxi.handlers.schemas.examples import invalid_examples, undeclared_fields, valid_examples
 
 ORDER = {
     "type": "object",
@@ -51,7 +51,7 @@ def test_changing_an_example_changes_no_later_one():
 
 def test_examples_are_the_same_in_every_process():
     examples = f"valid_examples({ORDER}, 30), invalid_examples({ORDER}, 30)"
-    code = f"from yanxi.schemas.examples import *; print({examples})"
+    code = f"from yanxi.handlers.schemas.examples import *; print({examples})"
     outputs = {
         subprocess.check_output(
             [sys.executable, "-X", "utf8", "-c", code], env=os.environ | {"PYTHONHASHSEED": seed}

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from yanxi.schemas.bundling import bundled
-from yanxi.schemas.patterns import matches
-from yanxi.schemas.validation import UNCHECKED, schema_problems, value_problems
+from yanxi.handlers.schemas.bundling import bundled
+from yanxi.handlers.schemas.pattern_matching import matches
+from yanxi.handlers.schemas.validation import UNCHECKED, schema_problems, value_problems
 
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 
@@ -172,7 +172,8 @@ def test_nothing_outside_the_project_is_read(target):
 
 def test_checking_a_plain_schema_imports_no_slow_library():
     code = (
-        "import sys, yanxi.schemas.compatibility, yanxi.schemas.examples, yanxi.schemas.validation as checks;"
+        "import sys, yanxi.handlers.schemas.compatibility, yanxi.handlers.schemas.examples;"
+        "import yanxi.handlers.schemas.validation as checks;"
         "checks.schema_problems({'type': 'object'}); print({'jsonschema', 're2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

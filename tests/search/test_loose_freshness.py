@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.projects import Project
-from yanxi.workspace import reading
+from yanxi.workspace.loading import reading
 from yanxi.workspace.services import search
 
 

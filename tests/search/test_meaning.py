@@ -9,7 +9,7 @@ import pytest
 from tests.support.processes import IN_CI
 from tests.support.tiny_model import write_tiny_model
 from yanxi.model.errors import UserError
-from yanxi.workspace.searching import model
+from yanxi.workspace.searching import model_files
 
 SHOP = """
     --- .yanxi/project.json
@@ -51,15 +51,15 @@ def test_without_the_model_the_answer_says_how_to_get_it(shop, mode):
 
 
 def test_a_damaged_model_is_named(shop):
-    model.model_folder().mkdir(parents=True)
+    model_files.model_folder().mkdir(parents=True)
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
-        (model.model_folder() / name).write_text("rubbish")
+        (model_files.model_folder() / name).write_text("rubbish")
     with pytest.raises(UserError, match=r"yanxi download-model|embeddings"):
         shop.call("module_search", query="refund", mode="vector")
 
 
 def test_vectors_follow_edits_and_outlast_a_killed_process_and_a_damaged_cache(project, private_home):
-    write_tiny_model(model.model_folder())
+    write_tiny_model(model_files.model_folder())
     project.write(SHOP)
     assert best(project, "refund payment") == best(project, "refund payment", "hybrid") == "shop.py:1"
     assert best(project, "send email") == "shop.py:2"

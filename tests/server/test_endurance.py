@@ -90,7 +90,7 @@ def test_an_upgrade_gets_its_own_daemon_and_stop_ends_both(shop, private_home, t
         shutil.copytree(package.__path__[0], tmp_path / "site" / package.__name__)
     installed = {"env": {"PYTHONPATH": str(tmp_path / "site")}}
     assert "no findings" in shop.run("check", **installed).stdout
-    tally = tmp_path / "site/yanxi/model/diagnostics.py"
+    tally = tmp_path / "site/yanxi/model/findings.py"
     tally.write_text(tally.read_text("utf-8").replace("no findings", "all is well"), "utf-8")
     assert "all is well" in shop.run("check", **installed).stdout
     assert len(daemons(private_home)) == 2

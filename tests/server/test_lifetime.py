@@ -17,7 +17,7 @@ from tests.support.editor import editor
 from tests.support.processes import daemons, stop_daemons, wait_for, yanxi
 from yanxi.model.errors import UserError
 from yanxi.server.listening import sole_listener
-from yanxi.workspace.home import installation
+from yanxi.workspace.home.locations import installation
 
 STOCK = "source/modules/stock/stock.py"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from yanxi.tools.adoption.plan import make_plan
+from yanxi.tools.adoption.init_plan import make_plan
 from yanxi.workspace.workspace import Workspace
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from yanxi.model.errors import UserError
-from yanxi.workspace import journal, operations, swapping
+from yanxi.workspace.writing import journal, operations, swapping
 
 KILLED = 9
 

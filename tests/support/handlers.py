@@ -6,7 +6,7 @@ import textwrap
 import psutil
 
 from tests.support.projects import contract
-from yanxi.rules.findings import stage_of
+from yanxi.rules.verdict import stage_of
 
 ANY_OBJECT = {"type": "object"}
 EXTENSIONS = {"python": "py", "go": "go", "typescript": "ts", "javascript": "js"}

@@ -4,8 +4,8 @@ import os
 
 from tests.support.failures import KILLED
 from tests.support.projects import Project
-from yanxi.workspace.journal import Journal
-from yanxi.workspace.writes import Transaction
+from yanxi.workspace.writing.journal import Journal
+from yanxi.workspace.writing.writes import Transaction
 
 FILES = {"run.sh": "old", "gone.sh": "gone", "notes.md": "mine", "old/file": "moved"}
 

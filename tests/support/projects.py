@@ -17,8 +17,8 @@ import textwrap
 from pathlib import Path
 
 from tests.support.processes import require_program, yanxi
-from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.registry import call_tool
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.tools.all_tools import call_tool
 from yanxi.tools.rendering import compact
 from yanxi.tools.tool import Client
 from yanxi.workspace.workspaces import Workspaces

@@ -7,11 +7,11 @@ import pytest
 from tests.support.editor import editor as real_editor
 from tests.support.processes import wait_for
 from tests.support.projects import Project
-from yanxi.workspace import operations
-from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.home.locations import project_state_folder
 from yanxi.workspace.services import auto_sync
 from yanxi.workspace.services.auto_sync import AutoSync
-from yanxi.workspace.services.cards import Cards
+from yanxi.workspace.services.card_writer import Cards
+from yanxi.workspace.writing import operations
 
 AUTH, AUTH_CONTRACT = "source/modules/auth/auth.py", "source/modules/auth/module.json"
 WEB, WEB_CONTRACT = "source/modules/web/web.py", "source/modules/web/module.json"

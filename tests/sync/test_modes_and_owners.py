@@ -9,7 +9,7 @@ import pytest
 from tests.support.agent import agent
 from tests.support.editor import editor
 from tests.support.processes import wait_for
-from yanxi.workspace.writes import Transaction
+from yanxi.workspace.writing.writes import Transaction
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no umask, modes or owner ids")
 

@@ -13,9 +13,9 @@ from tests.support.hooks import Conversation
 from tests.support.processes import require_program, wait_for
 from tests.support.projects import Project
 from yanxi.model.errors import UserError
+from yanxi.workspace.home.job_errors import troubles_of
+from yanxi.workspace.home.trusted_projects import grant
 from yanxi.workspace.services.auto_sync import AutoSync
-from yanxi.workspace.troubles import troubles_of
-from yanxi.workspace.trust import grant
 
 CALC, CONTRACT = "source/modules/calc/calc.py", "source/modules/calc/module.json"
 

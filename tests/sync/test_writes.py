@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tests.support.failures import fail_each_write, state
 from tests.support.projects import Project
 from yanxi.model.errors import UserError
-from yanxi.workspace import operations, swapping
-from yanxi.workspace.writes import ConflictError, Transaction
+from yanxi.workspace.writing import operations, swapping
+from yanxi.workspace.writing.writes import ConflictError, Transaction
 
 
 @pytest.fixture

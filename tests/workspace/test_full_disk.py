@@ -3,7 +3,7 @@ import errno
 import pytest
 
 from yanxi.model.errors import UserError
-from yanxi.workspace.full_disk import reporting_a_full_disk
+from yanxi.workspace.home.full_disk import reporting_a_full_disk
 
 
 def test_only_a_full_or_read_only_disk_becomes_the_users_error(private_home):

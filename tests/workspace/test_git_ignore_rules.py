@@ -8,7 +8,7 @@ import pytest
 from tests.support.editor import editor
 from tests.support.projects import Project
 from yanxi.model.errors import UserError
-from yanxi.workspace import git
+from yanxi.workspace.git import git
 
 FILES = """
     --- .yanxi/project.json

@@ -8,10 +8,10 @@ import pytest
 from tests.bench.generated import source
 from tests.support.projects import Project
 from tests.support.random_edits import random_step, start
-from yanxi.graph import inputs, names
 from yanxi.knowledge.cards import pages
 from yanxi.languages.python.language import PYTHON
-from yanxi.rules.findings import all_diagnostics
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.semantics import inputs, names
 
 STOCK = "source/modules/stock/stock.py"
 

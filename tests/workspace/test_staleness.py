@@ -11,9 +11,9 @@ from tests.support.processes import wait_for
 from tests.support.projects import Project, contract
 from yanxi.knowledge.cards import interface_path, pages
 from yanxi.model.errors import UserError
-from yanxi.rules.findings import all_diagnostics
-from yanxi.workspace import extraction, tree
-from yanxi.workspace.reading import read_file
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.workspace.loading import extraction, tree
+from yanxi.workspace.loading.reading import read_file
 
 STOCK = "source/modules/stock/stock.py"
 STOCK_CONTRACT = "source/modules/stock/module.json"
@@ -85,7 +85,7 @@ def test_content_read_before_its_folder_changed_is_read_again(shop, folder):
 
 
 def test_an_update_that_fails_halfway_is_made_again(shop, monkeypatch):
-    monkeypatch.setattr("yanxi.workspace.reading._CLOCK_GRAIN_NS", -(10**12))
+    monkeypatch.setattr("yanxi.workspace.loading.reading._CLOCK_GRAIN_NS", -(10**12))
     assert not codes(shop)
     shop.replace(STOCK, "def reserve", "def hold")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):

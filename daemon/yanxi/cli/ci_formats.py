@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from yanxi import __version__
 from yanxi.model import paths
-from yanxi.model.diagnostics import Diagnostic
+from yanxi.model.findings import Diagnostic
 from yanxi.model.positions import Span
-from yanxi.rules.registry import rules
+from yanxi.rules.all_rules import rules
 
 _MESSAGE_ESCAPES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
 _PROPERTY_ESCAPES = {**_MESSAGE_ESCAPES, ord(":"): "%3A", ord(","): "%2C"}

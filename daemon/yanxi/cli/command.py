@@ -10,8 +10,8 @@ from typing import Any
 
 from yanxi.server.session import Session
 from yanxi.tools.tool import Call
-from yanxi.workspace.home import find_root
-from yanxi.workspace.notices import take_notices
+from yanxi.workspace.home.locations import find_root
+from yanxi.workspace.home.notices import take_notices
 
 Run = Callable[[Session, argparse.Namespace], int]
 Option = tuple[tuple[str, ...], dict[str, Any]]

@@ -5,7 +5,7 @@ import sys
 import time
 
 from yanxi.server import wire
-from yanxi.workspace.home import installation, own_python, private_folder
+from yanxi.workspace.home.locations import installation, own_python, private_folder
 
 _SECONDS_TO_START = 30
 _NO_WINDOW, _OWN_GROUP, _OUT_OF_THE_JOB = 0x08000000, 0x00000200, 0x01000000

@@ -8,7 +8,7 @@ from logging.handlers import RotatingFileHandler
 
 from yanxi.server import wire
 from yanxi.server.listening import sole_listener
-from yanxi.workspace.home import installation
+from yanxi.workspace.home.locations import installation
 
 _LARGEST_LOG_BYTES = 2 << 20
 

@@ -14,8 +14,8 @@ from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError, closest, did_you_mean
 from yanxi.server import wire
 from yanxi.server.session import Session
-from yanxi.tools.registry import tools
-from yanxi.workspace.full_disk import making_room, reporting_a_full_disk
+from yanxi.tools.all_tools import tools
+from yanxi.workspace.home.full_disk import making_room, reporting_a_full_disk
 from yanxi.workspace.workspaces import existing_folder
 
 _DESCRIPTION = "Keeps a codebase and its module contracts in step, live."

@@ -7,11 +7,11 @@ from pathlib import Path
 from yanxi.cli.command import Command
 from yanxi.cli.dispatch import commands
 from yanxi.knowledge.markdown import cell
-from yanxi.rules.registry import rules
+from yanxi.rules.all_rules import rules
 from yanxi.rules.rule import STAGES
 from yanxi.server.manifest import MANIFEST_PATH
 from yanxi.server.mcp_manifest import manifest_text
-from yanxi.tools.registry import tools
+from yanxi.tools.all_tools import tools
 
 _NOTE = "<!-- Written by `python -m yanxi.cli.manual docs`. -->"
 

@@ -17,7 +17,7 @@ from yanxi.cli.terminal import Terminal
 from yanxi.model.errors import no_such
 from yanxi.server import wire
 from yanxi.server.session import Session
-from yanxi.workspace.home import private_folder
+from yanxi.workspace.home.locations import private_folder
 
 _NOT_AT_A_PROMPT = ("hook", "lsp", "mcp", "shell")
 _OWN_COMMANDS = {"help": "List the commands, or explain one.", "quit": "Leave the shell."}

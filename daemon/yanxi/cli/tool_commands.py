@@ -8,11 +8,11 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from yanxi.cli.check_report import printable, with_source
 from yanxi.cli.command import Command, Option, option, print_json
-from yanxi.cli.report import printable, with_source
 from yanxi.model.errors import UserError
 from yanxi.server.session import Session
-from yanxi.tools.registry import call_tool, tools
+from yanxi.tools.all_tools import call_tool, tools
 from yanxi.tools.tool import Answer, Call, Tool
 
 _PREFIX = "tool_"

@@ -2,13 +2,13 @@
 
 import json
 
-from yanxi.graph import inputs
-from yanxi.graph.dependencies import build_order
-from yanxi.graph.incremental import Database, Index, query
-from yanxi.graph.modules import module_named, modules
+from yanxi.engine.database import Database, Index, query
 from yanxi.knowledge.markdown import block, cell, code, prose, shortened
 from yanxi.knowledge.summary import EntrySummary, Summary, summary
 from yanxi.model.paths import CARDS_FOLDER
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import build_order
+from yanxi.semantics.modules import module_named, modules
 
 ARCHITECTURE_PATH = f"{CARDS_FOLDER}/project-architecture.md"
 CONTRACTS_PATH = f"{CARDS_FOLDER}/module-contracts.json"

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping
 from math import log1p
 from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.contract_uses import all_dependents
-from yanxi.graph.dependencies import build_order, imported_module
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import links
-from yanxi.graph.modules import (
+from yanxi.engine.database import Database, query
+from yanxi.model import paths
+from yanxi.model.errors import counted
+from yanxi.rules.verdict import module_diagnostics
+from yanxi.semantics import inputs
+from yanxi.semantics.contract_uses import all_dependents
+from yanxi.semantics.dependencies import build_order, imported_module
+from yanxi.semantics.links import links
+from yanxi.semantics.modules import (
     Module,
     contract,
     module_files,
@@ -19,11 +22,8 @@ from yanxi.graph.modules import (
     read_files,
     source_file,
 )
-from yanxi.graph.outlines import outline
-from yanxi.graph.partial_reads import why_users_may_be_hidden
-from yanxi.model import paths
-from yanxi.model.errors import counted
-from yanxi.rules.findings import module_diagnostics
+from yanxi.semantics.outlines import outline
+from yanxi.semantics.partial_reads import why_users_may_be_hidden
 
 # Dependents and commits earn all their points at these counts, or at the project's highest if that is more.
 _MANY_DEPENDENTS = 10

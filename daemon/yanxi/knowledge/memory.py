@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.incremental import Database, query
+from yanxi.engine.database import Database, query
 from yanxi.knowledge.markdown import plain
 from yanxi.model.paths import MEMORY_FOLDER
 from yanxi.model.positions import with_plain_line_ends
+from yanxi.semantics import inputs
 
 LESSONS_FILE = "lessons-learned.md"
 CONVENTIONS_FILE = "conventions.md"

@@ -3,19 +3,19 @@
 import json
 from collections import Counter
 
-from yanxi.graph import inputs
-from yanxi.graph.contract_uses import all_dependencies
-from yanxi.graph.dependencies import build_order
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import Module, contract, modules
+from yanxi.engine.database import Database, query
 from yanxi.knowledge.cards import ARCHITECTURE_PATH
 from yanxi.knowledge.markdown import shortened
 from yanxi.knowledge.memory import lessons
 from yanxi.knowledge.summary import purpose
 from yanxi.model import paths
-from yanxi.model.diagnostics import tally
 from yanxi.model.errors import counted, listed
-from yanxi.rules.findings import all_diagnostics
+from yanxi.model.findings import tally
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.semantics import inputs
+from yanxi.semantics.contract_uses import all_dependencies
+from yanxi.semantics.dependencies import build_order
+from yanxi.semantics.modules import Module, contract, modules
 
 _ROOM_FOR_50_MODULES = 2800
 _ROOM_AT_MOST = 7600

@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.call_sites import Site, callees_of, sites_of
-from yanxi.graph.contract_uses import contract_users_of_entries
-from yanxi.graph.entries import calls, entry_names
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.inheritance import TYPE_KINDS, bases
-from yanxi.graph.links import definition
-from yanxi.graph.modules import Module, home_of, source_file
-from yanxi.graph.symbols import find_symbols, similar_name
-from yanxi.graph.targets import External, Symbol
+from yanxi.engine.database import Database, query
 from yanxi.knowledge.credentials import without_private_keys
 from yanxi.knowledge.markdown import shortened
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, did_you_mean, listed
-from yanxi.model.reading import read_model
 from yanxi.model.test_cases import TestCases
+from yanxi.model.user_models import read_model
+from yanxi.semantics import inputs
+from yanxi.semantics.call_sites import Site, callees_of, sites_of
+from yanxi.semantics.contract_uses import contract_users_of_entries
+from yanxi.semantics.entries import calls, entry_names
+from yanxi.semantics.inheritance import TYPE_KINDS, bases
+from yanxi.semantics.links import definition
+from yanxi.semantics.modules import Module, home_of, source_file
+from yanxi.semantics.symbols import find_symbols, similar_name
+from yanxi.semantics.targets import External, Symbol
 
 Relation = Literal["definition", "callers", "callees", "bases", "subclasses", "impact"]
 

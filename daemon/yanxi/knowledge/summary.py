@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.contract_uses import all_dependencies, all_dependents
-from yanxi.graph.entries import dotted_name, entries, main_files, main_units, offered
-from yanxi.graph.files import ProjectFiles
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import definitions, users
-from yanxi.graph.modules import Module, contract, module_at, module_files, source_file
-from yanxi.graph.outlines import outline
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database, query
 from yanxi.knowledge.credentials import without_private_keys
 from yanxi.knowledge.memory import lessons_of
 from yanxi.model import paths
 from yanxi.model.contract import Contract, Entry
+from yanxi.semantics import inputs
+from yanxi.semantics.contract_uses import all_dependencies, all_dependents
+from yanxi.semantics.entries import dotted_name, entries, main_files, main_units, offered
+from yanxi.semantics.links import definitions, users
+from yanxi.semantics.modules import Module, contract, module_at, module_files, source_file
+from yanxi.semantics.outlines import outline
+from yanxi.semantics.project_files import ProjectFiles
+from yanxi.semantics.targets import Symbol
 
 _MOST_LESSONS = 5
 

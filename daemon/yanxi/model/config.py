@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 from yanxi.model.json_document import Pointer
 from yanxi.model.misplaced_keys import known_keys_elsewhere
 from yanxi.model.paths import MODULES_FOLDER
-from yanxi.model.reading import ANY_LETTER_CASE, ONE_OR_MORE, UserModel
+from yanxi.model.user_models import ANY_LETTER_CASE, ONE_OR_MORE, UserModel
 
 _KEYS_OF_CONTRACTS = dict.fromkeys(("middleware", "routes", "transport"), "a module's contract")
 

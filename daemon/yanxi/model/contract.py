@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, WithJsonSchema
 from yanxi.model.json_document import Pointer
 from yanxi.model.misplaced_keys import known_keys_elsewhere
 from yanxi.model.paths import CONFIG_PATH
-from yanxi.model.reading import ANY_LETTER_CASE, UserModel
+from yanxi.model.user_models import ANY_LETTER_CASE, UserModel
 
 Status = Literal["wip", "active", "deprecated", "archived"]
 Schema = Annotated[Any, WithJsonSchema({"type": ["object", "boolean"]})]

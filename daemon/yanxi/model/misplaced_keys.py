@@ -9,7 +9,7 @@ from functools import cache
 from typing import get_args, get_origin
 
 from yanxi.model.json_document import Pointer
-from yanxi.model.reading import UserModel, unknown_keys
+from yanxi.model.user_models import UserModel, unknown_keys
 
 _LABELS = ("name", "description", "version", "status")
 """People note these on any object, and expect no effect."""

@@ -13,8 +13,8 @@ from pydantic_core import core_schema
 
 from yanxi.model.config import Config
 from yanxi.model.contract import MODULE_NAME, SEMANTIC_VERSION, Contract
-from yanxi.model.reading import UserModel
 from yanxi.model.test_cases import TestCases
+from yanxi.model.user_models import UserModel
 
 _MODELS: dict[str, type[UserModel]] = {"module": Contract, "project": Config, "test_cases": TestCases}
 _PATTERNS = {"name": MODULE_NAME, "version": SEMANTIC_VERSION}

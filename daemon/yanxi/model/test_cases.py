@@ -5,7 +5,7 @@ from typing import Any
 
 from yanxi.model.json_document import Pointer
 from yanxi.model.misplaced_keys import known_keys_elsewhere
-from yanxi.model.reading import UserModel
+from yanxi.model.user_models import UserModel
 
 
 class Case(UserModel):

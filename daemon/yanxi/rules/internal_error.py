@@ -1,7 +1,8 @@
 from collections.abc import Iterable
 
-from yanxi.graph.incremental import Database
-from yanxi.rules.rule import Finding, project_rule
+from yanxi.engine.database import Database
+from yanxi.model.findings import Finding
+from yanxi.rules.rule import project_rule
 
 
 @project_rule(0, "error")

@@ -1,52 +1,20 @@
 """What a rule is. Its function's name gives its code: `entry_missing` is `entry-missing`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from inspect import cleandoc
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import Module, SourceFile
-from yanxi.model.contract import Contract
-from yanxi.model.diagnostics import Place, Severity
-from yanxi.model.json_document import JsonDocument
-from yanxi.model.positions import Span
+from yanxi.engine.database import Database
+from yanxi.model.findings import Finding, Severity
+from yanxi.semantics.declared import Declared
+from yanxi.semantics.modules import Module, SourceFile
 
 STAGES = {1: "structure", 2: "source", 3: "cross-module", 4: "analysis", 5: "runtime", 6: "change"}
 RUNTIME_STAGE = 5
 """Its findings come from running code, so the commands that run none leave them out."""
 
 Scope = Literal["file", "module", "contract", "project"]
-
-
-class Finding(NamedTuple):
-    path: str
-    span: Span
-    message: str
-    related: tuple[Place, ...] = ()
-    data: Mapping[str, Any] | None = None
-    """What a quick fix or a script needs, as JSON."""
-    severity: Severity | None = None
-    """In place of the rule's default. The project's own setting still wins."""
-
-
-class Declared(NamedTuple):
-    """A module whose contract is sound."""
-
-    module: Module
-    contract: Contract
-    document: JsonDocument
-
-    def key(self, *pointer: str | int) -> tuple[str, Span]:
-        return self.module.contract_path, self.document.span(*pointer)
-
-    def value(self, *pointer: str | int) -> tuple[str, Span]:
-        return self.module.contract_path, self.document.value_span(*pointer)
-
-    def entry(self, name: str) -> tuple[str, Span]:
-        if name == self.contract.interface.flat_entry:
-            return self.value("interface", "entry")
-        return self.key("interface", "entries", name)
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,8 +23,8 @@ from yanxi.server.command_connection import RunCommand, frame_sender, serve_comm
 from yanxi.server.listening import Listener, remove_traces_of_past_daemons
 from yanxi.server.session import Session
 from yanxi.tools.tool import Client
-from yanxi.workspace.permissions import client_umask
 from yanxi.workspace.workspaces import Workspaces
+from yanxi.workspace.writing.permissions import client_umask
 
 IDLE_SECONDS = 30 * 60
 _SECONDS_FOR_A_GREETING = 10

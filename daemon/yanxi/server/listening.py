@@ -13,7 +13,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from yanxi.server import wire
-from yanxi.workspace.home import home, private_folder
+from yanxi.workspace.home.locations import home, private_folder
 
 _SECONDS_TO_WAIT_FOR_A_PREDECESSOR = 15
 _SECONDS_TO_KEEP_TRACES = 24 * 60 * 60

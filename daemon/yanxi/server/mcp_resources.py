@@ -4,10 +4,10 @@ from urllib.parse import quote, unquote
 
 from mcp import MCPError, types
 
-from yanxi.graph.modules import modules, require_module
 from yanxi.knowledge.cards import card
 from yanxi.knowledge.summary import summary
 from yanxi.model.errors import UserError
+from yanxi.semantics.modules import modules, require_module
 from yanxi.tools.rendering import compact
 from yanxi.tools.tool import Answer, Call, Client
 from yanxi.workspace.services.quoting import Quoting

@@ -16,11 +16,11 @@ from yanxi import __version__
 from yanxi.model.errors import UserError
 from yanxi.server.mcp_resources import TEMPLATE, list_cards, read_card
 from yanxi.server.mcp_tools import described
-from yanxi.tools.registry import call_tool, tools_for
+from yanxi.tools.all_tools import call_tool, tools_for
 from yanxi.tools.rendering import LONGEST_ANSWER, compact
 from yanxi.tools.tool import Answer, Call, Client
-from yanxi.workspace.full_disk import reporting_a_full_disk
-from yanxi.workspace.notices import take_notices
+from yanxi.workspace.home.full_disk import reporting_a_full_disk
+from yanxi.workspace.home.notices import take_notices
 
 _READING = (
     "Yanxi knows this codebase as modules, each with a JSON contract, and every answer reflects the "

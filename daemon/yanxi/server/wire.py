@@ -11,7 +11,7 @@ import os
 import sys
 from _json import encode_basestring_ascii
 
-from yanxi.workspace.home import home
+from yanxi.workspace.home.locations import home
 
 # `typing` is as slow to import as they are.
 TYPE_CHECKING = False

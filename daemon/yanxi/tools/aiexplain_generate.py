@@ -1,10 +1,10 @@
 from yanxi.model.errors import counted, listed
 from yanxi.model.paths import CARDS_FOLDER
-from yanxi.tools.checking.findings import require_modules
+from yanxi.tools.checking.finding_selection import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.services.cards import Cards
+from yanxi.workspace.services.card_writer import Cards
 from yanxi.workspace.services.search import Search
-from yanxi.workspace.writes import Transaction
+from yanxi.workspace.writing.writes import Transaction
 
 
 @tool("explain", "writes")

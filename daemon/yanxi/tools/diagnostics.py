@@ -3,15 +3,15 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from yanxi.graph import inputs
-from yanxi.graph.modules import modules, require_module
 from yanxi.model import paths
-from yanxi.model.diagnostics import Diagnostic, has_errors, tally
 from yanxi.model.errors import UserError
-from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.checking.findings import absent_from, as_report, require_modules, with_children
+from yanxi.model.findings import Diagnostic, has_errors, tally
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import modules, require_module
+from yanxi.tools.checking.finding_selection import absent_from, as_report, require_modules, with_children
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.service import Service
+from yanxi.workspace.services.service import Service
 from yanxi.workspace.workspace import Workspace
 
 _MOST_CURSORS = 200

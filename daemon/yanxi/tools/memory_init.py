@@ -2,10 +2,10 @@ import json
 
 from yanxi.model.paths import CONFIG_PATH, MEMORY_FOLDER
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.home import find_root
-from yanxi.workspace.memory import Memory
+from yanxi.workspace.home.locations import find_root
 from yanxi.workspace.workspaces import existing_folder
-from yanxi.workspace.writes import Transaction, transact
+from yanxi.workspace.writing.memory_files import Memory
+from yanxi.workspace.writing.writes import Transaction, transact
 
 
 @tool("memory-init", "writes")

@@ -16,9 +16,9 @@ from yanxi.knowledge.memory import (
 from yanxi.model.errors import UserError, listed
 from yanxi.model.paths import MEMORY_FOLDER
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.home import private_folder
-from yanxi.workspace.memory import GLOBAL_FOLDER, Memory
-from yanxi.workspace.writes import Transaction, transact
+from yanxi.workspace.home.locations import private_folder
+from yanxi.workspace.writing.memory_files import GLOBAL_FOLDER, Memory
+from yanxi.workspace.writing.writes import Transaction, transact
 
 LONGEST_CONTENT = 10_000
 

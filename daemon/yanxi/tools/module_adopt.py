@@ -3,20 +3,20 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from yanxi.graph import inputs
-from yanxi.graph.dependencies import import_sites
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import contract_path_in, module_files, modules
+from yanxi.engine.database import Database
+from yanxi.handlers.support import require_skeleton
 from yanxi.languages.language import Language
-from yanxi.languages.skeletons import function_stub, skeleton_of
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, listed
 from yanxi.model.json_document import Document
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import import_sites
+from yanxi.semantics.modules import contract_path_in, module_files, modules
 from yanxi.tools.adoption.drafting import bare_contract, draft_contract
-from yanxi.tools.adoption.layout import source_paths
+from yanxi.tools.adoption.module_folders import source_paths
 from yanxi.tools.adoption.naming import unique_names
 from yanxi.tools.building.folders import chosen_language, importers, require_adoptable
-from yanxi.tools.building.steps import start_here_if_no_project
+from yanxi.tools.building.stepwise_changes import start_here_if_no_project
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
@@ -115,5 +115,6 @@ def _analysis(db: Database, folder: str, language: Language) -> list[str]:
 
 def _prompt(folder: str, name: str, language: Language) -> list[str]:
     arguments = f"module_name={json.dumps(name)} and source_dir={json.dumps(folder)}"
-    handler = function_stub(language, skeleton_of(language).entry, True)
+    skeleton = require_skeleton(language)
+    handler = skeleton.stub(skeleton.entry, True)
     return [f"Next, call `module_adopt_commit` with {arguments}.", _CHOICES, handler.rstrip()]

@@ -1,10 +1,15 @@
 from yanxi.model.errors import UserError
 from yanxi.tools.building.adopting import adopt_adapted, adopt_in_place, read_entries
 from yanxi.tools.building.folders import chosen_language, require_adoptable
-from yanxi.tools.building.steps import BlockedError, all_or_nothing, start_here_if_no_project, static_findings
+from yanxi.tools.building.stepwise_changes import (
+    BlockedError,
+    all_or_nothing,
+    start_here_if_no_project,
+    static_findings,
+)
 from yanxi.tools.building.wiring import wire
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.reading import LARGEST_FILE_BYTES
+from yanxi.workspace.loading.reading import LARGEST_FILE_BYTES
 
 
 class CommitParameters(Parameters):

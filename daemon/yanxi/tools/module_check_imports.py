@@ -1,9 +1,9 @@
-from yanxi.graph.dependencies import import_sites, imported, imported_module
-from yanxi.graph.modules import contract, require_module
-from yanxi.graph.partial_reads import why_partly_read
-from yanxi.model.diagnostics import has_errors
 from yanxi.model.errors import listed
-from yanxi.rules.findings import module_diagnostics
+from yanxi.model.findings import has_errors
+from yanxi.rules.verdict import module_diagnostics
+from yanxi.semantics.dependencies import import_sites, imported, imported_module
+from yanxi.semantics.modules import contract, require_module
+from yanxi.semantics.partial_reads import why_partly_read
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 
 _KINDS = ("module", "local", "third-party", "standard", "unknown")

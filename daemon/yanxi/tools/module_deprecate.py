@@ -1,15 +1,15 @@
-from yanxi.graph.contract_uses import all_dependents
-from yanxi.graph.modules import require_module
 from yanxi.knowledge.memory import DECISIONS_FILE
 from yanxi.model.contract import Status
 from yanxi.model.contract_edits import set_status
 from yanxi.model.errors import listed
-from yanxi.rules.findings import module_diagnostics
+from yanxi.rules.verdict import module_diagnostics
+from yanxi.semantics.contract_uses import all_dependents
+from yanxi.semantics.modules import require_module
 from yanxi.tools.memory_write import checked_text
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
-from yanxi.workspace.contracts import contract_text, require_contract
-from yanxi.workspace.memory import Memory
-from yanxi.workspace.writes import Transaction
+from yanxi.workspace.writing.contract_text import contract_text, require_contract
+from yanxi.workspace.writing.memory_files import Memory
+from yanxi.workspace.writing.writes import Transaction
 
 _MOST_DEPENDENTS_NAMED = 50
 

@@ -4,7 +4,6 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, WithJsonSchema
 
-from yanxi.graph import inputs
 from yanxi.knowledge.diagram import additions, drawio, drawio_file, merging
 from yanxi.knowledge.diagram.additions import EDGE_SCHEMA, NODE_SCHEMA, AddedEdge, AddedNode
 from yanxi.knowledge.diagram.architecture import architecture
@@ -14,11 +13,12 @@ from yanxi.knowledge.diagram.selection import select
 from yanxi.knowledge.diagram.svg import svg
 from yanxi.model import paths
 from yanxi.model.errors import UserError
-from yanxi.tools.checking.findings import require_modules
+from yanxi.semantics import inputs
+from yanxi.tools.checking.finding_selection import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.generated import marked, write_generated
 from yanxi.workspace.services.quoting import Quoting
-from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
+from yanxi.workspace.writing.generated import marked, write_generated
+from yanxi.workspace.writing.writes import IGNORES_ITSELF, Transaction, transact
 
 _FOLDER = f"{paths.CARDS_FOLDER}/diagrams"
 _EASY_TO_READ = 40

@@ -1,8 +1,8 @@
-from yanxi.graph.modules import modules
 from yanxi.knowledge.project_map import project_map
+from yanxi.semantics.modules import modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace.memory import global_lessons
 from yanxi.workspace.services.quoting import Quoting
+from yanxi.workspace.writing.memory_files import global_lessons
 
 
 class DiscoverParameters(Parameters):

@@ -1,11 +1,11 @@
-from yanxi.graph.entries import main_files
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import module_files, require_module
+from yanxi.engine.database import Database, query
 from yanxi.knowledge.cards import card, entry_in_brief, interface_path
 from yanxi.knowledge.markdown import block
 from yanxi.knowledge.summary import summary
-from yanxi.model.diagnostics import tally
-from yanxi.rules.findings import module_diagnostics
+from yanxi.model.findings import tally
+from yanxi.rules.verdict import module_diagnostics
+from yanxi.semantics.entries import main_files
+from yanxi.semantics.modules import module_files, require_module
 from yanxi.tools.checking.run_time_text import without_run_time_text
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 from yanxi.workspace.services.quoting import Quoting

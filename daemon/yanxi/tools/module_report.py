@@ -4,9 +4,9 @@ from pathlib import Path
 from yanxi.knowledge.health import health
 from yanxi.knowledge.health_table import as_table, as_text
 from yanxi.model.errors import counted
-from yanxi.tools.checking.findings import require_modules
+from yanxi.tools.checking.finding_selection import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace import git
+from yanxi.workspace.git import git
 
 _MOST_COMMITS = 300
 

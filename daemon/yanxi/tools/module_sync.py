@@ -1,4 +1,4 @@
-from yanxi.tools.syncing.contracts import sync_modules
+from yanxi.tools.syncing.contract_sync import sync_modules
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 
 

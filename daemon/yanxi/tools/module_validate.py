@@ -1,7 +1,7 @@
-from yanxi.model.diagnostics import has_errors, tally
-from yanxi.rules.findings import stage_of
+from yanxi.model.findings import has_errors, tally
 from yanxi.rules.rule import RUNTIME_STAGE, STAGES
-from yanxi.tools.checking.findings import as_report
+from yanxi.rules.verdict import stage_of
+from yanxi.tools.checking.finding_selection import as_report
 from yanxi.tools.checking.validating import omissions, tests_in_brief, validate
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 

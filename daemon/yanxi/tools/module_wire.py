@@ -1,6 +1,6 @@
-from yanxi.tools.building.steps import BlockedError, all_or_nothing
+from yanxi.tools.building.stepwise_changes import BlockedError, all_or_nothing
 from yanxi.tools.building.wiring import wire
-from yanxi.tools.checking.findings import require_modules
+from yanxi.tools.checking.finding_selection import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-from yanxi.model.diagnostics import worst_first
+from yanxi.model.findings import worst_first
 from yanxi.tools.tool import Answer, Call
 
 LONGEST_ANSWER = 8000

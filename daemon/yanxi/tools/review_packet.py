@@ -1,23 +1,23 @@
 from functools import partial
 
-from yanxi.graph.modules import home_of
 from yanxi.knowledge.markdown import block, code, prose
 from yanxi.knowledge.memory import printable
 from yanxi.model import paths
-from yanxi.model.diagnostics import tally, worst_first
 from yanxi.model.errors import UserError, counted, listed
-from yanxi.rules.findings import all_diagnostics, stage_of
+from yanxi.model.findings import tally, worst_first
 from yanxi.rules.rule import RUNTIME_STAGE
-from yanxi.tools.checking.baseline import chosen_base, compared_with
-from yanxi.tools.checking.findings import require_modules
+from yanxi.rules.verdict import all_diagnostics, stage_of
+from yanxi.semantics.modules import home_of
+from yanxi.tools.checking.baseline_choice import chosen_base, compared_with
+from yanxi.tools.checking.finding_selection import require_modules
 from yanxi.tools.checking.new_findings import new_since
 from yanxi.tools.reviewing import sections
 from yanxi.tools.reviewing.patches import fit_to_share, patches_since
 from yanxi.tools.tool import Answer, Call, Parameters, tool
-from yanxi.workspace import git
-from yanxi.workspace.generated import marked, write_generated
+from yanxi.workspace.git import git
 from yanxi.workspace.services.quoting import Quoting
-from yanxi.workspace.writes import IGNORES_ITSELF, Transaction, transact
+from yanxi.workspace.writing.generated import marked, write_generated
+from yanxi.workspace.writing.writes import IGNORES_ITSELF, Transaction, transact
 
 _FOLDER = f"{paths.SETTINGS_FOLDER}/review"
 _PACKET = f"{_FOLDER}/packet.md"

@@ -1,12 +1,12 @@
-from yanxi.graph.languages import languages
-from yanxi.languages.registry import BUILT_IN
-from yanxi.languages.templated.reading import read_template
+from yanxi.languages.built_in import BUILT_IN
 from yanxi.languages.templated.template import LANGUAGE_NAME
+from yanxi.languages.templated.template_reading import read_template
 from yanxi.model import paths
 from yanxi.model.errors import UserError, did_you_mean
 from yanxi.model.json_document import Document, read_json
 from yanxi.model.positions import with_plain_line_ends
-from yanxi.tools.building.steps import all_or_nothing
+from yanxi.semantics.known_languages import languages
+from yanxi.tools.building.stepwise_changes import all_or_nothing
 from yanxi.tools.tool import Answer, Call, Parameters, tool
 
 _LONGEST_TEMPLATE = 500_000

@@ -10,12 +10,12 @@ from typing import Any, Literal, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict
 
-from yanxi.graph.incremental import Database
-from yanxi.model.diagnostics import Diagnostic
-from yanxi.workspace.loader import Progress
-from yanxi.workspace.permissions import lend_umask
+from yanxi.engine.database import Database
+from yanxi.model.findings import Diagnostic
+from yanxi.workspace.loading.loader import Progress
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.workspaces import Workspaces
+from yanxi.workspace.writing.permissions import lend_umask
 
 _Parameters = TypeVar("_Parameters", bound="Parameters")
 

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 from yanxi.model.errors import UserError
 from yanxi.tools.tool import Answer, Call, Client, Parameters, tool
-from yanxi.workspace.home import find_root
-from yanxi.workspace.lease import LEASE_MINUTES, Lease, Leases
+from yanxi.workspace.home.locations import find_root
+from yanxi.workspace.writing.lease import LEASE_MINUTES, Lease, Leases
 
 GRANTED = re.compile(r"Write lease ([0-9a-f]{8}) is yours")
 """Only the holder is told this, so the hook knows the holder by it."""

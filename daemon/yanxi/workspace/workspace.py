@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol, TypeVar, cast
 
-from yanxi.graph.incremental import Database
+from yanxi.engine.database import Database
 from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError
-from yanxi.workspace.loader import Loader, Progress
-from yanxi.workspace.overlay import Overlay, Unsaved
-from yanxi.workspace.service import AlwaysOn, Service
-from yanxi.workspace.watching.changes import Batch, Changes
+from yanxi.workspace.loading.loader import Loader, Progress
+from yanxi.workspace.loading.overlay import Overlay, Unsaved
+from yanxi.workspace.services.service import AlwaysOn, Service
+from yanxi.workspace.watching.change_batches import Batch, Changes
 from yanxi.workspace.watching.watcher import EVERYTHING
 
 _Service = TypeVar("_Service", bound=Service)

@@ -5,7 +5,7 @@ import threading
 import time
 
 from yanxi.model.errors import UserError
-from yanxi.workspace.home import find_root
+from yanxi.workspace.home.locations import find_root
 from yanxi.workspace.workspace import Workspace
 
 

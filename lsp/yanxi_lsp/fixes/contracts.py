@@ -3,15 +3,15 @@
 import json
 from collections.abc import Iterator
 
-from yanxi.graph import inputs
-from yanxi.graph.modules import contract_path_in, module_named
-from yanxi.graph.partial_reads import why_partly_read
+from yanxi.handlers.promises import schemas
 from yanxi.model import contract_edits as edits
 from yanxi.model import paths
 from yanxi.model.json_document import Pointer
 from yanxi.model.json_edits import insert_item, remove, set_value
-from yanxi.rules.declared import declared_by_name, schemas
-from yanxi.rules.rule import Declared
+from yanxi.semantics import inputs
+from yanxi.semantics.declared import Declared, declared_by_name
+from yanxi.semantics.modules import contract_path_in, module_named
+from yanxi.semantics.partial_reads import why_partly_read
 from yanxi.tools.adoption.drafting import draft_contract
 from yanxi_lsp.fixes.fix import Fix, Problem
 
@@ -45,7 +45,7 @@ def write_test_case(problem: Problem) -> Iterator[Fix]:
     if problem.found.code != "tests-missing" or not own:
         return
     # The schema machinery is slow to import, and few sessions need it.
-    from yanxi.schemas.examples import valid_examples
+    from yanxi.handlers.schemas.examples import valid_examples
 
     entry = problem.data["entry"]
     _, schema = schemas(problem.db, own.module.folder).get((entry, "input_schema"), ((), True))

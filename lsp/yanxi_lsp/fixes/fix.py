@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import home_of
+from yanxi.engine.database import Database
 from yanxi.model import paths
-from yanxi.model.diagnostics import Diagnostic
+from yanxi.model.findings import Diagnostic
 from yanxi.model.positions import Span
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Declared
+from yanxi.semantics.declared import Declared, declared
+from yanxi.semantics.modules import home_of
 from yanxi_lsp.columns import offset_of, span_between
 
 Change = tuple[Span, str]

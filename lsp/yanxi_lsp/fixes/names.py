@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from yanxi.model.errors import counted
 from yanxi.model.json_document import Document, read_json
-from yanxi.rules.findings import all_diagnostics
+from yanxi.rules.verdict import all_diagnostics
 from yanxi_lsp.columns import offset_of
 from yanxi_lsp.fixes.fix import Change, Fix, Problem, marked
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from yanxi.graph import inputs, outlines
-from yanxi.graph.entries import find_entry
-from yanxi.graph.modules import source_file
-from yanxi.graph.targets import Missing
-from yanxi.languages.skeletons import function_stub, skeleton_of
+from yanxi.handlers.support import handler_support
 from yanxi.model import paths
 from yanxi.model.positions import Span
+from yanxi.semantics import inputs, outlines
+from yanxi.semantics.entries import find_entry
+from yanxi.semantics.modules import source_file
+from yanxi.semantics.targets import Missing
 from yanxi_lsp.columns import offset_of, span_between
 from yanxi_lsp.fixes.fix import Fix, Problem, marked
 
@@ -75,9 +75,10 @@ def remove_ignore(problem: Problem) -> Iterator[Fix]:
 def _stub(problem: Problem, candidates: list[str], name: str, is_handler: bool) -> Iterator[Fix]:
     files = (source_file(problem.db, path) for path in candidates)
     file = next((file for file in files if file and not file.is_test), None)
-    if file is None or not name.isidentifier() or name in skeleton_of(file.language).reserved:
+    skeleton = handler_support(file.language).skeleton if file else None
+    if file is None or skeleton is None or not name.isidentifier() or name in skeleton.reserved:
         return
-    text, stub = problem.text(file.path), function_stub(file.language, name, is_handler)
+    text, stub = problem.text(file.path), skeleton.stub(name, is_handler)
     is_misspelt = problem.found.code == "symbol-missing" and name not in stub
     if is_misspelt or (stub.startswith("export ") and _COMMON_JS.search(text)):
         return

@@ -1,14 +1,14 @@
 import argparse
 
+from yanxi.cli.check_report import REPORT_FORMATS, REPORT_OPTIONS, report
 from yanxi.cli.command import call_of, command, option
-from yanxi.cli.report import REPORT_FORMATS, REPORT_OPTIONS, report
-from yanxi.graph.modules import modules, require_module
 from yanxi.model.errors import UserError
-from yanxi.rules.findings import stage_of
 from yanxi.rules.rule import RUNTIME_STAGE
+from yanxi.rules.verdict import stage_of
+from yanxi.semantics.modules import modules, require_module
 from yanxi.server.session import Session
-from yanxi.tools.checking.baseline import baseline_note, chosen_base, compared_with
-from yanxi.tools.checking.findings import findings_of, require_modules
+from yanxi.tools.checking.baseline_choice import baseline_note, chosen_base, compared_with
+from yanxi.tools.checking.finding_selection import findings_of, require_modules
 from yanxi.tools.checking.new_findings import new_since
 
 

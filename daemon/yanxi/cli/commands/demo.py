@@ -7,7 +7,7 @@ from yanxi.cli.command import command, option
 from yanxi.cli.commands.watch import watch_project
 from yanxi.model.errors import UserError
 from yanxi.server.session import Session
-from yanxi.workspace import permissions
+from yanxi.workspace.writing import permissions
 
 _SAMPLE = Path(__file__).parent.parent / "sample"
 _ADVICE = """\

@@ -9,16 +9,16 @@ from typing import Any
 import msgspec
 
 from yanxi.cli.command import command
-from yanxi.model.diagnostics import Diagnostic
 from yanxi.model.errors import UserError, counted
-from yanxi.rules.findings import all_diagnostics
+from yanxi.model.findings import Diagnostic
+from yanxi.rules.verdict import all_diagnostics
 from yanxi.server.session import Session
 from yanxi.tools.checking.feedback import Account, Conversation, conversation, errors_among
 from yanxi.tools.rendering import compact
 from yanxi.tools.tool import Answer, Call
 from yanxi.tools.write_lease import GRANTED, refusal
-from yanxi.workspace.home import find_root
-from yanxi.workspace.lease import Leases
+from yanxi.workspace.home.locations import find_root
+from yanxi.workspace.writing.lease import Leases
 
 EDIT_TOOLS = ("Edit", "MultiEdit", "NotebookEdit", "Write")
 _BEFORE = ("SessionStart", "UserPromptSubmit", "PreToolUse")

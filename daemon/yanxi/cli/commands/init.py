@@ -5,8 +5,8 @@ from contextlib import closing
 from yanxi.cli.command import command, option, print_json, root_or_folder
 from yanxi.model.errors import UserError
 from yanxi.server.session import Session
-from yanxi.tools.adoption import report
-from yanxi.tools.adoption.plan import make_plan
+from yanxi.tools.adoption import init_report
+from yanxi.tools.adoption.init_plan import make_plan
 from yanxi.workspace.workspace import Workspace
 
 
@@ -32,7 +32,7 @@ def init(session: Session, options: argparse.Namespace) -> int:
         plan = make_plan(workspace, options.modules, options.detailed)
     written = list(plan.transaction.changed) if options.dry_run else plan.transaction.commit()
     if options.format == "json":
-        print_json(session, report.as_json(plan, written, options.dry_run))
+        print_json(session, init_report.as_json(plan, written, options.dry_run))
     else:
-        session.print(report.as_text(plan, written, options.dry_run))
+        session.print(init_report.as_text(plan, written, options.dry_run))
     return 0

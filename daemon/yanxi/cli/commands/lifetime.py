@@ -13,14 +13,14 @@ from filelock import FileLock, Timeout
 
 from yanxi import __version__
 from yanxi.cli.command import call_of, command, option, print_json
-from yanxi.graph.modules import modules
 from yanxi.model.errors import UserError, counted
+from yanxi.semantics.modules import modules
 from yanxi.server import wire
 from yanxi.server.session import Session
-from yanxi.workspace.home import installation
-from yanxi.workspace.permissions import lend_umask
-from yanxi.workspace.troubles import troubles_of
+from yanxi.workspace.home.job_errors import troubles_of
+from yanxi.workspace.home.locations import installation
 from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.writing.permissions import lend_umask
 
 _BACKGROUND = "yanxi start"
 _SECONDS_TO_STOP = 20

@@ -11,8 +11,8 @@ from yanxi.cli.client_settings import with_hooks, with_json_server, with_toml_se
 from yanxi.cli.command import command, option, print_json, root_or_folder
 from yanxi.cli.commands.hook import EDIT_TOOLS
 from yanxi.server.session import Session
-from yanxi.workspace.home import find_root
-from yanxi.workspace.writes import Transaction, transact
+from yanxi.workspace.home.locations import find_root
+from yanxi.workspace.writing.writes import Transaction, transact
 
 _MAY_EDIT = "|".join([*EDIT_TOOLS, "Bash", "PowerShell", "mcp__.*"])
 _HOOKED_EVENTS = {

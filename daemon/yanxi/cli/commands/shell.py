@@ -1,7 +1,7 @@
 import argparse
 
 from yanxi.cli.command import call_of, command, option, print_json
-from yanxi.graph.modules import modules
+from yanxi.semantics.modules import modules
 from yanxi.server.session import Session
 
 

@@ -3,7 +3,7 @@ import argparse
 from yanxi.cli.command import call_of, command, option
 from yanxi.cli.tool_commands import show
 from yanxi.server.session import Session
-from yanxi.tools.syncing.contracts import sync_modules
+from yanxi.tools.syncing.contract_sync import sync_modules
 
 
 @command(

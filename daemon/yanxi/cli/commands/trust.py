@@ -2,8 +2,8 @@ import argparse
 
 from yanxi.cli.command import call_of, command, option, print_json
 from yanxi.server.session import Session
+from yanxi.workspace.home.trusted_projects import grant, revoke
 from yanxi.workspace.services.test_runs import TestRuns
-from yanxi.workspace.trust import grant, revoke
 
 
 @command(option("--revoke", action="store_true", help="stop running them"), repeatable=True)

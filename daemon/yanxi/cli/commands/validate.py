@@ -1,7 +1,7 @@
 import argparse
 
+from yanxi.cli.check_report import REPORT_FORMATS, REPORT_OPTIONS, printable, report
 from yanxi.cli.command import call_of, command
-from yanxi.cli.report import REPORT_FORMATS, REPORT_OPTIONS, printable, report
 from yanxi.server.session import Session
 from yanxi.tools.checking import validating
 

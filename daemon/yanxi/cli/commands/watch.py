@@ -3,17 +3,17 @@ import json
 import time
 from collections.abc import Sequence
 
+from yanxi.cli.check_report import paint, printable, verdict, with_source
 from yanxi.cli.command import call_of, command, show_notices
-from yanxi.cli.report import paint, printable, verdict, with_source
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import modules
-from yanxi.model.diagnostics import Diagnostic, worst_first
+from yanxi.engine.database import Database
 from yanxi.model.errors import UserError
-from yanxi.rules.findings import all_diagnostics
+from yanxi.model.findings import Diagnostic, worst_first
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.semantics.modules import modules
 from yanxi.server.session import Session
 from yanxi.server.wire import SECONDS_BETWEEN_WAKINGS
-from yanxi.tools.checking.findings import absent_from, as_report
-from yanxi.workspace.overlay import Unsaved
+from yanxi.tools.checking.finding_selection import absent_from, as_report
+from yanxi.workspace.loading.overlay import Unsaved
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.workspaces import Workspaces
 

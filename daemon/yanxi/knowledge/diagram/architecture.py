@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from yanxi.graph.contract_uses import all_dependencies, all_dependents
-from yanxi.graph.dependencies import build_order, crossings
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import contract, module_files, modules
+from yanxi.engine.database import Database, query
 from yanxi.knowledge.diagram.model import Edge, Health, Node, Relation
 from yanxi.knowledge.summary import purpose
 from yanxi.model.errors import counted
-from yanxi.rules.findings import module_diagnostics
+from yanxi.rules.verdict import module_diagnostics
+from yanxi.semantics.contract_uses import all_dependencies, all_dependents
+from yanxi.semantics.dependencies import build_order, crossings
+from yanxi.semantics.modules import contract, module_files, modules
 
 
 def architecture(db: Database) -> tuple[dict[str, Node], dict[tuple[str, str], Edge]]:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from yanxi.graph.dependencies import strong_components
 from yanxi.knowledge.diagram.model import Diagram
+from yanxi.semantics.dependencies import strong_components
 
 BOX_WIDTH, BOX_HEIGHT = 190, 76
 BOX_GAP = 30

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from yanxi.graph.dependencies import strong_components
 from yanxi.knowledge.diagram.model import Diagram, Edge, Node
 from yanxi.model.errors import UserError, counted
+from yanxi.semantics.dependencies import strong_components
 
 MOST_NODES = 500
 MOST_EDGES = 5000

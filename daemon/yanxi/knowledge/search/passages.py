@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import contract_reading
+from yanxi.engine.database import Database
 from yanxi.knowledge.cards import card, entry_in_brief
 from yanxi.knowledge.memory import DECISIONS_FILE
 from yanxi.knowledge.search.terms import spoken
 from yanxi.knowledge.summary import summary
 from yanxi.model.facts import Definition
+from yanxi.semantics.modules import contract_reading
 
 _MOST_LINES = 60
 _LONGEST_SENTENCE = 300

@@ -1,12 +1,9 @@
 """The answers of a language that a template describes."""
 
 import posixpath
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from yanxi.languages.harness import Harness
 from yanxi.languages.language import Files, Language, Location
 from yanxi.languages.templated import patterns
 from yanxi.languages.templated.facts import extract, words_of
@@ -68,26 +65,6 @@ class Templated(Language):
             return (entry,)
         camel = "".join(word[:1].upper() + word[1:] for word in entry.split("_"))
         return tuple(dict.fromkeys((entry[:1].upper() + entry[1:], camel, entry)))
-
-    def harness(self) -> Harness:
-        from yanxi.languages.templated.harness import TemplatedHarness
-
-        return TemplatedHarness(self)
-
-    def listing(self, functions: Iterable[tuple[str, str, str, str]]) -> dict[str, str]:
-        """`{{.Imports}}` and `{{.Functions}}`, from each function's key, module, file and name.
-
-        Raises `ValueError` for anything but plain words, since Yanxi cannot quote in this language.
-        """
-        wire, imports, lines = self.template.wire, [], []
-        for key, module, path, name in functions:
-            for text in (key, module, path, name):
-                if not re.fullmatch(r"[\w./-]+", text):
-                    raise ValueError(f"in `{module}`, `{text}` may hold only letters, digits and `_./-`")
-            values = self.values(module, path, name) | {"Key": key}
-            imports.append(render(wire.import_line, values).rstrip("\n"))
-            lines.append(render(wire.map_entry_line, values).rstrip("\n"))
-        return {"Imports": "\n".join(dict.fromkeys(imports)), "Functions": "\n".join(lines)}
 
     def values(self, module: str, path: str, function: str) -> dict[str, str]:
         """What the placeholders stand for, where one function of one file is meant."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from yanxi.model.patterns import re2_pattern
+from yanxi.model.user_patterns import re2_pattern
 
 _ENTRY = re.compile(r"%s|\{\{ *\.Entry *\}\}")
 _ANY_NAME = r"(?P<name>[\pL_][\pL\pN_]*)"

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from yanxi.languages.router_features import RouterFeature
 from yanxi.languages.templated import patterns, placeholders
 from yanxi.model.contract import DEFAULT_ENTRY
-from yanxi.model.reading import UserModel
+from yanxi.model.router_features import RouterFeature
+from yanxi.model.user_models import UserModel
 
 LANGUAGE_NAME = re.compile(r"[a-z][a-z0-9_+#-]{0,39}")
 _LONGEST_TEXT = 100_000

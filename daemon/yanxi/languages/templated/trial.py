@@ -6,7 +6,7 @@ from yanxi.languages.templated.facts import words_of
 from yanxi.languages.templated.language import Templated
 from yanxi.languages.templated.patterns import captures
 from yanxi.languages.templated.placeholders import names_in, render
-from yanxi.languages.templated.skeleton import TemplatedSkeleton
+from yanxi.languages.templated.stubs import stub_source
 from yanxi.model import paths
 from yanxi.model.json_document import Pointer
 
@@ -22,17 +22,16 @@ def faults(language: Templated) -> list[Fault]:
 
 def _in_skeleton(language: Templated) -> Iterator[Fault]:
     handler, checks = language.template.handler, language.template.checks
-    skeleton = TemplatedSkeleton(language)
     if not checks.entry_regex and not checks.export_func_regex:
         yield ("validate",), "needs `entry_regex` or `export_func_regex`, to find functions"
     stubs = {
-        "stub_tmpl": (handler.stub_tmpl, [skeleton.entry]),
+        "stub_tmpl": (handler.stub_tmpl, [language.template.default_entry]),
         "stub_entries_tmpl": (handler.stub_entries_tmpl, ["first", "second"]),
     }
     if not handler.stub_tmpl.strip():
         yield ("handler", "stub_tmpl"), "is empty"
     for key, (text, entries) in stubs.items():
-        source = skeleton.source(text, _FOLDER, _MODULE, *entries)
+        source = stub_source(language, text, _FOLDER, _MODULE, *entries)
         defined = {definition.name for definition in language.extract(source, "").definitions}
         for name in ("entry_regex", "export_func_regex") if text else ():
             pattern = getattr(checks, name)

@@ -2,14 +2,15 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 
-from yanxi.graph.conventions import convention_readings, text_of
-from yanxi.graph.entries import main_files
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import module_files
-from yanxi.model.conventions import CONVENTIONS_PATH, Convention, compiled
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database, query
+from yanxi.model.conventions_file import CONVENTIONS_PATH, Convention, compiled
+from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE, Span
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.rules.rule import contract_rule
+from yanxi.semantics.conventions import convention_readings, text_of
+from yanxi.semantics.declared import Declared
+from yanxi.semantics.entries import main_files
+from yanxi.semantics.modules import module_files
 
 _MOST_MATCHES_IN_A_FILE = 100
 

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import SourceFile
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database
 from yanxi.model.errors import closest, did_you_mean
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.model.findings import Finding, Place
+from yanxi.rules.rule import file_rule
+from yanxi.semantics import inputs
+from yanxi.semantics.declared import declared
+from yanxi.semantics.modules import SourceFile
 
 
 @file_rule(4, "warning")

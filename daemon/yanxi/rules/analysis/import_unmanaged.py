@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs, outlines
-from yanxi.graph.dependencies import counted_imports, imported_module
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import links
-from yanxi.graph.modules import SourceFile
+from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
-from yanxi.model.diagnostics import Place
+from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.rules.rule import file_rule
+from yanxi.semantics import inputs, outlines
+from yanxi.semantics.dependencies import counted_imports, imported_module
+from yanxi.semantics.links import links
+from yanxi.semantics.modules import SourceFile
 
 
 @file_rule(4, "info")

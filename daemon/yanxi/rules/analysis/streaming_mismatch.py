@@ -1,13 +1,14 @@
 import re
 from collections.abc import Iterator
 
-from yanxi.graph.entries import find_entry
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import definition
-from yanxi.graph.targets import Symbol
-from yanxi.languages.registry import BUILT_IN
-from yanxi.rules.declared import defined_at
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.engine.database import Database
+from yanxi.languages.built_in import BUILT_IN
+from yanxi.model.findings import Finding
+from yanxi.rules.rule import contract_rule
+from yanxi.semantics.declared import Declared, defined_at
+from yanxi.semantics.entries import find_entry
+from yanxi.semantics.links import definition
+from yanxi.semantics.targets import Symbol
 
 # A function that only passes a generator on can say so in its return type.
 _RETURNS_A_STREAM = re.compile(r"\)\s*(?:->|:)\s*[\"']?[\w.]*(?:Generator|Iterator|AsyncIterable)\b[^()]*$")

@@ -1,15 +1,16 @@
 import json
 from collections.abc import Iterator
 
-from yanxi.graph.baseline import committed_contract_path, deleted_modules, without_baseline
-from yanxi.graph.incremental import Database, Index
-from yanxi.graph.modules import modules
-from yanxi.model.diagnostics import Place, Severity
+from yanxi.engine.database import Database, Index
+from yanxi.handlers.promises import deleted_modules
 from yanxi.model.errors import listed
+from yanxi.model.findings import Finding, Place, Severity
 from yanxi.model.positions import START_OF_FILE
-from yanxi.rules.change.changes import Change, judgement
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Declared, Finding, contract_rule, project_rule
+from yanxi.rules.change.promise_changes import Change, judgement
+from yanxi.rules.rule import contract_rule, project_rule
+from yanxi.semantics.baseline import committed_contract_path, without_baseline
+from yanxi.semantics.declared import Declared, declared
+from yanxi.semantics.modules import modules
 
 
 @project_rule(6, "error")

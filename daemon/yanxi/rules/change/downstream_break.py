@@ -1,20 +1,20 @@
 from collections.abc import Iterator
 
-from yanxi.graph.contract_uses import all_dependents
-from yanxi.graph.dependencies import dependents
-from yanxi.graph.entries import find_entry
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import targets, users, uses
-from yanxi.graph.modules import module_files, source_file
-from yanxi.graph.targets import Missing, Symbol, Target
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database, query
 from yanxi.model.errors import listed
 from yanxi.model.facts import Reference
+from yanxi.model.findings import Finding, Place
 from yanxi.model.json_document import Pointer
 from yanxi.model.positions import Span
-from yanxi.rules.change.changes import Change, judgement
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.rules.change.promise_changes import Change, judgement
+from yanxi.rules.rule import contract_rule
+from yanxi.semantics.contract_uses import all_dependents
+from yanxi.semantics.declared import Declared, declared
+from yanxi.semantics.dependencies import dependents
+from yanxi.semantics.entries import find_entry
+from yanxi.semantics.links import targets, users, uses
+from yanxi.semantics.modules import module_files, source_file
+from yanxi.semantics.targets import Missing, Symbol, Target
 
 
 @contract_rule(6, "warning")

@@ -1,8 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from yanxi.graph.incremental import Database
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.engine.database import Database
+from yanxi.model.findings import Finding
+from yanxi.rules.rule import contract_rule
+from yanxi.semantics.declared import Declared
 
 _MOST_ENTRIES = 7
 _VAGUE_NAMES = frozenset(

@@ -1,20 +1,20 @@
 import json
 from collections.abc import Iterator
 
-from yanxi.graph import inputs
-from yanxi.graph.baseline import promised_now
-from yanxi.graph.entries import entry_names
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import meanings, targets
-from yanxi.graph.modules import SourceFile, source_file
-from yanxi.graph.targets import Symbol
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database, query
+from yanxi.handlers.promises import promised_now
+from yanxi.handlers.schemas.partial import certain_problems
+from yanxi.handlers.schemas.validation import ValueProblem
+from yanxi.handlers.schemas.values import dotted
 from yanxi.model.facts import LiteralArgument
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Finding, file_rule
-from yanxi.schemas.partial import certain_problems
-from yanxi.schemas.validation import ValueProblem
-from yanxi.schemas.values import dotted
+from yanxi.model.findings import Finding, Place
+from yanxi.rules.rule import file_rule
+from yanxi.semantics import inputs
+from yanxi.semantics.declared import declared
+from yanxi.semantics.entries import entry_names
+from yanxi.semantics.links import meanings, targets
+from yanxi.semantics.modules import SourceFile, source_file
+from yanxi.semantics.targets import Symbol
 
 
 @file_rule(3, "error")

@@ -1,16 +1,17 @@
 from collections.abc import Iterable, Iterator
 
-from yanxi.graph.entries import calls, entries, entry_names, find_entry, targets_of_module
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import uses
-from yanxi.graph.modules import Module, contract
-from yanxi.graph.partial_reads import why_use_may_be_hidden
-from yanxi.graph.targets import Missing, Symbol, Target
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database
 from yanxi.model.errors import closest, no_such
+from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import Span
-from yanxi.rules.declared import MOST_SUGGESTIONS, declared_by_name, unknown_module
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.rules.rule import contract_rule
+from yanxi.rules.suggestions import MOST_SUGGESTIONS, unknown_module
+from yanxi.semantics.declared import Declared, declared_by_name
+from yanxi.semantics.entries import calls, entries, entry_names, find_entry, targets_of_module
+from yanxi.semantics.links import uses
+from yanxi.semantics.modules import Module, contract
+from yanxi.semantics.partial_reads import why_use_may_be_hidden
+from yanxi.semantics.targets import Missing, Symbol, Target
 
 
 @contract_rule(3, "error")

@@ -1,14 +1,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from yanxi.graph.dependencies import build_order, crossings, dependencies, imported
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import Module
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database, query
 from yanxi.model.errors import listed
+from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Finding, project_rule
+from yanxi.rules.rule import project_rule
+from yanxi.semantics.declared import declared
+from yanxi.semantics.dependencies import build_order, crossings, dependencies, imported
+from yanxi.semantics.modules import Module
 
 
 @project_rule(3, "warning")

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
-from yanxi.graph.contract_uses import all_dependencies
-from yanxi.graph.dependencies import crossings
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import Module, contract, module_files
-from yanxi.model.diagnostics import Place, Severity
+from yanxi.engine.database import Database, query
+from yanxi.model.findings import Finding, Place, Severity
 from yanxi.model.json_document import Pointer
 from yanxi.model.positions import Span
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.rules.rule import contract_rule
+from yanxi.semantics.contract_uses import all_dependencies
+from yanxi.semantics.declared import Declared, declared
+from yanxi.semantics.dependencies import crossings
+from yanxi.semantics.modules import Module, contract, module_files
 
 
 @contract_rule(3, "warning")

@@ -1,15 +1,16 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs, outlines
-from yanxi.graph.entries import find_entry
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import definition
-from yanxi.graph.modules import Module, module_files
-from yanxi.graph.targets import Missing, Symbol, Target
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database, query
 from yanxi.model.errors import correction, no_such
-from yanxi.rules.declared import declared_by_name, unknown_module
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.model.findings import Finding, Place
+from yanxi.rules.rule import contract_rule
+from yanxi.rules.suggestions import unknown_module
+from yanxi.semantics import inputs, outlines
+from yanxi.semantics.declared import Declared, declared_by_name
+from yanxi.semantics.entries import find_entry
+from yanxi.semantics.links import definition
+from yanxi.semantics.modules import Module, module_files
+from yanxi.semantics.targets import Missing, Symbol, Target
 
 
 @contract_rule(3, "error")

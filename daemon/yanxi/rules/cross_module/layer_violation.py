@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from yanxi.graph import inputs
-from yanxi.graph.dependencies import crossings
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.modules import SourceFile, module_at
+from yanxi.engine.database import Database, query
 from yanxi.model import paths
-from yanxi.model.diagnostics import Place
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.model.findings import Finding, Place
+from yanxi.rules.rule import file_rule
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import crossings
+from yanxi.semantics.modules import SourceFile, module_at
 
 
 @file_rule(3, "error")

@@ -1,24 +1,25 @@
 import json
 from collections.abc import Iterator
 
-from yanxi.graph.dependencies import dependencies
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.languages import languages
-from yanxi.graph.modules import Module, contract, module_named
-from yanxi.graph.router_tables import (
+from yanxi.engine.database import Database, query
+from yanxi.handlers.router_tables import (
     WrittenTable,
     module_rows,
     modules_loaded_by,
     router_function,
     written_table,
 )
+from yanxi.handlers.routers import router_path
+from yanxi.handlers.support import router_features
 from yanxi.languages.language import Language
-from yanxi.languages.routers import features_of, router_path
-from yanxi.model.diagnostics import Place
 from yanxi.model.errors import listed
+from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE
-from yanxi.rules.declared import declared_by_name
-from yanxi.rules.rule import Finding, project_rule
+from yanxi.rules.rule import project_rule
+from yanxi.semantics.declared import declared_by_name
+from yanxi.semantics.dependencies import dependencies
+from yanxi.semantics.known_languages import languages
+from yanxi.semantics.modules import Module, contract, module_named
 
 _MOST_MODULES_NAMED = 5
 
@@ -39,7 +40,7 @@ def router_stale(db: Database) -> Iterator[Finding]:
         written = written_table(db, path)
         if written is None:
             continue
-        if written.enforces != sorted(features_of(language)):
+        if written.enforces != sorted(router_features(language)):
             message = (
                 "this router is damaged or from an earlier version, and may not enforce the contracts; "
                 "run `yanxi wire`"

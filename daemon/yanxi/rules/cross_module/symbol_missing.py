@@ -1,19 +1,20 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from yanxi.graph import names, outlines
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import missing, targets, users, uses
-from yanxi.graph.losses import is_added_from_outside, stranded_names
-from yanxi.graph.modules import SourceFile
-from yanxi.graph.targets import External, Missing, Symbol, Target
+from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
 from yanxi.model import paths
-from yanxi.model.diagnostics import Place
 from yanxi.model.errors import did_you_mean
+from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE, Span
-from yanxi.rules.declared import MOST_SUGGESTIONS, defined_at
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.rules.rule import file_rule
+from yanxi.rules.suggestions import MOST_SUGGESTIONS
+from yanxi.semantics import names, outlines
+from yanxi.semantics.declared import defined_at
+from yanxi.semantics.links import missing, targets, users, uses
+from yanxi.semantics.losses import is_added_from_outside, stranded_names
+from yanxi.semantics.modules import SourceFile
+from yanxi.semantics.targets import External, Missing, Symbol, Target
 
 _SIMILAR_ENOUGH = 0.6
 _BONUS_FOR_BEING_UNUSED = 0.25

@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from yanxi.graph.dependencies import crossings
-from yanxi.graph.entries import dotted_name, find_entry, offered
-from yanxi.graph.incremental import Database, query
-from yanxi.graph.links import targets, uses
-from yanxi.graph.modules import SourceFile, contract, source_file
-from yanxi.graph.targets import Symbol, Target
-from yanxi.model.diagnostics import Place
-from yanxi.rules.declared import declared
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.engine.database import Database, query
+from yanxi.model.findings import Finding, Place
+from yanxi.rules.rule import file_rule
+from yanxi.semantics.declared import declared
+from yanxi.semantics.dependencies import crossings
+from yanxi.semantics.entries import dotted_name, find_entry, offered
+from yanxi.semantics.links import targets, uses
+from yanxi.semantics.modules import SourceFile, contract, source_file
+from yanxi.semantics.targets import Symbol, Target
 
 
 @file_rule(3, "warning")

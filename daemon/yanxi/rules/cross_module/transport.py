@@ -1,13 +1,14 @@
 import re
 from collections.abc import Iterator
 
-from yanxi.graph.incremental import Database, Index
-from yanxi.graph.modules import contract, modules
-from yanxi.model.diagnostics import Place
+from yanxi.engine.database import Database, Index
 from yanxi.model.errors import correction, no_such
+from yanxi.model.findings import Finding, Place
 from yanxi.rules.cross_module.calls import unknown_entries
-from yanxi.rules.declared import declared, unknown_module
-from yanxi.rules.rule import Declared, Finding, contract_rule
+from yanxi.rules.rule import contract_rule
+from yanxi.rules.suggestions import unknown_module
+from yanxi.semantics.declared import Declared, declared
+from yanxi.semantics.modules import contract, modules
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 

@@ -1,8 +1,10 @@
 """The rules of stage 5 run nothing. Each shows its share of the last run, until that run's inputs change."""
 
-from yanxi.graph.incremental import Database
-from yanxi.rules.rule import Declared, Finding, contract_rule
-from yanxi.rules.runtime.outcomes import current_findings
+from yanxi.engine.database import Database
+from yanxi.handlers.runs.outcomes import current_findings
+from yanxi.model.findings import Finding
+from yanxi.rules.rule import contract_rule
+from yanxi.semantics.declared import Declared
 
 
 @contract_rule(5, "error")

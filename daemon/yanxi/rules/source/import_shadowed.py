@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
-from yanxi.graph.contract_names import shadowed_by
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import imports_of
-from yanxi.graph.modules import SourceFile, contract_reading, module_at
+from yanxi.engine.database import Database
 from yanxi.model import paths
-from yanxi.model.diagnostics import Place
+from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.rules.rule import file_rule
+from yanxi.semantics.contract_names import shadowed_by
+from yanxi.semantics.links import imports_of
+from yanxi.semantics.modules import SourceFile, contract_reading, module_at
 
 _CONTRACT_STEMS = frozenset(name.removesuffix(".json") for name in paths.CONTRACT_FILES)
 

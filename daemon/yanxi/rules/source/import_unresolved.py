@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
-from yanxi.graph import outlines
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import imports_of
-from yanxi.graph.modules import SourceFile
+from yanxi.engine.database import Database
 from yanxi.model import paths
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.model.findings import Finding
+from yanxi.rules.rule import file_rule
+from yanxi.semantics import outlines
+from yanxi.semantics.links import imports_of
+from yanxi.semantics.modules import SourceFile
 
 
 @file_rule(2, "warning")

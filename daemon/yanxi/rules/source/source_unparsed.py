@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
-from yanxi.graph import inputs
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import SourceFile
-from yanxi.rules.rule import Finding, file_rule
+from yanxi.engine.database import Database
+from yanxi.model.findings import Finding
+from yanxi.rules.rule import file_rule
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import SourceFile
 
 
 @file_rule(2, "warning")

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 
-from yanxi.graph.incremental import Database
-from yanxi.rules.declared import schemas
-from yanxi.rules.rule import Declared, Finding, contract_rule
-from yanxi.schemas.validation import schema_problems
+from yanxi.engine.database import Database
+from yanxi.handlers.promises import schemas
+from yanxi.handlers.schemas.validation import schema_problems
+from yanxi.model.findings import Finding
+from yanxi.rules.rule import contract_rule
+from yanxi.semantics.declared import Declared
 
 
 @contract_rule(1, "error")

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from yanxi.graph import inputs
-from yanxi.graph.entries import main_files
-from yanxi.graph.incremental import Database
+from yanxi.engine.database import Database
 from yanxi.model import paths
-from yanxi.workspace.reading import as_document, read_file
+from yanxi.semantics import inputs
+from yanxi.semantics.entries import main_files
+from yanxi.workspace.loading.reading import as_document, read_file
 
 _LONGEST_DESCRIPTION = 200
 _NOT_A_DESCRIPTION = re.compile(

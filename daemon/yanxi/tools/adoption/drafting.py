@@ -4,14 +4,14 @@ import glob
 from pathlib import Path
 from typing import Any
 
-from yanxi.graph.dependencies import imported
-from yanxi.graph.entries import calls, dotted_name, entries
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import definition, definitions
-from yanxi.graph.modules import contract, module_at, module_files, modules
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database
 from yanxi.knowledge.summary import is_used_outside
 from yanxi.model.errors import UserError
+from yanxi.semantics.dependencies import imported
+from yanxi.semantics.entries import calls, dotted_name, entries
+from yanxi.semantics.links import definition, definitions
+from yanxi.semantics.modules import contract, module_at, module_files, modules
+from yanxi.semantics.targets import Symbol
 from yanxi.tools.adoption.descriptions import describe, first_sentence
 from yanxi.tools.adoption.naming import unique_names
 

@@ -4,11 +4,11 @@ import glob
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.dependencies import build_order, counted_imports, imported_module, strong_components
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import Module, module_files
+from yanxi.engine.database import Database
 from yanxi.model import paths
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import build_order, counted_imports, imported_module, strong_components
+from yanxi.semantics.modules import Module, module_files
 
 _MOST_STEPS = 3
 _LARGEST_TANGLE = 200

@@ -4,22 +4,22 @@ from typing import Any
 
 from pydantic import Field
 
-from yanxi.graph import inputs
-from yanxi.graph.dependencies import imported
-from yanxi.graph.modules import Module, contract, module_files, modules
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.contract import Entry
 from yanxi.model.contract_edits import add_dependency
 from yanxi.model.errors import UserError, counted
 from yanxi.model.json_document import Document, JsonDocument, read_json
-from yanxi.model.reading import UserModel, read_model
+from yanxi.model.user_models import UserModel, read_model
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import imported
+from yanxi.semantics.modules import Module, contract, module_files, modules
 from yanxi.tools.adoption.descriptions import describe
 from yanxi.tools.adoption.drafting import bare_contract, draft_contract
-from yanxi.tools.adoption.layout import source_paths
+from yanxi.tools.adoption.module_folders import source_paths
 from yanxi.tools.building.creating import as_json, new_folder, require_free_name, write_module
 from yanxi.tools.building.folders import declarations, importers
-from yanxi.tools.building.steps import Steps, require_sound
+from yanxi.tools.building.stepwise_changes import Steps, require_sound
 
 _MOST_IMPORTS_LISTED = 20
 

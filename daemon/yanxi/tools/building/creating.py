@@ -6,11 +6,17 @@ import os
 import re
 from typing import Any
 
-from yanxi.graph import inputs
-from yanxi.graph.files import ProjectFiles
-from yanxi.graph.incremental import Database
-from yanxi.graph.languages import languages, templates
-from yanxi.graph.modules import (
+from yanxi.engine.database import Database
+from yanxi.handlers.skeletons import Site
+from yanxi.handlers.support import require_skeleton
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.model.contract import MODULE_NAME
+from yanxi.model.errors import UserError, no_such
+from yanxi.model.json_edits import insert_item, set_value, value_at
+from yanxi.semantics import inputs
+from yanxi.semantics.known_languages import languages, templates
+from yanxi.semantics.modules import (
     Module,
     contract_path_in,
     matching_folders,
@@ -19,14 +25,9 @@ from yanxi.graph.modules import (
     modules,
     read_files,
 )
-from yanxi.languages.language import Language
-from yanxi.languages.skeletons import Site, skeleton_of
-from yanxi.model import paths
-from yanxi.model.contract import MODULE_NAME
-from yanxi.model.errors import UserError, no_such
-from yanxi.model.json_edits import insert_item, set_value, value_at
+from yanxi.semantics.project_files import ProjectFiles
 from yanxi.tools.adoption.drafting import bare_contract
-from yanxi.tools.building.steps import Steps
+from yanxi.tools.building.stepwise_changes import Steps
 
 _SHORT_NAMES = {"py": "python", "golang": "go", "ts": "typescript", "js": "javascript"}
 _DEVICE_NAME = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
@@ -57,7 +58,7 @@ def create(steps: Steps, name: str, language: Language, description: str) -> Mod
     if len(description) > _LONGEST_DESCRIPTION:
         raise UserError(f"`description` is longer than {_LONGEST_DESCRIPTION:,} characters")
     description = " ".join("".join(each if each.isprintable() else " " for each in description).split())
-    skeleton, folder = skeleton_of(language), new_folder(steps, name, language)
+    skeleton, folder = require_skeleton(language), new_folder(steps, name, language)
     entry = {"input_schema": {"type": "object"}, "output_schema": {"type": "object"}}
     contract = bare_contract(name, language.name) | {
         "version": "0.1.0",
@@ -87,7 +88,7 @@ def new_folder(steps: Steps, name: str, language: Language) -> str:
     """Under `source/modules/`, unless the project keeps its modules under one other folder."""
     require_free_name(steps.db, name)
     fault = "Windows keeps it for a device" if _DEVICE_NAME.fullmatch(name) else None
-    if fault := fault or skeleton_of(language).name_fault(name):
+    if fault := fault or require_skeleton(language).name_fault(name):
         raise UserError(f"`{name}` cannot name a {language.name} module: {fault}")
     globs = inputs.config(steps.db).modules
     homes = [paths.parent(each) for each in globs if re.fullmatch(r"([^*?\[]+/)?\*", each)]
@@ -109,10 +110,10 @@ def write_module(
     steps: Steps, folder: str, contract: dict[str, Any], language: Language, source: str = ""
 ) -> Module:
     """Writes the contract and any new main file, and makes sure that the project then has the module."""
-    skeleton, transaction = skeleton_of(language), steps.transaction
+    transaction = steps.transaction
     if source:
         add_project_files(steps, language, folder)
-        main = paths.join(folder, skeleton.main_filename(contract["name"]))
+        main = paths.join(folder, require_skeleton(language).main_filename(contract["name"]))
         transaction.write(main, source.encode(errors="replace"))
         # The contract's name depends on the files beside it.
         steps.settle()
@@ -130,7 +131,7 @@ def write_module(
 
 
 def add_project_files(steps: Steps, language: Language, folder: str) -> None:
-    for path, text in skeleton_of(language).project_files(site_at(steps, folder, language)).items():
+    for path, text in require_skeleton(language).project_files(site_at(steps, folder, language)).items():
         if steps.transaction.read(path) is None:
             steps.transaction.write(path, text.encode())
             steps.lines.append(f"Added {path}, which {language.name} needs.")

@@ -5,16 +5,16 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.entries import find_entry
-from yanxi.graph.incremental import Database
-from yanxi.graph.links import imports_of
-from yanxi.graph.modules import contract, contract_path_in, home_of, modules, read_files
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.errors import UserError, closest, did_you_mean
-from yanxi.tools.adoption.layout import source_paths
+from yanxi.semantics import inputs
+from yanxi.semantics.entries import find_entry
+from yanxi.semantics.links import imports_of
+from yanxi.semantics.modules import contract, contract_path_in, home_of, modules, read_files
+from yanxi.semantics.targets import Symbol
+from yanxi.tools.adoption.module_folders import source_paths
 from yanxi.tools.building.creating import require_language
 
 _OWN_FOLDERS = (paths.SETTINGS_FOLDER, paths.ROUTERS_FOLDER, paths.CARDS_FOLDER, paths.MEMORY_FOLDER)

@@ -1,8 +1,13 @@
 """What `module_create` and `module_bootstrap` both do."""
 
-from yanxi.model.diagnostics import tally
+from yanxi.model.findings import tally
 from yanxi.tools.building.creating import UnknownLanguageError, create, require_language
-from yanxi.tools.building.steps import BlockedError, all_or_nothing, start_here_if_no_project, static_findings
+from yanxi.tools.building.stepwise_changes import (
+    BlockedError,
+    all_or_nothing,
+    start_here_if_no_project,
+    static_findings,
+)
 from yanxi.tools.building.template_prompt import template_prompt
 from yanxi.tools.building.wiring import wire
 from yanxi.tools.tool import Answer, Call, Parameters

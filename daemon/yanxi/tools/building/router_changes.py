@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import contract, module_named, modules
+from yanxi.engine.database import Database
 from yanxi.model.errors import listed
+from yanxi.semantics.modules import contract, module_named, modules
 
 HOW_TO_MAKE_A_HANDLER = (
     "A handler is an entry that has an `input_schema` and is not `private`. Write the schema in the contract "

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from yanxi.graph.baseline import promised_now
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import Module, contract, contract_reading, module_named
-from yanxi.graph.router_tables import can_load, module_rows, router_function, router_table
+from yanxi.engine.database import Database
+from yanxi.handlers.promises import promised_now
+from yanxi.handlers.router_tables import can_load, module_rows, router_function, router_table
+from yanxi.handlers.routers import Function, Plan, UnwirableError
+from yanxi.handlers.schemas.validation import schema_problems
+from yanxi.handlers.skeletons import Site
+from yanxi.handlers.support import router_features
 from yanxi.languages.language import Language
-from yanxi.languages.routers import Function, Plan, UnwirableError, features_of
-from yanxi.languages.skeletons import Site
 from yanxi.model.contract import Contract
 from yanxi.model.errors import listed
-from yanxi.schemas.validation import schema_problems
+from yanxi.semantics.modules import Module, contract, contract_reading, module_named
 
 _GUARDING_KEYS = ("middleware", "before", "after", "private", "transport", "http", "routes")
 _MOST_NAMED = 10
@@ -31,7 +32,7 @@ def router_plan(db: Database, language: Language, site: Site) -> Plan:
 
 def unenforced_notes(db: Database, language: Language) -> Iterator[str]:
     """What the contracts declare, and this language's router lets pass."""
-    features, served = features_of(language), [own for _, own in _served_contracts(db, language)]
+    features, served = router_features(language), [own for _, own in _served_contracts(db, language)]
     lacks = f"The {language.name} template's `wire.enforces` lacks"
     if "input-schema" in features:
         omissions = [
@@ -86,7 +87,7 @@ def _require_readable_guards(db: Database, module: Module, own: Contract) -> Non
 
 
 def _require_features(language: Language, own: Contract) -> None:
-    features, routes = features_of(language), own.transport.http.routes
+    features, routes = router_features(language), own.transport.http.routes
     lacks = f"the {language.name} template's `wire.enforces` lacks"
     for name in own.served_entries:
         middleware = own.entries[name].middleware

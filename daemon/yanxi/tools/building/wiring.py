@@ -1,22 +1,23 @@
 """Writes the routers and `INDEX.md`."""
 
-from yanxi.graph.contract_uses import all_dependencies
-from yanxi.graph.dependencies import build_order
-from yanxi.graph.incremental import Database
-from yanxi.graph.languages import languages
-from yanxi.graph.modules import contract, modules
-from yanxi.graph.router_tables import served_entries, written_table
+from yanxi.engine.database import Database
+from yanxi.handlers.router_tables import served_entries, written_table
+from yanxi.handlers.routers import Router, UnwirableError, router_path
+from yanxi.handlers.support import handler_support
 from yanxi.knowledge.markdown import cell
 from yanxi.knowledge.summary import purpose
 from yanxi.languages.language import Language
-from yanxi.languages.routers import Router, UnwirableError, router_of, router_path
 from yanxi.model import paths
 from yanxi.model.errors import counted
+from yanxi.semantics.contract_uses import all_dependencies
+from yanxi.semantics.dependencies import build_order
+from yanxi.semantics.known_languages import languages
+from yanxi.semantics.modules import contract, modules
 from yanxi.tools.building.creating import add_project_files, site_at
 from yanxi.tools.building.router_changes import HOW_TO_MAKE_A_HANDLER, changes_in_service, notes_on_routes
 from yanxi.tools.building.router_plan import router_plan, unenforced_notes
-from yanxi.tools.building.steps import BlockedError, Steps, require_sound
-from yanxi.workspace.generated import is_untouched, marked, write_generated
+from yanxi.tools.building.stepwise_changes import BlockedError, Steps, require_sound
+from yanxi.workspace.writing.generated import is_untouched, marked, write_generated
 
 INDEX_PATH = "INDEX.md"
 
@@ -79,11 +80,14 @@ def _replace_router(steps: Steps, language: Language, router: Router | None, han
 
 
 def _router(steps: Steps, language: Language) -> Router | None:
+    writer = handler_support(language).router
+    if writer is None:
+        return None
     add_project_files(steps, language, paths.ROUTERS_FOLDER)
     steps.settle()
     try:
         site = site_at(steps, paths.ROUTERS_FOLDER, language)
-        return router_of(language, router_plan(steps.db, language, site))
+        return writer.write(router_plan(steps.db, language, site))
     except UnwirableError as error:
         raise BlockedError(str(error), ()) from None
 

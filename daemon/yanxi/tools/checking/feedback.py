@@ -10,11 +10,11 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from yanxi.model.diagnostics import Diagnostic
-from yanxi.tools.checking.findings import absent_from
+from yanxi.model.findings import Diagnostic
+from yanxi.tools.checking.finding_selection import absent_from
 from yanxi.tools.checking.run_time_text import without_run_time_text
-from yanxi.workspace.home import private_folder
-from yanxi.workspace.state_files import replace_file
+from yanxi.workspace.home.locations import private_folder
+from yanxi.workspace.home.state_files import replace_file
 
 _SECONDS_KEPT = 14 * 24 * 3600
 

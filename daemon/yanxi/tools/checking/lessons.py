@@ -4,17 +4,17 @@ import logging
 import re
 from collections.abc import Iterable
 
-from yanxi.graph.modules import Module
 from yanxi.knowledge.markdown import shortened
 from yanxi.knowledge.memory import LESSONS_FILE, failure_prefix, gist, printable, read_notes
-from yanxi.model.diagnostics import Diagnostic, worst_first
 from yanxi.model.errors import UserError
+from yanxi.model.findings import Diagnostic, worst_first
 from yanxi.model.paths import MEMORY_FOLDER
+from yanxi.semantics.modules import Module
 from yanxi.tools.checking.run_time_text import without_run_time_text
 from yanxi.tools.tool import Call
-from yanxi.workspace.memory import Memory
 from yanxi.workspace.services.quoting import Quoting
-from yanxi.workspace.writes import Transaction, transact
+from yanxi.workspace.writing.memory_files import Memory
+from yanxi.workspace.writing.writes import Transaction, transact
 
 _LONGEST_LESSON = 160
 _MOST_LESSONS_AT_ONCE = 5

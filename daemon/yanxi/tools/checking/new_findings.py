@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from yanxi.model.diagnostics import Diagnostic
 from yanxi.model.errors import listed
-from yanxi.tools.checking.baseline import Base
-from yanxi.tools.checking.findings import absent_from
+from yanxi.model.findings import Diagnostic
+from yanxi.tools.checking.baseline_choice import Base
+from yanxi.tools.checking.finding_selection import absent_from
 from yanxi.tools.checking.past_findings import findings_at
 from yanxi.tools.tool import Call
-from yanxi.workspace.past import renames_since
+from yanxi.workspace.loading.past import renames_since
 
 _CYCLE = "dependency-cycle"
 

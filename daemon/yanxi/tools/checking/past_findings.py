@@ -9,20 +9,20 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.documents import is_document
-from yanxi.graph.incremental import Database
-from yanxi.graph.languages import languages
-from yanxi.graph.modules import read_files
+from yanxi.engine.database import Database
 from yanxi.model import paths
-from yanxi.model.diagnostics import Diagnostic
+from yanxi.model.findings import Diagnostic
 from yanxi.model.json_document import Document
-from yanxi.rules.findings import all_diagnostics
-from yanxi.tools.checking.baseline import Base
+from yanxi.rules.verdict import all_diagnostics
+from yanxi.semantics import inputs
+from yanxi.semantics.documents import is_document
+from yanxi.semantics.known_languages import languages
+from yanxi.semantics.modules import read_files
+from yanxi.tools.checking.baseline_choice import Base
 from yanxi.tools.tool import Call
-from yanxi.workspace.home import own_python
-from yanxi.workspace.past import graph_at
-from yanxi.workspace.service import Service
+from yanxi.workspace.home.locations import own_python
+from yanxi.workspace.loading.past import graph_at
+from yanxi.workspace.services.service import Service
 
 _FILES_WORTH_A_PROCESS = 200
 

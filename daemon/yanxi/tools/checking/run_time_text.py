@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from yanxi.model.diagnostics import Diagnostic
-from yanxi.rules.findings import stage_of
+from yanxi.model.findings import Diagnostic
 from yanxi.rules.rule import RUNTIME_STAGE
+from yanxi.rules.verdict import stage_of
 
 # These two are raised from the project's files alone.
 _WITHOUT_A_RUN = ("test-invalid", "tests-missing")

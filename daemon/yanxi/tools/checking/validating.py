@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import Module, modules, require_module
-from yanxi.model.diagnostics import Diagnostic
+from yanxi.engine.database import Database
+from yanxi.handlers.runs.outcomes import Basis, Outcome, still_holds
+from yanxi.handlers.runs.process import CancelledError
+from yanxi.handlers.runs.run_plan import has_tests, plan_for
+from yanxi.handlers.runs.runner import run
 from yanxi.model.errors import UserError, counted, listed
-from yanxi.rules.findings import stage_of
+from yanxi.model.findings import Diagnostic
 from yanxi.rules.rule import RUNTIME_STAGE
-from yanxi.rules.runtime.outcomes import Basis, Outcome, still_holds
-from yanxi.runtime.plan import has_tests, plan_for
-from yanxi.runtime.process import CancelledError
-from yanxi.runtime.runner import run
-from yanxi.tools.checking.baseline import accept, baseline_note, chosen_base, compared_with
-from yanxi.tools.checking.findings import findings_of, require_modules, with_children
+from yanxi.rules.verdict import stage_of
+from yanxi.semantics.modules import Module, modules, require_module
+from yanxi.tools.checking.baseline_choice import accept, baseline_note, chosen_base, compared_with
+from yanxi.tools.checking.finding_selection import findings_of, require_modules, with_children
 from yanxi.tools.checking.lessons import record_failures
 from yanxi.tools.tool import Call
 from yanxi.workspace.services.test_runs import TestRuns

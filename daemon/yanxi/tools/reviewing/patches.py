@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from yanxi.graph import inputs
-from yanxi.graph.languages import language_of
 from yanxi.knowledge.credentials import holds_private_key
 from yanxi.model import paths
 from yanxi.model.positions import with_plain_line_ends
-from yanxi.workspace import git
-from yanxi.workspace.reading import for_display, read_file, read_for_display
+from yanxi.semantics import inputs
+from yanxi.semantics.known_languages import language_of
+from yanxi.workspace.git import git
+from yanxi.workspace.loading.reading import for_display, read_file, read_for_display
 from yanxi.workspace.services.quoting import Quoting
 
 _LONGEST_PATCH = 200_000

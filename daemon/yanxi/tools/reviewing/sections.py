@@ -3,26 +3,26 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from yanxi.graph import inputs
-from yanxi.graph.baseline import Promises, deleted_modules, promised_before, promised_now
-from yanxi.graph.call_sites import Site, sites_of
-from yanxi.graph.contract_uses import contract_users_of_entries
-from yanxi.graph.conventions import convention_readings
-from yanxi.graph.entries import entry_names
-from yanxi.graph.incremental import Database
-from yanxi.graph.modules import Module, home_of, modules
-from yanxi.graph.symbols import as_symbol
-from yanxi.graph.targets import Symbol
+from yanxi.engine.database import Database
+from yanxi.handlers.promises import Promises, deleted_modules, promised_before, promised_now
 from yanxi.knowledge.markdown import block, code, prose
 from yanxi.knowledge.memory import CONVENTIONS_FILE, read_notes
 from yanxi.knowledge.relations import site_row
 from yanxi.model import paths
 from yanxi.model.errors import counted, listed
-from yanxi.rules.change.changes import judgement
+from yanxi.rules.change.promise_changes import judgement
+from yanxi.semantics import inputs
+from yanxi.semantics.call_sites import Site, sites_of
+from yanxi.semantics.contract_uses import contract_users_of_entries
+from yanxi.semantics.conventions import convention_readings
+from yanxi.semantics.entries import entry_names
+from yanxi.semantics.modules import Module, home_of, modules
+from yanxi.semantics.symbols import as_symbol
+from yanxi.semantics.targets import Symbol
 from yanxi.tools.reviewing.patches import Patch
-from yanxi.workspace.home import home
-from yanxi.workspace.memory import GLOBAL_FOLDER
-from yanxi.workspace.reading import as_document, read_file
+from yanxi.workspace.home.locations import home
+from yanxi.workspace.loading.reading import as_document, read_file
+from yanxi.workspace.writing.memory_files import GLOBAL_FOLDER
 
 _MOST_DEFINITIONS = 500
 _MOST_CALLERS = 30

@@ -4,21 +4,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from yanxi.graph import names
-from yanxi.graph.incremental import Database
-from yanxi.graph.targets import External, Symbol
+from yanxi.engine.database import Database
+from yanxi.handlers.support import handler_support
+from yanxi.handlers.type_readers import Named, TypeReader
 from yanxi.languages.language import Language
-from yanxi.languages.skeletons import language_part
-from yanxi.languages.type_schemas import Named, TypeReader
 from yanxi.model.facts import FILE_SCOPE
-from yanxi.workspace.reading import read_for_display
+from yanxi.semantics import names
+from yanxi.semantics.targets import External, Symbol
+from yanxi.workspace.loading.reading import read_for_display
 
 
 def type_reader(db: Database, root: Path, language: Language) -> TypeReader[Any] | None:
     """None for a language whose types are not read."""
-    try:
-        part = language_part(language, "type_schemas")
-    except ModuleNotFoundError:
+    reader_class = handler_support(language).type_reader
+    if reader_class is None:
         return None
 
     @cache
@@ -32,5 +31,4 @@ def type_reader(db: Database, root: Path, language: Language) -> TypeReader[Any]
             return Named(target.path, target.name)
         return Named(None, target.name) if isinstance(target, External) else None
 
-    reader: TypeReader[Any] = part.Reader(text, resolve)
-    return reader
+    return reader_class(text, resolve)

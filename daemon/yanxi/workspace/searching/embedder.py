@@ -10,8 +10,8 @@ from typing import NamedTuple
 from yanxi.knowledge.search.hits import Kind
 from yanxi.knowledge.search.passages import Passage
 from yanxi.model.errors import UserError
-from yanxi.workspace.home import own_python
-from yanxi.workspace.searching.model import model_folder
+from yanxi.workspace.home.locations import own_python
+from yanxi.workspace.searching.model_files import model_folder
 
 
 class Request(NamedTuple):

@@ -16,10 +16,10 @@ from yanxi.knowledge.search import terms
 from yanxi.knowledge.search.hits import Hit, Kind, hit
 from yanxi.knowledge.search.passages import Passage
 from yanxi.model.errors import UserError
-from yanxi.workspace.full_disk import making_room
-from yanxi.workspace.home import project_state_folder
+from yanxi.workspace.home.full_disk import making_room
+from yanxi.workspace.home.locations import project_state_folder
 from yanxi.workspace.searching.embedder import Embedder, Request
-from yanxi.workspace.searching.model import require_model
+from yanxi.workspace.searching.model_files import require_model
 from yanxi.workspace.searching.sources import Source
 from yanxi.workspace.searching.store import FORMAT, Store, remove_database
 

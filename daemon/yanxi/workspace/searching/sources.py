@@ -11,8 +11,8 @@ from yanxi.knowledge.search.passages import Passage
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.facts import Definition
-from yanxi.workspace.extraction import Job, text_of
-from yanxi.workspace.reading import Content, as_document, read_file
+from yanxi.workspace.loading.extraction import Job, text_of
+from yanxi.workspace.loading.reading import Content, as_document, read_file
 
 
 class Source(NamedTuple):

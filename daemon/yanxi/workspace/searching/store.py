@@ -13,7 +13,7 @@ from itertools import count
 from yanxi.knowledge.search import terms
 from yanxi.knowledge.search.hits import Kind
 from yanxi.knowledge.search.passages import Passage
-from yanxi.workspace.home import own_python
+from yanxi.workspace.home.locations import own_python
 from yanxi.workspace.searching.sources import Source
 
 FORMAT = 2

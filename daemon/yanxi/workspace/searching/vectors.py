@@ -14,7 +14,7 @@ import numpy as np
 from yanxi.knowledge.search.encoder import Encoder, Matrix
 from yanxi.knowledge.search.passages import Passage, sentence
 from yanxi.workspace.searching.embedder import Reply, Request
-from yanxi.workspace.searching.model import WEIGHTS_FILE, model_folder
+from yanxi.workspace.searching.model_files import WEIGHTS_FILE, model_folder
 from yanxi.workspace.searching.store import Store, is_of_kind, remove_database
 
 _IDLE_SECONDS = 300

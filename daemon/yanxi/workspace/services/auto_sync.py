@@ -4,22 +4,24 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from yanxi.graph import inputs
-from yanxi.graph.entries import offered
-from yanxi.graph.modules import Module, contract, home_of, module_at, module_files, modules
 from yanxi.model import paths
 from yanxi.model.errors import UserError
 from yanxi.model.json_edits import set_values
 from yanxi.rules.cross_module.calls import undeclared_calls
-from yanxi.rules.declared import declared
-from yanxi.rules.source.entries import undeclared_functions
-from yanxi.workspace import additions, git, saves, troubles
-from yanxi.workspace.additions import Addition, History, Item, Record, described, items_in_source
-from yanxi.workspace.contracts import contract_text
-from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.rules.source.declared_entries import undeclared_functions
+from yanxi.semantics import inputs
+from yanxi.semantics.declared import declared
+from yanxi.semantics.entries import offered
+from yanxi.semantics.modules import Module, contract, home_of, module_at, module_files, modules
+from yanxi.workspace.git import git
+from yanxi.workspace.home import job_errors, synced_additions
+from yanxi.workspace.home.synced_additions import Addition, History, Item, Record, described, items_in_source
 from yanxi.workspace.services.quoting import Quoting
-from yanxi.workspace.settings_guard import require_readable_settings
-from yanxi.workspace.writes import ConflictError, Transaction
+from yanxi.workspace.services.service import AlwaysOn, Service
+from yanxi.workspace.watching import saves
+from yanxi.workspace.writing.contract_text import contract_text
+from yanxi.workspace.writing.settings_guard import require_readable_settings
+from yanxi.workspace.writing.writes import ConflictError, Transaction
 
 if TYPE_CHECKING:
     from yanxi.workspace.workspace import Workspace
@@ -88,7 +90,7 @@ class AutoSync(Service):
         except ConflictError:
             again = not self._patience.has_run_out()
         except (UserError, OSError) as error:
-            troubles.note_failure(self.workspace, _JOB, error)
+            job_errors.note_failure(self.workspace, _JOB, error)
             # Nothing is remembered, so the next save adds it all, once there is room.
             self._edited.clear()
             return
@@ -160,7 +162,7 @@ class AutoSync(Service):
                 creations.report(path, "saved" if follows_a_save else "new")
             if kept != before:
                 record.save(kept)
-        troubles.note_success(self.workspace, _JOB)
+        job_errors.note_success(self.workspace, _JOB)
         return bool(changed)
 
     def _note_passed_over(self, touched: list[Module], unsaved: set[str]) -> None:
@@ -179,7 +181,9 @@ class AutoSync(Service):
             item: v for item, v in self._new(module).items() if not saved.isdisjoint(sources.get(item, ()))
         }
         if new:
-            text, added = additions.add(self._text(transaction, module), module.folder, new, head, kept)
+            text, added = synced_additions.add(
+                self._text(transaction, module), module.folder, new, head, kept
+            )
             transaction.write(module.contract_path, text.encode())
             kept += added
 
@@ -198,14 +202,14 @@ class AutoSync(Service):
         ours = {
             each.item: each
             for each in earlier
-            if additions.is_untouched(db, each)
+            if synced_additions.is_untouched(db, each)
             and (history.head == each.head or not history.holds(module, each.item))
         }
         # An undo brings a file back to the index, but so does a checkout, which moves the head.
         open_items = [item for item, each in ours.items() if saved or history.head == each.head]
         if not self._may_sync(module):
             return list(ours.values())
-        litter, taken, values = additions.litter(db, module, open_items), [], {}
+        litter, taken, values = synced_additions.litter(db, module, open_items), [], {}
         for item in open_items:
             symbol = None if item.dependency else offered(db, folder).get(item.name)
             value = described(db, symbol) if symbol and symbol.path in saved else ours[item].value
@@ -218,7 +222,7 @@ class AutoSync(Service):
             else:
                 ours[item], values[item.pointer] = replace(ours[item], value=value), value
         if taken or values:
-            text = additions.take_back(set_values(self._text(transaction, module), values), taken)
+            text = synced_additions.take_back(set_values(self._text(transaction, module), values), taken)
             transaction.write(module.contract_path, text.encode())
         return list(ours.values())
 

@@ -1,11 +1,11 @@
 """Feeds source text to the graph, in a project whose conventions have patterns to match against it."""
 
-from yanxi.graph.conventions import needs_text, saved_text
-from yanxi.graph.modules import read_files, source_file
 from yanxi.model import paths
-from yanxi.workspace import extraction
-from yanxi.workspace.reading import read_file
-from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.semantics.conventions import needs_text, saved_text
+from yanxi.semantics.modules import read_files, source_file
+from yanxi.workspace.loading import extraction
+from yanxi.workspace.loading.reading import read_file
+from yanxi.workspace.services.service import AlwaysOn, Service
 
 
 class ConventionText(Service):

@@ -6,17 +6,17 @@ While `exclude` or an ignore file cannot be read, nobody knows what they hide, a
 
 from pathlib import Path
 
-from yanxi.graph import inputs
 from yanxi.knowledge.credentials import is_credentials_file, without_private_keys
 from yanxi.model import paths
 from yanxi.model.config import Config
 from yanxi.model.errors import UserError
 from yanxi.model.json_document import Document, JsonDocument, read_json
-from yanxi.model.reading import read_model
-from yanxi.workspace.home import find_root
-from yanxi.workspace.ignoring import exclude_patterns
-from yanxi.workspace.reading import as_document, read_file, read_for_display
-from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.model.user_models import read_model
+from yanxi.semantics import inputs
+from yanxi.workspace.home.locations import find_root
+from yanxi.workspace.loading.ignoring import exclude_patterns
+from yanxi.workspace.loading.reading import as_document, read_file, read_for_display
+from yanxi.workspace.services.service import AlwaysOn, Service
 
 
 class Quoting(Service):

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from yanxi.model.errors import UserError
-from yanxi.workspace import troubles
-from yanxi.workspace.journal import Journal
-from yanxi.workspace.service import AlwaysOn, Service
+from yanxi.workspace.home import job_errors
+from yanxi.workspace.services.service import AlwaysOn, Service
+from yanxi.workspace.writing.journal import Journal
 
 if TYPE_CHECKING:
     from yanxi.workspace.workspace import Workspace
@@ -41,9 +41,9 @@ class Recovery(Service):
             except UserError as error:
                 # Any other error means that the writer is alive, and holds the lock.
                 if isinstance(error.__cause__, OSError):
-                    troubles.note_failure(self.workspace, _JOB, error)
+                    job_errors.note_failure(self.workspace, _JOB, error)
                 return
-        troubles.note_success(self.workspace, _JOB)
+        job_errors.note_success(self.workspace, _JOB)
 
 
 RECOVERY = AlwaysOn(Recovery)

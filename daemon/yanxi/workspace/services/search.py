@@ -4,18 +4,18 @@ import glob
 import os
 from typing import TYPE_CHECKING
 
-from yanxi.graph import inputs
-from yanxi.graph.incremental import Database, Index, query
-from yanxi.graph.modules import contract_path_in, modules, read_files, source_file
+from yanxi.engine.database import Database, Index, query
 from yanxi.knowledge.search.passages import of_card
 from yanxi.model import paths
-from yanxi.workspace.home import home
-from yanxi.workspace.ignoring import exclude_patterns
-from yanxi.workspace.memory import GLOBAL_FOLDER
-from yanxi.workspace.reading import Stamp, stamp_of
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import contract_path_in, modules, read_files, source_file
+from yanxi.workspace.home.locations import home
+from yanxi.workspace.loading.ignoring import exclude_patterns
+from yanxi.workspace.loading.reading import Stamp, stamp_of
 from yanxi.workspace.searching.sources import Source
-from yanxi.workspace.service import Service
 from yanxi.workspace.services.quoting import Quoting, exclude_of_enclosing_project
+from yanxi.workspace.services.service import Service
+from yanxi.workspace.writing.memory_files import GLOBAL_FOLDER
 
 if TYPE_CHECKING:
     from yanxi.workspace.searching.index import SearchIndex

@@ -7,18 +7,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from yanxi.graph.modules import module_at
+from yanxi.handlers.runs.affected import affected_by, may_affect_tests
+from yanxi.handlers.runs.outcomes import Outcome, outcomes, still_holds
+from yanxi.handlers.runs.process import Cancellation, CancelledError
+from yanxi.handlers.runs.redaction import redact, redact_outcome
+from yanxi.handlers.runs.run_plan import Plan, plan_for
+from yanxi.handlers.runs.runner import run
 from yanxi.model.errors import UserError
-from yanxi.rules.runtime.outcomes import Outcome, outcomes, still_holds
-from yanxi.runtime.affected import affected_by, may_affect_tests
-from yanxi.runtime.plan import Plan, plan_for
-from yanxi.runtime.process import Cancellation, CancelledError
-from yanxi.runtime.redaction import redact, redact_outcome
-from yanxi.runtime.runner import run
-from yanxi.workspace import saves, troubles
-from yanxi.workspace.service import AlwaysOn, Service
-from yanxi.workspace.settings_guard import require_readable_settings
-from yanxi.workspace.trust import trusted_environment
+from yanxi.semantics.modules import module_at
+from yanxi.workspace.home import job_errors
+from yanxi.workspace.home.trusted_projects import trusted_environment
+from yanxi.workspace.services.service import AlwaysOn, Service
+from yanxi.workspace.watching import saves
+from yanxi.workspace.writing.settings_guard import require_readable_settings
 
 if TYPE_CHECKING:
     from yanxi.workspace.workspace import Workspace
@@ -66,7 +67,7 @@ class TestRuns(Service):
         """End its run, and forget the saves that wait for one. The workspace must be locked."""
         self._background.cancel()
         self._edited, self._passed_over, self._unfinished = set(), set(), {}
-        troubles.note_success(self.workspace, _JOB)
+        job_errors.note_success(self.workspace, _JOB)
 
     def feed(self, edited: set[str]) -> None:
         self._feeds += 1
@@ -120,9 +121,9 @@ class TestRuns(Service):
             if environment is not None:
                 require_readable_settings(self.workspace.root)
         except UserError as error:
-            troubles.note_failure(self.workspace, _JOB, error)
+            job_errors.note_failure(self.workspace, _JOB, error)
             return None
-        troubles.note_success(self.workspace, _JOB)
+        job_errors.note_success(self.workspace, _JOB)
         return environment
 
     def _run_unfinished(self, cancellation: Cancellation, environment: Mapping[str, str]) -> None:
@@ -138,7 +139,7 @@ class TestRuns(Service):
         except CancelledError:
             pass
         except UserError as error:
-            troubles.note_failure(self.workspace, _JOB, UserError(redact(str(error), environment)))
+            job_errors.note_failure(self.workspace, _JOB, UserError(redact(str(error), environment)))
         except Exception:
             details = redact(traceback.format_exc(), environment)
             _log.error("Running the tests of %s failed\n%s", self.workspace.root, details)

@@ -6,7 +6,7 @@ import secrets
 from pathlib import Path
 
 from yanxi.model import paths
-from yanxi.workspace.swapping import TEMPORARY_SUFFIX
+from yanxi.workspace.writing.swapping import TEMPORARY_SUFFIX
 
 _SUFFIX = f".cookie{TEMPORARY_SUFFIX}"
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from yanxi.model import paths
-from yanxi.workspace.birth_times import birth_time
+from yanxi.workspace.watching.birth_times import birth_time
 from yanxi.workspace.watching.watcher import Event
 
 Origin = Literal["saved", "new", "remade", "unchanged"]

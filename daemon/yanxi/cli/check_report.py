@@ -1,0 +1,116 @@
+"""Findings as a person reads them, each with its source line, and the report that `check` prints."""
+
+import argparse
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from wcwidth import wcswidth
+
+from yanxi.cli import ci_formats
+from yanxi.cli.command import Option, option, print_json
+from yanxi.model.errors import counted
+from yanxi.model.findings import SEVERITIES, Diagnostic, tally
+from yanxi.model.positions import START_OF_FILE
+from yanxi.server.session import Session
+from yanxi.tools.checking.finding_selection import as_report
+from yanxi.workspace.services.quoting import Quoting
+
+REPORT_FORMATS = ("text", "json", "github", "sarif")
+REPORT_OPTIONS: tuple[Option, ...] = (
+    option("modules", nargs="*", metavar="MODULE", help="only these modules"),
+    option("--fail-on", choices=SEVERITIES, default="error", help="the least severity that exits with 1"),
+)
+
+_COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "dim": "2", "good": "1;32", "bold": "1"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_WIDEST_EXCERPT = 120
+
+
+def report(
+    session: Session,
+    options: argparse.Namespace,
+    root: Path,
+    module_count: int,
+    found: Sequence[Diagnostic],
+    notes: Sequence[str] = (),
+) -> int:
+    """Print a verdict as `REPORT_OPTIONS` and `--format` ask, and give the exit status."""
+    summary = verdict(session, module_count, found)
+    if options.format == "text":
+        session.print("\n\n".join([*with_source(session, root, found), "\n".join([summary, *notes])]))
+    elif options.format == "github":
+        session.print("\n".join([*ci_formats.github(root, found), summary, *notes]))
+    else:
+        print_json(
+            session,
+            as_report(module_count, found) if options.format == "json" else ci_formats.sarif(root, found),
+        )
+        for note in notes:
+            session.warn(note)
+    failing = SEVERITIES[: SEVERITIES.index(options.fail_on) + 1]
+    return int(any(diagnostic.severity in failing for diagnostic in found))
+
+
+def verdict(session: Session, module_count: int, found: Sequence[Diagnostic]) -> str:
+    worst = min((diagnostic.severity for diagnostic in found), key=SEVERITIES.index, default="good")
+    return paint(session, worst, f"{counted(module_count, 'module')}: {tally(found)}")
+
+
+def with_source(session: Session, root: Path, found: Sequence[Diagnostic]) -> list[str]:
+    """A paragraph for each finding. Paths are from the user's folder, so that a terminal can open them."""
+    if not found:
+        return []
+    quoting = session.client.workspaces.at(str(root)).service(Quoting)
+
+    @cache
+    def lines_of(path: str) -> list[str]:
+        return quoting.text(path).split("\n")
+
+    here = os.path.realpath(session.client.folder)
+    is_inside = Path(here).is_relative_to(root)
+
+    @cache
+    def shown(path: str) -> str:
+        location = os.path.relpath(root / path, here) if is_inside else str(root / path)
+        return printable(location.replace(os.sep, "/")).replace("\n", "\ufffd")
+
+    paragraphs = []
+    for each in found:
+        place = paint(session, "bold", f"{shown(each.path)}:{each.span.line}:{each.span.column}")
+        label = paint(session, each.severity, f"{each.severity} {each.code}")
+        rows = [f"{place} {label} {printable(each.message)}"]
+        rows += _excerpt(session, each, lines_of(each.path))
+        rows += [
+            paint(session, "dim", f"      = {shown(p.path)}:{p.span.line} {printable(p.note)}")
+            for p in each.related
+        ]
+        paragraphs.append("\n".join(rows))
+    return paragraphs
+
+
+def paint(session: Session, style: str, text: str) -> str:
+    return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if session.colour else text
+
+
+def printable(text: str) -> str:
+    """A project's text must not be able to steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def _excerpt(session: Session, found: Diagnostic, lines: list[str]) -> list[str]:
+    span = found.span
+    if span.line > len(lines) or not lines[span.line - 1].strip() or span == START_OF_FILE:
+        return []
+    line = lines[span.line - 1]
+    skipped = max(span.column - 1 - _WIDEST_EXCERPT // 2, 0) if len(line) > _WIDEST_EXCERPT else 0
+    line = printable(line[skipped : skipped + _WIDEST_EXCERPT].replace("\t", " "))
+    start = span.column - 1 - skipped
+    marked = line[start : span.end_column - 1 - skipped if span.end_line == span.line else None]
+    carets = " " * wcswidth(line[:start]) + paint(session, found.severity, "^" * max(wcswidth(marked), 1))
+    return [
+        f"{paint(session, 'dim', f'{span.line:>5} |')} {line}",
+        f"{paint(session, 'dim', '      |')} {carets}",
+    ]

@@ -1,0 +1,1 @@
+"""The incremental database, which knows nothing of source code."""

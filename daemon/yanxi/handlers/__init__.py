@@ -1,0 +1,1 @@
+"""JSON handlers: their schemas, test runs, routers and skeletons. Optional for a language."""

@@ -1,0 +1,1 @@
+"""Handler support for Go."""

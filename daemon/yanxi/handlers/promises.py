@@ -1,0 +1,85 @@
+"""What each module promises now and promised at the baseline: its contract, with its schemas bundled."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from yanxi.engine.database import Database, query
+from yanxi.handlers.schemas.bundling import bundled
+from yanxi.model.contract import Contract
+from yanxi.model.json_document import JsonDocument, Pointer
+from yanxi.semantics import inputs
+from yanxi.semantics.baseline import (
+    PlacedContract,
+    baseline_contract,
+    baseline_json,
+    deleted_contracts,
+    promises_nothing,
+)
+from yanxi.semantics.modules import (
+    contract,
+)
+
+SCHEMA_KEYS = ("input_schema", "output_schema")
+
+
+@dataclass(frozen=True)
+class Promises:
+    folder: str
+    contract: Contract
+    schemas: dict[tuple[str, str], object] = field(compare=False)
+    """By entry and one of `SCHEMA_KEYS`, each with the files that it refers to embedded."""
+    spelling: str
+    """The schemas as text, since Python takes `1` and `true` to be equal."""
+
+    @property
+    def are_empty(self) -> bool:
+        return promises_nothing(self.contract)
+
+
+def promises_in(folder: str, contract: Contract, read: Callable[[str], JsonDocument | None]) -> Promises:
+    def value_at(path: str) -> object:
+        return found.value if (found := read(path)) else None
+
+    schemas = {
+        (name, key): bundled(schema, folder, value_at)
+        for name, entry in contract.entries.items()
+        for key in SCHEMA_KEYS
+        if (schema := getattr(entry, key)) is not None
+    }
+    return Promises(folder, contract, schemas, json.dumps(list(schemas.values())))
+
+
+@query
+def promised_now(db: Database, folder: str) -> Promises | None:
+    """None where the contract is missing or broken."""
+    own = contract(db, folder)
+    return promises_in(folder, own, lambda path: inputs.json_document(db, path)) if own else None
+
+
+@query
+def promised_before(db: Database, folder: str) -> Promises | None:
+    """None for a new module."""
+    former = baseline_contract(db, folder)
+    return _baseline_promises(db, former) if former else None
+
+
+@query
+def deleted_modules(db: Database) -> tuple[Promises, ...]:
+    """What the modules promised that are gone since the baseline."""
+    return tuple(_baseline_promises(db, former) for former in deleted_contracts(db))
+
+
+def schemas(db: Database, folder: str) -> dict[tuple[str, str], tuple[Pointer, object]]:
+    """By entry and `input_schema` or `output_schema`: its place, and itself with other files embedded."""
+    now = promised_now(db, folder)
+    if now is None:
+        return {}
+    return {
+        (name, key): ((*now.contract.entry_pointer(name), key), schema)
+        for (name, key), schema in now.schemas.items()
+    }
+
+
+def _baseline_promises(db: Database, former: PlacedContract) -> Promises:
+    return promises_in(former.folder, former.contract, lambda path: baseline_json(db, path))

@@ -1,0 +1,26 @@
+"""The router of a project's Python modules."""
+
+from yanxi.handlers.python.harness import PROGRAMS
+from yanxi.handlers.routers import Plan, Router, filled
+from yanxi.languages.python.resolver import import_name, import_root
+from yanxi.model import paths
+
+
+def python_router(plan: Plan) -> Router:
+    files, lines = plan.site.files, []
+    roots, loose_packages = {""}, set()
+    for key, function in plan.functions.items():
+        imported = import_name(files, function.unit)
+        lines.append(f"    {key!a}: ({imported!a}, {function.name!a}),\n")
+        root = import_root(function.unit, imported)
+        roots.add(root)
+        is_package = files.kind(paths.join(function.folder, "__init__.py"))
+        if not is_package and not paths.is_within(function.folder, paths.MODULES_FOLDER):
+            loose_packages.add(paths.relative(function.folder, root).replace("/", "."))
+    parts = {
+        "TABLE": plan.table_json,
+        "FUNCTIONS": "".join(lines),
+        "ROOTS": ascii(sorted(roots)),
+        "LOOSE": ascii(sorted(loose_packages - {""})),
+    }
+    return Router(filled(__package__, parts), PROGRAMS[0] + " {path}")

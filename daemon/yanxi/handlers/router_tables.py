@@ -1,0 +1,196 @@
+"""What the contracts ask of each language's router.
+
+`wire` writes this table into the router, and `router-stale` compares it with the one there. It holds
+no positions and no descriptions, so only an edit that changes what is served reaches either of them.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from yanxi.engine.database import Database, query
+from yanxi.handlers.promises import promised_now
+from yanxi.handlers.routers import Function, table_in
+from yanxi.handlers.schemas.input_checks import input_checks, string_fields
+from yanxi.handlers.support import router_features
+from yanxi.languages.language import Language
+from yanxi.model.contract import DEFAULT_ENTRY, Contract
+from yanxi.semantics import inputs, names
+from yanxi.semantics.contract_uses import all_dependencies
+from yanxi.semantics.dependencies import build_order
+from yanxi.semantics.entries import entry_starts
+from yanxi.semantics.modules import Module, contract, module_at, module_named, modules
+from yanxi.semantics.targets import Missing
+
+_HOOKS = ("setup", "health", "teardown")
+
+
+class ModuleRow(NamedTuple):
+    """One module's part of a router's table."""
+
+    text: str
+    """The row as JSON, since Python takes a schema's `1` and `true` to be equal."""
+    routes: list[dict[str, Any]]
+    functions: tuple[str, ...]
+    """The `module.name` of each handler, middleware and hook."""
+    unenforced: dict[str, list[str]]
+    """By entry, the keywords of its `input_schema` that the row leaves out."""
+
+
+def served_entries(own: Contract | None) -> list[str]:
+    return own.served_entries if own else []
+
+
+@query
+def module_rows(db: Database, language: Language) -> dict[Module, ModuleRow]:
+    """Of the served modules, and of all that they use, whose hooks run in the router's process too."""
+    served = [module for module in modules(db).values() if _served_in(db, module.folder) == language]
+    rows = {module: _module_row(db, module.folder, True) for module in served}
+    for module in modules_loaded_by(db, served, language, all_dependencies):
+        if module not in rows:
+            rows[module] = _module_row(db, module.folder, False)
+    return {module: row for module, row in rows.items() if row}
+
+
+def modules_loaded_by(
+    db: Database, users: list[Module], language: Language, edges: Callable[[Database, str], Iterable[Module]]
+) -> list[Module]:
+    """The users, and all that they lead to within the language's family."""
+    loaded, seen = list(users), set(users)
+    for module in loaded:
+        for other in edges(db, module.folder):
+            if other not in seen and can_load(language, other):
+                seen.add(other)
+                loaded.append(other)
+    return loaded
+
+
+def can_load(language: Language, module: Module) -> bool:
+    return bool(module.language and module.language.family == language.family)
+
+
+def router_table(db: Database, language: Language) -> dict[str, list[Any]]:
+    """The modules come dependencies first. A function that the source lacks has no row."""
+    rows = module_rows(db, language)
+    ordered = [rows[module] for group in build_order(db) for module in group if module in rows]
+    routes = [route for row in ordered for route in row.routes]
+    # A fixed step of a path goes before a parameter, so that `/orders/new` is not taken for `/orders/{id}`.
+    routes.sort(key=lambda route: [part.startswith(":") for part in route["parts"]])
+    keys = dict.fromkeys(key for row in ordered for key in row.functions)
+    return {
+        "enforces": sorted(router_features(language)),
+        "modules": [json.loads(row.text) for row in ordered],
+        "routes": routes,
+        "functions": [
+            [key, function.unit, function.name] for key in keys if (function := router_function(db, key))
+        ],
+    }
+
+
+@query
+def router_function(db: Database, key: str) -> Function | None:
+    """How a router imports `module.name`; None where there is no such function."""
+    module_name, _, name = key.partition(".")
+    module = module_named(db, module_name)
+    if module is None or module.language is None:
+        return None
+    ways = [
+        (names.lookup(db, module.language, unit, spelling), unit, ".".join((spelling, *rest)))
+        for unit, (first, *rest) in entry_starts(db, module, name)
+        for spelling in module.language.spellings(first)
+    ]
+    # What is certainly there comes before what a file may make at run time.
+    for target, unit, spelt in sorted(ways, key=lambda way: way[0] is None):
+        if not isinstance(target, Missing):
+            return Function(module.name, module.folder, unit, spelt)
+    return None
+
+
+class WrittenTable(NamedTuple):
+    """The table in a generated router. All of it is empty where it is damaged."""
+
+    enforces: list[str] | None
+    """None for a router that was generated before tables said so."""
+    modules: dict[str, str]
+    """Each row as JSON, by name."""
+    order: list[str]
+    handlers: list[str]
+    """As `module.entry`."""
+    routes: list[dict[str, Any]]
+    functions: dict[str, tuple[str, str]]
+    """The unit and the name, by `module.name`."""
+
+
+@query
+def written_table(db: Database, path: str) -> WrittenTable | None:
+    """None where there is no file, or it is not a router that Yanxi generated."""
+    document = inputs.document(db, path)
+    table = table_in(document.text) if document else None
+    if table is None:
+        return None
+    try:
+        rows = {str(row["name"]): row for row in table["modules"]}
+        return WrittenTable(
+            table.get("enforces"),
+            {name: json.dumps(row) for name, row in rows.items()},
+            list(rows),
+            [f"{name}.{entry}" for name, row in rows.items() for entry in row["handlers"]],
+            [{**route, "target": str(route["target"])} for route in table["routes"]],
+            {key: (unit, name) for key, unit, name in table.get("functions", ())},
+        )
+    except (KeyError, TypeError, ValueError):
+        return WrittenTable(None, {}, [], [], [], {})
+
+
+@query
+def _served_in(db: Database, folder: str) -> Language | None:
+    module = module_at(db, folder)
+    return module.language if module and served_entries(contract(db, folder)) else None
+
+
+@query
+def _module_row(db: Database, folder: str, is_served: bool) -> ModuleRow | None:
+    module, promises = module_at(db, folder), promised_now(db, folder)
+    if module is None or module.language is None or promises is None:
+        return None
+    own = promises.contract
+    hooks = {hook: f"{module.name}.{function}" for hook, function in own.lifecycle.hooks().items()}
+    if not is_served and not hooks:
+        return None
+    entries = own.served_entries if is_served else []
+    before = own.interface.middleware.before if is_served else []
+    after = own.interface.middleware.after if is_served else []
+    functions = [*hooks.values(), *before, *after]
+    has_lookahead = "lookahead" in router_features(module.language)
+    handlers, unenforced = {}, {}
+    for name in sorted(entries):
+        schema, middleware = promises.schemas[name, "input_schema"], own.entries[name].middleware
+        checks = input_checks(schema, has_lookahead)
+        handlers[name] = {
+            "strings": string_fields(schema),
+            "before": middleware.before,
+            "after": middleware.after,
+            "schema": checks.subschemas,
+        }
+        unenforced[name] = checks.unenforced
+        functions += [f"{module.name}.{name}", *middleware.before, *middleware.after]
+    row = {
+        "name": module.name,
+        "default": entries[0] if len(entries) == 1 else own.interface.flat_entry or DEFAULT_ENTRY,
+        "routes_only": is_served and bool(own.transport.http.routes),
+        "before": before,
+        "after": after,
+        **{hook: hooks.get(hook, "") for hook in _HOOKS},
+        "handlers": handlers,
+    }
+    return ModuleRow(json.dumps(row), _routes(own, entries), tuple(functions), unenforced)
+
+
+def _routes(own: Contract, entries: list[str]) -> list[dict[str, Any]]:
+    routes = []
+    for entry in sorted(entries):
+        if route := own.transport.http.routes.get(entry):
+            parts = [re.sub(r"^\{(.+)\}$", r":\1", part) for part in route.path.split("/")[1:]]
+            routes.append({"method": route.method.upper(), "parts": parts, "target": f"{own.name}.{entry}"})
+    return routes

@@ -1,0 +1,98 @@
+"""What a generated router must do, in terms that every language shares."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from fnmatch import fnmatchcase
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from yanxi.handlers.harness_protocol import UNWELL
+from yanxi.handlers.skeletons import Site
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.model.router_features import ALL_FEATURES, RouterFeature
+
+LARGEST_BODY_BYTES = 1 << 20
+
+_TABLE_START = re.compile(r'\{\s*"largest_body":')
+_SHARED_PARTS = {
+    "UNWELL": " ".join(UNWELL),
+    "INTERNAL": "an internal error occurred; the log has its cause",
+    "CHECKSTEPS": "2000000",
+    "CHECKDEPTH": "200",
+}
+
+
+class Function(NamedTuple):
+    """A handler, middleware or hook, and how an importer reaches it."""
+
+    module: str
+    folder: str
+    unit: str
+    name: str
+    """As the unit offers it; dotted for a member."""
+
+
+class Plan(NamedTuple):
+    site: Site
+    functions: dict[str, Function]
+    """By `module.name`, as the contracts spell it."""
+    table: dict[str, Any]
+    """Lists of rows, by name: see `router_tables.py`."""
+
+    @property
+    def table_json(self) -> str:
+        """In ASCII, with a line for each module and route, so that the routers of two branches merge."""
+        parts = [f'"largest_body": {LARGEST_BODY_BYTES}']
+        for key, rows in self.table.items():
+            lines = ",".join(f"\n    {json.dumps(row)}" for row in rows)
+            parts.append(f'"{key}": [{lines}\n  ]')
+        # With these escaped, the text can stand in a raw string or a here-document of any language.
+        text = re.sub(r"['`$@#]", lambda found: f"\\u{ord(found[0]):04x}", ",\n  ".join(parts))
+        return f"{{\n  {text}\n}}"
+
+
+class Router(NamedTuple):
+    source: str
+    command: str
+    """What runs it from the project's root, with `{path}` for its path."""
+
+
+class RouterWriter(NamedTuple):
+    """How one language's router is made."""
+
+    write: Callable[[Plan], Router]
+    """Raises `UnwirableError`."""
+    features: frozenset[RouterFeature] = ALL_FEATURES
+    """What the router enforces."""
+
+
+class UnwirableError(Exception):
+    """No router can be made, for the reason given, which names the module at fault."""
+
+
+def router_path(language: Language) -> str:
+    return f"{paths.ROUTERS_FOLDER}/main{language.extensions[0]}"
+
+
+def table_in(source: str) -> dict[str, Any] | None:
+    """The table that a generated router holds: empty where it is damaged, and None where there is none."""
+    start = _TABLE_START.search(source)
+    if start is None:
+        return None
+    try:
+        table: dict[str, Any] = json.JSONDecoder().raw_decode(source, start.start())[0]
+    except (ValueError, RecursionError):
+        return {}
+    return table
+
+
+def filled(package: str, parts: Mapping[str, str]) -> str:
+    """A language's `router*.tmpl` files and input checker, with each `@NAME@` replaced in a single pass."""
+    pieces = (each for each in files(package).iterdir() if fnmatchcase(each.name, "router*.tmpl"))
+    text = "\n".join(each.read_text(encoding="utf-8") for each in sorted(pieces, key=lambda each: each.name))
+    checker = files(package).joinpath("input_checker.tmpl").read_text(encoding="utf-8")
+    text = text.replace("@CHECKER@", checker.rstrip())
+    values = {**_SHARED_PARTS, **parts}
+    return re.sub(r"@([A-Z]+)@", lambda found: values[found[1]], text)

@@ -1,0 +1,64 @@
+"""The results of test runs, which the workspace feeds in, and how long they hold."""
+
+from typing import NamedTuple
+
+from yanxi.engine.database import Database, Input, query
+from yanxi.handlers.promises import promised_now
+from yanxi.model import paths
+from yanxi.model.findings import Finding
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import dependencies
+from yanxi.semantics.modules import contract_path_in, module_files
+
+
+class Basis(NamedTuple):
+    """All that a run rested on, as it was."""
+
+    modules: tuple[tuple[str, object], ...] = ()
+    """The `stamp` of the module and of each that it reaches, by folder."""
+    loose_files: tuple[tuple[str, str], ...] = ()
+    """The digest of each imported file that is in no module."""
+    cases: object = None
+
+
+class Outcome(NamedTuple):
+    basis: Basis
+    findings: tuple[tuple[str, Finding], ...] = ()
+    """Each with its rule's code."""
+    passed: int = 0
+    failed: int = 0
+    generated: int = 0
+    """How many of the cases that ran were made from schemas."""
+    unrun: str = ""
+    """Why some or all of the tests did not run."""
+    generation_skipped: str = ""
+    """Why no cases were made from the schemas."""
+
+
+outcomes: Input[str, Outcome | None] = Input(None)
+"""By module folder. Only an outcome with findings need be fed in, so passing tests cost a save nothing."""
+
+
+@query
+def current_findings(db: Database, folder: str) -> tuple[tuple[str, Finding], ...]:
+    outcome = outcomes(db, folder)
+    return outcome.findings if outcome and still_holds(db, folder, outcome.basis) else ()
+
+
+def still_holds(db: Database, folder: str, basis: Basis) -> bool:
+    return (
+        basis.cases == inputs.document(db, paths.join(folder, paths.TEST_CASES_FILE))
+        and all(stamp(db, other) == before for other, before in basis.modules)
+        and all(inputs.digest(db, path) == before for path, before in basis.loose_files)
+    )
+
+
+@query
+def stamp(db: Database, folder: str) -> object:
+    """Changes when a module's source, contract or schemas do, or the modules that it depends on."""
+    return (
+        [(path, inputs.digest(db, path)) for path in module_files(db, folder)],
+        inputs.document(db, contract_path_in(db, folder)),
+        promised_now(db, folder),
+        [other.folder for other in dependencies(db, folder)],
+    )

@@ -1,0 +1,234 @@
+"""A child process that runs a project's code: bounded in time, output and memory, and ended as a whole."""
+
+import json
+import os
+import queue
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from yanxi.handlers.harness_protocol import REPLY_PREFIX, RuntimeMissingError
+from yanxi.handlers.runs.group import Group
+
+MOST_OUTPUT_MEGABYTES = 8
+"""Of what one call prints, and of its reply."""
+MOST_RESIDENT_MEGABYTES = 4096
+
+_PREFIX = REPLY_PREFIX.encode()
+_MARK = "YANXI_TEST_RUN"
+_KEPT_BYTES = 8192
+_PIPE_BYTES = 4096
+_TICK_SECONDS = 0.02
+_TICKS_BETWEEN_WEIGHINGS = 25
+_GRACE_SECONDS = 1.0
+
+
+class CancelledError(Exception):
+    """Nobody wants the run's result any more."""
+
+
+class StoppedError(Exception):
+    """The process gave no reply, and has been ended. The message follows a function's name."""
+
+    def __init__(self, message: str, timed_out: bool = False) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
+class Cancellation:
+    def __init__(self, *events: threading.Event) -> None:
+        """Any of the events cancels too, within a moment."""
+        self._events = (threading.Event(), *events)
+        self.child: Child | None = None
+
+    def cancel(self) -> None:
+        """Quick enough for the workspace's thread, and done when it returns, for a daemon that is leaving."""
+        self._events[0].set()
+        if child := self.child:
+            child.kill_group()
+
+    def check(self) -> None:
+        if any(event.is_set() for event in self._events):
+            raise CancelledError
+
+
+class Child:
+    def __init__(
+        self, command: Sequence[str], folder: Path, environment: Mapping[str, str], cancellation: Cancellation
+    ) -> None:
+        cancellation.check()
+        self.most_megabytes: float = MOST_RESIDENT_MEGABYTES
+        self._cancellation = cancellation
+        self._mark = os.urandom(12).hex()
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._printed = b""
+        self._printed_count = 0
+        self._is_flooding = self._is_ended = False
+        try:
+            self._process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={**environment, _MARK: self._mark},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise RuntimeMissingError(f"`{command[0]}` cannot be started: {error.strerror}") from error
+        self.pid = self._process.pid
+        self._group = Group(self.pid)
+        cancellation.child = self
+        self._readers = [
+            _in_thread(self._read_replies, self._process.stdout),
+            _in_thread(self._read_printed, self._process.stderr),
+        ]
+
+    @property
+    def printed(self) -> str:
+        """The end of what it printed since the last request."""
+        return self._printed.decode(errors="replace").strip()
+
+    def send(self, request: Mapping[str, Any]) -> None:
+        self._printed, self._printed_count = b"", 0
+        line = json.dumps(request).encode() + b"\n"
+        # A longer write blocks for as long as the child does not read.
+        if len(line) <= _PIPE_BYTES:
+            self._write(line)
+        else:
+            _in_thread(self._write, line)
+
+    def receive(self, seconds: float, on_tick: Callable[[], object] | None = None) -> dict[str, Any]:
+        """The next reply. Raises `StoppedError` where none comes."""
+        line = self._next(seconds, on_tick)
+        if line is None:
+            self.end(thoroughly=True)
+            raise StoppedError(_ending(self._process.returncode))
+        with suppress(ValueError, RecursionError):
+            if isinstance(reply := json.loads(line), dict):
+                return reply
+        self.end(thoroughly=True)
+        raise StoppedError("gave a reply that is not a JSON object, or is nested too deeply")
+
+    def wait(self, seconds: float) -> int:
+        """Close its input, let it finish, and give its exit status. Raises `StoppedError` if it does not."""
+        if self._process.stdin:
+            self._process.stdin.close()
+        while self._next(seconds, None) is not None:
+            pass
+        self.end()
+        return self._process.returncode
+
+    def end(self, thoroughly: bool = False) -> None:
+        """End it and all that it started."""
+        if self._is_ended:
+            return
+        # On Windows, a process may have been started before its parent joined the group.
+        if thoroughly or os.name == "nt":
+            self._kill_strays()
+        self.kill_group()
+        self._group.close()
+        self._process.wait()
+        self._is_ended = True
+        for reader in self._readers:
+            reader.join(_TICK_SECONDS)
+            if reader.is_alive():
+                self._kill_strays()
+                reader.join(_GRACE_SECONDS)
+        if self._process.stdin:
+            self._process.stdin.close()
+
+    def kill_group(self) -> None:
+        if not self._is_ended:
+            self._group.kill()
+
+    def _next(self, seconds: float, on_tick: Callable[[], object] | None) -> bytes | None:
+        """A reply, or None once the process has exited."""
+        deadline, ticks = time.monotonic() + seconds, 0
+        while True:
+            has_exited = self._process.poll() is not None
+            with suppress(queue.Empty):
+                if (line := self._replies.get(timeout=_TICK_SECONDS)) is not None:
+                    return line
+                with suppress(subprocess.TimeoutExpired):
+                    has_exited = self._process.wait(_TICK_SECONDS) is not None
+            self._cancellation.check()
+            ticks += 1
+            if self._is_flooding:
+                excess = StoppedError(f"wrote more than {MOST_OUTPUT_MEGABYTES} MB")
+            elif has_exited:
+                return None
+            elif time.monotonic() > deadline:
+                excess = StoppedError(f"did not finish within {seconds:g} s", timed_out=True)
+            elif ticks % _TICKS_BETWEEN_WEIGHINGS == 0 and self._is_too_large():
+                excess = StoppedError(f"took more than {self.most_megabytes:,.0f} MB of memory")
+            else:
+                if on_tick:
+                    on_tick()
+                continue
+            self.end(thoroughly=True)
+            raise excess
+
+    def _is_too_large(self) -> bool:
+        from yanxi.handlers.runs.memory_usage import resident_bytes
+
+        return resident_bytes(self.pid) >> 20 > self.most_megabytes
+
+    def _kill_strays(self) -> None:
+        """A process that left the group is still a descendant, or else still carries the run's mark."""
+        import psutil
+
+        from yanxi.handlers.runs.memory_usage import family_of
+
+        strays = family_of(self.pid) if self._process.poll() is None else []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if process.environ().get(_MARK) == self._mark:
+                    strays.append(process)
+        for process in strays:
+            with suppress(psutil.Error):
+                process.kill()
+
+    def _write(self, line: bytes) -> None:
+        with suppress(OSError, ValueError):
+            while line and self._process.stdin:
+                line = line[self._process.stdin.write(line) :]
+
+    def _read_replies(self, pipe: IO[bytes]) -> None:
+        with pipe, open(pipe.fileno(), "rb", closefd=False) as lines:
+            while not self._is_flooding and (line := lines.readline(MOST_OUTPUT_MEGABYTES << 20)):
+                before, prefix, reply = line.partition(_PREFIX)
+                is_reply = bool(prefix) and reply.endswith(b"\n")
+                self._keep(before if is_reply else line)
+                if is_reply:
+                    self._replies.put(reply)
+        self._replies.put(None)
+
+    def _read_printed(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while not self._is_flooding and (chunk := pipe.read(1 << 16)):
+                self._keep(chunk)
+
+    def _keep(self, printed: bytes) -> None:
+        if printed:
+            self._printed = (self._printed + printed)[-_KEPT_BYTES:]
+            self._printed_count += len(printed)
+            self._is_flooding |= self._printed_count >= MOST_OUTPUT_MEGABYTES << 20
+
+
+def _in_thread(work: Callable[[Any], None], argument: object) -> threading.Thread:
+    thread = threading.Thread(target=work, args=(argument,), name="test pipe", daemon=True)
+    thread.start()
+    return thread
+
+
+def _ending(status: int) -> str:
+    if status < 0:
+        return f"crashed ({signal.strsignal(-status) or f'signal {-status}'})"
+    return f"exited with status {status}"

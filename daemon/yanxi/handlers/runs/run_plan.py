@@ -1,0 +1,87 @@
+"""All that a run needs to know of the graph, read while it is locked. The run itself needs no lock."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from yanxi.engine.database import Database
+from yanxi.handlers.harness_protocol import Function, Harness, Surveyor
+from yanxi.handlers.promises import schemas
+from yanxi.handlers.runs.cases import Handler
+from yanxi.handlers.runs.outcomes import Basis, stamp
+from yanxi.handlers.runs.reach import reach_of, why_not_generate
+from yanxi.handlers.schemas.validation import schema_problems
+from yanxi.handlers.support import handler_support
+from yanxi.model import paths
+from yanxi.model.json_document import JsonDocument
+from yanxi.semantics import inputs
+from yanxi.semantics.declared import Declared, declared, defined_at
+from yanxi.semantics.entries import entry_starts, find_entry, main_files
+from yanxi.semantics.modules import Module
+from yanxi.semantics.project_files import ProjectFiles
+from yanxi.semantics.targets import Symbol
+
+
+class Plan(NamedTuple):
+    own: Declared
+    basis: Basis
+    handlers: Mapping[str, Handler]
+    hooks: Mapping[str, Function]
+    """By `setup`, `health` and `teardown`."""
+    cases: JsonDocument | None
+    files: tuple[str, ...]
+    harness: Harness | None
+    survey: Mapping[str, str]
+    why_not_generate: str
+
+
+def has_tests(db: Database, folder: str) -> bool:
+    own = declared(db, folder)
+    if own and (own.contract.lifecycle.hooks() or any(e.is_handler for e in own.contract.entries.values())):
+        return True
+    return inputs.document(db, paths.join(folder, paths.TEST_CASES_FILE)) is not None
+
+
+def plan_for(db: Database, module: Module) -> Plan | None:
+    """None where the contract, or a schema in it, is broken."""
+    folder = module.folder
+    own, known = declared(db, folder), schemas(db, folder)
+    if own is None or any(schema_problems(schema) for _, schema in known.values()):
+        return None
+    reach, cases_path = reach_of(db, folder), paths.join(folder, paths.TEST_CASES_FILE)
+    basis = Basis(
+        tuple((other, stamp(db, other)) for other in reach.folders),
+        tuple((path, inputs.digest(db, path)) for path in reach.loose_files),
+        inputs.document(db, cases_path),
+    )
+    handlers = {
+        name: Handler(
+            _function(db, module, name, is_hook=False),
+            entry,
+            known[name, "input_schema"][1],
+            known.get((name, "output_schema"), ((), None))[1],
+            defined_at(db, find_entry(db, folder, name), "the handler"),
+        )
+        for name, entry in own.contract.entries.items()
+        if entry.is_handler
+    }
+    hooks = {
+        h: _function(db, module, name, is_hook=True) for h, name in own.contract.lifecycle.hooks().items()
+    }
+    harness = handler_support(module.language).harness if module.language else None
+    files = tuple(reach.files)
+    survey: Mapping[str, str] = (
+        harness.survey(ProjectFiles(db), files) if isinstance(harness, Surveyor) else {}
+    )
+    skipped = why_not_generate(db, reach) if handlers else ""
+    return Plan(
+        own, basis, handlers, hooks, inputs.json_document(db, cases_path), files, harness, survey, skipped
+    )
+
+
+def _function(db: Database, module: Module, name: str, is_hook: bool) -> Function:
+    folder = module.folder
+    routes = [(unit, ".".join(parts)) for unit, parts in entry_starts(db, module, name)]
+    target = find_entry(db, folder, name)
+    if isinstance(target, Symbol):
+        return Function(name, is_hook, target.path, target.name, tuple(routes))
+    return Function(name, is_hook, next(iter(main_files(db, folder)), ""), name, tuple(routes))

@@ -1,0 +1,227 @@
+"""Runs one module's plan: build, load, `setup`, the cases, `health` and `teardown`."""
+
+import math
+import re
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from yanxi.handlers.harness_protocol import Job, Launch, RuntimeMissingError
+from yanxi.handlers.runs.cases import Trial, generated_trials, written_trials
+from yanxi.handlers.runs.judging import Reply, faults_of, hook_fault
+from yanxi.handlers.runs.locating import failing_line, gist, without_root
+from yanxi.handlers.runs.outcomes import Outcome
+from yanxi.handlers.runs.process import Cancellation, Child, StoppedError
+from yanxi.handlers.runs.run_plan import Plan
+from yanxi.model import paths
+from yanxi.model.errors import UserError, counted
+from yanxi.model.findings import Finding, Place
+from yanxi.model.positions import Span
+
+TIMEOUT_VARIABLE = "YANXI_TEST_TIMEOUT"
+CALL_SECONDS = 10.0
+LOAD_SECONDS = 30.0
+BUILD_SECONDS = 300.0
+EXIT_SECONDS = 1.0
+MOST_TIMEOUTS = 3
+_MOST_FAULTS_OF_A_CASE = 5
+
+
+def run(plan: Plan, root: Path, environment: Mapping[str, str], cancellation: Cancellation) -> Outcome:
+    """Raises `CancelledError`. Whatever happens, no process and no file is left."""
+    with tempfile.TemporaryDirectory(prefix="yanxi-test-", ignore_cleanup_errors=True) as scratch:
+        functions = (*(handler.function for handler in plan.handlers.values()), *plan.hooks.values())
+        # On macOS the folder is behind a link, and compilers name real paths.
+        module, real_scratch = plan.own.module, Path(scratch).resolve()
+        job = Job(
+            root, module.folder, module.name, functions, plan.files, environment, real_scratch, plan.survey
+        )
+        try:
+            return _Run(plan, job, cancellation).outcome()
+        except BaseException:
+            if cancellation.child:
+                cancellation.child.end(thoroughly=True)
+            raise
+
+
+class _GivenUpError(Exception):
+    """No further case can run. The cause is already among the findings."""
+
+
+class _Run:
+    def __init__(self, plan: Plan, job: Job, cancellation: Cancellation) -> None:
+        self._plan, self._job, self._cancellation = plan, job, cancellation
+        self._constraints = plan.own.contract.constraints
+        self._seconds = max(_call_seconds(job.environment), (self._constraints.max_latency_ms or 0) / 500)
+        self._trials, self._findings = written_trials(plan.own, plan.handlers, plan.cases)
+        self._child: Child | None = None
+        self._passed = self._failed = self._generated = self._timeouts = 0
+        self._failing_handlers: set[str] = set()
+
+    def outcome(self) -> Outcome:
+        plan, unrun, cause = self._plan, "", ""
+        if not plan.why_not_generate:
+            self._trials += generated_trials(plan.own, plan.handlers)
+        try:
+            if self._trials or plan.hooks:
+                self._run_all()
+        except RuntimeMissingError as error:
+            cause = str(error)
+            message = f"the tests of `{self._job.module}` did not run: {cause}"
+            self._findings.append(("runtime-missing", Finding(*self._whole_place(), message)))
+        except _GivenUpError as error:
+            cause = str(error)
+        if cause:
+            left = sum(trial.kind == "written" for trial in self._trials) + self._generated
+            left -= self._passed + self._failed
+            unrun = f"{counted(left, 'case')} not run: {cause}" if left else f"not run: {cause}"
+        counts = (self._passed, self._failed, self._generated)
+        return Outcome(plan.basis, tuple(self._findings), *counts, unrun, plan.why_not_generate)
+
+    def _run_all(self) -> None:
+        if self._plan.harness is None:
+            raise RuntimeMissingError(f"Yanxi has no way to run `{self._plan.own.contract.language}` code")
+        launch = self._plan.harness.launch(self._job)
+        if launch.build:
+            self._build(launch)
+        for trial in self._trials:
+            # One fault in a handler would otherwise be told once for each made-up input.
+            if trial.kind == "written" or trial.handler.function.name not in self._failing_handlers:
+                self._try(self._child or self._start(launch), trial)
+        for hook in ("health", "teardown"):
+            if hook in self._plan.hooks:
+                self._call_hook(self._child or self._start(launch), hook)
+        if not self._trials and self._plan.hooks.keys() == {"setup"}:
+            self._start(launch)
+        self._finish()
+
+    def _spawn(self, command: tuple[str, ...], folder: Path, launch: Launch) -> Child:
+        environment = {**self._job.environment, "PWD": str(folder), **launch.environment}
+        child = Child(command, folder, environment, self._cancellation)
+        child.most_megabytes = max(child.most_megabytes, 2 * (self._constraints.max_memory_mb or 0))
+        return child
+
+    def _build(self, launch: Launch) -> None:
+        child = self._spawn(launch.build, launch.build_folder or self._job.root, launch)
+        try:
+            if child.wait(BUILD_SECONDS) == 0:
+                return
+            printed = re.sub(rf"(?<!\S)\S*{re.escape(self._job.scratch.name)}[/\\]", "", child.printed)
+        except StoppedError as error:
+            printed = f"the build {error}"
+        self._give_up("could not be built", gist(printed, from_start=True), self._locate(None, printed))
+
+    def _start(self, launch: Launch) -> Child:
+        if self._timeouts >= MOST_TIMEOUTS:
+            raise _GivenUpError(f"{MOST_TIMEOUTS} calls timed out")
+        child = self._child = self._spawn(launch.command, self._job.root, launch)
+        try:
+            reply: Reply = child.receive(max(LOAD_SECONDS, self._seconds))
+        except StoppedError as error:
+            reply = self._stopped(child, error, "it ")
+        if cause := reply.get("raised") or reply.get("fault"):
+            self._finish()
+            self._give_up("could not be loaded", str(cause), self._locate(reply.get("trace"), str(cause)))
+        if "setup" in self._plan.hooks and not self._call_hook(child, "setup"):
+            self._finish()
+            raise _GivenUpError("`setup` failed")
+        return child
+
+    def _finish(self) -> None:
+        if child := self._child:
+            self._child = None
+            with suppress(StoppedError):
+                child.wait(EXIT_SECONDS)
+
+    def _try(self, child: Child, trial: Trial) -> None:
+        name = trial.handler.function.name
+        reply = self._ask(child, {"call": name, "input": trial.input})
+        faults = faults_of(trial, reply, self._constraints)[:_MOST_FAULTS_OF_A_CASE]
+        self._generated += trial.kind != "written"
+        self._passed += not faults
+        self._failed += bool(faults)
+        if faults and (trial.kind != "written" or self._child is None):
+            self._failing_handlers.add(name)
+        for fault in faults:
+            failing = self._locate(reply.get("trace"), reply.get("printed", ""))
+            message = f"{trial.label}: `{name}` {fault.message}{_at(failing)}"
+            data = {"entry": name, "input": trial.input} if trial.kind != "written" else {"entry": name}
+            self._report(
+                fault.code, trial.place(*fault.place), message, failing or trial.handler.defined_at, data
+            )
+
+    def _call_hook(self, child: Child, hook: str) -> bool:
+        name = self._plan.hooks[hook].name
+        reply = self._ask(child, {"call": name})
+        if fault := hook_fault(hook, reply):
+            failing = self._locate(reply.get("trace"), reply.get("printed", ""))
+            message = f"the {hook} hook `{name}` {fault}{_at(failing)}"
+            self._report("hook-failed", self._plan.own.value("lifecycle", hook), message, failing)
+        return not fault
+
+    def _ask(self, child: Child, request: dict[str, Any]) -> Reply:
+        gauge, is_case = None, "input" in request
+        if is_case and self._constraints.max_memory_mb:
+            from yanxi.handlers.runs.memory_usage import Gauge
+
+            gauge = Gauge(child.pid)
+            request["memory"] = not self._constraints.max_latency_ms
+        started = time.perf_counter()
+        child.send(request)
+        try:
+            seconds = self._seconds if is_case else max(LOAD_SECONDS, self._seconds)
+            reply = child.receive(seconds, gauge.sample if gauge else None)
+        except StoppedError as error:
+            return self._stopped(child, error)
+        if not isinstance(reply.get("ms"), int | float):
+            reply["ms"] = (time.perf_counter() - started) * 1000
+        told = reply["bytes"] if isinstance(reply.get("bytes"), int) else 0
+        return reply | {"bytes": max(told, gauge.sample() if gauge else 0)}
+
+    def _stopped(self, child: Child, error: StoppedError, subject: str = "") -> Reply:
+        self._child = None
+        self._timeouts += error.timed_out
+        last_words = gist(child.printed, from_start=False)
+        fault = f"{subject}{error}; it printed: {last_words}" if last_words else f"{subject}{error}"
+        return {"fault": fault, "printed": child.printed}
+
+    def _give_up(self, what: str, cause: str, failing: tuple[Place, ...]) -> None:
+        message = f"`{self._job.module}` {what}: {cause}"
+        is_told = failing and f"{paths.basename(failing[0].path)}:" in cause
+        self._report("test-failed", self._whole_place(), message + ("" if is_told else _at(failing)), failing)
+        raise _GivenUpError(f"the module {what}")
+
+    def _report(
+        self,
+        code: str,
+        place: tuple[str, Span],
+        message: str,
+        related: tuple[Place, ...],
+        data: Mapping[str, Any] | None = None,
+    ) -> None:
+        # An error's text is the project's own: it may hold line ends, escapes or half a surrogate pair.
+        text = "".join(each if each.isprintable() else " " for each in message[:1000])
+        self._findings.append((code, Finding(*place, without_root(text, self._job.root), related, data)))
+
+    def _locate(self, trace: object, printed: str) -> tuple[Place, ...]:
+        return failing_line(self._job.root, self._plan.files, trace, printed)
+
+    def _whole_place(self) -> tuple[str, Span]:
+        if cases := self._plan.cases:
+            return paths.join(self._job.folder, paths.TEST_CASES_FILE), cases.span("cases")
+        return self._plan.own.value("name")
+
+
+def _at(places: tuple[Place, ...]) -> str:
+    return "".join(f" ({place.path}:{place.span.line})" for place in places)
+
+
+def _call_seconds(environment: Mapping[str, str]) -> float:
+    given = environment.get(TIMEOUT_VARIABLE) or CALL_SECONDS
+    with suppress(ValueError):
+        if 0 < float(given) < math.inf:
+            return float(given)
+    raise UserError(f"{TIMEOUT_VARIABLE} must be a number of seconds above 0, not `{given}`")

@@ -1,0 +1,31 @@
+"""The JSON files that contracts' schemas and languages' settings refer to. The workspace loads them."""
+
+from yanxi.engine.database import Database, Index
+from yanxi.handlers.promises import promises_in
+from yanxi.languages.built_in import BUILT_IN
+from yanxi.model.json_document import JsonDocument
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import contract, matching_folders
+from yanxi.semantics.project_files import ProjectFiles
+
+
+def _referrers(db: Database) -> list[str | None]:
+    """The folder of each contract, and None for the languages' settings."""
+    return [*matching_folders(db), None]
+
+
+def _referenced_by(db: Database, folder: str | None) -> dict[str, bool]:
+    if folder is None:
+        return {path: True for language in BUILT_IN for path in language.linked_settings(ProjectFiles(db))}
+    asked: dict[str, bool] = {}
+
+    def read(path: str) -> JsonDocument | None:
+        asked[path] = True
+        return inputs.json_document(db, path)
+
+    if own := contract(db, folder):
+        promises_in(folder, own, read)
+    return asked
+
+
+referenced_documents = Index(_referrers, _referenced_by)

@@ -1,0 +1,179 @@
+"""Runs jsonschema on a schema in normal form.
+
+The keywords that would run Python's backtracking `re` on a user's pattern are replaced, and every
+keyword is charged to a budget, since a few nested `$ref`s can describe an exponential amount of work.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from yanxi.handlers.schemas.document import Node
+from yanxi.handlers.schemas.keywords import ASSERTIONS, ONE_SCHEMA, SCHEMA_LISTS
+from yanxi.handlers.schemas.limits import MOST_VALIDATION_STEPS, Budget, LimitError, measured
+from yanxi.handlers.schemas.pattern_matching import matches
+from yanxi.handlers.schemas.values import canonical, exact
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_STEPS_PER_VALUE = 100
+_budget: ContextVar[Budget] = ContextVar("budget")
+
+
+def errors_of(node: Node, value: object, most: int) -> "list[ValidationError]":
+    """The first errors; `node_of` gives the subschema behind each. Raises `LimitError`."""
+    steps = MOST_VALIDATION_STEPS + _STEPS_PER_VALUE * measured(value)
+    token = _budget.set(Budget(steps, "applying the schema"))
+    try:
+        return [
+            error for _, error in zip(range(most), _validator().descend(value, _View(node)), strict=False)
+        ]
+    except RecursionError:
+        raise LimitError("the schema and the value are nested too deeply") from None
+    finally:
+        _budget.reset(token)
+
+
+def accepts(node: Node, value: object) -> bool:
+    return not errors_of(node, value, 1)
+
+
+def node_of(error: "ValidationError") -> Node:
+    assert isinstance(error.schema, _View)
+    return error.schema.node
+
+
+def applying(node: Node, value: object, holds: Callable[[Node, object], bool] = accepts) -> list[Node]:
+    """The node, and those of its branches that describe this value."""
+    found, seen = [node], {node}
+    for each in found:
+        branches = list(each.inside(("allOf",)))
+        branches += [branch for branch in each.inside(("anyOf", "oneOf")) if holds(branch, value)]
+        if condition := each.child("if"):
+            branches += each.inside(("if", "then") if holds(condition, value) else ("else",))
+        if isinstance(value, dict):
+            branches += [branch for name, branch in each.under("dependentSchemas").items() if name in value]
+        found += [branch for branch in dict.fromkeys(branches) if branch not in seen]
+        seen.update(branches)
+    return found
+
+
+def member_schemas(node: Node, step: str | int) -> list[Node]:
+    """What the node's own keywords, the `unevaluated` ones aside, ask of one property or item."""
+    if isinstance(step, int):
+        prefix = node.under("prefixItems")
+        return [prefix[step]] if step in prefix else list(node.inside(("items",)))
+    found = [child for pattern, child in node.under("patternProperties").items() if matches(pattern, step)]
+    if step in node.under("properties"):
+        found.insert(0, node.under("properties")[step])
+    return found or list(node.inside(("additionalProperties",)))
+
+
+class _View(dict[str, Any]):
+    """A node in the shape jsonschema expects. Subschemas are filled in on use, since the graph may loop."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+    def items(self) -> Any:
+        if not self:
+            self.update({key: value for key, value in self.node.keywords.items() if key in ASSERTIONS})
+            for keyword, children in self.node.children.items():
+                views = {key: _View(child) for key, child in children.items()}
+                listed = list(views.values())
+                self[keyword] = (
+                    listed[0] if keyword in ONE_SCHEMA else listed if keyword in SCHEMA_LISTS else views
+                )
+        _budget.get().spend(len(self) + 1)
+        return super().items()
+
+    def __repr__(self) -> str:
+        return "a subschema"
+
+
+@cache
+def _validator() -> Any:
+    from jsonschema import Draft202012Validator, validators
+    from referencing import Registry
+
+    replaced = {
+        "pattern": _pattern,
+        "patternProperties": _pattern_properties,
+        "additionalProperties": _additional_properties,
+        "unevaluatedProperties": _unevaluated_properties,
+        "unevaluatedItems": _unevaluated_items,
+        "multipleOf": _multiple_of,
+        "uniqueItems": _unique_items,
+    }
+    extend: Any = validators.extend
+    return extend(Draft202012Validator, replaced)(True, registry=Registry())
+
+
+def _failure(is_failed: bool) -> "Iterator[ValidationError]":
+    if is_failed:
+        from jsonschema import ValidationError
+
+        yield ValidationError("is not valid")
+
+
+def _pattern(_validator: Any, pattern: str, value: object, _view: _View) -> Iterator[Any]:
+    return _failure(isinstance(value, str) and not matches(pattern, value))
+
+
+def _multiple_of(_validator: Any, divisor: float, value: object, _view: _View) -> Iterator[Any]:
+    # jsonschema divides binary floats, by which 19.99 is no multiple of 0.01.
+    if isinstance(value, float) and not math.isfinite(value):
+        return _failure(True)
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return _failure(is_number and exact(value) % exact(divisor) != 0)  # type: ignore[arg-type]
+
+
+def _unique_items(_validator: Any, is_unique: bool, value: object, _view: _View) -> Iterator[Any]:
+    # jsonschema takes quadratic time over a list of objects.
+    return _failure(is_unique and isinstance(value, list) and len(set(map(canonical, value))) < len(value))
+
+
+def _pattern_properties(
+    validator: Any, views: dict[str, _View], value: object, _view: _View
+) -> Iterator[Any]:
+    if isinstance(value, dict):
+        for pattern, subschema in views.items():
+            for name in value:
+                if matches(pattern, str(name)):
+                    yield from validator.descend(value[name], subschema, path=name)
+
+
+def _additional_properties(validator: Any, subschema: _View, value: object, view: _View) -> Iterator[Any]:
+    if isinstance(value, dict):
+        declared, patterns = view.node.under("properties"), view.node.under("patternProperties")
+        for name in value:
+            if name not in declared and not any(matches(pattern, str(name)) for pattern in patterns):
+                yield from validator.descend(value[name], subschema, path=name)
+
+
+def _unevaluated_properties(validator: Any, subschema: _View, value: object, view: _View) -> Iterator[Any]:
+    if isinstance(value, dict):
+        nodes = applying(view.node, value, _holds)
+        if not any(node.child("unevaluatedProperties") for node in nodes[1:]):
+            for name in value:
+                if not any(member_schemas(node, str(name)) for node in nodes):
+                    yield from validator.descend(value[name], subschema, path=name)
+
+
+def _unevaluated_items(validator: Any, subschema: _View, value: object, view: _View) -> Iterator[Any]:
+    if isinstance(value, list):
+        nodes = applying(view.node, value, _holds)
+        if not any(node.child("unevaluatedItems") for node in nodes[1:]):
+            sought = [child for node in nodes for child in node.inside(("contains",))]
+            for index, item in enumerate(value):
+                is_described = any(member_schemas(node, index) for node in nodes)
+                if not is_described and not any(_holds(child, item) for child in sought):
+                    yield from validator.descend(item, subschema, path=index)
+
+
+def _holds(node: Node, value: object) -> bool:
+    """Like `accepts`, within the budget of the validation under way."""
+    return next(_validator().descend(value, _View(node)), None) is None

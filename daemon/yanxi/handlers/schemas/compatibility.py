@@ -1,0 +1,187 @@
+"""Judges a change to a schema: the same, a compatible addition, a break with its proof, or undecided."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, Literal
+
+from yanxi.handlers.schemas.checker import accepts, errors_of, node_of
+from yanxi.handlers.schemas.declarations import Lost, lost_properties
+from yanxi.handlers.schemas.document import Document, Node
+from yanxi.handlers.schemas.limits import MOST_BREAKS, MOST_SEARCH_STEPS, Budget, LimitError
+from yanxi.handlers.schemas.messages import keyword_of, message_of, most_telling
+from yanxi.handlers.schemas.normalising import document_of
+from yanxi.handlers.schemas.outline import branches_of, members_at
+from yanxi.handlers.schemas.relaxing import relaxed, subject_of
+from yanxi.handlers.schemas.search.constraints import Claim
+from yanxi.handlers.schemas.search.formulas import Formulas
+from yanxi.handlers.schemas.search.optional_properties import LenientSolver
+from yanxi.handlers.schemas.search.solver import Solver
+from yanxi.handlers.schemas.search.twins import twins_among
+from yanxi.handlers.schemas.values import Path, dotted
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+Direction = Literal["input", "output"]
+Verdict = Literal["same", "compatible", "breaking", "undecided"]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    verdict: Verdict
+    reason: str
+    path: Path = ()
+    """A place in the new schema, as near to the change as exists."""
+    has_counterexample: bool = False
+    counterexample: object = None
+    """An input that only the old schema accepts, or an output that only the new one does. May be null."""
+    others: "tuple[Comparison, ...]" = ()
+    """Further breaks, each about another place in a value."""
+
+
+def compare(old: object, new: object, direction: Direction) -> Comparison:
+    """An input schema must accept all that it did, and an output schema may promise no less.
+
+    Removing a declared property breaks, and adding an optional one does not. Both schemas must stand
+    alone (see `bundled`). The result is memoised by content, so its counterexample must not be changed.
+    """
+    return _compared(document_of(old), document_of(new), direction == "input")
+
+
+_SAME = Comparison("same", "both schemas accept the same values")
+
+
+@lru_cache(maxsize=1024)
+def _compared(old: Document, new: Document, is_input: bool) -> Comparison:
+    if old is new:
+        return _SAME
+    if new.problems:
+        problem = new.problems[0]
+        return Comparison("undecided", f"the new schema is invalid: {problem.message}", problem.path)
+    if old.problems:
+        return Comparison("undecided", f"the old schema is invalid: {old.problems[0].message}")
+    verdict = Comparison("undecided", "")
+    try:
+        judge = _Judge(old.root, new.root, is_input, Budget(MOST_SEARCH_STEPS, "comparing the schemas"))
+        # Each later step refines the verdict, so that running out of steps loses only the refinement.
+        verdict = judge.removal() or verdict
+        verdict = judge.inclusion(verdict)
+        if verdict.verdict == "breaking":
+            return replace(verdict, others=tuple(islice(judge.further_breaks(), MOST_BREAKS - 1)))
+        if verdict.verdict == "undecided":
+            return verdict
+        verdict = judge.removal_from_variant() or verdict
+        return _SAME if judge.is_equivalent() else verdict
+    except (LimitError, RecursionError) as error:
+        cause = str(error) if isinstance(error, LimitError) else "the schemas are nested too deeply"
+        return verdict if verdict.reason else Comparison("undecided", cause)
+
+
+class _Judge:
+    def __init__(self, old: Node, new: Node, is_input: bool, budget: Budget) -> None:
+        self._old, self._new = old, new
+        self._is_input = is_input
+        self._subject, self._target = (old, new) if is_input else (new, old)
+        self._budget = budget
+        self._twins = twins_among([old, new], self._budget)
+        self._solver = Solver(Formulas(self._budget, self._twins))
+        self._told: set[Path] = set()
+        self._error: ValidationError | None = None
+
+    def removal(self) -> Comparison | None:
+        return next(self._removals(), None)
+
+    def removal_from_variant(self) -> Comparison | None:
+        """Where no tag tells which variant became which, a sibling may or may not speak for a property."""
+        lost = next(lost_properties(self._old, self._new, self._twins, self._budget, by_likeness=True), None)
+        if lost is None:
+            return None
+        reason = f"the property `{dotted(lost.path)}` seems to be gone from one variant of a union"
+        return Comparison("undecided", reason, lost.place)
+
+    def inclusion(self, so_far: Comparison) -> Comparison:
+        found = LenientSolver(self._solver, self._is_input).find(self._only_in(self._subject, self._target))
+        if found and accepts(self._subject, found.value) and not accepts(self._target, found.value):
+            self._error = most_telling(errors_of(self._target, found.value, 1)[0])
+            shown = self._explained(found.value, self._error)
+            return replace(shown, reason="; ".join(filter(None, (so_far.reason, shown.reason))))
+        if so_far.verdict == "breaking":
+            return so_far
+        if found or self._solver.doubts:
+            return Comparison("undecided", next(iter(self._solver.doubts), "a counterexample did not hold"))
+        if added := self._added():
+            return Comparison(
+                "compatible", f"the property `{dotted(added.path)}` was added", self._place_of(added.path)
+            )
+        return Comparison("compatible", "it accepts more" if self._is_input else "it promises more")
+
+    def further_breaks(self) -> Iterator[Comparison]:
+        """Each keyword that has refused a counterexample is set aside, and the search is run again."""
+        with suppress(LimitError, RecursionError):
+            yield from self._removals()
+            target, error = self._target, self._error
+            for _ in range(2 * MOST_BREAKS):
+                if error is None:
+                    return
+                target = relaxed(target, error)
+                again = _Judge(
+                    *((self._old, target) if self._is_input else (target, self._new)),
+                    self._is_input,
+                    self._budget,
+                )
+                value = again.inclusion(Comparison("undecided", "")).counterexample
+                error = again._error
+                if error and subject_of(error) not in self._told and self._is_real(value, error):
+                    yield self._explained(value, error)
+
+    def is_equivalent(self) -> bool:
+        return not (
+            self._added()
+            or self._solver.find(self._only_in(self._subject, self._target))
+            or self._solver.find(self._only_in(self._target, self._subject))
+            or self._solver.doubts
+        )
+
+    def _only_in(self, one: Node, other: Node) -> list[Claim]:
+        return [Claim(self._twins[one], True, is_subject=True), Claim(self._twins[other], False)]
+
+    def _removals(self) -> Iterator[Comparison]:
+        for lost in lost_properties(self._old, self._new, self._twins, self._budget):
+            if lost.path not in self._told:
+                self._told.add(lost.path)
+                yield Comparison("breaking", f"the property `{dotted(lost.path)}` was removed", lost.place)
+
+    def _added(self) -> Lost | None:
+        return next(lost_properties(self._new, self._old, self._twins, self._budget), None)
+
+    def _is_real(self, value: object, error: "ValidationError") -> bool:
+        """Under `not` or `oneOf`, setting a keyword aside can refuse a value that the schema itself takes."""
+        real = map(most_telling, errors_of(self._target, value, 4 * MOST_BREAKS))
+        return (subject_of(error), message_of(error)) in (
+            (subject_of(each), message_of(each)) for each in real
+        )
+
+    def _explained(self, value: object, error: "ValidationError") -> Comparison:
+        self._told.add(subject_of(error))
+        path, keyword = tuple(error.absolute_path), keyword_of(error)
+        if self._is_input:
+            node = node_of(error)
+            place = (*node.place, keyword) if keyword in node.keywords else node.place
+        else:
+            place = self._place_of(path, keyword)
+        where = f" at `{dotted(path)}`" if path else ""
+        lead = "a valid input is now refused" if self._is_input else "an output may now break the old schema"
+        return Comparison("breaking", f"{lead}{where}: {message_of(error)}", place, True, value)
+
+    def _place_of(self, path: Path, keyword: str = "") -> Path:
+        """Where the new schema describes this place in a value."""
+        nodes = [self._new]
+        for step in path:
+            if not (deeper := members_at(branches_of(nodes), step)):
+                return nodes[0].place
+            nodes = deeper
+        places = ((*node.place, keyword) for node in branches_of(nodes) if keyword in node.keywords)
+        return next(places, nodes[0].place)

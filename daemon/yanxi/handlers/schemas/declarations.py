@@ -1,0 +1,168 @@
+"""Finds the properties that one schema declares and another does not, at any depth."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from yanxi.handlers.schemas.document import Node, reachable
+from yanxi.handlers.schemas.limits import Budget
+from yanxi.handlers.schemas.outline import (
+    DESCRIBING,
+    branches_of,
+    declared_properties,
+    item_positions,
+    members_at,
+)
+from yanxi.handlers.schemas.values import Path, canonical
+
+_ANY_NAME = "*"
+_MAP_KEYWORDS = ("additionalProperties", "patternProperties", "unevaluatedProperties")
+
+_Tags = dict[str, set[str]]
+"""The values that a variant of a union allows for the properties that tell it from the others."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    path: Path
+    """The place in a value, ending with the property's name."""
+    place: Path
+    """The subschema of the second schema that would have declared it."""
+
+
+def lost_properties(
+    first: Node, second: Node, twins: Mapping[Node, Node], budget: Budget, by_likeness: bool = False
+) -> Iterator[Lost]:
+    """The properties that `first` declares and `second` does not, shallowest first. One may come twice.
+
+    `by_likeness` also holds each variant of a union against the one most like it, which is only a guess.
+    """
+    waiting: list[tuple[Path, list[Node], list[Node], Path]] = [((), [first], [second], ())]
+    seen = set()
+    for path, before, after, place in waiting:
+        pair = (frozenset(twins[node] for node in before), frozenset(twins[node] for node in after))
+        if pair in seen or pair[0] <= pair[1]:
+            continue
+        seen.add(pair)
+        for old, new in _variant_pairs(before, after, twins, budget, by_likeness):
+            budget.spend(len(old) + len(new))
+            place = next(
+                (node.place for node in new if node.under("properties")), after[0].place if after else place
+            )
+            # A property that moved into an `if` is still declared.
+            tested = branches_of([child for node in new for child in node.inside(("if",))])
+            kept = declared_properties(new + tested)
+            named_before, named_after = _by_name(old), _by_name(new + tested)
+            for name in declared_properties(old):
+                budget.spend()
+                if name in kept:
+                    waiting.append(((*path, name), named_before[name], named_after[name], place))
+                else:
+                    yield Lost((*path, name), place)
+            for index in item_positions(old + new):
+                budget.spend(len(old + new) // 4)
+                waiting.append(((*path, index), _items(old, index), _items(new, index), place))
+            waiting.append(((*path, _ANY_NAME), _map_values(old), _map_values(new), place))
+
+
+def _variant_pairs(
+    before: list[Node], after: list[Node], twins: Mapping[Node, Node], budget: Budget, by_likeness: bool
+) -> Iterator[tuple[list[Node], list[Node]]]:
+    """All branches against all, then each changed variant of a union against those that can replace it."""
+    old, new = branches_of(before), branches_of(after)
+    yield old, new
+    old_variants = [node for each in old for node in each.inside(("anyOf", "oneOf"))]
+    new_tags = {node: _tags_of(node) for each in new for node in each.inside(("anyOf", "oneOf"))}
+    unchanged = {twins[node] for node in old_variants} & {twins[node] for node in new_tags}
+    taken = {node for node in new_tags if twins[node] in unchanged}
+    # A union within a variant may hold the very replacement that is sought.
+    nested = {node for node in new_tags if _holds_union(node, budget)}
+    changed = [node for node in old_variants if twins[node] not in unchanged]
+    open_to_pair = {node: tags for node, tags in new_tags.items() if node not in taken and node not in nested}
+    heirs = _heirs(changed, open_to_pair, budget) if by_likeness else {}
+    for variant in changed:
+        budget.spend(len(new_tags))
+        tags = _tags_of(variant)
+        rivals = {node for node, theirs in new_tags.items() if _are_at_odds(theirs, tags)}
+        # With no changed variant left, this one was merged into another, which speaks for it now.
+        if len(taken) < len(new_tags):
+            rivals |= taken
+        if variant in heirs:
+            rivals |= new_tags.keys() - set(reachable([heirs[variant]], DESCRIBING))
+        rivals -= nested
+        if rivals:
+            yield reachable([variant], ("allOf",)), _without(after, rivals)
+
+
+def _heirs(old: list[Node], new_tags: Mapping[Node, _Tags], budget: Budget) -> dict[Node, Node]:
+    """Pairs variants one to one, first those that share the most of their property names."""
+    budget.spend(len(old) * len(new_tags))
+    names = {node: set(declared_properties(reachable([node], ("allOf",)))) for node in (*old, *new_tags)}
+
+    def likeness(pair: tuple[Node, Node]) -> float:
+        one, other = names[pair[0]], names[pair[1]]
+        return len(one & other) / len(one | other)
+
+    old_tags = {node: _tags_of(node) for node in old if names[node]}
+    pairs = [
+        (one, other)
+        for one in old_tags
+        for other in new_tags
+        if not _are_at_odds(old_tags[one], new_tags[other])
+    ]
+    heirs: dict[Node, Node] = {}
+    given: set[Node] = set()
+    for one, other in sorted(pairs, key=likeness, reverse=True):
+        if one not in heirs and other not in given:
+            heirs[one] = other
+            given.add(other)
+    return heirs
+
+
+def _holds_union(variant: Node, budget: Budget) -> bool:
+    branches = branches_of([variant])
+    budget.spend(len(branches))
+    inner = branches_of([node for each in branches for node in each.inside(("anyOf", "oneOf"))])
+    return any(node.children.keys() - DESCRIBING for node in inner)
+
+
+def _without(nodes: list[Node], rivals: set[Node]) -> list[Node]:
+    found = dict.fromkeys(nodes)
+    waiting = list(found)
+    for node in waiting:
+        children = [each for each in node.inside(DESCRIBING) if each not in rivals and each not in found]
+        found.update(dict.fromkeys(children))
+        waiting += children
+    return waiting
+
+
+def _tags_of(variant: Node) -> _Tags:
+    tags: _Tags = {}
+    for name, child in declared_properties(reachable([variant], ("allOf",))).items():
+        for keywords in (node.keywords for node in reachable([child], ("allOf",))):
+            for values in (keywords.get("enum"), [keywords["const"]] if "const" in keywords else None):
+                if values:
+                    allowed = set(map(canonical, values))
+                    tags[name] = tags.get(name, allowed) & allowed
+    # A property that can have no value tells no variant from another.
+    return {name: allowed for name, allowed in tags.items() if allowed}
+
+
+def _are_at_odds(one: _Tags, other: _Tags) -> bool:
+    return any(name in other and values.isdisjoint(other[name]) for name, values in one.items())
+
+
+def _by_name(branches: list[Node]) -> dict[str, list[Node]]:
+    named: dict[str, list[Node]] = {}
+    for node in branches:
+        for name, child in node.under("properties").items():
+            named.setdefault(name, []).append(child)
+    return named
+
+
+def _items(branches: list[Node], index: int) -> list[Node]:
+    # Each branch is asked alone, so that one's `items` cannot hide another's `unevaluatedItems`.
+    return [child for node in branches for child in members_at([node], index)]
+
+
+def _map_values(branches: list[Node]) -> list[Node]:
+    return [child for node in branches for child in node.inside(_MAP_KEYWORDS)]

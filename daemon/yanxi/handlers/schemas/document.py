@@ -1,0 +1,60 @@
+"""A schema in normal form: the 2020-12 spelling of every keyword, with each `$ref` already followed."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from yanxi.handlers.schemas.values import Path
+
+
+@dataclass(frozen=True, slots=True)
+class SchemaProblem:
+    path: Path
+    """The place inside the schema."""
+    message: str
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One subschema. Nodes form a graph, which has a cycle where the schema is recursive."""
+
+    place: Path = ()
+    """Where it was written."""
+    keywords: dict[str, Any] = field(default_factory=dict)
+    """The assertions and hints. The schema `false` is an empty `enum`."""
+    children: "dict[str, dict[Any, Node]]" = field(default_factory=dict)
+    """By keyword, then by name or index; a lone subschema has index 0. A `$ref` is one more `allOf`."""
+
+    def child(self, keyword: str) -> "Node | None":
+        return self.under(keyword).get(0)
+
+    def under(self, keyword: str) -> "dict[Any, Node]":
+        return self.children.get(keyword, {})
+
+    def inside(self, keywords: Collection[str]) -> "Iterator[Node]":
+        for keyword, children in self.children.items():
+            if keyword in keywords:
+                yield from children.values()
+
+    @property
+    def is_false(self) -> bool:
+        return self.keywords.get("enum") == []
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Document:
+    root: Node
+    """Means nothing while there are problems."""
+    problems: tuple[SchemaProblem, ...]
+
+
+def reachable(nodes: Collection[Node], keywords: Collection[str] | None = None) -> list[Node]:
+    """The nodes, then all that they lead to through these keywords, or through any."""
+    found = list(dict.fromkeys(nodes))
+    seen = set(found)
+    for node in found:
+        for child in node.inside(node.children if keywords is None else keywords):
+            if child not in seen:
+                seen.add(child)
+                found.append(child)
+    return found

@@ -1,0 +1,167 @@
+"""Example values for a schema. They depend on the schema alone, and jsonschema confirms each one."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import zip_longest
+from typing import Any
+
+from yanxi.handlers.schemas.checker import accepts, applying
+from yanxi.handlers.schemas.document import Node
+from yanxi.handlers.schemas.hints import suggestions_of
+from yanxi.handlers.schemas.keywords import Schema
+from yanxi.handlers.schemas.limits import MOST_SEARCH_STEPS, Budget, LimitError, measured
+from yanxi.handlers.schemas.normalising import document_of
+from yanxi.handlers.schemas.outline import members_at
+from yanxi.handlers.schemas.probes import Place, places_in
+from yanxi.handlers.schemas.search.constraints import Claim
+from yanxi.handlers.schemas.search.formulas import Formulas
+from yanxi.handlers.schemas.search.solver import Solver
+from yanxi.handlers.schemas.values import Path, canonical
+
+_REMOVED = object()
+_UNKNOWN_NAME = "undeclared_field"
+
+
+def valid_examples(schema: object, most: int) -> list[Any]:
+    """A typical value, the smallest one, then boundary values. All are objects, if an object can fit."""
+    return _confirmed(schema, most, _Generator.valid, is_valid=True)
+
+
+def invalid_examples(schema: object, most: int) -> list[Any]:
+    """Objects that the schema refuses, most of them one edit away from a valid one."""
+    return _confirmed(schema, most, _Generator.invalid, is_valid=False)
+
+
+def undeclared_fields(schema: object, value: object) -> list[Path]:
+    """The properties, at any depth, that the schema says nothing about or forbids.
+
+    An object whose schema lists no properties is free-form. Where `value_problems` cannot check a
+    value, nothing is found in it here either.
+    """
+    document = document_of(schema)
+    if not document.problems:
+        with suppress(LimitError):
+            measured(value)
+            return list(_undeclared([document.root], value, ()))
+    return []
+
+
+def _confirmed(
+    schema: object, most: int, values: "Callable[[_Generator], Iterable[Any]]", is_valid: bool
+) -> list[Any]:
+    document = document_of(schema)
+    found: dict[str, Any] = {}
+    if most > 0 and not document.problems:
+        # Running out of steps leaves fewer examples, and the same ones every time.
+        with suppress(LimitError, RecursionError):
+            for value in values(_Generator(document.root)):
+                if (key := canonical(value)) not in found and accepts(document.root, value) == is_valid:
+                    found[key] = value
+                    if len(found) == most:
+                        break
+    # The values share parts with one another and with the memoised schema, and a caller may change them.
+    return [_unshared(value) for value in found.values()]
+
+
+class _Generator:
+    def __init__(self, root: Node) -> None:
+        self._solver = Solver(
+            Formulas(Budget(MOST_SEARCH_STEPS, "finding examples"), {}), prefers_typical=True
+        )
+        self._places = places_in(root)
+        self._goal = [Claim(root)]
+        self._goal += self._with_possible([], [_wish((), {"type": "object"})])
+
+    def valid(self) -> Iterator[Any]:
+        yield from (each for each in suggestions_of(self._places[0].branches) if isinstance(each, dict))
+        yield from self._example(
+            self._with_possible([], [_wish(place.path, {}) for place in self._places[1:]])
+        )
+        yield from self._example([])
+        yield from _interleaved(map(self._edges, self._places))
+
+    def invalid(self) -> Iterator[Any]:
+        yield from _interleaved(map(self._spoilt, self._places))
+        found = self._solver.find([self._goal[0].opposite(), _wish((), {"type": "object"})])
+        yield from [found.value] if found else []
+
+    def _edges(self, place: Place) -> Iterator[Any]:
+        for case in place.edge_cases():
+            yield from self._example([_wish(place.path, case)])
+
+    def _spoilt(self, place: Place) -> Iterator[Any]:
+        for valid in self._example([_wish(place.path, {})]):
+            if isinstance(valid, dict):
+                if place.path:
+                    yield from (
+                        _replaced(valid, place.path, each) for each in (_REMOVED, *place.near_misses())
+                    )
+                inner = valid
+                for step in place.path:
+                    inner = inner[step]
+                if isinstance(inner, dict):
+                    yield _replaced(valid, (*place.path, _UNKNOWN_NAME), 1)
+
+    def _example(self, wishes: list[Claim]) -> list[Any]:
+        """The value that grants the wishes, if there is one."""
+        return [found.value] if (found := self._solver.find([*self._goal, *wishes])) else []
+
+    def _with_possible(self, granted: list[Claim], wishes: list[Claim]) -> list[Claim]:
+        """Halving finds the few wishes that cannot be granted without trying each on its own."""
+        if not wishes or self._example([*granted, *wishes]):
+            return [*granted, *wishes]
+        if len(wishes) == 1:
+            return granted
+        half = len(wishes) // 2
+        return self._with_possible(self._with_possible(granted, wishes[:half]), wishes[half:])
+
+
+def _wish(path: Path, keywords: Schema) -> Claim:
+    """The claim that there is a value at this path, and that it fits the keywords."""
+    node = Node((), keywords)
+    for step in reversed(path):
+        if isinstance(step, str):
+            node = Node((), {"type": "object", "required": [step]}, {"properties": {step: node}})
+        else:
+            prefix = {index: Node() for index in range(step)} | {step: node}
+            node = Node((), {"type": "array", "minItems": step + 1}, {"prefixItems": prefix})
+    return Claim(node)
+
+
+def _interleaved(sources: Iterable[Iterator[Any]]) -> Iterator[Any]:
+    """One value from each source in turn, so that a few examples already reach many places."""
+    for values in zip_longest(*sources, fillvalue=_REMOVED):
+        yield from (value for value in values if value is not _REMOVED)
+
+
+def _replaced(value: Any, path: Path, replacement: object) -> Any:
+    changed = copy.copy(value)
+    if path[1:]:
+        changed[path[0]] = _replaced(value[path[0]], path[1:], replacement)
+    elif replacement is _REMOVED:
+        del changed[path[0]]
+    else:
+        changed[path[0]] = replacement
+    return changed
+
+
+def _unshared(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _unshared(member) for name, member in value.items()}
+    return [_unshared(item) for item in value] if isinstance(value, list) else value
+
+
+def _undeclared(nodes: list[Node], value: object, path: Path) -> Iterator[Path]:
+    if not nodes or not isinstance(value, dict | list):
+        return
+    branches = list(dict.fromkeys(branch for node in nodes for branch in applying(node, value)))
+    is_listed = any(node.under("properties") or node.under("patternProperties") for node in branches)
+    required = {name for node in branches for name in node.keywords.get("required", ())}
+    for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        schemas = members_at(branches, step)
+        is_unknown = all(node.is_false for node in schemas) if schemas else is_listed and step not in required
+        if isinstance(step, str) and is_unknown:
+            yield (*path, step)
+        else:
+            yield from _undeclared(schemas, member, (*path, step))

@@ -1,0 +1,37 @@
+"""What a schema describes at each place of a value, in any of its branches."""
+
+from collections.abc import Collection
+
+from yanxi.handlers.schemas.checker import member_schemas
+from yanxi.handlers.schemas.document import Node, reachable
+
+DESCRIBING = ("allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas")
+"""Keywords whose subschemas describe the value, where `if` and `not` only test it."""
+
+
+def branches_of(nodes: Collection[Node]) -> list[Node]:
+    return reachable(nodes, DESCRIBING)
+
+
+def declared_properties(branches: Collection[Node]) -> dict[str, Node]:
+    """Each name, with its first declaration. The schema `false` forbids a property instead."""
+    declared: dict[str, Node] = {}
+    for node in branches:
+        for name, child in node.under("properties").items():
+            if not child.is_false:
+                declared.setdefault(name, child)
+    return declared
+
+
+def members_at(branches: Collection[Node], step: str | int) -> list[Node]:
+    """The subschemas that may describe one property or item."""
+    rest = ("unevaluatedItems" if isinstance(step, int) else "unevaluatedProperties",)
+    found = [child for node in branches for child in member_schemas(node, step)]
+    return found or [child for node in branches for child in node.inside(rest)]
+
+
+def item_positions(branches: Collection[Node]) -> range:
+    """Each index with a schema of its own, and the one that stands for all the others."""
+    keywords = ("prefixItems", "items", "unevaluatedItems")
+    lengths = [len(node.under("prefixItems")) for node in branches if any(node.inside(keywords))]
+    return range(max(lengths, default=-1) + 1)

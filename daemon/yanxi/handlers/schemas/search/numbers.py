@@ -1,0 +1,68 @@
+"""Builds a number within bounds, a multiple of some divisors and not of others."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import count, islice
+
+from yanxi.handlers.schemas.search.constraints import Among, Bound, Found, Multiple, only
+from yanxi.handlers.schemas.search.task import Task
+from yanxi.handlers.schemas.values import exact
+
+_TRIES = 200
+_FINER_STEPS = (Fraction(1), Fraction(1, 2), *(Fraction(1, 10**digits) for digits in range(1, 18)))
+
+
+def built_number(task: Task) -> Found | None:
+    bounds, multiples = only(Bound, task.constraints), only(Multiple, task.constraints)
+    low = max((bound.limit for bound in bounds if not bound.is_upper), default=None)
+    high = min((bound.limit for bound in bounds if bound.is_upper), default=None)
+    if low is not None and high is not None and low >= high:
+        return Found(_written(low)) if task.is_met_by(_written(low)) else None
+    divisors = [each.divisor for each in multiples if each.holds]
+    steps = [_least_common_multiple(divisors)] if divisors else _FINER_STEPS
+    tries = _TRIES + sum(len(each.values) for each in only(Among, task.constraints))
+    is_exhaustive = bool(divisors)
+    second_best = None
+    for step in steps:
+        if any(step % each.divisor == 0 for each in multiples if not each.holds):
+            continue
+        for index, number in enumerate(islice(_multiples_between(step, low, high), tries), 1):
+            value = _written(number)
+            is_exhaustive &= index < tries and exact(value) == number
+            if task.is_met_by(value):
+                if all(_floats_agree(value, each) for each in multiples):
+                    return Found(value)
+                second_best = second_best or Found(value)
+    if second_best is None and not is_exhaustive:
+        task.doubt("no number within the bounds was found")
+    return second_best
+
+
+def _multiples_between(step: Fraction, low: Fraction | None, high: Fraction | None) -> Iterator[Fraction]:
+    """Outwards from the first positive one, which makes the plainest example."""
+    first = -math.inf if low is None else math.ceil(low / step)
+    last = math.inf if high is None else math.floor(high / step)
+    middle = int(min(max(1, first), last))
+    for distance in count():
+        factors = [each for each in sorted({middle - distance, middle + distance}) if first <= each <= last]
+        if not factors:
+            return
+        yield from (factor * step for factor in factors)
+
+
+def _least_common_multiple(divisors: list[Fraction]) -> Fraction:
+    numerator = math.lcm(*(each.numerator for each in divisors))
+    return Fraction(numerator, math.gcd(*(each.denominator for each in divisors)))
+
+
+def _written(number: Fraction) -> float:
+    # A float this large has no digits left for a fraction.
+    return int(number) if number.denominator == 1 or abs(number) > 2**53 else float(number)
+
+
+def _floats_agree(value: float, multiple: Multiple) -> bool:
+    """Whether a validator that divides binary floats, as most do, would see the same."""
+    if multiple.divisor.denominator == 1 or abs(value) > 2**53:
+        return True
+    return (value / float(multiple.divisor)).is_integer() == multiple.holds

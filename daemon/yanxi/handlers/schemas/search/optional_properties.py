@@ -1,0 +1,78 @@
+"""The rule that adding an optional property breaks nothing.
+
+Taken literally it does: an open input accepted any value under the new name, and a closed output
+promised not to have it. This solver looks only for counterexamples that rest on neither.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from yanxi.handlers.schemas.checker import member_schemas
+from yanxi.handlers.schemas.document import Node, reachable
+from yanxi.handlers.schemas.keywords import HINTS, IN_PLACE
+from yanxi.handlers.schemas.search.constraints import AnyOf, Claim, Exists, Found, claims_in
+from yanxi.handlers.schemas.search.solver import Branch, Solver
+
+
+class LenientSolver(Solver):
+    def __init__(self, strict: Solver, is_input: bool) -> None:
+        super().__init__(strict.formulas)
+        self.doubts = strict.doubts
+        self._strict = strict
+        self._is_input = is_input
+
+    def find(self, claims: Sequence[Claim]) -> Found | None:
+        found = self._strict.find(claims)
+        is_comparison = any(not claim.is_subject for claim in claims)
+        return super().find(claims) if found and is_comparison else found
+
+    def _examined(self, branch: Branch) -> Found | AnyOf | None:
+        if branch.kind not in ("object", "array"):
+            return super()._examined(branch)
+        # What the subject declares depends on its own choices, so those must all be taken first.
+        for choice in branch.choices:
+            if any(claim.is_subject and claim.holds for claim in claims_in(choice)):
+                is_possible = self._tried(branch, self._strict.task_of(branch)) is not None
+                return choice if is_possible else None
+        subject = [claim.node for claim in branch.claims if claim.is_subject and claim.holds]
+        task = self.task_of(branch)
+        if self._is_input:
+            tested = reachable([child for node in subject for child in node.inside(("if", "not"))], IN_PLACE)
+            new = reachable([claim.node for claim in branch.claims if not claim.is_subject], IN_PLACE)
+            added = {
+                name
+                for name in _declared(new)
+                if not any(_speaks_of(each, name) for each in subject + tested)
+            }
+            task.spend(len(new))
+            task.may_use = lambda name, _demand: name not in added
+        else:
+            optional = _declared(subject).difference(*(node.keywords.get("required", ()) for node in subject))
+            task.may_use = lambda name, demand: name not in optional or not _is_closure_broken(demand)
+        return self._tried(branch, task)
+
+
+def _declared(nodes: Iterable[Node]) -> set[str]:
+    return {name for node in nodes for name, child in node.under("properties").items() if not child.is_false}
+
+
+def _speaks_of(node: Node, name: str) -> bool:
+    keywords = node.keywords
+    dependencies = keywords.get("dependentRequired", {})
+    listed = [each for each in (keywords.get("const"), *keywords.get("enum", ())) if isinstance(each, dict)]
+    spelt = [
+        node.under("properties"),
+        node.under("dependentSchemas"),
+        keywords.get("required", ()),
+        dependencies,
+    ]
+    if any(name in names for names in (*spelt, *dependencies.values(), *listed)):
+        return True
+    described = member_schemas(node, name) or node.inside(("unevaluatedProperties",))
+    return any(child.children or child.keywords.keys() - HINTS for child in described)
+
+
+def _is_closure_broken(demand: Exists | None) -> bool:
+    """Whether the demand is for a property that `additionalProperties: false` of the old schema refuses."""
+    if demand is None or demand.is_about_name or demand.selector.pattern is not None:
+        return False
+    return demand.claim.node.is_false and not demand.claim.is_subject

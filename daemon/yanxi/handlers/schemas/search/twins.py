@@ -1,0 +1,63 @@
+"""Finds the subschemas that are written alike, so that a search need not look inside an unchanged part."""
+
+from collections.abc import Collection, Hashable
+
+from yanxi.handlers.schemas.document import Node, reachable
+from yanxi.handlers.schemas.keywords import HINTS
+from yanxi.handlers.schemas.limits import Budget
+from yanxi.handlers.schemas.values import canonical
+
+_UNORDERED = ("allOf", "anyOf", "oneOf")
+
+
+def twins_among(roots: Collection[Node], budget: Budget) -> dict[Node, Node]:
+    """Maps each node to the first that equals it, annotations, order and references aside.
+
+    Nodes start in groups by their own keywords, and a group is split until its members' children are in
+    the same groups too. Unlike hashing from the leaves up, that works for recursive schemas.
+    """
+    everything = reachable(roots)
+    targets = {node: _behind_references(node, budget) for node in everything}
+    nodes = list(dict.fromkeys(targets.values()))
+    groups = _numbered({node: _own_keywords(node) for node in nodes})
+    parents = [node for node in nodes if node.children]
+    while True:
+        budget.spend(len(nodes) // 2)
+        signatures: dict[Node, Hashable] = dict(groups)
+        for node in parents:
+            children = []
+            for keyword, under in sorted(node.children.items()):
+                named = [
+                    ("" if keyword in _UNORDERED else key, groups[targets[each]])
+                    for key, each in under.items()
+                ]
+                children.append((keyword, *sorted(named)))
+            signatures[node] = (groups[node], *children)
+        finer = _numbered(signatures)
+        if finer == groups:
+            break
+        groups = finer
+    first: dict[int, Node] = {}
+    return {node: first.setdefault(groups[target], target) for node, target in targets.items()}
+
+
+def _behind_references(node: Node, budget: Budget) -> Node:
+    while list(node.children) == ["allOf"] and len(node.under("allOf")) == 1:
+        if any(keyword not in HINTS for keyword in node.keywords):
+            break
+        budget.spend()
+        node = next(node.inside(("allOf",)))
+    return node
+
+
+def _own_keywords(node: Node) -> str:
+    assertions = {keyword: value for keyword, value in node.keywords.items() if keyword not in HINTS}
+    for keyword in ("type", "enum", "required"):
+        if isinstance(assertions.get(keyword), list):
+            assertions[keyword] = sorted(map(canonical, assertions[keyword]))
+    return canonical(assertions)
+
+
+def _numbered(signatures: dict[Node, Hashable]) -> dict[Node, int]:
+    numbers: dict[Hashable, int] = {}
+    return {node: numbers.setdefault(signature, len(numbers)) for node, signature in signatures.items()}

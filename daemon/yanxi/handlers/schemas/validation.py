@@ -1,0 +1,48 @@
+"""Whether a schema is sound, and whether a value fits it. The limits are in `limits.py`."""
+
+from dataclasses import dataclass
+
+from yanxi.handlers.schemas.checker import errors_of
+from yanxi.handlers.schemas.document import SchemaProblem
+from yanxi.handlers.schemas.limits import LimitError
+from yanxi.handlers.schemas.messages import keyword_of, message_of, most_telling
+from yanxi.handlers.schemas.normalising import document_of
+from yanxi.handlers.schemas.values import Path
+
+__all__ = ["UNCHECKED", "SchemaProblem", "ValueProblem", "schema_problems", "value_problems"]
+
+UNCHECKED = "unchecked"
+"""The keyword of the problem that says a limit was reached: the value is neither valid nor invalid."""
+
+_MOST_VALUE_PROBLEMS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class ValueProblem:
+    path: Path
+    """The place inside the value. For a missing property, that is the object which lacks it."""
+    message: str
+    keyword: str
+
+
+def schema_problems(schema: object) -> tuple[SchemaProblem, ...]:
+    """Memoised by content. Nothing is ever fetched: pass the schema through `bundled` first."""
+    return document_of(schema).problems
+
+
+def value_problems(schema: object, value: object) -> tuple[ValueProblem, ...]:
+    """The first 50 ways in which the value does not fit.
+
+    A schema that has problems of its own finds none in a value: `schema_problems` reports it instead.
+    """
+    document = document_of(schema)
+    if document.problems:
+        return ()
+    try:
+        errors = map(most_telling, errors_of(document.root, value, _MOST_VALUE_PROBLEMS))
+        problems = [
+            ValueProblem(tuple(each.absolute_path), message_of(each), keyword_of(each)) for each in errors
+        ]
+    except LimitError as error:
+        return (ValueProblem((), f"the value could not be checked: {error}", UNCHECKED),)
+    return tuple(dict.fromkeys(problems))

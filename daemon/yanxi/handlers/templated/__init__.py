@@ -1,0 +1,1 @@
+"""Handler support for the languages that a project adds with a template."""

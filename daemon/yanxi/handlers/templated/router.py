@@ -1,0 +1,23 @@
+"""The router of an added language, from its template."""
+
+from yanxi.handlers.routers import Plan, Router, UnwirableError
+from yanxi.handlers.templated.function_lists import function_lists
+from yanxi.languages.templated.language import Templated
+from yanxi.languages.templated.placeholders import render
+
+
+def templated_router(language: Templated, plan: Plan) -> Router:
+    wire = language.template.wire
+    try:
+        lines = function_lists(
+            language,
+            [
+                (key, function.module, function.unit, function.name)
+                for key, function in plan.functions.items()
+            ],
+        )
+    except ValueError as error:
+        raise UnwirableError(str(error)) from None
+    command = wire.run or language.template.checks.test_runtime + " {{.File}}"
+    source = render(wire.router_tmpl, lines | {"Table": plan.table_json})
+    return Router(source, render(command, {"File": "{path}"}).strip())

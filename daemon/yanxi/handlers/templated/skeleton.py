@@ -1,0 +1,26 @@
+"""New source in an added language."""
+
+from yanxi.handlers.skeletons import Site, Skeleton
+from yanxi.languages.templated.language import Templated
+from yanxi.languages.templated.placeholders import render, repeated_part
+from yanxi.languages.templated.stubs import stub_source
+
+
+class TemplatedSkeleton(Skeleton):
+    language: Templated
+
+    def __init__(self, language: Templated) -> None:
+        super().__init__(language)
+        self.entry = language.template.default_entry
+        self.reserved = frozenset(language.template.handler.reserved)
+
+    def main_source(self, site: Site, name: str, description: str) -> str:
+        # The description stays in the contract: not every language ends a comment at the line's end alone.
+        return stub_source(
+            self.language, self.language.template.handler.stub_tmpl, site.folder, name, self.entry
+        )
+
+    def function(self, name: str, is_handler: bool) -> str:
+        handler, spelt = self.language.template.handler, self.language.spellings(name)[0]
+        text = repeated_part(handler.stub_entries_tmpl) or handler.stub_tmpl
+        return render(text, {"Entry": spelt}, [spelt]).strip() + "\n"

@@ -1,0 +1,23 @@
+"""The router of a project's TypeScript or JavaScript modules. One text serves both, in ESM or CommonJS."""
+
+import json
+import posixpath
+from urllib.parse import quote
+
+from yanxi.handlers.routers import Plan, Router, filled
+from yanxi.languages.language import Language
+from yanxi.model import paths
+
+_RUN_BY_NODE = (".js", ".mjs", ".cjs")
+
+
+def script_router(language: Language, plan: Plan) -> Router:
+    lines = []
+    for key, function in plan.functions.items():
+        # Node reads a specifier as a URL, in which `#`, `?` and `%` have meanings of their own.
+        relative = quote(posixpath.relpath(f"/{function.unit}", f"/{paths.ROUTERS_FOLDER}"), safe="/@$+[]()")
+        specifier = json.dumps(relative if relative.startswith("../") else f"./{relative}")
+        lines.append(f"  [{json.dumps(key)}, [() => import({specifier}), {json.dumps(function.name)}]],\n")
+    extensions = {language.extensions[0], *(paths.extension(each.unit) for each in plan.functions.values())}
+    source = filled(__package__, {"TABLE": plan.table_json, "FUNCTIONS": "".join(lines)})
+    return Router(source, "node {path}" if extensions.issubset(_RUN_BY_NODE) else "npx tsx {path}")

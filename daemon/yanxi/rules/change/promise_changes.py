@@ -1,0 +1,150 @@
+"""How a module's promises differ from the baseline's, and which version that calls for."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from yanxi.engine.database import Database, query
+from yanxi.handlers.promises import SCHEMA_KEYS, Promises, promised_before, promised_now
+from yanxi.handlers.schemas.compatibility import compare
+from yanxi.handlers.schemas.validation import schema_problems
+from yanxi.handlers.schemas.values import canonical, shown
+from yanxi.model.contract import SEMANTIC_VERSION, Entry
+from yanxi.model.json_document import Pointer
+from yanxi.semantics.entries import find_entry
+from yanxi.semantics.modules import module_at
+from yanxi.semantics.targets import Missing, Symbol
+
+Kind = Literal["compatible", "breaking", "undecided"]
+
+
+class Change(NamedTuple):
+    kind: Kind
+    name: str
+    """The entry, or the provided method."""
+    pointer: Pointer
+    """The place in today's contract, or the nearest that is left."""
+    summary: str
+    counterexample: str | None = None
+    """As JSON text."""
+    interface: str | None = None
+    """The provided interface, where `name` is a method. It is "" when the interface itself is meant."""
+
+
+class Judgement(NamedTuple):
+    """The changes that no new version accounts for yet."""
+
+    changes: tuple[Change, ...] = ()
+    old_version: str = ""
+    needed_version: str | None = None
+
+    @property
+    def breaks(self) -> list[Change]:
+        """Those that are certain, and those that are possible."""
+        return [change for change in self.changes if change.kind != "compatible"]
+
+
+@query
+def judgement(db: Database, folder: str) -> Judgement:
+    now = promised_now(db, folder)
+    before = promised_before(db, folder) if now else None
+    if not now or not before or before.are_empty or before == now:
+        return Judgement()
+    old_version, version = before.contract.version, now.contract.version
+    major, minor, patch = old = _numbers(old_version)
+    after_break, after_addition = (
+        ((major + 1, 0, 0), (major, minor + 1, 0)) if major else ((0, minor + 1, 0), (0, minor, patch + 1))
+    )
+    if _numbers(version) >= after_break:
+        return Judgement()
+    found = [*_entry_changes(db, before, now), *_provided_changes(before, now)]
+    changes, needed = [change for change in found if change.kind != "compatible"], after_break
+    if not changes and (version == old_version or _numbers(version) < old):
+        changes, needed = found, after_addition
+    if not changes:
+        return Judgement()
+    prefix = "v" * version.startswith("v")
+    return Judgement(tuple(changes), old_version, prefix + ".".join(map(str, needed)))
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    found = SEMANTIC_VERSION.fullmatch(version)
+    return tuple(map(int, found.groups())) if found else (0, 0, 0)
+
+
+def _entry_changes(db: Database, before: Promises, now: Promises) -> Iterator[Change]:
+    old_entries, entries = before.contract.entries, now.contract.entries
+    added = [name for name in entries if name not in old_entries]
+    for name, old in old_entries.items():
+        if name in entries:
+            yield from _changes_within(name, name, before, now)
+        elif respelt := next((new for new in added if _is_respelt(db, now.folder, name, new)), None):
+            added.remove(respelt)
+            yield from _changes_within(name, respelt, before, now)
+        elif now.contract.is_detailed or _has_schema(old) or _is_missing(db, now.folder, name):
+            yield Change("breaking", name, ("interface", "entries"), f"the entry `{name}` was removed")
+    # A light contract offered its entries without listing them, so listing them adds nothing.
+    for name in added if before.contract.is_detailed else ():
+        yield Change("compatible", name, now.contract.entry_pointer(name), f"the entry `{name}` was added")
+
+
+def _is_respelt(db: Database, folder: str, old: str, new: str) -> bool:
+    """Whether two keys are spellings of one name in the source, as `login` and `Login` are in Go."""
+    module, target = module_at(db, folder), find_entry(db, folder, new)
+    if not module or not module.language or not isinstance(target, Symbol):
+        return False
+    old_ones, new_ones = (module.language.spellings(key.rpartition(".")[2]) for key in (old, new))
+    return not set(old_ones).isdisjoint(new_ones) and find_entry(db, folder, old) == target
+
+
+def _has_schema(entry: Entry) -> bool:
+    return entry.is_handler or entry.output_schema is not None
+
+
+def _is_missing(db: Database, folder: str, name: str) -> bool:
+    return isinstance(find_entry(db, folder, name), Missing)
+
+
+def _changes_within(old_name: str, name: str, before: Promises, now: Promises) -> Iterator[Change]:
+    pointer, streams = now.contract.entry_pointer(name), now.contract.entries[name].streaming
+    if old_name != name and before.contract.entries[old_name].is_handler:
+        summary = f"the handler `{old_name}` is now spelt `{name}`, which changes its URL and its command"
+        yield Change("breaking", old_name, pointer, summary)
+    if before.contract.entries[old_name].streaming != streams:
+        summary = f"`{name}` {'now streams' if streams else 'no longer streams'} its results"
+        yield Change("breaking", name, (*pointer, "streaming"), summary)
+    for key in SCHEMA_KEYS:
+        old, new = before.schemas.get((old_name, key)), now.schemas.get((name, key))
+        place = (*pointer, key)
+        if old is None:
+            if new is not None:
+                yield Change("compatible", name, place, f"`{name}` gained an `{key}`")
+        elif new is None and key == "input_schema":
+            yield Change("breaking", name, place, f"`{name}` lost its `{key}`, and is no longer a handler")
+        # A schema that is invalid now has a finding of its own.
+        elif new is None or not schema_problems(new):
+            yield from _schema_changes(name, place, old, new)
+
+
+def _schema_changes(name: str, place: Pointer, old: object, new: object) -> Iterator[Change]:
+    """Removing a schema is one change, however many promises go with it."""
+    first = compare(old, {} if new is None else new, "input" if place[-1] == "input_schema" else "output")
+    for found in (first,) if new is None else (first, *first.others):
+        if found.verdict != "same":
+            example = f", as in {shown(found.counterexample, 80)}" * found.has_counterexample
+            summary = f"`{place[-1]}` of `{name}`: {found.reason}{example}"
+            proof = canonical(found.counterexample) if found.has_counterexample else None
+            yield Change(found.verdict, name, (*place, *found.path), summary, proof)
+
+
+def _provided_changes(before: Promises, now: Promises) -> Iterator[Change]:
+    old, new = before.contract.interface.provides, now.contract.interface.provides
+    sides: tuple[tuple[Kind, str], ...] = (("breaking", "removed"), ("compatible", "added"))
+    for (kind, verb), (one, other) in zip(sides, ((old, new), (new, old)), strict=True):
+        for name, provided in one.items():
+            pointer = ("interface", "provides", name, "methods")
+            if name not in other and not provided.methods:
+                yield Change(kind, name, pointer, f"the interface `{name}` was {verb}", interface="")
+            kept = other[name].methods if name in other else ()
+            for method in (method for method in dict.fromkeys(provided.methods) if method not in kept):
+                summary = f"the provided method `{name}.{method}` was {verb}"
+                yield Change(kind, method, pointer, summary, interface=name)

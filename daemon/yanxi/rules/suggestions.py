@@ -1,0 +1,18 @@
+"""What the rules that suggest a name have in common."""
+
+from yanxi.engine.database import Database
+from yanxi.model.errors import correction, no_such
+from yanxi.model.findings import Finding
+from yanxi.model.positions import Span
+from yanxi.semantics.modules import may_be_hidden, module_named, module_names
+
+MOST_SUGGESTIONS = 20
+"""For one file or contract. Each compares a name with all that are on offer."""
+
+
+def unknown_module(db: Database, name: str, path_and_span: tuple[str, Span]) -> list[Finding]:
+    """A finding if no module has this name, nor could have once its contract is mended."""
+    if module_named(db, name) or may_be_hidden(db, name):
+        return []
+    choices = module_names(db)
+    return [Finding(*path_and_span, no_such("module", name, choices), data=correction(name, choices))]

@@ -1,0 +1,147 @@
+"""Runs the rules and gives the verdict that every interface shares."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from yanxi.engine.database import Database, Index, query
+from yanxi.model import paths
+from yanxi.model.errors import closest, did_you_mean
+from yanxi.model.facts import Mark
+from yanxi.model.findings import Diagnostic, Finding, Severity
+from yanxi.model.positions import START_OF_FILE
+from yanxi.rules.all_rules import rules, rules_for
+from yanxi.rules.rule import Rule
+from yanxi.semantics import inputs
+from yanxi.semantics.declared import declared
+from yanxi.semantics.modules import home_of, module_at, modules, read_files, source_file
+from yanxi.semantics.partial_reads import why_file_is_partly_read
+
+_Reported = tuple[Rule, Finding]
+_log = logging.getLogger(__name__)
+
+
+@query
+def all_diagnostics(db: Database) -> tuple[Diagnostic, ...]:
+    """Sorted by place."""
+    return tuple(found for path in sorted(by_path.groups(db)) for found in diagnostics_in(db, path))
+
+
+def diagnostics_in(db: Database, path: str) -> tuple[Diagnostic, ...]:
+    return by_path(db, path).get(path, ())
+
+
+@query
+def module_diagnostics(db: Database, name: str) -> tuple[Diagnostic, ...]:
+    """Those in a module's folder, its tests among them."""
+    return tuple(found for _, in_file in sorted(_by_module(db, name).items()) for found in in_file)
+
+
+def stage_of(diagnostic: Diagnostic) -> int:
+    return rules()[diagnostic.code].stage
+
+
+def check_file(db: Database, path: str) -> dict[str, tuple[Diagnostic, ...]]:
+    reported = [found for group in _placed(db, path).values() for found in group]
+    file = source_file(db, path)
+    if file:
+        reported += _run(db, rules_for("file"), path, file)
+    ignores = _ignores(db, path) if file else ()
+    if ignores:
+        reported = _without_ignored(db, path, reported, ignores)
+    if not reported:
+        return {}
+    home, settings = home_of(db, paths.parent(path)), _severities(db)
+    if path.startswith((paths.SETTINGS_FOLDER + "/", paths.MEMORY_FOLDER + "/")):
+        home = None
+    diagnostics = {}
+    for rule, found in reported:
+        severity = settings.get(rule.code) or found.severity or rule.severity
+        if severity != "off":
+            name = home.name if home else None
+            made = Diagnostic(
+                path, found.span, rule.code, severity, name, found.message, found.related, found.data
+            )
+            diagnostics[made.order] = made
+    return {path: tuple(diagnostics[order] for order in sorted(diagnostics))} if diagnostics else {}
+
+
+def check_module(db: Database, folder: str) -> list[_Reported]:
+    module, sound = module_at(db, folder), declared(db, folder)
+    if module is None:
+        return []
+    reported = list(_run(db, rules_for("module"), module.contract_path, module))
+    return reported + list(_run(db, rules_for("contract"), module.contract_path, sound) if sound else ())
+
+
+def _run(db: Database, chosen: Iterable[Rule], blame: str, *subject: object) -> Iterator[_Reported]:
+    settings = _severities(db)
+    for rule in chosen:
+        if settings.get(rule.code) == "off":
+            continue
+        try:
+            for finding in rule.check(db, *subject):
+                yield rule, finding
+        except Exception as error:
+            _log.exception("The rule %s crashed on %s", rule.code, blame)
+            message = f"the rule `{rule.code}` crashed ({type(error).__name__}: {error}); see `yanxi logs`"
+            yield rules()["internal-error"], Finding(blame, START_OF_FILE, message)
+
+
+def _without_ignored(
+    db: Database, path: str, reported: list[_Reported], ignores: tuple[Mark, ...]
+) -> list[_Reported]:
+    silenced = {(mark.text, mark.span.line) for mark in ignores}
+    present = {(rule.code, found.span.line) for rule, found in reported}
+    for mark in ignores:
+        is_off = _severities(db).get(mark.text) == "off"
+        if (mark.text, mark.span.line) not in present and mark.text != "ignore-unused" and not is_off:
+            message = f"there is no `{mark.text}` on this line; remove the comment"
+            if mark.text not in rules():
+                message = f"no rule `{mark.text}`{did_you_mean(closest(mark.text, rules()))}"
+            elif why_file_is_partly_read(db, path):
+                continue
+            reported.append((rules()["ignore-unused"], Finding(path, mark.span, message)))
+    return [(rule, found) for rule, found in reported if (rule.code, found.span.line) not in silenced]
+
+
+def _wider_subjects(db: Database) -> list[str | Rule]:
+    return [*modules(db), *rules_for("project")]
+
+
+def check_subject(db: Database, subject: str | Rule) -> dict[str, list[_Reported]]:
+    """The findings of a module's rules, or of one project rule, by the path where each stands."""
+    reported = (
+        check_module(db, subject) if isinstance(subject, str) else _run(db, [subject], paths.CONFIG_PATH)
+    )
+    placed: dict[str, list[_Reported]] = {}
+    for rule, found in reported:
+        placed.setdefault(found.path, []).append((rule, found))
+    return placed
+
+
+def _reportable_paths(db: Database) -> frozenset[str]:
+    return read_files.groups(db) | _placed.groups(db)
+
+
+def _module_of_findings(db: Database, path: str) -> dict[str | None, tuple[Diagnostic, ...]]:
+    found = diagnostics_in(db, path)
+    return {found[0].module: found} if found else {}
+
+
+@query
+def _ignores(db: Database, path: str) -> tuple[Mark, ...]:
+    return inputs.facts(db, path).ignores
+
+
+@query
+def _severities(db: Database) -> dict[str, Severity | Literal["off"]]:
+    return inputs.config(db).rules
+
+
+_placed = Index(_wider_subjects, check_subject)
+
+by_path = Index(_reportable_paths, check_file)
+"""Follow it to hear which files' diagnostics changed."""
+
+_by_module = Index(by_path.groups, _module_of_findings)

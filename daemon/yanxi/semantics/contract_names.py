@@ -1,0 +1,65 @@
+"""Decides whether a folder's contract is its `module.json` or its `yanxi.json`.
+
+`module.json` is the usual name. Other tools use it too, and Node tries it for `require("./module")` before
+`module.ts` or `module/index.js`, so in such folders the contract is `yanxi.json`.
+"""
+
+import re
+
+from yanxi.engine.database import Database, query
+from yanxi.model import paths
+from yanxi.model.contract import Contract
+from yanxi.semantics import inputs
+
+# Every loader tries `.js` before `.json`, so a plain `.js` file is never shadowed.
+_ENDING_TRIED_AFTER_JSON = re.compile(
+    r"\.(?:[cm]js|jsx|[cm]?ts|tsx|node|wasm|vue|svelte|coffee|(?:native|ios|android|web)\.[jt]sx?)"
+)
+_KEYS_THAT_MARK_A_CONTRACT = ("interface", "status")
+
+
+@query
+def contract_path_in(db: Database, folder: str) -> str:
+    """The path of the folder's contract. Where it has none, the path at which to write one."""
+    usual = paths.join(folder, paths.CONTRACT_FILE)
+    alternate = paths.join(folder, paths.ALTERNATE_CONTRACT_FILE)
+    if inputs.document(db, alternate) or inputs.kind(db, alternate):
+        return alternate
+    if document := inputs.json_document(db, usual):
+        return alternate if _belongs_to_another_tool(document.value) else usual
+    # An excluded `module.json` is not read, and must not be overwritten.
+    if inputs.kind(db, usual) or shadowed_by(db, usual):
+        return alternate
+    return usual
+
+
+@query
+def shadowed_by(db: Database, json_path: str) -> str | None:
+    """The file or folder that an import without an extension would no longer reach past this JSON file."""
+    folder, stem = paths.parent(json_path), paths.basename(json_path).removesuffix(".json")
+    for name in sorted(inputs.listing(db, folder)):
+        path = paths.join(folder, name)
+        # On macOS and Windows, `./Module` finds `module.json` too.
+        if name.lower() == stem and _is_importable_folder(db, path):
+            return path
+        if name.lower().startswith(stem) and _ENDING_TRIED_AFTER_JSON.fullmatch(name[len(stem) :]):
+            return path
+    return None
+
+
+def _is_importable_folder(db: Database, folder: str) -> bool:
+    if inputs.kind(db, folder) == "skipped-folder":
+        return True
+    for name in inputs.listing(db, folder):
+        if name in ("package.json", "index.js", "index.json"):
+            return True
+        if name.startswith("index.") and _ENDING_TRIED_AFTER_JSON.fullmatch(name.removeprefix("index")):
+            return True
+    return False
+
+
+def _belongs_to_another_tool(value: object) -> bool:
+    """A file that does not parse, or that has only a contract's keys, is taken for an unfinished contract."""
+    if not isinstance(value, dict) or any(key in value for key in _KEYS_THAT_MARK_A_CONTRACT):
+        return False
+    return any(key not in Contract.model_fields for key in value)

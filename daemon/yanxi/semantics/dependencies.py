@@ -1,0 +1,139 @@
+"""Which modules use which."""
+
+from collections.abc import Iterator
+from graphlib import TopologicalSorter
+
+from yanxi.engine.database import Database, Index, query
+from yanxi.model import paths
+from yanxi.model.facts import Import
+from yanxi.semantics import inputs
+from yanxi.semantics.links import Link, imports_of
+from yanxi.semantics.modules import Module, contract, home_of, module_at, module_files, module_named, modules
+
+
+def imported_module(db: Database, link: Link) -> Module | None:
+    """The module that holds what an import loads."""
+    if link.location.kind not in ("project", "opaque"):
+        return None
+    return _holder(db, link.location.unit)
+
+
+def counted_imports(db: Database, path: str) -> Iterator[tuple[Import, Link]]:
+    """A file's imports, less those for types alone where the project ignores them."""
+    with_types = _type_only_imports_count(db)
+    return ((item, link) for item, link in imports_of(db, path) if with_types or not item.type_only)
+
+
+@query
+def crossings(db: Database, path: str, home: str) -> tuple[tuple[Import, Module], ...]:
+    """A file's imports of other modules than the one at `home`, one for each statement and module."""
+    found: dict[object, tuple[Import, Module]] = {}
+    for item, link in counted_imports(db, path):
+        other = imported_module(db, link)
+        if other and other.folder != home:
+            found.setdefault((item.span, other), (item, other))
+    return tuple(found.values())
+
+
+@query
+def imported(db: Database, folder: str) -> dict[Module, str]:
+    """The modules that a module's source imports, in order of name, each with the first file that does."""
+    first: dict[Module, str] = {}
+    for path in module_files(db, folder):
+        for other in _imported_by_file(db, path, folder):
+            first.setdefault(other, path)
+    return {other: first[other] for other in sorted(first, key=lambda other: (other.name, other.folder))}
+
+
+def import_sites(db: Database, folder: str) -> Iterator[tuple[str, Import, Link]]:
+    """Every import that a module's source writes."""
+    for path in module_files(db, folder):
+        for item, link in imports_of(db, path):
+            yield path, item, link
+
+
+@query
+def dependencies(db: Database, folder: str) -> tuple[Module, ...]:
+    """The modules that a module imports or declares, in order of name."""
+    own = contract(db, folder)
+    declared = filter(None, (module_named(db, name) for name in (own.dependencies if own else ())))
+    others = {other for other in (*imported(db, folder), *declared) if other.folder != folder}
+    return tuple(sorted(others, key=lambda other: (other.name, other.folder)))
+
+
+@query
+def dependents(db: Database, folder: str) -> tuple[Module, ...]:
+    found = filter(None, (module_at(db, user) for user in _dependents(db, folder)))
+    return tuple(sorted(found, key=lambda other: (other.name, other.folder)))
+
+
+@query
+def build_order(db: Database) -> tuple[tuple[Module, ...], ...]:
+    """All modules, dependencies first. Modules that depend on one another in a circle share a tuple."""
+    everything = modules(db)
+    edges = {folder: [other.folder for other in dependencies(db, folder)] for folder in everything}
+    groups = strong_components(edges)
+    group_of = {folder: index for index, group in enumerate(groups) for folder in group}
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for folder, index in group_of.items():
+        sorter.add(index, *({group_of[other] for other in edges[folder]} - {index}))
+    sorter.prepare()
+    ordered: list[tuple[Module, ...]] = []
+    while ready := sorter.get_ready():
+        members = [tuple(sorted((everything[f] for f in groups[i]), key=lambda m: m.name)) for i in ready]
+        ordered += sorted(members, key=lambda group: group[0].name)
+        sorter.done(*ready)
+    return tuple(ordered)
+
+
+def strong_components(edges: dict[str, list[str]]) -> list[list[str]]:
+    """The sets of nodes that all reach one another, by Kosaraju's two passes, without recursion."""
+    finished: list[str] = []
+    seen: set[str] = set()
+    backwards: dict[str, list[str]] = {node: [] for node in edges}
+    for start in edges:
+        stack = [] if start in seen else [(start, iter(edges[start]))]
+        seen.add(start)
+        while stack:
+            node, successors = stack[-1]
+            for successor in successors:
+                backwards[successor].append(node)
+                if successor not in seen:
+                    seen.add(successor)
+                    stack.append((successor, iter(edges[successor])))
+                    break
+            else:
+                finished.append(stack.pop()[0])
+    components = []
+    for start in reversed(finished):
+        if start in seen:
+            seen.remove(start)
+            component = [start]
+            for node in component:
+                reached = [other for other in dict.fromkeys(backwards[node]) if other in seen]
+                seen.difference_update(reached)
+                component += reached
+            components.append(component)
+    return components
+
+
+def _depends_on(db: Database, folder: str) -> dict[str, bool]:
+    return {other.folder: True for other in dependencies(db, folder)}
+
+
+_dependents = Index(modules, _depends_on)
+
+
+@query
+def _holder(db: Database, unit: str) -> Module | None:
+    return home_of(db, unit if inputs.kind(db, unit) == "folder" else paths.parent(unit))
+
+
+@query
+def _imported_by_file(db: Database, path: str, home: str) -> frozenset[Module]:
+    return frozenset(other for _, other in crossings(db, path, home))
+
+
+@query
+def _type_only_imports_count(db: Database) -> bool:
+    return inputs.config(db).type_only_imports == "check"

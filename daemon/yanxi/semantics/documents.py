@@ -1,0 +1,24 @@
+"""Which files, beside source, the graph holds as text."""
+
+import re
+
+from yanxi.languages.built_in import BUILT_IN
+from yanxi.model import paths
+
+_DOCUMENT_FOLDERS = (paths.TEMPLATES_FOLDER, paths.SNAPSHOTS_FOLDER, paths.MEMORY_FOLDER)
+_ROUTER_NAME = re.compile(r"main\.[^.]+")
+
+
+def is_document(path: str) -> bool:
+    name = paths.basename(path)
+    return (
+        name in (*paths.CONTRACT_FILES, paths.TEST_CASES_FILE)
+        or path == paths.CONFIG_PATH
+        or (paths.parent(path) in _DOCUMENT_FOLDERS and name.endswith((".json", ".md")))
+        or (paths.parent(path) == paths.ROUTERS_FOLDER and _ROUTER_NAME.fullmatch(name) is not None)
+        or is_settings(name)
+    )
+
+
+def is_settings(filename: str) -> bool:
+    return any(language.is_settings(filename) for language in BUILT_IN)

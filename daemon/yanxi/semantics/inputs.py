@@ -1,0 +1,84 @@
+"""All that the workspace feeds in about the files, and the plainest readings of it."""
+
+from collections.abc import Mapping
+
+from yanxi.engine.database import Database, Index, Input, query
+from yanxi.languages.language import EntryKind
+from yanxi.model import paths
+from yanxi.model.config import Config
+from yanxi.model.facts import Facts
+from yanxi.model.json_document import Document, JsonDocument, read_json
+from yanxi.model.user_models import Reading, read_model
+from yanxi.semantics.documents import is_settings
+
+listing: Input[str, Mapping[str, EntryKind]] = Input({})
+"""Each folder's entries."""
+
+listed_folders: Input[None, frozenset[str]] = Input(frozenset())
+
+source: Input[str, Facts | None] = Input(None)
+"""The facts of each file in `graph.modules.read_files`."""
+
+digest: Input[str, str] = Input("")
+"""A hash of each such file's bytes, for results that any edit outdates."""
+
+document: Input[str, Document | None] = Input(None)
+"""The text of contracts, settings and the other files that `graph.documents.is_document` claims."""
+
+unreadable: Input[None, Mapping[str, str]] = Input({})
+"""The folders that could not be listed, and why."""
+
+NO_FACTS = Facts(open_ended=True)
+
+
+def facts(db: Database, path: str) -> Facts:
+    """A file that is not read may define anything."""
+    return source(db, path) or NO_FACTS
+
+
+@query
+def kind(db: Database, path: str) -> EntryKind | None:
+    return listing(db, paths.parent(path)).get(paths.basename(path)) if path else "folder"
+
+
+@query
+def subfolders(db: Database, folder: str) -> tuple[str, ...]:
+    return tuple(sorted(paths.join(folder, name) for name, k in listing(db, folder).items() if k == "folder"))
+
+
+@query
+def json_document(db: Database, path: str) -> JsonDocument | None:
+    text = document(db, path)
+    return read_json(text) if text else None
+
+
+@query
+def config_reading(db: Database) -> Reading[Config] | None:
+    found = json_document(db, paths.CONFIG_PATH)
+    return read_model(Config, found) if found else None
+
+
+@query
+def config(db: Database) -> Config:
+    """The settings. Where some are faulty the others still hold, so that a slip hides no findings."""
+    reading = config_reading(db)
+    if reading is None or reading.value:
+        return reading.value if reading and reading.value else Config()
+    given = reading.document.value if isinstance(reading.document.value, dict) else {}
+    sound = {
+        key: value for key, value in given.items() if read_model(Config, JsonDocument("", {key: value})).value
+    }
+    return Config.model_validate(sound)
+
+
+def all_folders(db: Database) -> frozenset[str]:
+    return listed_folders(db, None)
+
+
+def _documents_in(db: Database, folder: str) -> dict[str, str]:
+    names = (name for name, k in listing(db, folder).items() if k == "file")
+    return {name: paths.join(folder, name) for name in names if is_settings(name)}
+
+
+settings_by_name = Index(all_folders, _documents_in)
+"""The paths of the languages' settings files, by file name."""

@@ -1,0 +1,63 @@
+"""All tools, and the one way to call them. A new one is a decorated function in a file of this package."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from pydantic import ValidationError
+
+from yanxi.model.discovery import instances_in
+from yanxi.model.errors import UserError, no_such
+from yanxi.tools.tool import Answer, Call, Client, Parameters, Tool
+from yanxi.tools.write_lease import renew_leases, require_lease, write_lease
+from yanxi.workspace.home.full_disk import making_room
+
+
+@cache
+def tools() -> dict[str, Tool]:
+    return {tool.name: tool for tool in sorted(instances_in(__package__, Tool), key=lambda tool: tool.name)}
+
+
+def tools_for(client: Client) -> dict[str, Tool]:
+    return {name: tool for name, tool in tools().items() if not client.read_only or tool.effect == "reads"}
+
+
+def call_tool(client: Client, name: str, arguments: Mapping[str, Any]) -> tuple[Call, Answer]:
+    """Raises `UserError` for a request that cannot be served. It blocks, so keep it off the event loop."""
+    tool = tools().get(name)
+    if tool is None:
+        raise UserError(no_such("tool", name, tools_for(client)))
+    if client.read_only and tool.effect != "reads":
+        raise UserError(
+            f"`{name}` {'runs code' if tool.effect == 'runs' else 'writes'}, and this server is read-only"
+        )
+    parameters = _parse(tool, arguments)
+    call = Call(client, parameters.project_dir)
+    # A command or an editor may be the holder's own, or a person's, so only agents' connections are refused.
+    if client.kind == "mcp":
+        renew_leases(client)
+        if tool.effect in ("writes", "replaces") and tool is not write_lease:
+            require_lease(call, name)
+    if tool.effect == "reads":
+        # It writes only to the Yanxi home, so it can be repeated.
+        return call, making_room(lambda: tool.run(call, parameters))
+    return call, tool.run(call, parameters)
+
+
+def _parse(tool: Tool, arguments: Mapping[str, Any]) -> Parameters:
+    try:
+        # Some agents send null for an argument that they mean to leave out.
+        return tool.parameters.model_validate(
+            {key: value for key, value in arguments.items() if value is not None}
+        )
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors()[:5]:
+            name = ".".join(map(str, fault["loc"]))
+            if fault["type"] == "extra_forbidden":
+                faults.append(no_such("argument", name, tool.parameters.model_fields))
+            else:
+                faults.append(
+                    f"`{name}` is required" if fault["type"] == "missing" else f"`{name}`: {fault['msg']}"
+                )
+        raise UserError(f"{tool.name}: {'; '.join(faults)}") from None

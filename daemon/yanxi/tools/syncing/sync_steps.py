@@ -1,0 +1,186 @@
+"""Each step edits one contract. It sees a graph that holds the edits of the steps before it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from yanxi.engine.database import Database
+from yanxi.model import contract_edits
+from yanxi.model.errors import listed
+from yanxi.model.json_document import Pointer
+from yanxi.model.json_edits import set_values
+from yanxi.rules.cross_module.calls import stale_calls, undeclared_calls
+from yanxi.rules.source.declared_dependencies import dependencies_with_no_use_seen
+from yanxi.rules.source.declared_entries import undeclared_functions
+from yanxi.rules.verdict import diagnostics_in
+from yanxi.semantics import inputs
+from yanxi.semantics.declared import Declared, declared
+from yanxi.semantics.dependencies import imported
+from yanxi.semantics.entries import find_entry, offered
+from yanxi.semantics.modules import Module, contract, module_files, module_named
+from yanxi.semantics.partial_reads import broken_settings, why_partly_read, why_use_may_be_hidden
+from yanxi.semantics.targets import Missing, Symbol
+from yanxi.tools.checking.baseline_choice import needed_version
+from yanxi.tools.syncing.inference import type_reader
+from yanxi.tools.syncing.renames import Spares
+from yanxi.workspace.home.synced_additions import Item, described, is_uncalled
+
+
+@dataclass
+class Draft:
+    """A contract on its way."""
+
+    root: Path
+    module: Module
+    text: str
+    added_on_save: set[str]
+    """The entries that auto-sync added and nobody has touched. One may be an old entry's new name."""
+    changes: list[str] = field(default_factory=list)
+    new_names: dict[str, str] = field(default_factory=dict)
+    """Of the entries that were renamed, by their old ones."""
+    loses_schemas: bool = False
+
+    def edit(self, changes: list[str], apply: Callable[..., str], *arguments: Any) -> None:
+        """Each call reads the whole contract, so a step makes all its changes of a kind in one."""
+        if changes:
+            before, self.text = self.text, apply(self.text, *arguments)
+            self.changes += changes * (self.text != before)
+
+
+Step = Callable[[Database, Declared, Draft], None]
+
+
+def sync_steps(dependencies: bool) -> list[Step]:
+    """All entries are settled before any call, since a call counts only if it reaches an entry."""
+    middle = [rename_or_drop_entries, add_entries, describe_entries, sync_calls]
+    if dependencies:
+        return [add_dependencies, *middle, drop_dependencies, raise_version]
+    return [*middle, raise_version]
+
+
+def left_undone(db: Database, module: Module) -> list[str]:
+    own, notes = contract(db, module.folder), []
+    undeclared = [
+        f"`{other.name}`"
+        for other in imported(db, module.folder)
+        if own and other.name not in own.dependencies
+    ]
+    if undeclared:
+        notes.append(f"`{module.name}` imports {listed(undeclared, 5)} undeclared; `dependencies` allows it.")
+    if unparsed := [path for path in module_files(db, module.folder) if inputs.facts(db, path).problem]:
+        notes.append(f"{listed(unparsed, 3)} did not parse, so `{module.name}` may not be fully synced.")
+    elif module.language and (settings := broken_settings(db, module.language.family)):
+        notes.append(f"{settings} is faulty, so nothing was removed, and some imports may be missed.")
+    elif sound := declared(db, module.folder):
+        notes += _kept_for_unread_source(db, sound)
+    return notes
+
+
+def _kept_for_unread_source(db: Database, own: Declared) -> Iterator[str]:
+    folder, name = own.module.folder, own.module.name
+    missing = [
+        f"`{entry}`" for entry in own.contract.entries if isinstance(find_entry(db, folder, entry), Missing)
+    ]
+    if missing and (reason := why_partly_read(db, folder)):
+        yield f"`{name}` keeps {listed(missing, 5)} among its entries, since {reason}."
+    for _, other in dependencies_with_no_use_seen(db, own):
+        if reason := why_use_may_be_hidden(db, folder, other.folder):
+            yield f"`{name}` keeps the dependency `{other.name}`, since {reason}."
+
+
+def add_dependencies(db: Database, own: Declared, draft: Draft) -> None:
+    present = set(own.contract.dependencies)
+    others = (other for other in imported(db, own.module.folder) if contract(db, other.folder))
+    new = list(dict.fromkeys(other.name for other in others if other.name not in present))
+    draft.edit([f"added dependency `{name}`" for name in new], contract_edits.add_dependency, *new)
+
+
+def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
+    """An entry follows a function with a like name or the same description, and keeps its schemas."""
+    folder = own.module.folder
+    fresh = {name: s for name, s in offered(db, folder).items() if name in draft.added_on_save}
+    unnamed = undeclared_functions(db, folder) | fresh
+    spares = Spares({name: described(db, symbol).get("description") for name, symbol in unnamed.items()})
+    changes, dropped = [], []
+    for name, entry in own.contract.entries.items() if module_files(db, folder) else ():
+        if not isinstance(find_entry(db, folder, name), Missing):
+            continue
+        if new := spares.take(name, entry.description):
+            draft.new_names[name] = new
+            changes.append(f"renamed entry `{name}` to `{new}`")
+        elif not why_partly_read(db, folder):
+            dropped.append(name)
+            changes.append(f"removed entry `{name}`")
+            draft.loses_schemas |= entry.is_handler or entry.output_schema is not None
+    draft.edit(
+        changes,
+        lambda text: contract_edits.rename_entries(
+            contract_edits.drop_entry(text, *dropped), draft.new_names
+        ),
+    )
+
+
+def add_entries(db: Database, own: Declared, draft: Draft) -> None:
+    functions = undeclared_functions(db, own.module.folder).items()
+    new = {name: described(db, symbol) for name, symbol in functions if name not in own.contract.entries}
+    draft.edit([f"added entry `{name}`" for name in new], contract_edits.add_entries, new)
+
+
+def describe_entries(db: Database, own: Declared, draft: Draft) -> None:
+    """Fill in the descriptions and schemas that entries lack. What is written already stays."""
+    language = own.module.language
+    reader = type_reader(db, draft.root, language) if language and own.contract.entries else None
+    changes, values = [], dict[Pointer, Any]()
+    for name, entry in own.contract.entries.items():
+        symbol = find_entry(db, own.module.folder, name)
+        if not isinstance(symbol, Symbol) or name == own.contract.interface.flat_entry:
+            continue
+        found = {} if entry.description else described(db, symbol)
+        if reader and (entry.input_schema is None or entry.output_schema is None):
+            schemas = reader.handler_schemas(symbol.path, symbol.name)
+            if entry.is_handler or "input_schema" in schemas:
+                found |= {key: schema for key, schema in schemas.items() if getattr(entry, key) is None}
+        for key, value in found.items():
+            changes.append(f"set {key} of `{name}`")
+            values[(*own.contract.entry_pointer(name), key)] = value
+    draft.edit(changes, set_values, values)
+
+
+def sync_calls(db: Database, own: Declared, draft: Draft) -> None:
+    new = [(other.name, entry) for other, entry, _ in undeclared_calls(db, own)]
+    draft.edit([f"added call `{name}.{entry}`" for name, entry in new], contract_edits.add_calls, new)
+    unused = [(other.name, entry) for other, entry in stale_calls(db, own)]
+    for name, called in own.contract.calls.items() if own.contract.is_detailed else ():
+        unused += [(name, entry) for entry in called if _has_gone(db, own.module, Item(entry, name))]
+    changes = [f"removed call `{name}.{entry}`" for name, entry in unused]
+    draft.edit(changes, contract_edits.drop_calls, unused)
+
+
+def drop_dependencies(db: Database, own: Declared, draft: Draft) -> None:
+    """By the rule's findings, so that a project that has turned it off keeps them."""
+    findings = (
+        each for each in diagnostics_in(db, own.module.contract_path) if each.code == "dependency-unused"
+    )
+    unused = list(dict.fromkeys(found.data["dependency"] for found in findings if found.data))
+    draft.edit([f"removed dependency `{name}`" for name in unused], contract_edits.drop_dependency, *unused)
+
+
+def raise_version(db: Database, own: Declared, draft: Draft) -> None:
+    if version := needed_version(db, own.module.folder):
+        draft.edit([f"version {own.contract.version} -> {version}"], contract_edits.set_version, version)
+
+
+def _has_gone(db: Database, module: Module, call: Item) -> bool:
+    """Whether both sides have dropped a name. A call into another language cannot be seen, so it stays."""
+    other = module_named(db, call.dependency)
+    if (
+        not other
+        or not other.language
+        or not module.language
+        or other.language.family != module.language.family
+    ):
+        return False
+    if why_use_may_be_hidden(db, module.folder, other.folder) or why_partly_read(db, other.folder):
+        return False
+    return isinstance(find_entry(db, other.folder, call.name), Missing) and is_uncalled(db, module, call)

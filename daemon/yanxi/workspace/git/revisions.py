@@ -1,0 +1,71 @@
+"""Reads the contracts of a commit, with the files that their schemas refer to."""
+
+import os
+import posixpath
+from collections.abc import Iterable, Mapping
+
+from yanxi.handlers.promises import promises_in
+from yanxi.model import paths
+from yanxi.model.contract import Contract
+from yanxi.model.json_document import Document, JsonDocument, read_json
+from yanxi.model.user_models import read_model
+from yanxi.semantics.baseline import Revision
+from yanxi.workspace.git import git
+from yanxi.workspace.loading.reading import LARGEST_FILE_BYTES, Content, as_document
+
+_LONGEST_CHAIN_OF_LINKS = 8
+
+
+def read_revision(root: git.Root, commit: str, name: str) -> Revision:
+    """`name` is what answers call the commit. Raises `GitError`."""
+    files = git.files_at(root, commit)
+    absent = _left_out_of_checkout(root)
+    wanted = {path for path in files if paths.basename(path) in paths.CONTRACT_FILES} - absent
+    documents = _read(root, files, wanted)
+    referring = {
+        path: contract
+        for path, document in documents.items()
+        if "$ref" in document.text and (contract := read_model(Contract, read_json(document)).value)
+    }
+    parsed: dict[str, JsonDocument | None] = {}
+
+    def read(path: str) -> JsonDocument | None:
+        if parsed.get(path) is None:
+            parsed[path] = read_json(documents[path]) if path in documents else None
+        return parsed[path]
+
+    # Each round reads the files that those of the round before refer to.
+    while True:
+        for path, contract in referring.items():
+            promises_in(paths.parent(path), contract, read)
+        if not (further := parsed.keys() - wanted):
+            return Revision(f"{name} ({commit[:7]})", documents)
+        wanted |= further
+        documents |= _read(root, files, further)
+
+
+def _read(root: git.Root, files: Mapping[str, git.Blob], wanted: Iterable[str]) -> dict[str, Document]:
+    documents = {}
+    targets = {path: path for path in wanted}
+    for _ in range(_LONGEST_CHAIN_OF_LINKS):
+        targets = {path: target for path, target in targets.items() if target in files}
+        ids = (files[target].id for target in targets.values())
+        contents = dict(git.read_blobs(root, ids, LARGEST_FILE_BYTES))
+        for path, target in list(targets.items()):
+            if (content := contents[files[target].id]) is None:
+                del targets[path]
+            elif files[target].mode == git.LINK_MODE:
+                targets[path] = posixpath.normpath(posixpath.join(paths.parent(target), os.fsdecode(content)))
+            else:
+                documents[path] = as_document(Content(content))
+                del targets[path]
+    return documents
+
+
+def _left_out_of_checkout(root: git.Root) -> set[str]:
+    """A module that a sparse checkout leaves out has not been deleted."""
+    repository = git.find_repository(root)
+    if not repository or not os.path.exists(repository.git_folder / "info" / "sparse-checkout"):
+        return set()
+    rows = git.run(root, "ls-files", "-t", "-z").split(b"\0")
+    return {os.fsdecode(row[2:]) for row in rows if row.startswith(b"S ")}

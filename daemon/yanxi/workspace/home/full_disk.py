@@ -1,0 +1,81 @@
+"""A full Yanxi home loses its caches. A disk that stays full, or is read-only, is an error for the user."""
+
+import contextlib
+import errno
+import logging
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from yanxi.model.errors import UserError
+from yanxi.workspace.home.locations import home
+
+_Result = TypeVar("_Result")
+
+_DISPOSABLE_FILES = ("cache/**/*", "projects/*/*.sqlite*")
+# SQLite has its own code only for a failed write. Creating or growing a file fails with one of the others.
+_SQLITE_LACKS_ROOM = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_IOERR_SHMOPEN,
+    sqlite3.SQLITE_IOERR_SHMSIZE,
+    sqlite3.SQLITE_IOERR_WRITE,
+)
+
+
+def making_room(write: Callable[[], _Result]) -> _Result:
+    """Do a repeatable write to the Yanxi home. If it finds no room, drop the caches and do it again."""
+    try:
+        return write()
+    except (OSError, sqlite3.Error, UserError) as error:
+        if not _lacks_room(error) or not _drop_caches():
+            raise
+    return write()
+
+
+@contextlib.contextmanager
+def reporting_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+            raise
+        # A write to an open file names none. Those to a project have a message of their own.
+        place = error.filename or f"in the Yanxi home, {home()}"
+        raise UserError(f"cannot write {place}: {error.strerror}") from error
+
+
+def _lacks_room(error: BaseException | None) -> bool:
+    while error is not None:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return True
+        if getattr(error, "sqlite_errorcode", None) in _SQLITE_LACKS_ROOM:
+            return True
+        error = error.__context__
+    return False
+
+
+def _drop_caches() -> bool:
+    """Whether there were any. Downloaded models stay, since only the network can bring them back."""
+    files = [file for pattern in _DISPOSABLE_FILES for file in Path(home()).glob(pattern)]
+    dropped = 0
+    for file in files:
+        with contextlib.suppress(OSError):
+            _drop(file)
+            dropped += 1
+    if dropped:
+        logging.getLogger(__name__).warning("The Yanxi home is full; dropped %d cache files", dropped)
+    return dropped > 0
+
+
+def _drop(file: Path) -> None:
+    """A deleted file keeps its room while any process has it open, so it is emptied as well."""
+    # SQLite maps a `-shm` file into memory, and reading past the end of a mapped file is fatal.
+    if os.name == "nt" or file.name.endswith("-shm") or file.is_symlink():
+        file.unlink()
+        return
+    with open(file, "r+b") as opened:
+        file.unlink()
+        opened.truncate(0)

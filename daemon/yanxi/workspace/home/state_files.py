@@ -1,0 +1,40 @@
+"""Small private records in the Yanxi home, which a crash or a full disk must not leave half written."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from yanxi.model.errors import UserError
+from yanxi.workspace.home.full_disk import making_room
+from yanxi.workspace.home.locations import home, project_state_folder
+from yanxi.workspace.writing.permissions import open_privately
+from yanxi.workspace.writing.swapping import patiently
+
+
+def writable_state_folder(root: str | os.PathLike[str]) -> Path:
+    """A project's folder in the Yanxi home, made even if that takes dropping the caches."""
+    return Path(making_room(lambda: project_state_folder(root)))
+
+
+def replace_file(file: Path, content: bytes) -> None:
+    """Only the user can read the new file."""
+    making_room(lambda: _replace(file, content))
+
+
+@contextlib.contextmanager
+def writing_in_the_home() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"cannot write in the Yanxi home, {home()}: {error.strerror}") from error
+
+
+def _replace(file: Path, content: bytes) -> None:
+    draft = file.with_name(f"{file.name}.{os.urandom(4).hex()}")
+    try:
+        with open(draft, "xb", opener=open_privately) as opened:
+            opened.write(content)
+        patiently(lambda: os.replace(draft, file))
+    finally:
+        draft.unlink(missing_ok=True)

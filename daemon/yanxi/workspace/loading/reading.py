@@ -1,0 +1,96 @@
+"""Reads a project's files, within limits."""
+
+import contextlib
+import os
+import stat
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from yanxi.languages.built_in import BUILT_IN
+from yanxi.model import paths
+from yanxi.model.json_document import Document
+from yanxi.model.positions import with_plain_line_ends
+from yanxi.workspace.loading.extraction import not_text
+
+LARGEST_FILE_BYTES = 4 << 20
+
+# The coarsest modification time in common use is FAT's two seconds.
+_CLOCK_GRAIN_NS = 2_000_000_000
+
+Stamp = tuple[int, int, int, int]
+
+
+class Content(NamedTuple):
+    data: bytes
+    problem: str = ""
+    stamp: Stamp | None = None
+    """None while the file is so new that another write might leave its times as they are."""
+    is_hard_linked: bool = False
+
+
+def read_file(location: str) -> Content:
+    try:
+        # Without O_NONBLOCK, opening a named pipe would wait for ever.
+        descriptor = os.open(
+            location, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+        )
+        with open(descriptor, "rb", buffering=0) as file:
+            status = os.fstat(descriptor)
+            stamp = _settled_stamp(status)
+            if not stat.S_ISREG(status.st_mode):
+                return Content(b"", "it is not a regular file", stamp)
+            if status.st_size > LARGEST_FILE_BYTES:
+                return Content(b"", f"the file is larger than {LARGEST_FILE_BYTES >> 20} MB", stamp)
+            return Content(file.readall(), "", stamp, status.st_nlink > 1)
+    except OSError as error:
+        return Content(b"", f"the file cannot be read ({error.strerror})")
+
+
+def stamp_of(location: str) -> Stamp | None:
+    """As `read_file` would give it, without the reading."""
+    try:
+        return _settled_stamp(os.stat(location))
+    except OSError:
+        return None
+
+
+def is_unchanged(location: str, stamp: Stamp | None) -> bool:
+    try:
+        return stamp is not None and _stamp(os.stat(location)) == stamp
+    except OSError:
+        return False
+
+
+def as_document(content: Content) -> Document:
+    try:
+        return Document(with_plain_line_ends(content.data.decode("utf-8-sig")), content.problem)
+    except UnicodeDecodeError as error:
+        return Document("", not_text(content.data, error).text)
+
+
+def for_display(path: str, data: bytes) -> str:
+    """A file as an editor shows it: with no BOM, and with a mark for each byte that is not text."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        # Python source may name its own encoding.
+        for language in BUILT_IN:
+            if paths.extension(path) in language.extensions:
+                with contextlib.suppress(ValueError):
+                    return language.decode(data)
+        return data.decode("utf-8-sig", errors="replace")
+
+
+def read_for_display(root: Path, path: str) -> str:
+    """With LF line ends, as positions count lines; "" for a file that cannot be read."""
+    return with_plain_line_ends(for_display(path, read_file(os.path.join(root, path)).data))
+
+
+def _settled_stamp(status: os.stat_result) -> Stamp | None:
+    is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _CLOCK_GRAIN_NS
+    return _stamp(status) if is_settled else None
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

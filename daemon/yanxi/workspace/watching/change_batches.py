@@ -1,0 +1,117 @@
+"""Chooses a watcher, and turns its events into batches of paths that are safe to read."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+
+from yanxi.model import paths
+from yanxi.workspace.loading.ignoring import FOREIGN_FOLDER_MARKS, is_noise
+from yanxi.workspace.loading.reading import Content, read_file
+from yanxi.workspace.watching.cookie import sweep_cookies
+from yanxi.workspace.watching.creations import Creations
+from yanxi.workspace.watching.watcher import EVERYTHING, Event, Watcher
+
+_GRACE_SECONDS = 0.05
+_LONGEST_HOLD_SECONDS = 1.0
+
+Batch = dict[str, Content | None]
+"""Paths to look at again. Where a known file was only rewritten, its content, as one whole save left it."""
+
+
+class Changes:
+    """A file that was caught in mid-save is held back for a moment, so that it flashes no errors."""
+
+    def __init__(self, root: str, live: bool, is_read: Callable[[str], bool]) -> None:
+        self.watcher = _best_watcher(root) if live else Watcher("none")
+        self.creations = Creations(root)
+        self._root = root
+        self._is_read = is_read
+        self._held: dict[str, tuple[float, float]] = {}
+        """When each path is due, and when at the latest."""
+
+    @property
+    def mode(self) -> str:
+        return f"rescanning by stat: {self.watcher.failure}" if self.watcher.failure else self.watcher.mode
+
+    @property
+    def must_poll(self) -> bool:
+        return bool(self.watcher.failure)
+
+    @property
+    def seconds_to_wait(self) -> float | None:
+        return max(min(map(min, self._held.values())) - time.monotonic(), 0) if self._held else None
+
+    def take(self, barrier: bool) -> Batch:
+        """With `barrier`, waits out the grace of held files and leaves nothing behind."""
+        batch: Batch = {}
+        self._collect(batch, barrier)
+        deadline = time.monotonic() + _GRACE_SECONDS
+        while (
+            barrier
+            and self._held
+            and time.monotonic() < min(deadline, max(min(times) for times in self._held.values()))
+        ):
+            time.sleep(0.001)
+            self._collect(batch, False)
+        now = time.monotonic()
+        for path in [path for path, times in self._held.items() if barrier or min(times) <= now]:
+            del self._held[path]
+            batch[path] = None
+        return batch | {EVERYTHING: None} if barrier and self.must_poll else batch
+
+    def _collect(self, batch: Batch, barrier: bool) -> None:
+        """A read counts only if no event for that file follows it, so events are taken until none come."""
+        deadline = time.monotonic() + _GRACE_SECONDS
+        while events := self.watcher.events(barrier):
+            barrier = False
+            is_in_time = time.monotonic() < deadline
+            events = [each for each in events if _is_of_note(each)]
+            self.creations.note(events)
+            for path, is_complete in {each.path: each.is_complete for each in events}.items():
+                batch[path] = None
+                if not self._is_read(path):
+                    continue
+                if is_complete and is_in_time and (content := self._whole_content(path)):
+                    batch[path] = content
+                    self._held.pop(path, None)
+                else:
+                    del batch[path]
+                    now = time.monotonic()
+                    self._held[path] = (
+                        now + _GRACE_SECONDS,
+                        self._held.get(path, (0, now + _LONGEST_HOLD_SECONDS))[1],
+                    )
+            if not is_in_time:
+                break
+
+    def _whole_content(self, path: str) -> Content | None:
+        location = os.path.join(self._root, path)
+        content = read_file(location)
+        return content if content.data and not os.path.islink(location) else None
+
+
+def _is_of_note(event: Event) -> bool:
+    name = paths.basename(event.path)
+    return not os.path.isabs(event.path) and (not is_noise(name) or name in FOREIGN_FOLDER_MARKS)
+
+
+def _best_watcher(root: str) -> Watcher:
+    """`YANXI_WATCHER=portable` or `stat` overrides the choice, for a mount whose silence goes unseen."""
+    choice = os.environ.get("YANXI_WATCHER") or ("inotify" if sys.platform == "linux" else "portable")
+    sweep_cookies(root)
+    try:
+        if sys.platform == "linux" and choice == "inotify":
+            from yanxi.workspace.watching.inotify import InotifyWatcher
+
+            return InotifyWatcher(root)
+        if choice == "portable":
+            from yanxi.workspace.watching.portable import PortableWatcher
+
+            return PortableWatcher(root)
+        failure = f"YANXI_WATCHER is `{choice}`"
+    except OSError as error:
+        failure = error.strerror or str(error)
+    deaf = Watcher("stat")
+    deaf.fail(failure)
+    return deaf

@@ -1,0 +1,1 @@
+"""Every write to a project, and recovery from one that was interrupted."""
