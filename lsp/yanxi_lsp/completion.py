@@ -50,6 +50,9 @@ def _complete(request: Request, parameters: types.CompletionParams) -> types.Com
     fitting = (each for each in choices if typed in each.name.casefold() and each.name not in cursor.siblings)
     replaced = columns.range(span_between(text, cursor.start, cursor.end))
     items = [_item(db, choice, cursor, replaced) for choice in islice(fitting, _MOST_ITEMS)]
+    if not request.may_quote:
+        for item in items:
+            item.detail = item.documentation = None
     # An incomplete list makes the editor ask again as the name grows.
     return types.CompletionList(items=items, is_incomplete=bool(typed) or len(items) == _MOST_ITEMS)
 

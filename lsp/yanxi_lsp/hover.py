@@ -27,7 +27,7 @@ def register(server: EditorServer) -> None:
 def _hover(request: Request, parameters: types.HoverParams) -> types.Hover | None:
     db, columns = request.db, request.texts.columns(request.path)
     subject = subject_at(db, request.path, *columns.place(parameters.position))
-    if subject is None or subject.site == "definition":
+    if subject is None or subject.site == "definition" or not request.may_quote:
         return None
     details = _about_name(db, subject) if subject.name else _about_module(db, subject.module)
     paragraphs = filter(

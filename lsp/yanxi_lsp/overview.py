@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from yanxi.engine.database import Database, query
@@ -16,6 +17,7 @@ from yanxi.semantics.links import definition
 from yanxi.semantics.modules import Module, contract, modules
 from yanxi.semantics.targets import Symbol
 from yanxi_lsp.editor_diagnostics import severity_of
+from yanxi_lsp.project_view import ProjectView
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Places, Texts
 
@@ -40,12 +42,14 @@ class Row(NamedTuple):
 
 
 def register(server: EditorServer) -> None:
-    async def from_all(question: Callable[[Database, Texts], list[dict[str, Any]]]) -> list[dict[str, Any]]:
+    async def from_all(
+        question: Callable[[ProjectView, Database, Texts], list[dict[str, Any]]],
+    ) -> list[dict[str, Any]]:
         items: list[dict[str, Any]] = []
         for _, view in sorted(server.views.items()):
             # A project that has just gone must not take the others' answers with it.
             with contextlib.suppress(UserError):
-                items += await view.ask(question)
+                items += await view.ask(partial(question, view))
         return items
 
     @server.feature("yanxi/modules")
@@ -82,8 +86,8 @@ def _row(db: Database, module: Module) -> Row:
     )
 
 
-def _modules(db: Database, texts: Texts) -> list[dict[str, Any]]:
-    places = Places(texts)
+def _modules(view: ProjectView, db: Database, texts: Texts) -> list[dict[str, Any]]:
+    places, may_quote = Places(texts), view.may_quote
     return [
         {
             "root": texts.uri(""),
@@ -91,11 +95,15 @@ def _modules(db: Database, texts: Texts) -> list[dict[str, Any]]:
             "uri": texts.uri(row.module.contract_path),
             "status": row.status,
             "language": row.module.language.name if row.module.language else "unknown",
-            "purpose": row.purpose,
+            "purpose": row.purpose if may_quote else "",
             "errors": row.errors,
             "warnings": row.warnings,
             "entries": [
-                {"name": entry.name, "signature": entry.signature, **_at(places, entry.path, entry.span)}
+                {
+                    "name": entry.name,
+                    "signature": entry.signature if may_quote else "",
+                    **_at(places, entry.path, entry.span),
+                }
                 for entry in row.entries
             ],
         }
@@ -103,7 +111,7 @@ def _modules(db: Database, texts: Texts) -> list[dict[str, Any]]:
     ]
 
 
-def _findings(db: Database, texts: Texts) -> list[dict[str, Any]]:
+def _findings(view: ProjectView, db: Database, texts: Texts) -> list[dict[str, Any]]:
     places = Places(texts)
     return [
         {

@@ -13,6 +13,7 @@ from yanxi.model.findings import Diagnostic
 from yanxi.rules.verdict import by_path, diagnostics_in
 from yanxi.semantics.modules import modules
 from yanxi.workspace.loading.overlay import Unsaved
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.permissions import lend_umask
 from yanxi_lsp.editor_diagnostics import for_file
@@ -66,6 +67,11 @@ class ProjectView:
         self._thread.shutdown(wait=False)
         self._post(self, {uri: [] for uri, _ in list(self._published.values())})
         self.workspace.later(0, lambda: self._feed.close() if self._feed else None)
+
+    @property
+    def may_quote(self) -> bool:
+        """Read it inside a question, when the workspace is fresh."""
+        return not self.workspace.service(Quoting).refusal
 
     async def ask(self, question: Callable[[Database, Texts], _Result]) -> _Result:
         """Answer off the event loop, from a fresh graph with the editor's text as it is now."""

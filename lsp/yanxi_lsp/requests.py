@@ -18,6 +18,8 @@ class Request(NamedTuple):
     texts: Texts
     path: str
     supports: Callable[[str], Any]
+    may_quote: bool
+    """False while it is unknown which files are excluded or ignored."""
 
     def place(self, position: types.Position) -> tuple[int, int]:
         return self.texts.columns(self.path).place(position)
@@ -41,6 +43,8 @@ async def about_file(server: EditorServer, uri: str, handler: Callable[[Request]
         return None
     view, path = found
     try:
-        return await view.ask(lambda db, texts: handler(Request(db, texts, path, server.supports)))
+        return await view.ask(
+            lambda db, texts: handler(Request(db, texts, path, server.supports, view.may_quote))
+        )
     except UserError:
         return None

@@ -10,6 +10,7 @@ from yanxi.semantics.declared import declared
 from yanxi.semantics.modules import contract, home_of, require_module
 from yanxi.tools.syncing.sync_steps import Draft, left_undone, sync_steps
 from yanxi.workspace.home.synced_additions import Record, is_untouched
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.contract_text import require_contract
 from yanxi.workspace.writing.settings_guard import require_readable_settings
@@ -53,7 +54,9 @@ async def _sync_in_editor(server: EditorServer, uri: str, name: str) -> str:
         raise UserError(f"{uri} is in no project")
     view, path = found
     edit, text = await view.ask(
-        lambda db, texts: _planned(Request(db, texts, path, server.supports), view.workspace, name)
+        lambda db, texts: _planned(
+            Request(db, texts, path, server.supports, view.may_quote), view.workspace, name
+        )
     )
     if edit:
         outcome = await server.workspace_apply_edit_async(
@@ -68,6 +71,7 @@ def _planned(request: Request, workspace: Workspace, name: str) -> tuple[types.W
     """The steps of `module_sync` over the editor's own text, and what to tell the user."""
     db, texts = request.db, request.texts
     require_readable_settings(workspace.root)
+    workspace.service(Quoting).require_allowed()
     module = require_module(db, name)
     require_contract(db, module)
     path, before = module.contract_path, texts.text(module.contract_path)

@@ -139,6 +139,7 @@ def test_nothing_is_quoted_while_exclude_cannot_be_read(project, exclude):
         "module_read": {"module": "app"},
         "code_graph": {"symbol": "login"},
         "module_discover": {},
+        "module_sync": {"module": "app", "dry_run": True},
         "review_packet": {},
         "aiexplain_generate": {},
     }.items():
@@ -146,6 +147,13 @@ def test_nothing_is_quoted_while_exclude_cannot_be_read(project, exclude):
             project.call(tool, **arguments)
     printed = project.run("check", "--no-daemon").stdout
     assert SETTINGS in printed and "swordfish" not in printed
+
+
+def test_no_docstring_reaches_a_contract_while_an_ignore_file_cannot_be_read(project):
+    project.put("app/secret.py", '"Uses swordfish."\n')
+    project.put(".gitignore", "x" * 5000)
+    done = project.run("init", "--no-daemon")
+    assert done.returncode == 2 and "no source is quoted until .gitignore" in done.stderr
 
 
 def test_a_fault_in_another_setting_stops_no_search(project):

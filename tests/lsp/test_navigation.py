@@ -155,3 +155,14 @@ def test_files_that_are_not_ours_get_no_answer(shop, client, tmp_path):
         assert definition(client, path, "st|ock") == []
         assert client.at(types.TEXT_DOCUMENT_COMPLETION, path, "st|ock") is None
     assert not client.messages
+
+
+def test_an_editor_is_quoted_no_source_while_exclude_cannot_be_read(shop, client):
+    def shown():
+        card = client.at("textDocument/hover", ORDERS, "held = res|erve")
+        choices = client.at("textDocument/completion", ORDERS_CONTRACT, '"res|erve"')
+        return [str(answer) for answer in (card, choices, client.request("yanxi/modules", {}))]
+
+    assert all("def reserve(request)" in answer for answer in shown())
+    shop.put(".yanxi/project.json", '{"exclude": ["stock.py"],}')
+    assert not any("def reserve(request)" in answer for answer in shown())

@@ -125,3 +125,27 @@ def test_cases_follow_a_renamed_entry(shop):
     assert shop.read(path) == cases
     fail_each_write(shop, lambda: shop.call("module_sync", module="stock"))
     assert shop.read(path) == cases.replace("reserve", "reserve_item", 1)
+
+
+@pytest.mark.parametrize(
+    ("entry_keys", "routes"),
+    [
+        ({"private": True}, {}),
+        ({"middleware": {"before": ["stock.check"]}}, {}),
+        ({}, {"reserve": {"path": "/reserve"}}),
+    ],
+)
+def test_a_handler_that_is_renamed_past_recognition_is_not_wired_without_its_guard(shop, entry_keys, routes):
+    guarded = contract(shop, STOCK)
+    guarded["interface"]["entries"]["reserve"].update(entry_keys)
+    guarded["transport"] = {"http": {"routes": routes}}
+    shop.put(STOCK, json.dumps(guarded))
+    shop.put("source/modules/orders/orders.py", "")
+    source = "from typing import TypedDict\nclass _Goods(TypedDict):\n    sku: str\n"
+    shop.put("source/modules/stock/stock.py", f"{source}def hold(data: _Goods): ...\ndef check(data): ...\n")
+    assert "keeps the entry `reserve`" in shop.call("module_sync", module="stock")
+    entries = contract(shop, STOCK)["interface"]["entries"]
+    assert entries["reserve"] == guarded["interface"]["entries"]["reserve"]
+    assert "input_schema" in entries["hold"]
+    assert "entry-missing" in [finding.code for finding in shop.diagnostics()]
+    assert "Nothing was wired" in shop.call("module_wire")

@@ -20,6 +20,7 @@ from yanxi.tools.adoption.module_folders import find_modules, globs_for, languag
 from yanxi.tools.adoption.naming import unique_names
 from yanxi.tools.adoption.untangling import Tangle, tangles
 from yanxi.workspace.loading.reading import Content, as_document
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.writes import Transaction
 
@@ -63,6 +64,7 @@ class _Planner:
         if reading and reading.problems:
             problem = reading.problems[0]
             raise UserError(f"{paths.CONFIG_PATH}:{problem.span.line}: {problem.text}; mend that first")
+        self._workspace.service(Quoting).require_allowed()
         wanted = [pattern or "." for pattern in self._globs(globs)]
         if reading:
             self._add_globs(wanted)

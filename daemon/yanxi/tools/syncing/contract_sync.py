@@ -19,7 +19,9 @@ from yanxi.tools.syncing.diffs import unified_diff
 from yanxi.tools.syncing.sync_steps import Draft, left_undone, sync_steps
 from yanxi.tools.tool import Answer, Call
 from yanxi.workspace.home.synced_additions import Record, is_untouched
+from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.writing.contract_text import contract_text, require_contract
+from yanxi.workspace.writing.settings_guard import require_readable_settings
 from yanxi.workspace.writing.writes import Transaction
 
 _MOST_CHANGES_NAMED = 12
@@ -28,6 +30,9 @@ _MOST_CHANGES_NAMED = 12
 def sync_modules(call: Call, names: Sequence[str], dependencies: bool, dry_run: bool) -> Answer:
     """With no name, every module; one whose contract is broken is then skipped, and said to be."""
     with call.fresh() as db:
+        if not dry_run:
+            require_readable_settings(call.workspace.root)
+        call.workspace.service(Quoting).require_allowed()
         require_modules(db)
         named = [require_module(db, name) for name in names]
         for module in named:

@@ -1,12 +1,13 @@
 """Each step edits one contract. It sees a graph that holds the edits of the steps before it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from yanxi.engine.database import Database
 from yanxi.model import contract_edits
+from yanxi.model.contract import Contract
 from yanxi.model.errors import listed
 from yanxi.model.json_document import Pointer
 from yanxi.model.json_edits import set_values
@@ -74,19 +75,45 @@ def left_undone(db: Database, module: Module) -> list[str]:
         notes.append(f"{settings} is faulty, so nothing was removed, and some imports may be missed.")
     elif sound := declared(db, module.folder):
         notes += _kept_for_unread_source(db, sound)
+        notes += _kept_guards(db, sound)
     return notes
+
+
+def _missing_entries(db: Database, own: Declared) -> list[str]:
+    folder = own.module.folder
+    return [name for name in own.contract.entries if isinstance(find_entry(db, folder, name), Missing)]
 
 
 def _kept_for_unread_source(db: Database, own: Declared) -> Iterator[str]:
     folder, name = own.module.folder, own.module.name
-    missing = [
-        f"`{entry}`" for entry in own.contract.entries if isinstance(find_entry(db, folder, entry), Missing)
-    ]
+    missing = [f"`{entry}`" for entry in _missing_entries(db, own)]
     if missing and (reason := why_partly_read(db, folder)):
         yield f"`{name}` keeps {listed(missing, 5)} among its entries, since {reason}."
     for _, other in dependencies_with_no_use_seen(db, own):
         if reason := why_use_may_be_hidden(db, folder, other.folder):
             yield f"`{name}` keeps the dependency `{other.name}`, since {reason}."
+
+
+def _kept_guards(db: Database, own: Declared) -> Iterator[str]:
+    missing = _missing_entries(db, own)
+    for name in missing:
+        if guard := _guard_of(own.contract, name, missing):
+            yield (
+                f"`{own.module.name}` keeps the entry `{name}`, though its function has gone, since {guard}; "
+                "rename or delete it in the contract."
+            )
+
+
+def _guard_of(own: Contract, name: str, missing: Collection[str]) -> str:
+    """What protection would go with an entry, or "". Its function may be back under another name."""
+    entry, routed = own.entries[name], own.transport.http.routes.keys()
+    if entry.private:
+        return "it is private"
+    if entry.middleware.before or entry.middleware.after:
+        return "it has middleware"
+    if name in routed and routed <= set(missing):
+        return "without any route, `/api/` would reach all of the module's handlers"
+    return ""
 
 
 def add_dependencies(db: Database, own: Declared, draft: Draft) -> None:
@@ -102,17 +129,19 @@ def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
     fresh = {name: s for name, s in offered(db, folder).items() if name in draft.added_on_save}
     unnamed = undeclared_functions(db, folder) | fresh
     spares = Spares({name: described(db, symbol).get("description") for name, symbol in unnamed.items()})
+    entries = own.contract.entries
+    missing = _missing_entries(db, own) if module_files(db, folder) else []
     changes, dropped = [], []
-    for name, entry in own.contract.entries.items() if module_files(db, folder) else ():
-        if not isinstance(find_entry(db, folder, name), Missing):
-            continue
-        if new := spares.take(name, entry.description):
+    for name in missing:
+        if new := spares.take(name, entries[name].description):
             draft.new_names[name] = new
             changes.append(f"renamed entry `{name}` to `{new}`")
-        elif not why_partly_read(db, folder):
+    lost = [name for name in missing if name not in draft.new_names]
+    for name in lost:
+        if not why_partly_read(db, folder) and not _guard_of(own.contract, name, lost):
             dropped.append(name)
             changes.append(f"removed entry `{name}`")
-            draft.loses_schemas |= entry.is_handler or entry.output_schema is not None
+            draft.loses_schemas |= entries[name].is_handler or entries[name].output_schema is not None
     draft.edit(
         changes,
         lambda text: contract_edits.rename_entries(
