@@ -140,6 +140,7 @@ def test_nothing_is_quoted_while_exclude_cannot_be_read(project, exclude):
         "code_graph": {"symbol": "login"},
         "module_discover": {},
         "module_sync": {"module": "app", "dry_run": True},
+        "module_wire": {},
         "review_packet": {},
         "aiexplain_generate": {},
     }.items():

@@ -203,6 +203,16 @@ def test_a_contract_edited_at_the_moment_of_a_sync_keeps_the_edit(site, monkeypa
     assert list(editor.listed()) == ["login", "logout"]
 
 
+def test_no_docstring_is_synced_while_an_ignore_file_cannot_be_read(site):
+    editor = Editor(site)
+    editor.save(".gitignore", "x" * 5000)
+    editor.save(AUTH, LOGOUT + "def login(): 'Uses swordfish.'\n")
+    assert list(editor.listed()) == ["logout"]
+    editor.save(".gitignore", "")
+    editor.save(AUTH, site.read(AUTH) + "\n")
+    assert list(editor.listed()) == ["login", "logout"]
+
+
 @pytest.fixture
 def branches(site):
     """Tracked cards, and two branches whose contracts and cards lag behind their source."""

@@ -2,6 +2,7 @@ from yanxi.tools.building.stepwise_changes import BlockedError, all_or_nothing
 from yanxi.tools.building.wiring import wire
 from yanxi.tools.checking.finding_selection import require_modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.services.quoting import Quoting
 
 
 @tool("wire", "replaces")
@@ -9,6 +10,7 @@ def module_wire(call: Call, parameters: Parameters) -> Answer:
     """Generate each language's router (command line and HTTP) and INDEX.md."""
     try:
         with all_or_nothing(call) as steps:
+            call.workspace.service(Quoting).require_allowed()
             require_modules(steps.db)
             wire(steps)
     except BlockedError as error:
