@@ -1,19 +1,15 @@
-"""Passages in SQLite, with their terms in FTS5. Run as a module, it takes a big update off the daemon."""
+"""Passages in SQLite, with their terms in FTS5. A big update is written by a child process."""
 
 import contextlib
-import gc
 import os
-import pickle
 import sqlite3
-import subprocess
-import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 
 from yanxi.knowledge.search import terms
 from yanxi.knowledge.search.hits import Kind
 from yanxi.knowledge.search.passages import Passage
-from yanxi.workspace.home.locations import own_python
+from yanxi.workspace.home.child_process import call_in_child
 from yanxi.workspace.searching.sources import Source
 
 FORMAT = 2
@@ -80,8 +76,14 @@ class Store:
             if row != ((source.version(content),) if source and content else None):
                 stale[path] = source
                 size += len(content.data) if content else _BYTES_WORTH_A_PROCESS // 30
-        if size < _BYTES_WORTH_A_PROCESS or not self._write_in_child(stale):
+        if size < _BYTES_WORTH_A_PROCESS:
             self.write(stale)
+        else:
+            # Pickling a whole project at once would stop every other thread for a second.
+            items = list(stale.items())
+            starts = range(0, len(items), _FILES_SENT_AT_ONCE)
+            batches = [items[start : start + _FILES_SENT_AT_ONCE] for start in starts]
+            call_in_child(_write_batches, self.location, self._root, *batches)
         return bool(stale)
 
     def write(self, changes: Mapping[str, Source | None], compact: bool = False) -> None:
@@ -121,22 +123,6 @@ class Store:
             if len(rows) < limit or rows[most - 1][0] != rows[-1][0]:
                 return [number for _, number in rows[:most]]
             limit *= 20
-
-    def _write_in_child(self, changes: Mapping[str, Source | None]) -> bool:
-        command, environment = own_python("yanxi.workspace.searching.store")
-        items, quiet = list(changes.items()), subprocess.DEVNULL
-        try:
-            with subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, env=environment
-            ) as child:
-                assert child.stdin
-                pickle.dump((self.location, self._root, len(items)), child.stdin)
-                # Pickling a whole project at once would stop every other thread for a second.
-                for start in range(0, len(items), _FILES_SENT_AT_ONCE):
-                    pickle.dump(items[start : start + _FILES_SENT_AT_ONCE], child.stdin)
-        except OSError:
-            return False
-        return not child.returncode
 
     def _replace(self, path: str, source: Source | None) -> None:
         """A passage that has only moved keeps its terms, which are nearly all the cost."""
@@ -211,16 +197,6 @@ def _storable(passage: Passage) -> Passage:
     return Passage._make(v.encode(errors="replace").decode() if isinstance(v, str) else v for v in passage)
 
 
-def _serve() -> None:
-    gc.disable()
-    location, root, size = pickle.load(sys.stdin.buffer)
-    changes: dict[str, Source | None] = {}
-    while len(changes) < size:
-        changes.update(pickle.load(sys.stdin.buffer))
-    store = Store(location, root)
-    store.write(changes, compact=True)
-    store.close()
-
-
-if __name__ == "__main__":
-    _serve()
+def _write_batches(location: str, root: str, *batches: list[tuple[str, Source | None]]) -> None:
+    with contextlib.closing(Store(location, root)) as store:
+        store.write(dict(chain.from_iterable(batches)), compact=True)

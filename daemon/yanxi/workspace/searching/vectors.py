@@ -2,17 +2,17 @@
 
 import contextlib
 import os
-import pickle
 import queue
 import sqlite3
-import sys
 import threading
 import time
+from collections.abc import Iterator
 
 import numpy as np
 
 from yanxi.knowledge.search.encoder import Encoder, Matrix
 from yanxi.knowledge.search.passages import Passage, sentence
+from yanxi.workspace.home.child_process import messages_from_parent
 from yanxi.workspace.searching.embedder import Reply, Request
 from yanxi.workspace.searching.model_files import WEIGHTS_FILE, model_folder
 from yanxi.workspace.searching.store import Store, is_of_kind, remove_database
@@ -93,43 +93,25 @@ class Vectors:
         self._matrix = None
 
 
-def _listen(requests: "queue.Queue[Request]") -> None:
-    with contextlib.suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            requests.put(pickle.load(sys.stdin.buffer))
-    os._exit(0)
-
-
-def _serve(requests: "queue.Queue[Request]") -> None:
+def answer_requests() -> Iterator[Reply]:
+    """Runs in the child that `Embedder` starts."""
+    requests: queue.Queue[Request] = queue.Queue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
     vectors: Vectors | None = None
     while True:
         if vectors and vectors.missing and requests.empty():
             vectors.embed_some()
             continue
-        request = requests.get(timeout=_IDLE_SECONDS)
+        try:
+            request = requests.get(timeout=_IDLE_SECONDS)
+        except queue.Empty:
+            return
         if vectors is None or vectors.location != request.location:
             vectors = Vectors(request.location)
-        _send(vectors.answer(request))
+        yield vectors.answer(request)
 
 
-def _send(reply: Reply | str) -> None:
-    pickle.dump(reply, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
-
-
-def _main() -> None:
-    requests: queue.Queue[Request] = queue.Queue()
-    threading.Thread(target=_listen, args=[requests], daemon=True).start()
-    try:
-        _serve(requests)
-    except queue.Empty:
-        pass
-    except Exception as error:
-        _send(f"{type(error).__name__}: {error}")
-    finally:
-        # An ordinary exit would wait for the lock on standard input, which the listener holds.
-        os._exit(0)
-
-
-if __name__ == "__main__":
-    _main()
+def _listen(requests: "queue.Queue[Request]") -> None:
+    for request in messages_from_parent():
+        requests.put(request)
+    os._exit(0)
