@@ -118,6 +118,9 @@ REQUESTS = [
     ("POST", "/api/desk/purge", {"role": "admin", "token": "bad"}, 422, "DENIED"),
     ("POST", "/api/desk/judged", {"verdict": True}, 200, {"verdict": True}),
     ("POST", "/api/desk/judged", {"verdict": False}, 403, "FORBIDDEN"),
+    ("POST", "/api/desk/judged", {"verdict": None}, 403, "FORBIDDEN"),
+    ("POST", "/api/desk/judged", {"verdict": ""}, 403, "FORBIDDEN"),
+    ("POST", "/api/desk/judged", {"verdict": 0}, 403, "FORBIDDEN"),
     ("POST", "/api/desk/withheld", {}, 403, "FORBIDDEN"),
     (
         "POST",
