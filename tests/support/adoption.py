@@ -3,12 +3,12 @@
 import json
 
 from yanxi.tools.adoption.init_plan import make_plan
-from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspaces import open_workspace
 
 
 def adopt(project, *globs, detailed=False):
     """The plan, committed."""
-    workspace = Workspace(str(project.root), live=False)
+    workspace = open_workspace(str(project.root), live=False)
     try:
         plan = make_plan(workspace, globs, detailed)
     finally:

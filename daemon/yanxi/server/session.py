@@ -3,13 +3,22 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from yanxi.server import wire
 from yanxi.tools.tool import Client
+from yanxi.workspace.workspaces import Workspaces
 
-if TYPE_CHECKING:
-    from yanxi.server.daemon import Daemon
+
+class RunningDaemon(Protocol):
+    """What a command may ask of the daemon that runs it."""
+
+    workspaces: Workspaces
+    clients: list[Client]
+    started: float
+    """By `time.monotonic`."""
+
+    def stop(self) -> None: ...
 
 
 @dataclass
@@ -22,7 +31,7 @@ class Session:
     """The terminal's width; 0 where the output is piped."""
     stdin: str = ""
     """What was piped in, for a command that reads it."""
-    daemon: "Daemon | None" = None
+    daemon: RunningDaemon | None = None
     hung_up: threading.Event = field(default_factory=threading.Event)
 
     @property

@@ -4,21 +4,18 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol, TypeVar, cast
 
 from yanxi.engine.database import Database
-from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError
 from yanxi.workspace.loading.loader import Loader, Progress
 from yanxi.workspace.loading.overlay import Overlay, Unsaved
-from yanxi.workspace.services.service import AlwaysOn, Service
 from yanxi.workspace.watching.change_batches import Batch, Changes
 from yanxi.workspace.watching.watcher import EVERYTHING
 
-_Service = TypeVar("_Service", bound=Service)
 _POLL_SECONDS = 1.0
 _SECONDS_AFTER_A_FAILURE = 1.0
 _CACHE_DELAY_SECONDS = 5.0
@@ -32,8 +29,24 @@ class Listener(Protocol):
         """Something may have changed. Called on the workspace's thread, locked, with `unsaved` in view."""
 
 
+class ServiceHooks(Protocol):
+    """What a workspace calls on its services. `services/service.py` explains each method."""
+
+    def feed(self, edited: set[str]) -> None: ...
+
+    def after_change(self, edited: set[str]) -> None: ...
+
+    def on_hold(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+_Service = TypeVar("_Service", bound=ServiceHooks)
+ServiceClass = Callable[["Workspace"], ServiceHooks]
+
+
 class Workspace:
-    def __init__(self, root: str, live: bool) -> None:
+    def __init__(self, root: str, live: bool, services: Iterable[ServiceClass]) -> None:
         """A `live` workspace watches; any other looks at the whole folder before each answer."""
         self.root = Path(root)
         self.live = live
@@ -53,9 +66,9 @@ class Workspace:
         self._pending: Batch = {EVERYTHING: None}
         self._must_notify = False
         self._timers: dict[Callable[[], None], float] = {}
-        self._services: dict[type[Service], Service] = {}
-        for marked in instances_in("yanxi.workspace.services", AlwaysOn):
-            self.service(marked.service)
+        self._services: dict[ServiceClass, ServiceHooks] = {}
+        for service_class in services:
+            self.service(service_class)
         self._thread = threading.Thread(target=self._run, name=f"workspace {root}", daemon=True)
         if live:
             self._thread.start()
@@ -82,7 +95,7 @@ class Workspace:
         """A renamed root raises no event in some watchers, and a new folder may have taken its name."""
         return _identity(str(self.root)) != self._identity
 
-    def service(self, kind: type[_Service]) -> _Service:
+    def service(self, kind: Callable[["Workspace"], _Service]) -> _Service:
         with self._lock:
             if kind not in self._services:
                 self._services[kind] = kind(self)
@@ -216,7 +229,7 @@ class Workspace:
     def _announce_hold(self) -> None:
         self._each_service(lambda service: service.on_hold())
 
-    def _each_service(self, action: Callable[[Service], None]) -> None:
+    def _each_service(self, action: Callable[[ServiceHooks], None]) -> None:
         for service in list(self._services.values()):
             try:
                 action(service)

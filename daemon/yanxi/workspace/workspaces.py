@@ -4,8 +4,10 @@ import os
 import threading
 import time
 
+from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError
 from yanxi.workspace.home.locations import find_root
+from yanxi.workspace.services.service import AlwaysOn
 from yanxi.workspace.workspace import Workspace
 
 
@@ -33,7 +35,7 @@ class Workspaces:
             if workspace is None or workspace.is_closed or workspace.is_gone:
                 if workspace:
                     workspace.notify()
-                workspace = self._open[root] = Workspace(root, self.live)
+                workspace = self._open[root] = open_workspace(root, self.live)
             workspace.last_used = time.monotonic()
             return workspace
 
@@ -56,6 +58,12 @@ class Workspaces:
     def close(self) -> None:
         for workspace in list(self._open.values()):
             workspace.close()
+
+
+def open_workspace(root: str, live: bool) -> Workspace:
+    """A workspace with every service that is always on."""
+    always_on = instances_in("yanxi.workspace.services", AlwaysOn)
+    return Workspace(root, live, [marker.service for marker in always_on])
 
 
 def existing_folder(folder: str) -> str:

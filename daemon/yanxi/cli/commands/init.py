@@ -7,7 +7,7 @@ from yanxi.model.errors import UserError
 from yanxi.server.session import Session
 from yanxi.tools.adoption import init_report
 from yanxi.tools.adoption.init_plan import make_plan
-from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspaces import open_workspace
 
 
 @command(
@@ -27,7 +27,7 @@ def init(session: Session, options: argparse.Namespace) -> int:
     homes = (session.client.environment.get(name) for name in ("HOME", "USERPROFILE"))
     if root == os.path.dirname(root) or root in map(os.path.realpath, filter(None, homes)):
         raise UserError(f"{root} is no repository: run `yanxi init` in one, or name it with -C DIR")
-    with closing(Workspace(root, live=False)) as workspace:
+    with closing(open_workspace(root, live=False)) as workspace:
         workspace.progress_listeners += filter(None, [session.client.progress])
         plan = make_plan(workspace, options.modules, options.detailed)
     written = list(plan.transaction.changed) if options.dry_run else plan.transaction.commit()

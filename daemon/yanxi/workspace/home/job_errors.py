@@ -1,24 +1,22 @@
 """Why a project's background jobs last failed. Nobody waits for their answer, and a full disk has no log."""
 
 import logging
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspace import Workspace
 
-_by_job: "WeakKeyDictionary[Workspace, dict[str, str]]" = WeakKeyDictionary()
+_by_job: WeakKeyDictionary[Workspace, dict[str, str]] = WeakKeyDictionary()
 
 
-def troubles_of(workspace: "Workspace") -> list[str]:
+def troubles_of(workspace: Workspace) -> list[str]:
     """It needs no lock."""
     return [*_by_job.get(workspace, {}).values()]
 
 
-def note_failure(workspace: "Workspace", job: str, error: Exception) -> None:
+def note_failure(workspace: Workspace, job: str, error: Exception) -> None:
     logging.getLogger(__name__).warning("In %s, %s failed: %s", workspace.root, job, error)
     _by_job.setdefault(workspace, {})[job] = f"{job} failed: {error}"
 
 
-def note_success(workspace: "Workspace", job: str) -> None:
+def note_success(workspace: Workspace, job: str) -> None:
     _by_job.get(workspace, {}).pop(job, None)

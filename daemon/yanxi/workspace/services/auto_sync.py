@@ -1,6 +1,6 @@
 """Adds to a detailed contract the entries and calls that a save added to its source."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,12 +19,10 @@ from yanxi.workspace.home.synced_additions import Addition, History, Item, Recor
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.services.service import AlwaysOn, Service
 from yanxi.workspace.watching import saves
+from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.contract_text import contract_text
 from yanxi.workspace.writing.settings_guard import require_readable_settings
 from yanxi.workspace.writing.writes import ConflictError, Transaction
-
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
 
 # Long enough for a formatter to follow the save, and for a checkout to finish.
 SETTLE_SECONDS = 0.3
@@ -32,7 +30,7 @@ _JOB = "auto-sync"
 
 
 class AutoSync(Service):
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._edited: set[str] = set()
         self._known: dict[str, frozenset[Item]] | None = None

@@ -3,21 +3,18 @@
 import os
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from yanxi.semantics.baseline import Revision, revision
 from yanxi.workspace.git import git
 from yanxi.workspace.git.revisions import read_revision
 from yanxi.workspace.services.service import AlwaysOn, Service
-
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspace import Workspace
 
 _SECONDS_BEFORE_ANOTHER_TRY = 5.0
 
 
 class Baseline(Service):
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._signs: list[str] = []
         """Files and folders whose coming or going matters."""

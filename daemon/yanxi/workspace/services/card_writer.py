@@ -6,7 +6,6 @@ may be stale, and opening the project or switching to that commit must leave `gi
 
 import contextlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from yanxi.engine.database import Feed
 from yanxi.knowledge.cards import pages
@@ -17,11 +16,9 @@ from yanxi.workspace.home import job_errors
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.services.service import AlwaysOn, Service
 from yanxi.workspace.watching import saves
+from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.generated import marked, write_generated
 from yanxi.workspace.writing.writes import IGNORES_ITSELF, Transaction
-
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
 
 # Long enough for the diagnostics, and an agent's next question, to go first.
 _DELAY_SECONDS = 0.1
@@ -29,7 +26,7 @@ _JOB = "writing cards"
 
 
 class Cards(Service):
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._feed: Feed[str] = pages.follow(self.db)
         self._all_on_disk = False

@@ -2,15 +2,12 @@
 
 import os
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from yanxi.model.errors import UserError
 from yanxi.workspace.home import job_errors
 from yanxi.workspace.services.service import AlwaysOn, Service
+from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.journal import Journal
-
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
 
 # A writer that is alive has usually finished by then.
 _DELAY_SECONDS = 1.0
@@ -18,7 +15,7 @@ _JOB = "recovery"
 
 
 class Recovery(Service):
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._record = ""
         self._is_due = False

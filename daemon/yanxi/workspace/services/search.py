@@ -15,11 +15,11 @@ from yanxi.workspace.loading.reading import Stamp, stamp_of
 from yanxi.workspace.searching.sources import Source
 from yanxi.workspace.services.quoting import Quoting, exclude_of_enclosing_project
 from yanxi.workspace.services.service import Service
+from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.memory_files import GLOBAL_FOLDER
 
 if TYPE_CHECKING:
     from yanxi.workspace.searching.index import SearchIndex
-    from yanxi.workspace.workspace import Workspace
 
 
 def _code_at(db: Database, path: str) -> dict[str, Source]:
@@ -66,7 +66,7 @@ class Search(Service):
     _follows: tuple[Index[str, str, Source] | Index[str | None, str, Source], ...] = (_code, _knowledge)
     _others_are_knowledge = True
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         # Most daemons are never asked to search, and need not load SQLite's wrapper or the file locks.
         from yanxi.workspace.searching.index import SearchIndex
 
@@ -127,7 +127,7 @@ class LooseSearch(Search):
     _follows = (_code,)
     _others_are_knowledge = False
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._touched: set[str] = set()
         workspace.loader.on_touched.append(lambda touched: self._touched.update(touched & self._others))

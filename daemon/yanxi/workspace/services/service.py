@@ -1,9 +1,6 @@
 """A job that goes on beside a workspace, such as writing cards."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspace import Workspace
 
 
 class Service:
@@ -13,7 +10,7 @@ class Service:
     other starts the first time that `Workspace.service` is asked for it.
     """
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.db = workspace.db
 

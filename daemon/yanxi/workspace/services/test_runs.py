@@ -5,7 +5,6 @@ import threading
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from yanxi.handlers.runs.affected import affected_by, may_affect_tests
 from yanxi.handlers.runs.outcomes import Outcome, outcomes, still_holds
@@ -19,10 +18,8 @@ from yanxi.workspace.home import job_errors
 from yanxi.workspace.home.trusted_projects import trusted_environment
 from yanxi.workspace.services.service import AlwaysOn, Service
 from yanxi.workspace.watching import saves
+from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.settings_guard import require_readable_settings
-
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
 
 # Long enough for the save's diagnostics to go first, and for git to finish what it is writing.
 _DELAY_SECONDS = 0.15
@@ -33,7 +30,7 @@ _log = logging.getLogger(__name__)
 class TestRuns(Service):
     __test__ = False
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._shown: dict[str, Outcome] = {}
         self._running: set[Cancellation] = set()

@@ -9,10 +9,8 @@ import stat
 import sys
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from yanxi.workspace.workspace import Workspace
+from yanxi.workspace.workspace import Workspace
 
 Owner = tuple[int, int]
 """A user's id and a group's."""
@@ -21,7 +19,7 @@ client_umask: ContextVar[int | None] = ContextVar("client_umask", default=None)
 """That of the client being served. None where the process's own applies."""
 
 
-def lend_umask(workspace: "Workspace") -> None:
+def lend_umask(workspace: Workspace) -> None:
     """Have a project's background writes use the umask of the client being served. Call it before a hold."""
     umask = client_umask.get()
 
