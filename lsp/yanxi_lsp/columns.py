@@ -33,20 +33,3 @@ class Columns:
         before = self._lines[line - 1][:characters] if line <= len(self._lines) else ""
         wider = len(before.encode(self._codec, "replace")) // self._unit - len(before)
         return types.Position(line - 1, characters + wider)
-
-
-def span_between(text: str, start: int, end: int) -> Span:
-    """The span between two offsets of a text."""
-
-    def place(offset: int) -> tuple[int, int]:
-        return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-
-    return Span(*place(start), *place(end))
-
-
-def offset_of(text: str, line: int, column: int) -> int:
-    """A place past the end of its line, or of the text, is at that end."""
-    lines = text.split("\n", line)
-    if line > len(lines):
-        return len(text)
-    return sum(map(len, lines[: line - 1])) + line - 1 + min(column - 1, len(lines[line - 1]))

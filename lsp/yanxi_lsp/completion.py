@@ -11,12 +11,12 @@ from lsprotocol.types import CompletionItemKind as Kind
 from yanxi.engine.database import Database
 from yanxi.knowledge.summary import purpose
 from yanxi.model import paths
+from yanxi.model.positions import offset_of, span_between
 from yanxi.semantics.entries import entries, offered
 from yanxi.semantics.known_languages import languages
 from yanxi.semantics.links import definition, definitions
 from yanxi.semantics.modules import Module, contract, contract_reading, module_at, module_named, modules
 from yanxi.semantics.targets import Symbol, Target
-from yanxi_lsp.columns import offset_of, span_between
 from yanxi_lsp.json_cursor import ITEM, Cursor, cursor_at
 from yanxi_lsp.requests import Request, answer
 from yanxi_lsp.server import EditorServer

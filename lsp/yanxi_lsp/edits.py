@@ -1,33 +1,45 @@
-"""A fix in the editor's terms."""
+"""A source change as an LSP workspace edit."""
 
 import os
 
 from lsprotocol import types
 
-from yanxi_lsp.fixes.fix import Fix
+from yanxi.model.positions import START_OF_FILE
+from yanxi.model.source_changes import FileEdits, SourceChange, TextEdit
 from yanxi_lsp.requests import Request
 from yanxi_lsp.texts import Places, plain
 
+_CAPABILITY = "workspace.workspace_edit"
+_Step = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
 
-def workspace_edit(request: Request, places: Places, fix: Fix) -> types.WorkspaceEdit | None:
+
+def workspace_edit(request: Request, places: Places, change: SourceChange) -> types.WorkspaceEdit | None:
     """None where the editor could not apply it, or would apply it to other text than it was made for."""
-    texts, support = request.texts, "workspace.workspace_edit"
-    can_create = "create" in (request.supports(f"{support}.resource_operations") or ())
-    steps: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile] = []
-    by_uri: dict[str, list[types.TextEdit]] = {}
-    for path, changes in fix.changes.items():
+    texts = request.texts
+    # The protocol creates only empty files, so a new file's text is an edit too.
+    filled = {path: FileEdits("", (TextEdit(START_OF_FILE, text),)) for path, text in change.created.items()}
+    steps: list[_Step] = []
+    edits_by_uri: dict[str, list[types.TextEdit]] = {}
+    for path, (original, edits) in {**change.edited, **filled}.items():
         uri, current = texts.uri(path), texts.in_editor(path)
-        is_new = not os.path.lexists(texts.root / path)
-        if not changes or plain(current) != texts.text(path) or (is_new and not can_create):
+        if not edits or plain(current) != original:
             return None
-        by_uri[uri] = [_text_edit(current, places.range(path, span), new) for span, new in changes]
+        if not os.path.lexists(texts.root / path):
+            steps.append(types.CreateFile(uri=uri))
+        edits_by_uri[uri] = [_text_edit(current, places.range(path, span), new) for span, new in edits]
         version = texts.buffers[path].version if path in texts.buffers else None
-        steps += [types.CreateFile(uri=uri)] if is_new else []
         document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
-        steps.append(types.TextDocumentEdit(document, by_uri[uri]))
-    if can_create or request.supports(f"{support}.document_changes"):
+        steps.append(types.TextDocumentEdit(document, edits_by_uri[uri]))
+    for path in change.deleted:
+        steps.append(types.DeleteFile(uri=texts.uri(path)))
+    for path, destination in change.moved.items():
+        steps.append(types.RenameFile(old_uri=texts.uri(path), new_uri=texts.uri(destination)))
+    operations = request.supports(f"{_CAPABILITY}.resource_operations") or ()
+    if any(step.kind not in operations for step in steps if not isinstance(step, types.TextDocumentEdit)):
+        return None
+    if operations or request.supports(f"{_CAPABILITY}.document_changes"):
         return types.WorkspaceEdit(document_changes=steps)
-    return types.WorkspaceEdit(changes=dict(by_uri))
+    return types.WorkspaceEdit(changes=dict(edits_by_uri))
 
 
 def _text_edit(current: str, replaced: types.Range, new: str) -> types.TextEdit:

@@ -6,16 +6,13 @@ from lsprotocol import types
 
 from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
-from yanxi.semantics.declared import declared
 from yanxi.semantics.modules import contract, home_of, require_module
-from yanxi.tools.syncing.sync_steps import Draft, left_undone, sync_steps
-from yanxi.workspace.home.synced_additions import Record, is_untouched
+from yanxi.tools.syncing.sync_plan import plan_sync
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.contract_text import require_contract
 from yanxi.workspace.writing.settings_guard import require_readable_settings
 from yanxi_lsp.edits import workspace_edit
-from yanxi_lsp.fixes.fix import Fix, differences
 from yanxi_lsp.requests import Request
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Places
@@ -74,18 +71,13 @@ def _planned(request: Request, workspace: Workspace, name: str) -> tuple[types.W
     workspace.service(Quoting).require_allowed()
     module = require_module(db, name)
     require_contract(db, module)
-    path, before = module.contract_path, texts.text(module.contract_path)
-    recorded = (each for each in Record(texts.root).load() if each.folder == module.folder)
-    on_save = {each.item.name for each in recorded if not each.item.dependency and is_untouched(db, each)}
-    draft = Draft(texts.root, module, before, on_save)
-    for step in sync_steps(False):
-        with workspace.fresh({**texts.unsaved, path: draft.text}):
-            if own := declared(db, module.folder):
-                step(db, own, draft)
-    notes = left_undone(db, module)
+    plan = plan_sync(workspace, [module], texts.unsaved)
+    (draft,) = plan.drafts
     if not draft.changes:
-        return None, " ".join(["nothing to sync.", *notes])
-    edit = workspace_edit(request, Places(texts), Fix("", {path: differences(before, draft.text)}))
+        return None, " ".join(["nothing to sync.", *plan.notes])
+    files = list(plan.change.edited)
+    edit = workspace_edit(request, Places(texts), plan.change)
     if edit is None:
-        raise UserError(f"{path} has changed on disk; reload it first")
-    return edit, " ".join([f"{listed(draft.changes, _MOST_CHANGES_NAMED)}; save {path} to keep it.", *notes])
+        raise UserError(f"{' or '.join(files)} has changed on disk; reload it first")
+    summary = f"{listed(draft.changes, _MOST_CHANGES_NAMED)}; save {' and '.join(files)} to keep it."
+    return edit, " ".join([summary, *plan.notes])

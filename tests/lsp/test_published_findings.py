@@ -13,8 +13,8 @@ from tests.support.editor import editor
 from tests.support.processes import wait_for
 from tests.support.projects import Project
 from yanxi.model.findings import SEVERITIES, Diagnostic
-from yanxi.model.positions import Span
-from yanxi_lsp.columns import Columns, offset_of, span_between
+from yanxi.model.positions import Span, offset_of, span_between
+from yanxi_lsp.columns import Columns
 from yanxi_lsp.editor_diagnostics import MOST_IN_A_FILE
 from yanxi_lsp.ledger import MOST_IN_UNOPENED_FILES, Ledger
 

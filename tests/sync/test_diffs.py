@@ -2,7 +2,7 @@ import random
 import subprocess
 
 from tests.support.processes import require_program
-from yanxi.tools.syncing.diffs import unified_diff
+from yanxi.model.line_diffs import unified_diff
 
 
 def test_git_can_apply_any_diff(tmp_path):

@@ -28,6 +28,7 @@ class Skeleton(ABC):
     name_rule = "ASCII letters, digits and `_`, starting with a letter"
     reserved: frozenset[str] = frozenset()
     """Words that cannot name a module."""
+    blank_lines_between_functions = 1
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -43,6 +44,10 @@ class Skeleton(ABC):
     def stub(self, entry: str, is_handler: bool) -> str:
         """The source of a function that a contract calls `entry`, to append to the file that lacks it."""
         return self.function(entry.rpartition(".")[2], is_handler)
+
+    def can_append_to(self, source: str) -> bool:
+        """Whether a stub would work at the end of this file."""
+        return True
 
     def main_filename(self, name: str) -> str:
         return name + self.language.extensions[0]

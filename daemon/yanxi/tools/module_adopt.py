@@ -2,6 +2,7 @@ import glob
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 from yanxi.engine.database import Database
 from yanxi.handlers.support import require_skeleton
@@ -9,15 +10,16 @@ from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, listed
 from yanxi.model.json_document import Document
+from yanxi.refactor.drafting.contract_drafts import bare_contract, draft_contract
+from yanxi.refactor.drafting.naming import unique_names
 from yanxi.semantics import inputs
 from yanxi.semantics.dependencies import import_sites
 from yanxi.semantics.modules import contract_path_in, module_files, modules
-from yanxi.tools.adoption.drafting import bare_contract, draft_contract
 from yanxi.tools.adoption.module_folders import source_paths
-from yanxi.tools.adoption.naming import unique_names
 from yanxi.tools.building.folders import chosen_language, importers, require_adoptable
 from yanxi.tools.building.stepwise_changes import start_here_if_no_project
 from yanxi.tools.tool import Answer, Call, Parameters, tool
+from yanxi.workspace.loading.reading import read_for_display
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 
@@ -49,7 +51,7 @@ def module_adopt(call: Call, parameters: AdoptParameters) -> Answer:
         with _as_if_adopted(workspace, folder, language):
             if not module_files(db, folder):
                 raise UserError(f"`{folder}` holds no {language.name} source")
-            draft = draft_contract(db, folder, True, workspace.root)
+            draft = draft_contract(db, folder, True, partial(read_for_display, workspace.root))
             del draft["interface"]["public"]
             users = [str(user) for user in importers(db, folder)]
             analysis = _analysis(db, folder, language)

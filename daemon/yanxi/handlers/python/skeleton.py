@@ -10,6 +10,7 @@ class PythonSkeleton(Skeleton):
     name_pattern = re.compile(r"[^\W\d_]\w*")
     name_rule = "letters, digits and `_`, starting with a letter"
     reserved = frozenset(keyword.kwlist)
+    blank_lines_between_functions = 2
 
     def main_source(self, site: Site, name: str, description: str) -> str:
         escaped = description.replace("\\", "\\\\").replace('"', '\\"')

@@ -8,6 +8,8 @@ from yanxi.languages.typescript.packages import packages_above
 from yanxi.languages.typescript.settings import PACKAGE_FILE, read_object
 from yanxi.model import paths
 
+_COMMON_JS_EXPORT = re.compile(r"^\s*(?:module\.exports\b|exports\.\w+\s*=)", re.MULTILINE)
+
 
 class ScriptSkeleton(Skeleton):
     name_pattern = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
@@ -32,6 +34,10 @@ class ScriptSkeleton(Skeleton):
             return f"export function {name}() {{}}\n"
         annotation = ": Record<string, unknown>" if self._is_typed else ""
         return f"export function {name}(input{annotation}){annotation} {{\n  return {{ ok: true }};\n}}\n"
+
+    def can_append_to(self, source: str) -> bool:
+        """A stub starts with `export`, which a CommonJS file cannot hold."""
+        return not _COMMON_JS_EXPORT.search(source)
 
     def project_files(self, site: Site) -> dict[str, str]:
         """Only beside no other source, since the manifest changes how Node reads each file below it."""

@@ -5,21 +5,22 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from yanxi.model import json_edits, paths
 from yanxi.model.config import folder_glob
 from yanxi.model.errors import UserError, listed
 from yanxi.model.findings import Diagnostic
+from yanxi.refactor.drafting.contract_drafts import bare_contract, draft_contract
+from yanxi.refactor.drafting.descriptions import describe, project_name
+from yanxi.refactor.drafting.naming import unique_names
 from yanxi.rules.verdict import all_diagnostics
 from yanxi.semantics import inputs
 from yanxi.semantics.modules import Module, contract_reading, expand, module_files, modules, source_file
-from yanxi.tools.adoption.descriptions import describe, project_name
-from yanxi.tools.adoption.drafting import bare_contract, draft_contract
 from yanxi.tools.adoption.module_folders import find_modules, globs_for, language_for, source_paths
-from yanxi.tools.adoption.naming import unique_names
 from yanxi.tools.adoption.untangling import Tangle, tangles
-from yanxi.workspace.loading.reading import Content, as_document
+from yanxi.workspace.loading.reading import Content, as_document, read_for_display
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.writes import Transaction
@@ -76,7 +77,7 @@ class _Planner:
             plan.turned_off = {code: n for code, n in sorted(notes.items()) if n > _MOST_NOTES_OF_ONE_RULE}
             filled = {
                 "name": self._project,
-                "summary": describe(db, "", root),
+                "summary": describe(db, "", partial(read_for_display, root)),
                 "modules": wanted,
                 "rules": dict.fromkeys(plan.turned_off, "off"),
             }
@@ -134,7 +135,7 @@ class _Planner:
         }
         self._put(named)
         plan.contracts = {
-            module: draft_contract(db, folder, detailed, self._workspace.root)
+            module: draft_contract(db, folder, detailed, partial(read_for_display, self._workspace.root))
             for folder, module in modules(db).items()
             if module.contract_path in named
         }

@@ -1,5 +1,6 @@
 """Makes a module of a folder, where it stands or from source that was adapted from it."""
 
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -11,15 +12,16 @@ from yanxi.model.contract_edits import add_dependency
 from yanxi.model.errors import UserError, counted
 from yanxi.model.json_document import Document, JsonDocument, read_json
 from yanxi.model.user_models import UserModel, read_model
+from yanxi.refactor.drafting.contract_drafts import bare_contract, draft_contract
+from yanxi.refactor.drafting.descriptions import describe
 from yanxi.semantics import inputs
 from yanxi.semantics.dependencies import imported
 from yanxi.semantics.modules import Module, contract, module_files, modules
-from yanxi.tools.adoption.descriptions import describe
-from yanxi.tools.adoption.drafting import bare_contract, draft_contract
 from yanxi.tools.adoption.module_folders import source_paths
 from yanxi.tools.building.creating import as_json, new_folder, require_free_name, write_module
 from yanxi.tools.building.folders import declarations, importers
 from yanxi.tools.building.stepwise_changes import Steps, require_sound
+from yanxi.workspace.loading.reading import read_for_display
 
 _MOST_IMPORTS_LISTED = 20
 
@@ -81,7 +83,7 @@ def adopt_adapted(
     folder = new_folder(steps, name, language)
     if paths.is_within(folder, original):
         raise UserError(f"`{original}` is where the new module would go; adopt it in place")
-    description = describe(db, original, steps.transaction.root)
+    description = describe(db, original, partial(read_for_display, steps.transaction.root))
     module = write_module(steps, folder, bare_contract(name, language.name), language, source)
     for path in module_files(db, folder):
         # Elsewhere this is only a warning, but here the working original is about to go.
@@ -103,7 +105,9 @@ def adopt_adapted(
 
 def _complete(steps: Steps, module: Module, entries: Entries | None, description: str) -> None:
     """With entries the contract is detailed, and without them light."""
-    draft = draft_contract(steps.db, module.folder, entries is not None, steps.transaction.root)
+    draft = draft_contract(
+        steps.db, module.folder, entries is not None, partial(read_for_display, steps.transaction.root)
+    )
     interface = draft["interface"]
     interface["description"] = interface["description"] or description
     if entries is not None:

@@ -14,6 +14,7 @@ from yanxi.model import paths
 from yanxi.model.contract import MODULE_NAME
 from yanxi.model.errors import UserError, no_such
 from yanxi.model.json_edits import insert_item, set_value, value_at
+from yanxi.refactor.drafting.contract_drafts import bare_contract
 from yanxi.semantics import inputs
 from yanxi.semantics.known_languages import languages, templates
 from yanxi.semantics.modules import (
@@ -26,7 +27,6 @@ from yanxi.semantics.modules import (
     read_files,
 )
 from yanxi.semantics.project_files import ProjectFiles
-from yanxi.tools.adoption.drafting import bare_contract
 from yanxi.tools.building.stepwise_changes import Steps
 
 _SHORT_NAMES = {"py": "python", "golang": "go", "ts": "typescript", "js": "javascript"}

@@ -46,7 +46,8 @@ class Draft:
         """Each call reads the whole contract, so a step makes all its changes of a kind in one."""
         if changes:
             before, self.text = self.text, apply(self.text, *arguments)
-            self.changes += changes * (self.text != before)
+            if self.text != before:
+                self.changes += changes
 
 
 Step = Callable[[Database, Declared, Draft], None]

@@ -43,7 +43,10 @@ class Move(msgspec.Struct, frozen=True, tag=True):
     destination: str
 
     def apply(self, root: Path) -> bool:
-        patiently(lambda: os.rename(locate(root, self.path), locate(root, self.destination)))
+        origin, destination = locate(root, self.path), locate(root, self.destination)
+        if destination.exists():
+            return False
+        patiently(lambda: os.rename(origin, destination))
         return True
 
     def undo(self, root: Path) -> bool:

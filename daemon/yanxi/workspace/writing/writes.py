@@ -11,6 +11,9 @@ from typing import TypeVar
 
 from yanxi.model import paths
 from yanxi.model.errors import UserError
+from yanxi.model.json_edits import BOM
+from yanxi.model.positions import with_plain_line_ends
+from yanxi.model.source_changes import SourceChange, apply_edits
 from yanxi.workspace.writing.journal import Journal
 from yanxi.workspace.writing.operations import (
     Move,
@@ -67,6 +70,25 @@ class Transaction:
         """None deletes the file."""
         self.read(path)
         self._wanted[path] = content
+
+    def stage(self, change: SourceChange) -> None:
+        """Raises `ConflictError` if a file is not as it was when the change was worked out."""
+        for path, file_edits in change.edited.items():
+            text = self.read_text(path)
+            bom = BOM if text.startswith(BOM) else ""
+            if with_plain_line_ends(text.removeprefix(bom)) != file_edits.original:
+                raise ConflictError(path)
+            self.write(path, (bom + apply_edits(text.removeprefix(bom), file_edits.edits)).encode())
+        for path, text in change.created.items():
+            if self.read(path) is not None:
+                raise ConflictError(path)
+            self.write(path, text.encode())
+        for path in change.deleted:
+            self.write(path, None)
+        for path, destination in change.moved.items():
+            if self.locate(destination).exists():
+                raise UserError(f"cannot move {path} to {destination}, which exists already")
+            self._moves.append(Move(path, destination))
 
     def copy_to_trash(self, path: str) -> str:
         """Keep the file as it is now. Gives the copy's path."""

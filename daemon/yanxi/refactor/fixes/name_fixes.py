@@ -5,39 +5,42 @@ from collections.abc import Iterator
 
 from yanxi.model.errors import counted
 from yanxi.model.json_document import Document, read_json
+from yanxi.model.positions import offset_of
+from yanxi.model.source_changes import TextEdit
+from yanxi.refactor.fixes.fix import Fix, Problem, text_at
 from yanxi.rules.verdict import all_diagnostics
-from yanxi_lsp.columns import offset_of
-from yanxi_lsp.fixes.fix import Change, Fix, Problem, marked
 
 
 def take_suggestion(problem: Problem) -> Iterator[Fix]:
-    found, data = problem.found, problem.data
+    finding, data = problem.finding, problem.data
     old, new = data.get("name") or data.get("code"), data.get("suggestion")
     # An entry is renamed together with its route, as an edit of the contract.
-    if not old or not new or found.code == "entry-missing":
+    if not old or not new or finding.code == "entry-missing":
         return
-    title, text = f"Change `{old}` to `{new}`", problem.text(found.path)
-    written = marked(text, found.span)
-    if found.code == "symbol-missing":
+    title, text = f"Change `{old}` to `{new}`", problem.text(finding.path)
+    written = text_at(text, finding.span)
+    if finding.code == "symbol-missing":
         yield from _everywhere(problem, title, old, new)
-    elif found.path.endswith(".json"):
+    elif finding.path.endswith(".json"):
         if respelt := _in_json(problem, written, old, new):
-            yield Fix(title, {found.path: [(found.span, respelt)]}, is_preferred=True)
+            yield problem.editing(title, {finding.path: [TextEdit(finding.span, respelt)]}, is_preferred=True)
     elif old in written and not set(new) & set("\"'`\\\n$"):
-        yield Fix(title, {found.path: [(found.span, written.replace(old, new, 1))]}, is_preferred=True)
+        yield problem.editing(
+            title, {finding.path: [TextEdit(finding.span, written.replace(old, new, 1))]}, is_preferred=True
+        )
 
 
 def _everywhere(problem: Problem, title: str, old: str, new: str) -> Iterator[Fix]:
     """An import and its uses must change together. Uses through an alias stay as they are."""
-    changes: dict[str, list[Change]] = {}
+    changes: dict[str, list[TextEdit]] = {}
     for other in all_diagnostics(problem.db):
-        is_same = other.code == problem.found.code and other.data == problem.found.data
-        if is_same and marked(problem.text(other.path), other.span) == old:
-            changes.setdefault(other.path, []).append((other.span, new))
-    if here := changes.get(problem.found.path):
-        yield Fix(title, {problem.found.path: here}, is_preferred=True)
+        is_same = other.code == problem.finding.code and other.data == problem.finding.data
+        if is_same and text_at(problem.text(other.path), other.span) == old:
+            changes.setdefault(other.path, []).append(TextEdit(other.span, new))
+    if here := changes.get(problem.finding.path):
+        yield problem.editing(title, {problem.finding.path: here}, is_preferred=True)
         if len(changes) > 1:
-            yield Fix(f"{title} in {counted(len(changes), 'file')}", changes)
+            yield problem.editing(f"{title} in {counted(len(changes), 'file')}", changes)
 
 
 def _in_json(problem: Problem, written: str, old: str, new: str) -> str | None:
@@ -54,7 +57,7 @@ def _in_json(problem: Problem, written: str, old: str, new: str) -> str | None:
         value = f"{module}.{new}"
     else:
         return None
-    span, text = problem.found.span, problem.text(problem.found.path)
+    span, text = problem.finding.span, problem.text(problem.finding.path)
     start, respelt = offset_of(text, span.line, span.column), json.dumps(value, ensure_ascii=False)
     # The object may have the suggested key already.
     return (

@@ -8,12 +8,12 @@ from yanxi.model import contract_edits as edits
 from yanxi.model import paths
 from yanxi.model.json_document import Pointer
 from yanxi.model.json_edits import insert_item, remove, set_value
+from yanxi.refactor.drafting.contract_drafts import draft_contract
+from yanxi.refactor.fixes.fix import Fix, Problem
 from yanxi.semantics import inputs
 from yanxi.semantics.declared import Declared, declared_by_name
 from yanxi.semantics.modules import contract_path_in, module_named
 from yanxi.semantics.partial_reads import why_partly_read
-from yanxi.tools.adoption.drafting import draft_contract
-from yanxi_lsp.fixes.fix import Fix, Problem
 
 
 def edit_own_contract(problem: Problem) -> Iterator[Fix]:
@@ -23,7 +23,7 @@ def edit_own_contract(problem: Problem) -> Iterator[Fix]:
 
 
 def make_public(problem: Problem) -> Iterator[Fix]:
-    if problem.found.code == "symbol-private" and (
+    if problem.finding.code == "symbol-private" and (
         other := declared_by_name(problem.db, problem.data["dependency"])
     ):
         name = problem.data["name"]
@@ -34,15 +34,15 @@ def make_public(problem: Problem) -> Iterator[Fix]:
 
 
 def write_contract(problem: Problem) -> Iterator[Fix]:
-    if problem.found.code == "contract-missing":
+    if problem.finding.code == "contract-missing":
         path = contract_path_in(problem.db, problem.data["folder"])
-        draft = draft_contract(problem.db, problem.data["folder"], root=problem.root)
+        draft = draft_contract(problem.db, problem.data["folder"], read_text=problem.text)
         yield problem.rewriting(f"Write {path}", path, _new_file(draft), is_preferred=True)
 
 
 def write_test_case(problem: Problem) -> Iterator[Fix]:
     own = problem.own
-    if problem.found.code != "tests-missing" or not own:
+    if problem.finding.code != "tests-missing" or not own:
         return
     # The schema machinery is slow to import, and few sessions need it.
     from yanxi.handlers.schemas.examples import valid_examples
@@ -63,7 +63,7 @@ def write_test_case(problem: Problem) -> Iterator[Fix]:
 
 def _edited(problem: Problem, own: Declared) -> Iterator[tuple[str, str, bool]]:
     text = own.document.text
-    match problem.found.code, problem.data:
+    match problem.finding.code, problem.data:
         case "dependency-undeclared", {"dependency": module}:
             yield f"Declare the dependency `{module}`", edits.add_dependency(text, module), True
         case "dependency-unused", {"dependency": module}:
@@ -81,11 +81,11 @@ def _edited(problem: Problem, own: Declared) -> Iterator[tuple[str, str, bool]]:
             "call-unknown",
             {"dependency": module, "name": entry},
         ):
-            is_stale = problem.found.code == "call-stale"
+            is_stale = problem.finding.code == "call-stale"
             if is_stale or _is_read_whole(problem, module):
                 yield f"Drop the call `{module}.{entry}`", edits.drop_call(text, module, entry), is_stale
         case "breaking-change" | "breaking-change-possible" | "version-stale", {"version": version}:
-            is_stale = problem.found.code == "version-stale"
+            is_stale = problem.finding.code == "version-stale"
             yield f"Raise the version to {version}", edits.set_version(text, version), is_stale
         case "error-undeclared", {"code": code}:
             yield f"Declare the error `{code}`", set_value(text, ("errors", code), ""), False
@@ -94,7 +94,7 @@ def _edited(problem: Problem, own: Declared) -> Iterator[tuple[str, str, bool]]:
             {"name": name},
         ):
             # These two name a module that does not exist, which no unread source can change.
-            names_a_module = problem.found.code in ("dependency-unknown", "call-unknown")
+            names_a_module = problem.finding.code in ("dependency-unknown", "call-unknown")
             if not names_a_module and not _is_read_whole(
                 problem, problem.data.get("dependency", own.module.name)
             ):
@@ -110,7 +110,7 @@ def _is_read_whole(problem: Problem, name: str) -> bool:
 
 
 def _marked_pointers(problem: Problem, own: Declared) -> list[Pointer]:
-    return [pointer for pointer, member in own.document.members.items() if problem.found.span in member]
+    return [pointer for pointer, member in own.document.members.items() if problem.finding.span in member]
 
 
 def _new_file(value: object) -> str:

@@ -1,4 +1,4 @@
-"""A unified diff. `difflib` alone takes time that grows with the square of the places that changed."""
+"""Compares two texts by line. `difflib` alone takes time that grows with the square of the changes."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,6 +15,13 @@ def unified_diff(path: str, old: list[str], new: list[str]) -> str:
             lines += [(" " if kind == "equal" else "-") + line for line in old[start:end]]
             lines += [f"+{line}" for line in new[new_start:new_end] if kind != "equal"]
     return "".join(f"{line}\n" for line in (f"--- a/{path}", f"+++ b/{path}", *lines)) if lines else ""
+
+
+def changed_ranges(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int, int]]:
+    """The start and end of each run of old lines that changed, then those of the lines that replace it."""
+    for kind, start, end, new_start, new_end in _Matcher(old, new).get_opcodes():
+        if kind != "equal":
+            yield start, end, new_start, new_end
 
 
 class _Matcher(SequenceMatcher[str]):

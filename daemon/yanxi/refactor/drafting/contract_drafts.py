@@ -1,31 +1,30 @@
 """Drafts the contract that matches a module's code as it stands."""
 
 import glob
-from pathlib import Path
 from typing import Any
 
 from yanxi.engine.database import Database
 from yanxi.knowledge.summary import is_used_outside
 from yanxi.model.errors import UserError
+from yanxi.refactor.drafting.descriptions import ReadText, describe, first_sentence
+from yanxi.refactor.drafting.naming import unique_names
 from yanxi.semantics.dependencies import imported
 from yanxi.semantics.entries import calls, dotted_name, entries
 from yanxi.semantics.links import definition, definitions
 from yanxi.semantics.modules import contract, module_at, module_files, modules
 from yanxi.semantics.targets import Symbol
-from yanxi.tools.adoption.descriptions import describe, first_sentence
-from yanxi.tools.adoption.naming import unique_names
 
 
 def draft_contract(
-    db: Database, folder: str, detailed: bool = False, root: Path | None = None
+    db: Database, folder: str, detailed: bool = False, read_text: ReadText | None = None
 ) -> dict[str, Any]:
-    """For a folder that matches `modules`. Given the project's `root`, a README may describe it too."""
+    """For a folder that matches `modules`. Given `read_text`, a README may describe it too."""
     module = module_at(db, folder)
     if module is None or module.language is None:
         raise UserError(f"`{folder or '.'}` is no module: it must match `modules` and hold source")
     others = (other.name for other in modules(db).values() if other.folder != folder)
     name = module.name if contract(db, folder) else unique_names([folder], module.name, others)[folder]
-    interface: dict[str, Any] = {"description": describe(db, folder, root)}
+    interface: dict[str, Any] = {"description": describe(db, folder, read_text)}
     if detailed:
         interface["entries"] = _entries(db, folder)
         interface["public"] = _public(db, folder)

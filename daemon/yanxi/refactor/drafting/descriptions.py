@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,11 @@ from yanxi.engine.database import Database
 from yanxi.model import paths
 from yanxi.semantics import inputs
 from yanxi.semantics.entries import main_files
-from yanxi.workspace.loading.reading import as_document, read_file
 
+ReadText = Callable[[str], str]
+"""Gives the text of a project file, by its path."""
+
+_UNDECODED = "\ufffd"
 _LONGEST_DESCRIPTION = 200
 _NOT_A_DESCRIPTION = re.compile(
     r"copyright|\(c\)|©|spdx-|licen[cs]ed? (?:under|to)|@license|code generated|eslint|-\*-", re.IGNORECASE
@@ -21,9 +24,9 @@ _UNDERLINE = re.compile(r"^.*?(?:={3,}|~{3,}|-{3,}|\*{3,})(?:\s+|$)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 
 
-def describe(db: Database, folder: str, root: Path | None = None) -> str:
-    """One sentence on a folder, or "". READMEs are not in the graph, so they count only given the `root`."""
-    sentences = (first_sentence(text) for text in _texts(db, folder, root))
+def describe(db: Database, folder: str, read_text: ReadText | None = None) -> str:
+    """One sentence on a folder, or "". READMEs are not in the graph, so they count only given `read_text`."""
+    sentences = (first_sentence(text) for text in _texts(db, folder, read_text))
     return next((text for text in sentences if " " in text or not text.isascii()), "")
 
 
@@ -45,7 +48,7 @@ def first_sentence(text: str) -> str:
     return sentence.encode(errors="replace").decode()
 
 
-def _texts(db: Database, folder: str, root: Path | None) -> Iterator[str]:
+def _texts(db: Database, folder: str, read_text: ReadText | None) -> Iterator[str]:
     # A package's manifest and README sit beside its `src`.
     homes = [folder, paths.parent(folder)] if paths.basename(folder) == "src" else [folder]
     yield _from_manifest(db, folder, "description")
@@ -53,7 +56,7 @@ def _texts(db: Database, folder: str, root: Path | None) -> Iterator[str]:
         yield inputs.facts(db, path).doc
     for home in homes:
         yield _from_manifest(db, home, "description")
-        yield _from_readme(db, home, root) if root else ""
+        yield _from_readme(db, home, read_text) if read_text else ""
 
 
 def _from_manifest(db: Database, folder: str, key: str) -> str:
@@ -77,11 +80,13 @@ def _at(value: Any, *keys: str) -> Any:
     return value
 
 
-def _from_readme(db: Database, folder: str, root: Path) -> str:
+def _from_readme(db: Database, folder: str, read_text: ReadText) -> str:
     """The first paragraph of prose, past the title and badges."""
     for name, kind in sorted(inputs.listing(db, folder).items()):
         if kind == "file" and name.casefold() in ("readme.md", "readme.rst", "readme.txt", "readme"):
-            text = as_document(read_file(str(root / folder / name))).text[:10_000]
+            text = read_text(paths.join(folder, name))[:10_000]
+            if _UNDECODED in text:
+                continue
             prose = re.sub(r"^#.*$", "", text.partition("```")[0], flags=re.MULTILINE)
             for paragraph in re.split(r"\n\s*\n", prose.strip()):
                 if paragraph[:1].isalpha() and not re.search(r"\n[=~*-]{3,}", paragraph):

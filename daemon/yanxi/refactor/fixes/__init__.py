@@ -1,0 +1,1 @@
+"""Quick fixes for findings. `all_fixes.py` lists them."""

@@ -1,1 +1,0 @@
-"""Mechanical fixes for findings, as new text for files. They know nothing of the protocol."""
