@@ -4,6 +4,7 @@ All four are optional. A language that is not listed here is read and checked li
 tools that need a missing part say so.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -46,24 +47,15 @@ class HandlerSupport(NamedTuple):
 def handler_support(language: Language) -> HandlerSupport:
     if isinstance(language, Templated):
         return _support_from_template(language)
-    match language.name:
-        case "python":
-            router = RouterWriter(python_router)
-            return HandlerSupport(PythonSkeleton(language), PythonHarness(), router, PythonTypeReader)
-        case "go":
-            router = RouterWriter(go_router, ALL_FEATURES - {"lookahead"})
-            return HandlerSupport(GoSkeleton(language), GoHarness(), router, GoTypeReader)
-        case "typescript" | "javascript":
-            router = RouterWriter(partial(script_router, language))
-            return HandlerSupport(ScriptSkeleton(language), NodeHarness(), router, TypeScriptTypeReader)
-    return HandlerSupport()
+    make_support = SUPPORT_BY_LANGUAGE.get(language.name)
+    return make_support(language) if make_support else HandlerSupport()
 
 
 def require_skeleton(language: Language) -> Skeleton:
     if skeleton := handler_support(language).skeleton:
         return skeleton
     raise UserError(
-        f"Yanxi reads {language.name} but cannot write it; write the source yourself, then adopt its folder"
+        f"Yanxi reads {language.name} but cannot write it; write the source, then adopt its folder in place"
     )
 
 
@@ -73,8 +65,37 @@ def router_features(language: Language) -> frozenset[RouterFeature]:
     return router.features if router else frozenset()
 
 
+def why_no_router(language: Language) -> str:
+    if isinstance(language, Templated):
+        return "its template has no `wire.router_tmpl`"
+    return "Yanxi cannot write one in this language"
+
+
 def _support_from_template(language: Templated) -> HandlerSupport:
     wire, router = language.template.wire, None
     if wire.router_tmpl:
         router = RouterWriter(partial(templated_router, language), frozenset(wire.enforces))
     return HandlerSupport(TemplatedSkeleton(language), TemplatedHarness(language), router)
+
+
+def _python(language: Language) -> HandlerSupport:
+    router = RouterWriter(python_router)
+    return HandlerSupport(PythonSkeleton(language), PythonHarness(), router, PythonTypeReader)
+
+
+def _go(language: Language) -> HandlerSupport:
+    router = RouterWriter(go_router, ALL_FEATURES - {"lookahead"})
+    return HandlerSupport(GoSkeleton(language), GoHarness(), router, GoTypeReader)
+
+
+def _script(language: Language) -> HandlerSupport:
+    router = RouterWriter(partial(script_router, language))
+    return HandlerSupport(ScriptSkeleton(language), NodeHarness(), router, TypeScriptTypeReader)
+
+
+SUPPORT_BY_LANGUAGE: dict[str, Callable[[Language], HandlerSupport]] = {
+    "python": _python,
+    "go": _go,
+    "typescript": _script,
+    "javascript": _script,
+}

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from yanxi.engine.database import Database
-from yanxi.handlers.support import require_skeleton
+from yanxi.handlers.support import handler_support
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted, listed
@@ -25,8 +25,8 @@ from yanxi.workspace.workspace import Workspace
 
 _MOST_LISTED = 15
 _LONGEST_SIGNATURE = 140
-_CHOICES = """\
-- With nothing more, the folder gets a contract where it stands, and no file moves.
+_IN_PLACE = "- With nothing more, the folder gets a contract where it stands, and no file moves."
+_ADAPTED = """\
 - To serve it through the router, adapt it into one file, keeping its behaviour. Each handler takes one JSON
   object and returns one, or {"error": {"code", "message"}}. Pass the file as `adapted_source`, and each
   handler, with an `input_schema`, in `entries_json`. The original then goes to .yanxi/trash/, unless it is
@@ -117,6 +117,7 @@ def _analysis(db: Database, folder: str, language: Language) -> list[str]:
 
 def _prompt(folder: str, name: str, language: Language) -> list[str]:
     arguments = f"module_name={json.dumps(name)} and source_dir={json.dumps(folder)}"
-    skeleton = require_skeleton(language)
-    handler = skeleton.stub(skeleton.entry, True)
-    return [f"Next, call `module_adopt_commit` with {arguments}.", _CHOICES, handler.rstrip()]
+    lines = [f"Next, call `module_adopt_commit` with {arguments}.", _IN_PLACE]
+    if skeleton := handler_support(language).skeleton:
+        return [*lines, _ADAPTED, skeleton.stub(skeleton.entry, True).rstrip()]
+    return [*lines, f"- It cannot be adapted into handlers, which Yanxi does not support in {language.name}."]

@@ -3,7 +3,7 @@
 from yanxi.engine.database import Database
 from yanxi.handlers.router_tables import served_entries, written_table
 from yanxi.handlers.routers import Router, UnwirableError, router_path
-from yanxi.handlers.support import handler_support
+from yanxi.handlers.support import handler_support, why_no_router
 from yanxi.knowledge.markdown import cell
 from yanxi.knowledge.summary import purpose
 from yanxi.languages.language import Language
@@ -64,7 +64,7 @@ def _replace_router(steps: Steps, language: Language, router: Router | None, han
         if written_table(db, path) is None:
             steps.lines.append(f"{path} matches `exclude`, so `router-stale` cannot check it.")
     elif handlers:
-        steps.lines.append(f"No {language.name} router: its template has no `wire.router_tmpl`.")
+        steps.lines.append(f"No {language.name} router: {why_no_router(language)}.")
         return
     elif (content := steps.transaction.read(path)) and is_untouched(content):
         write_generated(steps.transaction, path, None, explicit=True)
