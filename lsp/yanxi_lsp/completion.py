@@ -14,7 +14,7 @@ from yanxi.model import paths
 from yanxi.model.positions import offset_of, span_between
 from yanxi.semantics.entries import entries, offered
 from yanxi.semantics.known_languages import languages
-from yanxi.semantics.links import definition, definitions
+from yanxi.semantics.lookups import definition, definitions
 from yanxi.semantics.modules import Module, contract, contract_reading, module_at, module_named, modules
 from yanxi.semantics.targets import Symbol, Target
 from yanxi_lsp.json_cursor import ITEM, Cursor, cursor_at

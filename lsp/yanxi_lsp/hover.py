@@ -10,7 +10,7 @@ from yanxi.handlers.promises import schemas
 from yanxi.knowledge.markdown import block, code, prose
 from yanxi.knowledge.summary import purpose, summary
 from yanxi.model.errors import listed
-from yanxi.semantics.links import definition
+from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import Module, contract
 from yanxi_lsp.requests import Request, answer
 from yanxi_lsp.server import EditorServer

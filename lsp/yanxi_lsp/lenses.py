@@ -7,11 +7,10 @@ from lsprotocol import types
 from yanxi.engine.database import Database
 from yanxi.model import paths
 from yanxi.model.errors import counted
-from yanxi.model.facts import Reference
 from yanxi.model.positions import Span
 from yanxi.semantics.declared import declared
 from yanxi.semantics.entries import entry_names, find_entry
-from yanxi.semantics.links import definition
+from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import Module, contract, home_of, source_file
 from yanxi.semantics.targets import Symbol
 from yanxi_lsp.mentions import mentions_of
@@ -71,7 +70,7 @@ def _callers(db: Database, module: Module, entry: str) -> list[Spot]:
     target = find_entry(db, module.folder, entry)
     symbol = target if isinstance(target, Symbol) else None
     found = uses_in_code(db, symbol) if symbol else ()
-    spots = [(path, use.span) for path, use in found if isinstance(use.site, Reference)]
+    spots = [(path, use.span) for path, use in found if use.role not in ("import", "export")]
     homes = {file.member_of for path, _ in spots if (file := source_file(db, path))}
     return spots + [
         (mention.path, mention.span)

@@ -9,9 +9,10 @@ from yanxi.model.positions import START_OF_FILE, Span
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.dependencies import crossings, dependents
 from yanxi.semantics.entries import main_files
-from yanxi.semantics.links import Use, users, uses
 from yanxi.semantics.modules import Module, module_files
+from yanxi.semantics.resolution import Use
 from yanxi.semantics.targets import Symbol
+from yanxi.semantics.uses import users, uses
 from yanxi_lsp.mentions import mentions_of
 from yanxi_lsp.requests import Request, answer
 from yanxi_lsp.server import EditorServer

@@ -13,7 +13,7 @@ from yanxi.rules.verdict import all_diagnostics, module_diagnostics
 from yanxi.semantics.contract_uses import all_dependencies
 from yanxi.semantics.declared import declared
 from yanxi.semantics.entries import entries
-from yanxi.semantics.links import definition
+from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import Module, contract, modules
 from yanxi.semantics.targets import Symbol
 from yanxi_lsp.editor_diagnostics import severity_of

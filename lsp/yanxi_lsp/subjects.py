@@ -8,9 +8,10 @@ from yanxi.model.positions import Span
 from yanxi.semantics import inputs
 from yanxi.semantics.dependencies import imported_module
 from yanxi.semantics.entries import dotted_name, entry_names
-from yanxi.semantics.links import imports_of, meanings
+from yanxi.semantics.imports import imports_of
 from yanxi.semantics.modules import Module, contract_path_in, home_of, module_at, source_file
 from yanxi.semantics.targets import Symbol, Target, Unit
+from yanxi.semantics.uses import use_at
 from yanxi_lsp.mentions import mentions
 
 Site = Literal["contract", "use", "definition"]
@@ -43,17 +44,11 @@ def subject_at(db: Database, path: str, line: int, column: int) -> Subject | Non
 
 
 def _use_at(db: Database, path: str, line: int, column: int) -> Subject | None:
-    for item, link in imports_of(db, path):
-        if item.name_span and item.name_span.contains(line, column):
-            return _about(db, item.name_span, "use", link.target)
-        if item.span.contains(line, column) and (module := imported_module(db, link)):
+    for item, location in imports_of(db, path):
+        if item.span.contains(line, column) and (module := imported_module(db, location)):
             return Subject(item.span, "use", module)
-    for reference in inputs.facts(db, path).references:
-        if reference.line == line or reference.parts:
-            for index, target in enumerate(meanings(db, path).get((reference.origin, reference.name), ())):
-                if (span := reference.part_span(index)).contains(line, column):
-                    return _about(db, span, "use", target)
-    return None
+    use = use_at(db, path, line, column)
+    return _about(db, use.span, "use", use.target) if use else None
 
 
 def _about(db: Database, span: Span, site: Site, target: Target) -> Subject | None:

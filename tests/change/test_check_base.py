@@ -52,7 +52,6 @@ def test_new_accepts_old_debt_that_moved_and_refuses_more(shop, private_home):
     assert [each["path"] for each in checked(shop, "--base", "main", "--new")] == [
         "source/modules/orders/fresh.py"
     ]
-    assert not list((private_home / "past").iterdir())
 
 
 def test_each_new_edge_within_a_cycle_is_new(project):

@@ -5,7 +5,7 @@ from tests.support.shop import CALLER, STOCK, codes, commit_all, require_count, 
 from yanxi.rules.verdict import all_diagnostics
 from yanxi.tools.checking.baseline_choice import baseline_note
 from yanxi.workspace.git import git
-from yanxi.workspace.loading.past import graph_at, renames_since
+from yanxi.workspace.loading.past import database_at, renames_since
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_nothing_that_a_repository_configures_is_run(project, trap):
     assert b"def place" in git.run(root, "log", "-p")
     assert git.tracked_files(root, "source/modules/orders") == {CALLER, "source/modules/orders/module.json"}
     assert renames_since(root, commit) == {}
-    graph_at(root, commit, lambda path: True)
+    database_at(root, commit)
     assert not mark.exists()
     assert (project.read(".git/HEAD"), (root / ".git/index").read_bytes()) == (before, index)
 
@@ -107,7 +107,7 @@ def test_a_commit_is_read_through_links_and_within_the_size_limit(project):
     (project.root / STOCK).symlink_to("../../../stock.json")
     project.put("source/modules/orders/huge.py", b"#" * (5 << 20))
     commit_all(project)
-    past = all_diagnostics(graph_at(project.root, git.commit_of(project.root, "HEAD"), lambda path: True))
+    past = all_diagnostics(database_at(project.root, git.commit_of(project.root, "HEAD")))
     assert past == project.diagnostics()
     assert [found.code for found in past] == ["source-unparsed"]
     require_count(project)

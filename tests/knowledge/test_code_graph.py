@@ -192,9 +192,9 @@ def test_go(project):
         "orders/orders.go:4 Place",
         "stock/methods.go:2 Shelf.Take",
     ]
-    assert rows(project, "Take", "callers")[1::2] == [
+    assert rows(project, "Take", "callers")[1:] == [
+        "orders/orders.go:5 Place",
         "stock/methods.go:3 Bin.Empty",
-        "orders/orders.go:5 Place (guess)",
     ]
     assert rows(project, "Shelf", "subclasses")[1] == "stock/stock.go:3 type Bin struct"
 

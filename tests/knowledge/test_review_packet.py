@@ -185,10 +185,10 @@ def test_a_large_base_is_checked_in_a_child_and_only_once(committed, monkeypatch
         committed.put(f"orders/part{number}.py", "")
     commit(committed)
     committed.put("orders/part0.py", "from stock.stock import gone\n")
-    monkeypatch.setattr(past_findings, "graph_at", lambda *_: pytest.fail("the daemon did the work"))
+    monkeypatch.setattr(past_findings, "database_at", lambda *_: pytest.fail("the daemon did the work"))
     new = packet(committed)["New findings"]
     assert "gone" in new and "old_debt" not in new
-    monkeypatch.setattr(past_findings, "own_python", lambda *_: pytest.fail("the base was checked again"))
+    monkeypatch.setattr(past_findings, "call_in_child", lambda *_: pytest.fail("the base was checked again"))
     assert packet(committed)["New findings"] == new
 
 

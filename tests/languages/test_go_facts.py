@@ -1,10 +1,11 @@
 import json
 import random
+import re
 
 import pytest
 
+from tests.support.accesses import written
 from yanxi.languages.go.language import GO
-from yanxi.model.facts import FILE_SCOPE, OWN_TYPE, UNKNOWN_RECEIVER
 
 
 def facts_of(code):
@@ -14,7 +15,13 @@ def facts_of(code):
 def free_names(code):
     facts = facts_of(code)
     assert facts.problem is None
-    return [use.name for use in facts.references if use.origin == FILE_SCOPE and not use.optional]
+    rows = [row for row in written(facts) if re.fullmatch(r"[\w.]+", row.path) and not row.optional]
+    whole = [
+        row
+        for row, after in zip(rows, [*rows[1:], None], strict=False)
+        if not after or after.path != f"{row.path}.{after.name}"
+    ]
+    return [row.path for row in whole]
 
 
 def test_definitions_carry_kind_signature_and_doc():
@@ -72,7 +79,7 @@ func Sink() chan<- int { return nil }
     ]
     assert [d.name for d in facts.definitions if not d.public] == ["Store.size", "a"]
     assert [d.name for d in facts.definitions if d.generator] == ["Store.Watch", "All"]
-    assert [use.name for use in facts.references if use.role == "base"] == ["Base", "io.Closer"]
+    assert [row.path for row in written(facts) if row.role == "base"] == ["Base", "io.Closer"]
 
 
 @pytest.mark.parametrize(
@@ -110,15 +117,9 @@ def test_only_names_that_nothing_local_binds_are_references(code, expected):
 
 def test_roles_receivers_and_places():
     code = 'func (s *S) M(o O) {\n\ts.save(); s.db.Query(); o.Run()\n\t_ = "é" + p. // x.Y\n\t\tF[int](1)\n}'
-    uses = facts_of(code).references
-    assert [(use.name, use.role, use.origin) for use in uses[2:]] == [
-        ("S.save", "call", OWN_TYPE),
-        ("Query", "call", UNKNOWN_RECEIVER),
-        ("Run", "call", UNKNOWN_RECEIVER),
-        ("p.F", "call", FILE_SCOPE),
-    ]
-    places = [uses[2].part_span(1), uses[5].part_span(0), uses[5].part_span(1)]
-    assert [(span.line, span.column) for span in places] == [(3, 4), (4, 12), (5, 3)]
+    calls = [row for row in written(facts_of(code)) if row.role == "call"]
+    assert [row.path for row in calls] == ["<*S>.save", "<*S>.db.Query", "<O>.Run", "p.F"]
+    assert [(row.span.line, row.span.column) for row in calls] == [(3, 4), (3, 17), (3, 28), (5, 3)]
 
 
 def test_writes_to_package_variables_outside_init():
@@ -140,7 +141,7 @@ def test_literal_arguments_error_codes_and_ignores():
 }"""
     )
     (argument,) = facts.arguments
-    assert (argument.line, argument.column, argument.complete) == (3, 2, False)
+    assert (argument.callee.line, argument.callee.column, argument.complete) == (3, 8, False)
     values = {key: value and json.loads(value) for key, _, value in argument.fields}
     assert values == {"sku": "a", "n": -2, "tags": [True, None], "who": None}
     assert [mark.text for mark in facts.error_codes] == ["OUT_OF_STOCK"]

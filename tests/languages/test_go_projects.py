@@ -7,7 +7,8 @@ import pytest
 from tests.support.processes import require_program
 from yanxi.languages.go.language import GO
 from yanxi.semantics.entries import find_entry, main_files
-from yanxi.semantics.links import externals, links
+from yanxi.semantics.imports import loaded_units
+from yanxi.semantics.uses import externals
 
 LOOSE = """
 --- .yanxi/project.json
@@ -34,7 +35,7 @@ def shop(project):
 
 def places(project, path):
     with project.workspace.fresh() as db:
-        return [link.location[:2] for link in links(db, path)]
+        return [location[:2] for location in loaded_units(db, path)]
 
 
 def test_a_rename_marks_every_use_and_nothing_else(shop):

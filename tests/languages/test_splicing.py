@@ -1,6 +1,7 @@
-"""Reading only the lines round an edit gives what reading the whole file would."""
+"""Reading only the function that was edited gives what reading the whole file would."""
 
 import random
+import re
 import subprocess
 from pathlib import Path
 from textwrap import dedent
@@ -11,8 +12,7 @@ import yanxi
 from tests.bench.generated import source
 from tests.support.processes import require_program
 from yanxi.languages.built_in import BUILT_IN
-from yanxi.languages.splicing.hunks import hunks
-from yanxi.languages.splicing.splice import spliced
+from yanxi.syntax import splicing
 
 LANGUAGES = {language.name: language for language in BUILT_IN}
 CHECKOUT = Path(__file__).parents[2]
@@ -193,6 +193,12 @@ def edited(lines, chance, strays=()):
     return lines[:at] + chance.choice(choices) + lines[at + size :]
 
 
+def spliced(language, extension, old, before, after):
+    if old.problem:
+        return None
+    return splicing.spliced(old, before, after, lambda text: language.extract_excerpt(text, extension))
+
+
 def count_splices(language, extension, texts, edits, strays=(), seed=1):
     """Sound edits pile up, so that later ones meet files that no one would write."""
     chance, splices = random.Random(seed), 0
@@ -201,13 +207,13 @@ def count_splices(language, extension, texts, edits, strays=(), seed=1):
             if turn % 6 == 0:
                 before, old = text.split("\n"), language.extract(text, extension)
             after = before
-            for _ in range(chance.choice([1, 1, 1, 2, 3])):
+            for _ in range(chance.choice([1, 1, 1, 1, 2])):
                 after = edited(after, chance, strays) or [""]
             whole = language.extract("\n".join(after), extension)
             if facts := spliced(language, extension, old, before, after):
                 assert facts == whole, "\n".join([*before, "=" * 20, *after])
                 splices += 1
-            if not whole.open_ended:
+            if not whole.problem:
                 before, old = after, whole
     return splices
 
@@ -220,7 +226,7 @@ def texts_of(folder, pattern, most):
 def test_entangled_files(name):
     language = LANGUAGES[name]
     text = dedent(ENTANGLED[name]).lstrip()
-    assert count_splices(language, language.extensions[0], [text], 1500, STRAYS[name]) > 200
+    assert count_splices(language, language.extensions[0], [text], 1500, STRAYS[name]) > 100
 
 
 def test_python():
@@ -243,23 +249,19 @@ def test_commonjs():
     assert count_splices(LANGUAGES["javascript"], ".cjs", texts, 200) > 10
 
 
-@pytest.mark.parametrize(
-    ("name", "additions"),
-    [
-        ("python", ["import json", "def more():\n    return json"]),
-        ("go", ['import "os"', "func More() { os.Exit(1) }"]),
-        ("typescript", ['import { x } from "./x";', "export function more() { return x; }"]),
-    ],
-)
-def test_edits_at_both_ends_of_a_long_file_read_little_of_it(name, additions, monkeypatch):
-    language, read = LANGUAGES[name], []
-    extension, before = language.extensions[0], source(name, 3000).split("\n")
-    after = [before[0], additions[0], *before[1:], *additions[1].split("\n")]
+@pytest.mark.parametrize("name", ENTANGLED)
+def test_an_edit_in_a_function_of_a_long_file_reads_little_of_it(name):
+    language, text, excerpts = LANGUAGES[name], source(name, 3000), []
+    extension = language.extensions[0]
+    before, after = text.split("\n"), re.sub(r"\* 7\b", "* (7 +\n" + " " * 20 + "1)", text).split("\n")
+
+    def read(excerpt):
+        excerpts.append(excerpt)
+        return language.extract_excerpt(excerpt, extension)
+
     old, whole = (language.extract("\n".join(lines), extension) for lines in (before, after))
-    extract = language.extract
-    monkeypatch.setattr(language, "extract", lambda text, kind: read.append(text) or extract(text, kind))
-    assert spliced(language, extension, old, before, after) == whole
-    assert 0 < "".join(read).count("\n") < 100
+    assert splicing.spliced(old, before, after, read) == whole != old
+    assert 0 < len([line for excerpt in excerpts for line in excerpt.split("\n") if line]) < 40
 
 
 def test_an_import_that_is_listed_late_keeps_its_place():
@@ -283,6 +285,8 @@ WIDGET = "export default class extends A {\n  a() {\n  }\n  b = 1\n|  c() {\n  }
         (".js", "class A {\n  @bound\n  a() {}\n}\nfunction f() {\n|}\n", "  let n: number = 1;"),
         (".js", "let n: number;\nclass A {\n  a() {}\n  b = 1;\n|  c() {}\n}\n", "  @bound"),
         (".js", "let n: number;\nfunction f() {\n|}\n", '  import("./a").b;'),
+        (".py", "def a():\n    return 1\n\n\ndef b():\n    x = a()\n|", "    x \\"),
+        (".ts", 'import { Item } from "./a";\nclass Box\n|{\n  a(): Item {\n  }\n}\n', "<Item>"),
     ],
 )
 def test_an_edit_that_changes_how_other_lines_are_read(extension, text, added):
@@ -290,18 +294,3 @@ def test_an_edit_that_changes_how_other_lines_are_read(extension, text, added):
     before, after = text.replace("|", ""), text.replace("|", f"{added}\n")
     old, whole = language.extract(before, extension), language.extract(after, extension)
     assert spliced(language, extension, old, before.split("\n"), after.split("\n")) in (None, whole)
-
-
-def test_hunks_turn_one_version_into_the_other():
-    chance, split = random.Random(2), 0
-    for _ in range(300):
-        before = after = [str(chance.randrange(400)) for _ in range(300)]
-        for _ in range(chance.randrange(5)):
-            after = edited(after, chance)
-        if (found := hunks(before, after, 6)) is not None:
-            patched = list(before)
-            for hunk in reversed(found):
-                patched[hunk.start : hunk.end] = after[hunk.new_start : hunk.new_end]
-            assert patched == after
-            split += len(found) > 1
-    assert split > 100

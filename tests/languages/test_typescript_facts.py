@@ -6,8 +6,11 @@ import textwrap
 import pytest
 
 from tests.languages.test_typescript_names import CASES
-from yanxi.languages.typescript.facts import extract
-from yanxi.model.facts import OWN_TYPE, UNKNOWN_RECEIVER
+from tests.support.accesses import written
+from yanxi.languages.typescript.extraction import extract
+from yanxi.languages.typescript.language import JAVASCRIPT
+from yanxi.workspace.loading.extraction import text_of
+from yanxi.workspace.loading.reading import Content
 
 CART = """\
 // Copyright 2020, under the MIT license.
@@ -82,10 +85,14 @@ def test_definitions():
 
 
 def test_references():
-    references = facts_of(CART).references
-    assert [use.name for use in references if use.role == "base"] == ["Base", "Priced"]
-    assert [use.name for use in references if use.origin == OWN_TYPE] == ["Cart.check"]
-    assert [use.name for use in references if use.origin == UNKNOWN_RECEIVER] == ["push", "forEach", "other"]
+    rows = written(facts_of(CART))
+    assert [row.path for row in rows if row.role == "base"] == ["Base", "Priced"]
+    assert [row.path for row in rows if row.role == "call" and "." in row.path] == [
+        "self(Cart).check",
+        "self(Cart).items.push",
+        "literal(Array).forEach",
+        "?.other",
+    ]
 
 
 def test_literals():
@@ -94,7 +101,7 @@ def test_literals():
     values = {"sku": '"a"', "count": "-1.5", "tags": '[{"on": true}]', "a": None, "note": None}
     assert whole.complete and {key: value for key, _, value in whole.fields} == values
     assert not spread.complete and [value for _, _, value in spread.fields] == [None]
-    assert (whole.line, whole.column) in [(use.line, use.column) for use in facts.references]
+    assert whole.callee in [row.span for row in written(facts) if row.path == "place"]
     assert [mark.text for mark in facts.error_codes] == ["EMPTY"]
 
 
@@ -114,7 +121,7 @@ def test_commonjs_definitions():
         ("Cart.add", "method", True, "Adds one.", False),
         ("pay", "function", True, "Pays.", True),
     ]
-    assert [use.name for use in facts.references if use.origin == OWN_TYPE] == ["Cart.check"]
+    assert [row.path for row in written(facts) if row.role == "call"] == ["self(Cart).check"]
     assert not facts.open_ended
 
 
@@ -130,13 +137,13 @@ def test_flow_is_no_fault():
 
 
 def test_a_minified_bundle_is_not_read():
-    facts = facts_of('function a(b){return require("./b")}' * 100, ".js")
+    facts = text_of(JAVASCRIPT, ".js", Content(b'function a(b){return require("./b")}' * 100))
     assert "minified" in facts.problem.text and facts.open_ended and not facts.imports
 
 
 def test_long_chains_need_no_stack():
     facts = facts_of("start()" + ".next()" * 3000 + ";\nconst sum = a" + " + a" * 3000)
-    assert len(facts.references) == 6002
+    assert len(written(facts)) == 6002
 
 
 @pytest.mark.parametrize("extension", [".ts", ".tsx", ".js"])
@@ -155,7 +162,6 @@ def test_half_typed_code_never_crashes_the_reader(extension):
             + text[start + chance.randrange(30) :]
         )
         facts, lines = extract(text, extension), text.split("\n")
-        for use in facts.references:
-            span, last = use.part_span(use.name.count(".")), use.name.rpartition(".")[2]
-            assert lines[span.line - 1][span.column - 1 : span.end_column - 1] == last
-            assert use.origin < len(facts.imports)
+        for row in written(facts):
+            if row.role != "import" and row.name != "constructor":
+                assert lines[row.span.line - 1][row.span.column - 1 : row.span.end_column - 1] == row.name

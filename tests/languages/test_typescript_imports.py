@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.typescript import SHOP
-from yanxi.semantics.links import imports_of
+from yanxi.semantics.imports import imports_of
 
 MONOREPO = """
 --- .gitignore
@@ -115,8 +115,8 @@ packages/plain/code/x.ts @app/a third-party @app/a
 def location(project, path, source):
     project.put(path, f'import "{source}";\n')
     with project.workspace.fresh() as db:
-        [(_, link)] = imports_of(db, path)
-    return f"{link.location.kind} {link.location.unit}"
+        [(_, loaded)] = imports_of(db, path)
+    return f"{loaded.kind} {loaded.unit}"
 
 
 @pytest.mark.parametrize("as_windows_saves", [False, True])

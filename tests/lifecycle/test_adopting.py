@@ -183,7 +183,7 @@ def test_analysis_reads_only_the_folder_and_leaves_the_graph_as_it_was(tmp_path)
     live = Project(tmp_path / "live", live=True).write(PROJECT)
     live.put("source/modules/rates/web/page.ts", "export function draw() {}\n")
     live.put("source/modules/rates/web/old.py", "from source.modules.rates.rates import gone\n")
-    findings, loader = live.diagnostics(), live.workspace.loader
+    findings, loader = live.diagnostics(), live.workspace.loader.sources
     read = loader.files_read
     assert "function draw()" in live.call("module_adopt", dir="source/modules/rates/web", language="ts")
     with pytest.raises(UserError, match="holds no go source"):

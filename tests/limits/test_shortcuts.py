@@ -4,11 +4,11 @@ import random
 from itertools import permutations
 
 from yanxi.engine.database import Database
-from yanxi.model.facts import Definition, Facts
 from yanxi.model.positions import Span
 from yanxi.rules.cross_module.dependency_cycle import _shortest_cycle
 from yanxi.semantics import inputs
 from yanxi.semantics.symbols import enclosing
+from yanxi.syntax.facts import Definition, make_facts
 from yanxi.tools.syncing.renames import Spares
 
 
@@ -20,7 +20,7 @@ def test_the_enclosing_definition_is_the_last_to_begin_of_those_around_a_place()
             Definition(f"d{at}", "function", Span(*start, *start), start[0] + chance.randint(0, 4))
             for at, start in enumerate(starts)
         )
-        inputs.source.set(db, "a.py", Facts(definitions=defined))
+        inputs.source.set(db, "a.py", make_facts(definitions=defined))
         for place in ((line, column) for line in range(1, 14) for column in range(4)):
             around = [d for d in defined if (d.span.line, d.span.column) <= place and place[0] <= d.end_line]
             expected, found = (

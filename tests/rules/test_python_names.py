@@ -2,7 +2,7 @@
 
 import pytest
 
-from yanxi.semantics.links import externals
+from yanxi.semantics.uses import externals
 
 SHOP = """
 --- .yanxi/project.json

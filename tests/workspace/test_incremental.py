@@ -2,16 +2,23 @@
 
 import json
 import random
+import re
+import shutil
 
 import pytest
 
 from tests.bench.generated import source
 from tests.support.projects import Project
 from tests.support.random_edits import random_step, start
+from tests.support.typed_projects import TYPED_PROJECTS, edit_a_type
 from yanxi.knowledge.cards import pages
 from yanxi.languages.python.language import PYTHON
 from yanxi.rules.verdict import all_diagnostics
-from yanxi.semantics import inputs, names
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import read_files
+from yanxi.semantics.resolution import Resolutions
+from yanxi.semantics.uses import targets, uses
+from yanxi.workspace.loading import reading
 
 STOCK = "source/modules/stock/stock.py"
 
@@ -27,11 +34,11 @@ def computed_after(project, edit):
     project.diagnostics()
     workspace, computed = project.workspace, []
     with workspace.fresh() as db:
-        before = workspace.loader.files_read
+        before = workspace.loader.sources.files_read
         db.on_compute = lambda name, arguments: computed.append((name, arguments))
         edit()
     project.diagnostics()
-    return workspace.loader.files_read - before, computed
+    return workspace.loader.sources.files_read - before, computed
 
 
 def test_editing_a_body_reads_one_file_and_checks_no_other_module(live_shop):
@@ -58,7 +65,7 @@ def test_a_long_file_is_parsed_whole_only_while_it_is_broken(shop, monkeypatch):
     live, lines_read, extract = Project(shop.root, live=True), [], PYTHON.extract
     live.diagnostics()
     monkeypatch.setattr(
-        PYTHON, "extract", lambda t, kind: lines_read.append(t.count("\n")) or extract(t, kind)
+        PYTHON, "extract", lambda t, kind: lines_read.append(len(re.findall(".\n", t))) or extract(t, kind)
     )
 
     def lines_read_for(new):
@@ -71,63 +78,127 @@ def test_a_long_file_is_parsed_whole_only_while_it_is_broken(shop, monkeypatch):
         return sum(lines_read)
 
     assert 0 < lines_read_for("* base.first\n") < 50
-    assert lines_read_for("* base.(\n") > 3000
-    assert 0 < lines_read_for("* base.mended()\n\n") < 50
+    assert lines_read_for("* base.(\n") > 2000
+    assert 0 < lines_read_for("* base.mended(\n)\n") < 50
     live.close()
 
 
-def test_one_more_name_in_a_long_file_resolves_few_of_the_others(live_shop, monkeypatch):
+def bodies_resolved_after(project, edit):
+    project.diagnostics()
+    resolutions = project.workspace.db.attached(Resolutions)
+    before = resolutions.bodies_resolved
+    edit()
+    project.diagnostics()
+    return resolutions.bodies_resolved - before
+
+
+def test_an_edit_in_a_body_resolves_that_body_alone(live_shop):
     text = live_shop.read(STOCK) + "".join(f"def _f{n}():\n    return _f{n + 1}\n" for n in range(400))
     live_shop.put(STOCK, text)
-    live_shop.diagnostics()
-    resolved, resolve = [], names.resolve
-    monkeypatch.setattr(names, "resolve", lambda *asked: resolved.append(asked[-1]) or resolve(*asked))
-    live_shop.put(STOCK, text.replace("return _f7\n", "return _f7, _f0\n"))
-    live_shop.diagnostics()
-    assert "_f0" in resolved
-    assert len(resolved) < 150
+    edited = text.replace("return _f7\n", "print(_f0)\n    return _f7\n")
+    assert bodies_resolved_after(live_shop, lambda: live_shop.put(STOCK, edited)) == 1
+
+
+def test_a_renamed_method_resolves_only_the_bodies_that_looked_it_up(live_shop):
+    cart = "class Cart:\n    def total(self): ...\n    def size(self): ...\n"
+    users = "".join(f"def f{n}(cart: Cart):\n    return cart.size()\n" for n in range(50))
+    live_shop.put("cart.py", cart)
+    live_shop.put("user.py", f"from cart import Cart\n{users}def g(cart: Cart):\n    return cart.total()\n")
+    renamed = cart.replace("total", "gross")
+    assert bodies_resolved_after(live_shop, lambda: live_shop.put("cart.py", renamed)) == 1
 
 
 def test_saving_the_same_bytes_computes_nothing(live_shop):
     assert computed_after(live_shop, lambda: live_shop.put(STOCK, live_shop.read(STOCK)))[1] == []
 
 
-def test_a_restart_parses_only_what_changed(shop, private_home):
-    def parsed_by_a_new_workspace():
-        again = Project(shop.root)
-        found = again.diagnostics()
-        count = again.workspace.loader.files_parsed
-        again.close()
-        return count, found
+def test_a_restart_reads_and_resolves_only_what_changed(shop, private_home, monkeypatch):
+    # A stamp counts only once its file is too old to be written again within the same tick.
+    monkeypatch.setattr(reading, "_CLOCK_GRAIN_NS", 0)
 
-    assert parsed_by_a_new_workspace() == (6, ())
+    def work_of_a_new_workspace():
+        again = Project(shop.root)
+        findings = again.diagnostics()
+        sources, resolutions = again.workspace.loader.sources, again.workspace.db.attached(Resolutions)
+        work = sources.files_read, sources.files_parsed, resolutions.bodies_resolved
+        again.close()
+        return work, findings
+
+    (read, parsed, all_bodies), findings = work_of_a_new_workspace()
+    assert (read, parsed, findings) == (6, 6, ())
+    assert work_of_a_new_workspace() == ((0, 0, 0), ())
     shop.replace(STOCK, "def reserve", "def hold")
-    count, found = parsed_by_a_new_workspace()
-    assert count == 1 and found
-    [cache] = private_home.glob("cache/facts-*")
-    cache.write_bytes(cache.read_bytes().replace(b"hold", b"mold"))
-    assert parsed_by_a_new_workspace() == (1, found)
-    cache.write_bytes(b"rubbish" * 1000)
-    assert parsed_by_a_new_workspace() == (6, found)
+    (read, parsed, resolved), findings = work_of_a_new_workspace()
+    assert (read, parsed) == (1, 1) and 0 < resolved <= 3 < all_bodies and findings
+    assert work_of_a_new_workspace() == ((0, 0, 0), findings)
+    [store] = private_home.glob("cache/facts-*")
+    store.write_bytes(store.read_bytes().replace(b"reserve", b"deserve"))
+    assert work_of_a_new_workspace()[1] == findings
+    store.write_bytes(b"rubbish" * 1000)
+    assert work_of_a_new_workspace() == ((6, 6, all_bodies), findings)
 
 
 def state_of(project):
     with project.workspace.fresh() as db:
-        return all_diagnostics(db), {path: pages(db, path) for path in pages.groups(db)}
+        cards = {path: pages(db, path) for path in pages.groups(db)}
+        meanings = {path: uses(db, path, set(targets(db, path))) for path in read_files.groups(db)}
+        return all_diagnostics(db), cards, meanings
+
+
+def cold_state_of(root, home, monkeypatch):
+    """With a store of its own, so that it owes nothing to the run that it is compared with."""
+    with monkeypatch.context() as patch:
+        patch.setenv("YANXI_HOME", str(home))
+        cold = Project(root)
+        state = state_of(cold)
+        cold.close()
+    shutil.rmtree(home, ignore_errors=True)
+    assert "internal-error" not in {finding.code for finding in state[0]}
+    return state
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_history_equals_a_cold_run(tmp_path, seed):
+def test_any_history_equals_a_cold_run(tmp_path, seed, monkeypatch):
     live, chance = Project(tmp_path / "project", live=True), random.Random(seed)
     start(live)
     try:
         for _ in range(40):
             for _ in range(chance.randint(1, 6)):
                 random_step(live, chance)
-            cold = Project(live.root)
-            assert state_of(live) == state_of(cold)
-            assert "internal-error" not in {found.code for found in cold.diagnostics()}
-            cold.close()
+            assert state_of(live) == cold_state_of(live.root, tmp_path / "cold", monkeypatch)
+    finally:
+        live.close()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_restarts_with_a_stale_or_damaged_store_equal_a_cold_run(tmp_path, private_home, seed, monkeypatch):
+    monkeypatch.setattr(reading, "_CLOCK_GRAIN_NS", 20_000_000)
+    project, chance, old_stores = Project(tmp_path / "project"), random.Random(seed), []
+    start(project)
+    for _ in range(25):
+        for _ in range(chance.randint(0, 5)):
+            random_step(project, chance)
+        restarted = Project(project.root)
+        state = state_of(restarted)
+        restarted.close()
+        assert state == cold_state_of(project.root, tmp_path / "cold", monkeypatch)
+        [store] = private_home.glob("cache/facts-*")
+        old_stores.append(store.read_bytes())
+        content = bytearray(chance.choice([old_stores[-1], chance.choice(old_stores)]))
+        for _ in range(chance.choice([0, 0, 1, 20])):
+            content[chance.randrange(len(content))] ^= 1 << chance.randrange(8)
+        store.write_bytes(content)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("language", TYPED_PROJECTS)
+def test_any_history_of_edits_to_types_equals_a_cold_run(tmp_path, language, seed, monkeypatch):
+    live, chance = Project(tmp_path / "project", live=True), random.Random(seed)
+    originals = live.write(TYPED_PROJECTS[language]).snapshot()
+    try:
+        for _ in range(40):
+            edit_a_type(live, originals, chance)
+            assert state_of(live) == cold_state_of(live.root, tmp_path / "cold", monkeypatch)
     finally:
         live.close()
 

@@ -12,7 +12,7 @@ from tests.support.projects import Project, contract
 from yanxi.knowledge.cards import interface_path, pages
 from yanxi.model.errors import UserError
 from yanxi.rules.verdict import all_diagnostics
-from yanxi.workspace.loading import extraction, tree
+from yanxi.workspace.loading import editing, tree
 from yanxi.workspace.loading.reading import read_file
 
 STOCK = "source/modules/stock/stock.py"
@@ -80,7 +80,9 @@ def test_content_read_before_its_folder_changed_is_read_again(shop, folder):
     with shop.workspace.fresh() as db:
         early = read_file(str(shop.root / STOCK))
         shop.replace(STOCK, "def reserve", "def hold")
-        shop.workspace.loader.update({STOCK: early, folder: None})
+        changed = {STOCK: early, folder: None}
+        with shop.workspace.disk.serving(changed):
+            shop.workspace.loader.update(changed)
         assert "symbol-missing" in {found.code for found in all_diagnostics(db)}
 
 
@@ -89,7 +91,7 @@ def test_an_update_that_fails_halfway_is_made_again(shop, monkeypatch):
     assert not codes(shop)
     shop.replace(STOCK, "def reserve", "def hold")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(extraction, "text_of", lambda job: 1 / 0)
+        patch.setattr(editing, "text_of", lambda *_: 1 / 0)
         shop.diagnostics()
     assert "symbol-missing" in codes(shop)
 

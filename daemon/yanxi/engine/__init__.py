@@ -1,1 +1,1 @@
-"""The incremental database, which knows nothing of source code."""
+"""The incremental database. It knows nothing of files, languages or protocols."""

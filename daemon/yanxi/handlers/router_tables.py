@@ -16,10 +16,11 @@ from yanxi.handlers.schemas.input_checks import input_checks, string_fields
 from yanxi.handlers.support import router_features
 from yanxi.languages.language import Language
 from yanxi.model.contract import DEFAULT_ENTRY, Contract
-from yanxi.semantics import inputs, names
+from yanxi.semantics import inputs
 from yanxi.semantics.contract_uses import all_dependencies
 from yanxi.semantics.dependencies import build_order
 from yanxi.semantics.entries import entry_starts
+from yanxi.semantics.lookups import lookup
 from yanxi.semantics.modules import Module, contract, module_at, module_named, modules
 from yanxi.semantics.targets import Missing
 
@@ -96,7 +97,7 @@ def router_function(db: Database, key: str) -> Function | None:
     if module is None or module.language is None:
         return None
     ways = [
-        (names.lookup(db, module.language, unit, spelling), unit, ".".join((spelling, *rest)))
+        (lookup(db, module.language, unit, spelling), unit, ".".join((spelling, *rest)))
         for unit, (first, *rest) in entry_starts(db, module, name)
         for spelling in module.language.spellings(first)
     ]

@@ -12,7 +12,8 @@ from yanxi.rules.verdict import module_diagnostics
 from yanxi.semantics import inputs
 from yanxi.semantics.contract_uses import all_dependents
 from yanxi.semantics.dependencies import build_order, imported_module
-from yanxi.semantics.links import links
+from yanxi.semantics.imports import loaded_units
+from yanxi.semantics.lookups import summary
 from yanxi.semantics.modules import (
     Module,
     contract,
@@ -22,7 +23,6 @@ from yanxi.semantics.modules import (
     read_files,
     source_file,
 )
-from yanxi.semantics.outlines import outline
 from yanxi.semantics.partial_reads import why_users_may_be_hidden
 
 # Dependents and commits earn all their points at these counts, or at the project's highest if that is more.
@@ -105,7 +105,8 @@ def _is_reached(db: Database, module: Module) -> bool:
 
 
 def _is_program(db: Database, path: str) -> bool:
-    return paths.basename(path) == "__main__.py" or outline(db, path).defined.get("main") == "function"
+    has_main = any(item.kind == "function" for item in summary(db, path).items_by_name.get("main", ()))
+    return has_main or paths.basename(path) == "__main__.py"
 
 
 @query
@@ -113,4 +114,6 @@ def _imported_by_loose(db: Database, tests: bool) -> frozenset[Module]:
     """The modules that tests import, or else those that source in no module does."""
     files = (source_file(db, path) for path in read_files.groups(db))
     loose = (file.path for file in files if file and file.member_of is None and file.is_test == tests)
-    return frozenset(filter(None, (imported_module(db, link) for path in loose for link in links(db, path))))
+    return frozenset(
+        filter(None, (imported_module(db, location) for path in loose for location in loaded_units(db, path)))
+    )

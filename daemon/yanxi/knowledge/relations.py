@@ -13,14 +13,14 @@ from yanxi.model.errors import UserError, counted, did_you_mean, listed
 from yanxi.model.test_cases import TestCases
 from yanxi.model.user_models import read_model
 from yanxi.semantics import inputs
-from yanxi.semantics.call_sites import Site, callees_of, sites_of
+from yanxi.semantics.code_graph import Site, bases, callees_of, sites_of
 from yanxi.semantics.contract_uses import contract_users_of_entries
 from yanxi.semantics.entries import calls, entry_names
-from yanxi.semantics.inheritance import TYPE_KINDS, bases
-from yanxi.semantics.links import definition
+from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import Module, home_of, source_file
 from yanxi.semantics.symbols import find_symbols, similar_name
 from yanxi.semantics.targets import External, Symbol
+from yanxi.syntax.summaries import TYPE_KINDS
 
 Relation = Literal["definition", "callers", "callees", "bases", "subclasses", "impact"]
 

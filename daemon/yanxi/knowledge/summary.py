@@ -5,16 +5,15 @@ from typing import NamedTuple
 from yanxi.engine.database import Database, query
 from yanxi.knowledge.credentials import without_private_keys
 from yanxi.knowledge.memory import lessons_of
-from yanxi.model import paths
 from yanxi.model.contract import Contract, Entry
-from yanxi.semantics import inputs
+from yanxi.semantics import inputs, lookups
 from yanxi.semantics.contract_uses import all_dependencies, all_dependents
 from yanxi.semantics.entries import dotted_name, entries, main_files, main_units, offered
-from yanxi.semantics.links import definitions, users
+from yanxi.semantics.lookups import definitions
 from yanxi.semantics.modules import Module, contract, module_at, module_files, source_file
-from yanxi.semantics.outlines import outline
 from yanxi.semantics.project_files import ProjectFiles
 from yanxi.semantics.targets import Symbol
+from yanxi.semantics.uses import users
 
 _MOST_LESSONS = 5
 
@@ -88,7 +87,7 @@ def is_used_outside(db: Database, folder: str, symbol: Symbol) -> bool:
 def _usage(db: Database, module: Module, name: str, symbol: Symbol) -> str:
     if module.language is None:
         return ""
-    unit = paths.parent(symbol.path) if module.language.unit_is_folder else symbol.path
+    unit = module.language.unit_of(symbol.path)
     if name in offered(db, module.folder) and unit not in main_units(db, module.folder):
         return module.language.usage(ProjectFiles(db), main_units(db, module.folder)[-1], name)
     return module.language.usage(ProjectFiles(db), unit, symbol.name.partition(".")[0])
@@ -99,7 +98,8 @@ def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
     """What stands in for the entries of a module with no main file to speak of: the names others use."""
     used = {}
     for path in module_files(db, folder):
-        for name, kind in outline(db, path).defined.items():
+        for name, items in lookups.summary(db, path).items_by_name.items():
+            kind = items[-1].kind
             symbol = Symbol(path, name, kind)
             if "." not in name and kind != "value" and name[0] != "_" and is_used_outside(db, folder, symbol):
                 used[dotted_name(db, folder, symbol)] = symbol

@@ -5,16 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
-from yanxi.languages.splicing.framing import Framing
+from yanxi.languages.type_system import TypeSystem
 from yanxi.model import paths
-from yanxi.model.facts import EffectKind, Facts
 from yanxi.model.positions import Span
+from yanxi.syntax.facts import Facts
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
 EntryKind = Literal["file", "folder", "skipped-file", "skipped-folder"]
 """A skipped entry exists but is not read: it is ignored, excluded, a nested checkout or a linked folder."""
+
+EffectKind = Literal["files", "network", "processes", "globals"]
 
 
 class Files(Protocol):
@@ -67,6 +69,18 @@ class SettingsFault(NamedTuple):
     text: str
 
 
+class NameInjection(NamedTuple):
+    """The functions from outside the project with which code adds names to the unit that calls it."""
+
+    setter: str
+    unit_finders: tuple[str, ...]
+    unit_loader: str
+    """Loaders of plugins use this one and the setter too, so it counts only as the setter's first
+    argument."""
+    class_hooks: tuple[str, ...]
+    """The methods that run when their class is used as a decorator or a base."""
+
+
 class Language(ABC):
     """One language. A *unit* is what an import names: a file, or a folder as in Go."""
 
@@ -78,10 +92,12 @@ class Language(ABC):
     """With the dot, the usual one first."""
     comment: str
     """What starts a line comment."""
-    unit_is_folder = False
-    """Whether the files of a folder share their top-level names."""
-    framing: Framing | None = None
-    """With none, every edit has the whole file read again."""
+    types = TypeSystem()
+    names_can_be_added = True
+    """Whether code can give another unit a name at run time."""
+    name_injection: NameInjection | None = None
+    hazardous_packages: tuple[str, ...] = ()
+    """The standard packages that are there to reach outside the process, with dots between their parts."""
     importing_functions: tuple[str, ...] = ()
     """The functions, as source spells them, that import a name given at run time."""
     embedding_extensions: tuple[str, ...] = ()
@@ -115,6 +131,22 @@ class Language(ABC):
         """Raises `ValueError` for bytes that are not text."""
         return content.decode("utf-8-sig")
 
+    def refusal(self, text: str, extension: str) -> str:
+        """Why a text is not read at all; "" if it is."""
+        return ""
+
+    def extract_excerpt(self, text: str, extension: str) -> Facts | None:
+        """As `extract`, for one function of a file. None if it might be read otherwise inside that file."""
+        return self.extract(text, extension)
+
+    def is_declaration(self, path: str) -> bool:
+        """Whether a file describes code kept elsewhere, and so offers what it defines without saying so."""
+        return False
+
+    def is_package_index(self, path: str) -> bool:
+        """Whether importing a file's folder gives that file."""
+        return False
+
     def is_source(self, path: str) -> bool:
         """Whether a file with one of the extensions is read at all; bundles and fixtures are not."""
         return True
@@ -144,13 +176,21 @@ class Language(ABC):
         """The files whose names a unit offers to its importers."""
         return (unit,) if files.kind(unit) == "file" else ()
 
-    def scope_files(self, files: Files, path: str) -> tuple[str, ...]:
-        """The files whose top-level definitions `path` sees without an import, itself among them."""
-        return (path,)
+    def unit_of(self, path: str) -> str:
+        """The unit that an import names in order to use a file's definitions."""
+        return path
 
-    def member_unit(self, files: Files, unit: str, name: str) -> Location | None:
+    def home_unit(self, files: Files, path: str) -> str:
+        """The unit whose top-level definitions a file sees without an import. It need not be a path."""
+        return path
+
+    def subunit(self, files: Files, unit: str, name: str) -> Location | None:
         """The unit that `name` stands for when `unit` does not define it: a Python submodule."""
         return None
+
+    def subunits(self, files: Files, unit: str) -> tuple[dict[str, Location], bool]:
+        """Every `subunit` that the project holds, by name, and whether there may be others."""
+        return {}, False
 
     def unit_at(self, files: Files, folder: str, name: str) -> str | None:
         """The unit that `name` stands for in a dotted entry, below `folder`."""

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from yanxi.model import paths
-from yanxi.model.facts import Mark
 from yanxi.model.findings import Severity
 from yanxi.model.json_document import JsonDocument, Member, Pointer
+from yanxi.model.positions import Mark
 from yanxi.model.user_models import ANY_LETTER_CASE, ONE_OR_MORE, Reading, UserModel, read_model
 from yanxi.model.user_patterns import re2_pattern
 

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
-from yanxi.model.facts import Mark
 from yanxi.model.json_places import Slot, Slots, slots_in
-from yanxi.model.positions import START_OF_FILE, Span
+from yanxi.model.positions import START_OF_FILE, Mark, Span
 
 Pointer = tuple[str | int, ...]
 

@@ -13,6 +13,16 @@ class Span(Struct, frozen=True, order=True, array_like=True, gc=False):
         """Whether a cursor there touches the span, its end included."""
         return (self.line, self.column) <= (line, column) <= (self.end_line, self.end_column)
 
+    def moved(self, lines: int) -> "Span":
+        return Span(self.line + lines, self.column, self.end_line + lines, self.end_column)
+
+
+class Mark(Struct, frozen=True, array_like=True, gc=False):
+    """A word or sentence about a place."""
+
+    text: str
+    span: Span
+
 
 START_OF_FILE = Span(1, 1, 1, 1)
 

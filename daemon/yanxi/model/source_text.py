@@ -28,7 +28,7 @@ class SourceText:
             return byte_column + 1
         if byte_column <= _CHECKPOINT_BYTES:
             return self._characters(offset - byte_column, offset) + 1
-        return self._characters_before(offset) - self._characters_before(offset - byte_column) + 1
+        return self.characters_before(offset) - self.characters_before(offset - byte_column) + 1
 
     def span(self, node: Node) -> Span:
         row, column = node.start_point
@@ -40,7 +40,9 @@ class SourceText:
     def _characters(self, start: int, end: int) -> int:
         return len(self.bytes[start:end].translate(None, _CONTINUATION_BYTES))
 
-    def _characters_before(self, offset: int) -> int:
+    def characters_before(self, offset: int) -> int:
+        if self.is_ascii:
+            return offset
         block = offset // _CHECKPOINT_BYTES
         return self._checkpoints[block] + self._characters(block * _CHECKPOINT_BYTES, offset)
 

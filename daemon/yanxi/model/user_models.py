@@ -9,9 +9,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from pydantic_core import ErrorDetails
 
 from yanxi.model.errors import closest, did_you_mean
-from yanxi.model.facts import Mark
 from yanxi.model.findings import Finding
 from yanxi.model.json_document import JsonDocument, Pointer
+from yanxi.model.positions import Mark
 
 _Model = TypeVar("_Model", bound="UserModel")
 

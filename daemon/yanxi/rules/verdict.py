@@ -7,9 +7,8 @@ from typing import Literal
 from yanxi.engine.database import Database, Index, query
 from yanxi.model import paths
 from yanxi.model.errors import closest, did_you_mean
-from yanxi.model.facts import Mark
 from yanxi.model.findings import Diagnostic, Finding, Severity
-from yanxi.model.positions import START_OF_FILE
+from yanxi.model.positions import START_OF_FILE, Mark
 from yanxi.rules.all_rules import rules, rules_for
 from yanxi.rules.rule import Rule
 from yanxi.semantics import inputs

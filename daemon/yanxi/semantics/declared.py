@@ -7,7 +7,7 @@ from yanxi.model.contract import Contract
 from yanxi.model.findings import Place
 from yanxi.model.json_document import JsonDocument
 from yanxi.model.positions import Span
-from yanxi.semantics.links import definition
+from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import Module, contract_reading, module_at, module_named
 from yanxi.semantics.targets import Symbol, Target
 

@@ -4,32 +4,33 @@ from collections.abc import Iterator
 from graphlib import TopologicalSorter
 
 from yanxi.engine.database import Database, Index, query
+from yanxi.languages.language import Location
 from yanxi.model import paths
-from yanxi.model.facts import Import
 from yanxi.semantics import inputs
-from yanxi.semantics.links import Link, imports_of
+from yanxi.semantics.imports import imports_of
 from yanxi.semantics.modules import Module, contract, home_of, module_at, module_files, module_named, modules
+from yanxi.syntax.facts import Import
 
 
-def imported_module(db: Database, link: Link) -> Module | None:
+def imported_module(db: Database, location: Location) -> Module | None:
     """The module that holds what an import loads."""
-    if link.location.kind not in ("project", "opaque"):
+    if location.kind not in ("project", "opaque"):
         return None
-    return _holder(db, link.location.unit)
+    return _holder(db, location.unit)
 
 
-def counted_imports(db: Database, path: str) -> Iterator[tuple[Import, Link]]:
+def counted_imports(db: Database, path: str) -> Iterator[tuple[Import, Location]]:
     """A file's imports, less those for types alone where the project ignores them."""
     with_types = _type_only_imports_count(db)
-    return ((item, link) for item, link in imports_of(db, path) if with_types or not item.type_only)
+    return ((item, location) for item, location in imports_of(db, path) if with_types or not item.type_only)
 
 
 @query
 def crossings(db: Database, path: str, home: str) -> tuple[tuple[Import, Module], ...]:
     """A file's imports of other modules than the one at `home`, one for each statement and module."""
     found: dict[object, tuple[Import, Module]] = {}
-    for item, link in counted_imports(db, path):
-        other = imported_module(db, link)
+    for item, location in counted_imports(db, path):
+        other = imported_module(db, location)
         if other and other.folder != home:
             found.setdefault((item.span, other), (item, other))
     return tuple(found.values())
@@ -45,11 +46,11 @@ def imported(db: Database, folder: str) -> dict[Module, str]:
     return {other: first[other] for other in sorted(first, key=lambda other: (other.name, other.folder))}
 
 
-def import_sites(db: Database, folder: str) -> Iterator[tuple[str, Import, Link]]:
+def import_sites(db: Database, folder: str) -> Iterator[tuple[str, Import, Location]]:
     """Every import that a module's source writes."""
     for path in module_files(db, folder):
-        for item, link in imports_of(db, path):
-            yield path, item, link
+        for item, location in imports_of(db, path):
+            yield path, item, location
 
 
 @query

@@ -2,12 +2,14 @@
 
 from yanxi.engine.database import Database, query
 from yanxi.model import paths
-from yanxi.semantics import inputs, names, outlines
+from yanxi.semantics import inputs
 from yanxi.semantics.dependencies import imported
-from yanxi.semantics.links import targets
+from yanxi.semantics.imports import unit_files
+from yanxi.semantics.lookups import lookup, member_of, offered_names, summary, through_stars
 from yanxi.semantics.modules import Module, contract, module_at, module_files, source_file
 from yanxi.semantics.project_files import ProjectFiles
 from yanxi.semantics.targets import Missing, Symbol, Target, Unit
+from yanxi.semantics.uses import targets
 
 
 @query
@@ -23,12 +25,8 @@ def main_files(db: Database, folder: str) -> tuple[str, ...]:
     module = module_at(db, folder)
     if not module or not module.language:
         return ()
-    files = (
-        path for unit in main_units(db, folder) for path in outlines.unit_files(db, module.language, unit)
-    )
-    if module.language.unit_is_folder:
-        return tuple(path for path in files if (file := source_file(db, path)) and not file.is_test)
-    return tuple(files)
+    files = (path for unit in main_units(db, folder) for path in unit_files(db, module.language, unit))
+    return tuple(path for path in files if source_file(db, path) and not is_package_test(db, path))
 
 
 @query
@@ -39,11 +37,11 @@ def find_entry(db: Database, folder: str, entry: str) -> Target:
         return None
     language, results = module.language, []
     for unit, (first, *members) in entry_starts(db, module, entry):
-        options = [names.lookup(db, language, unit, spelling) for spelling in language.spellings(first)]
+        options = [lookup(db, language, unit, spelling) for spelling in language.spellings(first)]
         usable = [option for option in options if not _is_absent(db, option)]
         target = next(filter(None, usable), None) if usable else Missing(unit, first)
         for member in members:
-            options = [names.member(db, language, target, name) for name in language.spellings(member)]
+            options = [member_of(db, language, target, name) for name in language.spellings(member)]
             target = next(filter(None, options), None)
         results.append(target)
     found = [target for target in results if not isinstance(target, Missing)]
@@ -58,16 +56,18 @@ def offered(db: Database, folder: str) -> dict[str, Symbol]:
         return {}
     language, found = module.language, {}
     for main in main_units(db, folder):
-        units = outlines.through_stars(db, language, main)
-        files = [outlines.outline(db, path) for path in outlines.unit_files(db, language, main)]
+        units = through_stars(db, language, main)
+        files = [summary(db, path) for path in unit_files(db, language, main)]
         listed = files[0].star_names if files else None
-        for name in (name for unit in units for name in outlines.offered_names(db, language, unit)):
-            target = names.lookup(db, language, main, name)
+        for name in (name for unit in units for name in offered_names(db, language, unit)):
+            target = lookup(db, language, main, name)
             if isinstance(target, Symbol) and _is_own(db, folder, target):
                 spelt_out = files[0].exports is not None
                 public = spelt_out or (name[:1] != "_" and target.name in _public_names(db, target.path))
-                # A main file that is not a package's front imports its helpers without offering them.
-                at_home = language.unit_is_folder or spelt_out or target.path == main or _is_front(main)
+                # A main file that is not a package's index imports its helpers without offering them.
+                at_home = (
+                    spelt_out or language.unit_of(target.path) == main or language.is_package_index(main)
+                )
                 if name in listed if listed is not None else public and at_home:
                     found[name] = target
     return found
@@ -114,7 +114,7 @@ def calls(db: Database, folder: str) -> dict[Module, dict[str, str]]:
 def targets_of_module(db: Database, folder: str) -> frozenset[Target] | None:
     """All that a module's source uses; None where one of its files may use anything."""
     files = module_files(db, folder)
-    if any(outlines.outline(db, path).open_ended for path in files):
+    if any(inputs.facts(db, path).open_ended for path in files):
         return None
     return frozenset(target for path in files for target in targets(db, path))
 
@@ -134,20 +134,20 @@ def dotted_name(db: Database, folder: str, target: Symbol | Unit) -> str:
     """How a module's contract would spell something in its own files."""
     file = source_file(db, target.path)
     stem = target.path.removesuffix(paths.extension(target.path)) if file else target.path
-    if file and (file.language.unit_is_folder or _is_front(target.path)):
+    if file and (file.language.unit_of(file.path) != file.path or file.language.is_package_index(file.path)):
         stem = paths.parent(target.path)
     prefix = "" if target.path in main_files(db, folder) else paths.relative(stem, folder).replace("/", ".")
     return ".".join(filter(None, (prefix, target.name if isinstance(target, Symbol) else "")))
 
 
+def is_package_test(db: Database, path: str) -> bool:
+    """A Go package's tests share its names, but what they define is no part of the built module."""
+    file = source_file(db, path)
+    return bool(file and file.is_test and file.language.unit_of(path) != path)
+
+
 def _is_absent(db: Database, target: Target) -> bool:
-    """A package's tests share its names, but what they define is no part of the built module."""
-    file = source_file(db, target.path) if isinstance(target, Symbol) else None
-    return isinstance(target, Missing) or bool(file and file.is_test and file.language.unit_is_folder)
-
-
-def _is_front(path: str) -> bool:
-    return paths.basename(path).partition(".")[0] in ("__init__", "index")
+    return isinstance(target, Missing) or (isinstance(target, Symbol) and is_package_test(db, target.path))
 
 
 def _is_own(db: Database, folder: str, symbol: Symbol) -> bool:
@@ -157,4 +157,4 @@ def _is_own(db: Database, folder: str, symbol: Symbol) -> bool:
 
 @query
 def _public_names(db: Database, path: str) -> frozenset[str]:
-    return frozenset(found.name for found in inputs.facts(db, path).definitions if found.public)
+    return frozenset(item.name for item in summary(db, path).items if item.public)

@@ -6,10 +6,10 @@ from yanxi.engine.database import Database, Index, Input, query
 from yanxi.languages.language import EntryKind
 from yanxi.model import paths
 from yanxi.model.config import Config
-from yanxi.model.facts import Facts
 from yanxi.model.json_document import Document, JsonDocument, read_json
 from yanxi.model.user_models import Reading, read_model
 from yanxi.semantics.documents import is_settings
+from yanxi.syntax.facts import Facts, make_facts
 
 listing: Input[str, Mapping[str, EntryKind]] = Input({})
 """Each folder's entries."""
@@ -17,18 +17,18 @@ listing: Input[str, Mapping[str, EntryKind]] = Input({})
 listed_folders: Input[None, frozenset[str]] = Input(frozenset())
 
 source: Input[str, Facts | None] = Input(None)
-"""The facts of each file in `graph.modules.read_files`."""
+"""The facts of each file in `modules.read_files`."""
 
 digest: Input[str, str] = Input("")
 """A hash of each such file's bytes, for results that any edit outdates."""
 
 document: Input[str, Document | None] = Input(None)
-"""The text of contracts, settings and the other files that `graph.documents.is_document` claims."""
+"""The text of contracts, settings and the other files that `documents.is_document` claims."""
 
 unreadable: Input[None, Mapping[str, str]] = Input({})
 """The folders that could not be listed, and why."""
 
-NO_FACTS = Facts(open_ended=True)
+NO_FACTS = make_facts(open_ended=True)
 
 
 def facts(db: Database, path: str) -> Facts:

@@ -11,9 +11,11 @@ from yanxi.engine.database import Database, Index, query
 from yanxi.languages.language import Language, SettingsFault
 from yanxi.model import paths
 from yanxi.semantics import inputs
-from yanxi.semantics.links import imports_of
+from yanxi.semantics.imports import imports_of
 from yanxi.semantics.modules import files_in, home_of, module_at, module_files, read_files, source_file
 from yanxi.semantics.project_files import ProjectFiles
+from yanxi.semantics.targets import External
+from yanxi.semantics.uses import names_target, uses
 
 
 class FaultInUse(NamedTuple):
@@ -51,8 +53,8 @@ def why_file_is_partly_read(db: Database, path: str) -> str | None:
         return f"{settings} is faulty"
     for fault in _faults_for(db, file.language, paths.parent(path)):
         return f"{fault.path} is faulty"
-    for item, link in imports_of(db, path):
-        if link.location.kind == "unresolved":
+    for item, location in imports_of(db, path):
+        if location.kind == "unresolved":
             return f"`{item.source}` in {path} leads to no file"
     return None
 
@@ -108,21 +110,17 @@ def why_file_may_hide_use(db: Database, path: str, other_folder: str) -> str | N
 
 @query
 def _third_party_sources(db: Database, path: str) -> tuple[str, ...]:
-    sources = (item.source for item, link in imports_of(db, path) if link.location.kind == "third-party")
+    sources = (item.source for item, location in imports_of(db, path) if location.kind == "third-party")
     return tuple(dict.fromkeys(sources))
 
 
 @query
 def _has_computed_import(db: Database, language: Language, path: str) -> bool:
     """A call of an importing function with a literal name is among the file's imports, on the same line."""
-    facts = inputs.facts(db, path)
-    import_lines = {item.span.line for item in facts.imports}
-    return any(
-        reference.name in language.importing_functions
-        and reference.role == "call"
-        and reference.line not in import_lines
-        for reference in facts.references
-    )
+    import_lines = {item.span.line for item in inputs.facts(db, path).imports}
+    functions = {External(name) for name in language.importing_functions}
+    calls = uses(db, path, {function for function in functions if names_target(db, path, function)})
+    return any(call.role == "call" and call.span.line not in import_lines for call in calls)
 
 
 def _unread_importers(db: Database, language: Language, folder: str) -> Iterator[str]:

@@ -1,20 +1,18 @@
 """Finds definitions by the name that a person gives, or by a place."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from zlib import crc32
 
 from yanxi.engine.database import Database, Index, query
 from yanxi.model import paths
 from yanxi.model.errors import closest
-from yanxi.model.facts import Definition
 from yanxi.semantics import inputs
+from yanxi.semantics.lookups import summary
 from yanxi.semantics.modules import home_of, read_files
-from yanxi.semantics.outlines import outline
 from yanxi.semantics.targets import Symbol
+from yanxi.syntax.outlines import Definition, folded
 
-_BUCKETS = 2048
 _SEPARATORS = re.compile(r"[./\\:]+")
 
 
@@ -35,9 +33,12 @@ def find_symbols(db: Database, text: str) -> list[Symbol]:
 
 def named(db: Database, name: str) -> list[Symbol]:
     """The definitions and members of a name, whether it is spelt in snake_case or camelCase."""
-    key = _folded(name)
-    definers = sorted(_definers(db, bucket(name)))
-    return [symbol for path in definers for symbol in _by_folded_name(db, path).get(key, ())]
+    key, name_key = folded(name), _name_key(name)
+    definers = sorted(path for path, keys in _name_keys(db, None).items() if name_key in keys)
+    outlines = ((path, inputs.facts(db, path).outline) for path in definers)
+    return [
+        as_symbol(path, match) for path, outline in outlines for match in outline.by_folded_name.get(key, ())
+    ]
 
 
 def similar_name(db: Database, text: str) -> str | None:
@@ -53,11 +54,8 @@ def similar_name(db: Database, text: str) -> str | None:
 
 def enclosing(db: Database, path: str, line: int, column: int) -> Symbol | None:
     """The innermost definition around a place; None at the top level of the file."""
-    ordered, outer = _nesting(db, path)
-    at = bisect_right(ordered, (line, column), key=lambda found: (found.span.line, found.span.column)) - 1
-    while at >= 0 and ordered[at].end_line < line:
-        at = outer[at]
-    return as_symbol(path, ordered[at]) if at >= 0 else None
+    definition = inputs.facts(db, path).outline.enclosing(line, column)
+    return as_symbol(path, definition) if definition else None
 
 
 def as_symbol(path: str, found: Definition) -> Symbol:
@@ -68,21 +66,8 @@ def own_name(dotted: str) -> str:
     return dotted.rpartition(".")[2]
 
 
-def bucket(name: str) -> int:
-    """An index by name would cost a table for each name. One by bucket names a few files to look through."""
-    return crc32(_folded(name).encode(errors="replace")) % _BUCKETS
-
-
-def _folded(name: str) -> str:
-    return name.replace("_", "").casefold()
-
-
-@query
-def _by_folded_name(db: Database, path: str) -> dict[str, list[Symbol]]:
-    found: dict[str, list[Symbol]] = {}
-    for name, kind in outline(db, path).defined.items():
-        found.setdefault(_folded(own_name(name)), []).append(Symbol(path, name, kind))
-    return found
+def _name_key(name: str) -> bytes:
+    return crc32(folded(name).encode(errors="replace")).to_bytes(4)
 
 
 def _ends(name: str) -> tuple[str, str]:
@@ -93,24 +78,12 @@ def _ends(name: str) -> tuple[str, str]:
 def _names_by_shape(db: Database) -> dict[tuple[int, str], set[str]]:
     """Each name under its length with its first letter, and with its last."""
     shaped: dict[tuple[int, str], set[str]] = {}
-    for name in {own_name(each) for path in read_files.groups(db) for each in outline(db, path).defined}:
+    for name in {
+        own_name(name) for path in read_files.groups(db) for name in summary(db, path).items_by_name
+    }:
         for end in _ends(name):
             shaped.setdefault((len(name), end), set()).add(name)
     return shaped
-
-
-@query
-def _nesting(db: Database, path: str) -> tuple[list[Definition], list[int]]:
-    """The definitions in order of place, and for each the nearest before it that ends later, or -1."""
-    # Of several in one place the first is meant, so it must come last.
-    ordered = sorted(inputs.facts(db, path).definitions, key=lambda found: found.span, reverse=True)[::-1]
-    outer: list[int] = []
-    for at, found in enumerate(ordered):
-        before = at - 1
-        while before >= 0 and ordered[before].end_line <= found.end_line:
-            before = outer[before]
-        outer.append(before)
-    return ordered, outer
 
 
 def _at_line(db: Database, place: str, line: int) -> list[Symbol]:
@@ -142,8 +115,10 @@ def _is_directly_in(symbol: Symbol, qualifiers: list[str]) -> bool:
     return words[-len(qualifiers) :] == qualifiers
 
 
-def _defined_buckets(db: Database, path: str) -> dict[int, bool]:
-    return {bucket(own_name(name)): True for name in outline(db, path).defined}
+def _defined_name_keys(db: Database, path: str) -> dict[None, bytes]:
+    return {None: b"".join({_name_key(own_name(name)) for name in summary(db, path).items_by_name})}
 
 
-_definers = Index(read_files.groups, _defined_buckets)
+_name_keys = Index(read_files.groups, _defined_name_keys)
+"""For each file, the hashes of the names that it defines. Searching them all is quicker than it is to build
+an index by name, and takes far less memory."""

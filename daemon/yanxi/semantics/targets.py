@@ -1,35 +1,51 @@
-"""What a name can turn out to be. Where nothing can be told, the answer is None."""
+"""What a name can turn out to mean. Where nothing can be told, the answer is None."""
 
 from msgspec import Struct
 
-from yanxi.model.facts import DefinitionKind
+from yanxi.syntax.summaries import ItemKind
 
 
-class Symbol(Struct, frozen=True, gc=False):
-    """A definition in the project."""
+class _Target(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
+    pass
+
+
+class Symbol(_Target, frozen=True, tag=0):
+    """An item of the project."""
 
     path: str
     name: str
-    kind: DefinitionKind
+    kind: ItemKind
+
+    @property
+    def own_name(self) -> str:
+        return self.name.rpartition(".")[2]
 
 
-class Unit(Struct, frozen=True, gc=False):
+class Unit(_Target, frozen=True, tag=1):
     """A file or package of the project, as a whole."""
 
     path: str
 
 
-class External(Struct, frozen=True, gc=False):
+class External(_Target, frozen=True, tag=2):
     """Something outside the project, by its canonical dotted name."""
 
     name: str
 
 
-class Missing(Struct, frozen=True, gc=False):
+class Missing(_Target, frozen=True, tag=3):
     """A name that a unit certainly lacks."""
 
     unit: str
     name: str
 
 
-Target = Symbol | Unit | External | Missing | None
+class UnknownMember(_Target, frozen=True, tag=4):
+    """A member that was not found, and so may be any of that name."""
+
+    name: str
+    owner: Symbol | External | None = None
+    """The receiver's type, where that is known."""
+
+
+Target = Symbol | Unit | External | Missing | UnknownMember | None

@@ -80,7 +80,7 @@ def _as_if_adopted(workspace: Workspace, folder: str, language: Language) -> Ite
     def show(documents: Mapping[str, Document | None]) -> None:
         for path, document in documents.items():
             inputs.document.set(db, path, document)
-        workspace.loader.follow_graph()
+        workspace.loader.load_referenced()
 
     real = {path: inputs.document(db, path) for path in pretended}
     try:
@@ -100,7 +100,7 @@ def _analysis(db: Database, folder: str, language: Language) -> list[str]:
         if found.public and found.kind in ("function", "class")
     ]
     outside = {
-        item.source for _, item, link in import_sites(db, folder) if link.location.kind == "third-party"
+        item.source for _, item, location in import_sites(db, folder) if location.kind == "third-party"
     }
     notes = {
         "Third-party imports": sorted(outside),

@@ -21,8 +21,8 @@ def module_check_imports(call: Call, parameters: ModuleParameters) -> Answer:
         declared = own.dependencies if own else []
         real = [other.name for other in imported(db, module.folder)]
         sources: dict[str, set[str]] = {kind: set() for kind in _KINDS}
-        for _, item, link in import_sites(db, module.folder):
-            other, kind = imported_module(db, link), link.location.kind
+        for _, item, location in import_sites(db, module.folder):
+            other, kind = imported_module(db, location), location.kind
             if other and other != module:
                 sources["module"].add(f"{item.source} ({other.name})")
             else:

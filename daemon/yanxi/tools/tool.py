@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from yanxi.engine.database import Database
 from yanxi.model.findings import Diagnostic
-from yanxi.workspace.loading.loader import Progress
+from yanxi.workspace.loading.source_loader import Progress
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.workspaces import Workspaces
 from yanxi.workspace.writing.permissions import lend_umask

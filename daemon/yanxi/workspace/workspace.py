@@ -11,14 +11,16 @@ from typing import Protocol, TypeVar, cast
 
 from yanxi.engine.database import Database
 from yanxi.model.errors import UserError
-from yanxi.workspace.loading.loader import Loader, Progress
+from yanxi.workspace.loading.disk_source import DiskSource
+from yanxi.workspace.loading.loader import Loader
 from yanxi.workspace.loading.overlay import Overlay, Unsaved
+from yanxi.workspace.loading.source_loader import Progress
 from yanxi.workspace.watching.change_batches import Batch, Changes
 from yanxi.workspace.watching.watcher import EVERYTHING
 
 _POLL_SECONDS = 1.0
 _SECONDS_AFTER_A_FAILURE = 1.0
-_CACHE_DELAY_SECONDS = 5.0
+_STORE_DELAY_SECONDS = 5.0
 _log = logging.getLogger(__name__)
 
 
@@ -52,7 +54,8 @@ class Workspace:
         self.live = live
         self.db = Database()
         self.changes = Changes(root, live, self._is_read)
-        self.loader = Loader(root, self.db, self.changes.watcher, self._report_progress)
+        self.disk = DiskSource(root, self.db, self.changes.watcher)
+        self.loader = Loader(self.disk, self.db, self._report_progress, root)
         self.progress_listeners: list[Progress] = []
         self.holders: list[object] = []
         """Who holds the project. While any does, cards are written and contracts synced."""
@@ -62,7 +65,7 @@ class Workspace:
         self.is_closed = False
         self._identity = _identity(root)
         self._lock = threading.RLock()
-        self._overlay = Overlay(self.db, self.loader.recent)
+        self._overlay = Overlay(self.db, self.loader.sources.recent)
         self._pending: Batch = {EVERYTHING: None}
         self._must_notify = False
         self._timers: dict[Callable[[], None], float] = {}
@@ -139,7 +142,7 @@ class Workspace:
             self.is_closed = True
             self._show({})
             self._each_service(lambda service: service.close())
-            self.loader.flush_cache()
+            self.loader.sources.save()
             for callback in list(self.on_close):
                 callback()
             self.db.clear()
@@ -200,16 +203,18 @@ class Workspace:
 
     def _take_in(self, barrier: bool) -> None:
         self._pending |= self.changes.take(barrier)
-        self._pending |= dict.fromkeys(self.loader.tree.outdated_by_git())
+        self._pending |= dict.fromkeys(self.disk.tree.outdated_by_git())
         if barrier:
-            self._pending |= dict.fromkeys(self.loader.hard_links.take_changed())
+            self._pending |= dict.fromkeys(self.disk.hard_links.take_changed())
         edited: set[str] = set()
-        if self._pending or (barrier and self.loader.tree.links):
+        if self._pending or (barrier and self.disk.tree.links):
             self._show({})
             revision = self.db.revision
             # What fails halfway is looked at again in full the next time.
             changed, self._pending = self._pending, {EVERYTHING: None}
-            edited = self.loader.update(changed)
+            with self.disk.serving(changed):
+                edited = self.loader.update(changed)
+            self._overlay.forget(edited)
             self._pending = {}
             self._must_notify |= self.db.revision != revision
         revision = self.db.revision
@@ -217,14 +222,14 @@ class Workspace:
         self._must_notify |= self.db.revision != revision
         if edited:
             self._each_service(lambda service: service.after_change(edited))
-            self.later(_CACHE_DELAY_SECONDS, self.loader.flush_cache)
+            self.later(_STORE_DELAY_SECONDS, self.loader.sources.save)
 
     def _show(self, unsaved: Unsaved) -> None:
         if self._overlay.show(unsaved):
-            self._overlay.cover_again(self.loader.follow_graph())
+            self._overlay.cover_again(self.loader.load_referenced())
 
     def _is_read(self, path: str) -> bool:
-        return self.loader.is_loaded(path) or self.loader.tree.kind(path) == "folder"
+        return self.loader.is_loaded(path) or self.disk.tree.kind(path) == "folder"
 
     def _announce_hold(self) -> None:
         self._each_service(lambda service: service.on_hold())

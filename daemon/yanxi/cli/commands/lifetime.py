@@ -104,8 +104,8 @@ def _described(workspace: Workspace) -> dict[str, Any]:
         "watcher": workspace.changes.mode,
         "held": bool(workspace.holders),
         "troubles": troubles_of(workspace),
-        "files_read": workspace.loader.files_read,
-        "files_parsed": workspace.loader.files_parsed,
+        "files_read": workspace.loader.sources.files_read,
+        "files_parsed": workspace.loader.sources.files_parsed,
     }
 
 

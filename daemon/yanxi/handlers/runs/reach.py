@@ -7,9 +7,9 @@ from yanxi.engine.database import Database
 from yanxi.handlers.runs.hazards import hazards_in
 from yanxi.languages.built_in import BUILT_IN
 from yanxi.model import paths
-from yanxi.semantics import inputs, outlines
+from yanxi.semantics import inputs
 from yanxi.semantics.dependencies import dependencies
-from yanxi.semantics.links import imports_of, links
+from yanxi.semantics.imports import imports_of, loaded_units, unit_files
 from yanxi.semantics.modules import SourceFile, contract, module_at, module_files, source_file
 from yanxi.semantics.side_effects import effects_in
 
@@ -53,11 +53,11 @@ def why_not_generate(db: Database, reach: Reach) -> str:
 def _imported_files(db: Database, file: SourceFile) -> Iterator[str]:
     language = file.language
     for unit in sorted(
-        {link.location.unit for link in links(db, file.path) if link.location.kind == "project"}
+        {location.unit for location in loaded_units(db, file.path) if location.kind == "project"}
     ):
-        for path in outlines.unit_files(db, language, unit):
+        for path in unit_files(db, language, unit):
             # Importing a folder leaves out the tests that lie in it.
-            if not (language.unit_is_folder and language.is_test(paths.basename(path))):
+            if not (path != unit and language.is_test(paths.basename(path))):
                 yield path
 
 
@@ -75,12 +75,10 @@ def _risks(db: Database, reach: Reach) -> Iterator[str]:
     for path in reach.files:
         if inputs.facts(db, path).problem:
             yield f"{path} could not be read in full"
-        for item, link in imports_of(db, path):
-            is_unread = link.location.kind not in ("project", "standard") and not item.source.endswith(
-                ".json"
-            )
+        for item, location in imports_of(db, path):
+            is_unread = location.kind not in ("project", "standard") and not item.source.endswith(".json")
             if is_unread and not item.type_only:
-                kind = "third-party" if link.location.kind == "third-party" else "unread"
+                kind = "third-party" if location.kind == "third-party" else "unread"
                 yield f"{path}:{item.span.line} imports the {kind} `{item.source}`"
         file = source_file(db, path)
         for span, name, kind in effects_in(db, file) if file else ():

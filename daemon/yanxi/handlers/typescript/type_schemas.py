@@ -94,7 +94,7 @@ class TypeScriptTypeReader(TypeReader[Node]):
 
 @lru_cache(maxsize=8)
 def _top_level(text: str, extension: str) -> dict[str, list[Node]]:
-    found = children(parse(text.encode(errors="replace"), extension))
+    found = children(parse(text.encode(errors="replace"), extension)[0])
     by_name: dict[str, list[Node]] = {}
     for node in found:
         found += children(node) if node.type in _HOLDERS else ()

@@ -10,8 +10,8 @@ from yanxi.knowledge.cards import card, entry_in_brief
 from yanxi.knowledge.memory import DECISIONS_FILE
 from yanxi.knowledge.search.terms import spoken
 from yanxi.knowledge.summary import summary
-from yanxi.model.facts import Definition
 from yanxi.semantics.modules import contract_reading
+from yanxi.syntax.outlines import Definition
 
 _MOST_LINES = 60
 _LONGEST_SENTENCE = 300

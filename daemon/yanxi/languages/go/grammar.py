@@ -4,14 +4,13 @@ Such code is respelt for the parser alone, byte for byte, so that every position
 """
 
 import re
-from importlib.resources import files
 
 import tree_sitter_go
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Grammar
+from yanxi.syntax.grammar import Grammar
 
-GRAMMAR = Grammar(tree_sitter_go.language, files(__package__).joinpath("facts.scm").read_text("utf-8"))
+GRAMMAR = Grammar(tree_sitter_go.language)
 
 _TOKEN = re.compile(
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*`"""

@@ -2,16 +2,16 @@
 
 from yanxi.languages.go import packages, resolver
 from yanxi.languages.go.effects import EFFECTS
-from yanxi.languages.go.facts import extract
-from yanxi.languages.go.framing import GoFraming
+from yanxi.languages.go.extraction import extract
 from yanxi.languages.go.module_files import GO_MOD, GO_WORK
-from yanxi.languages.go.references import PREDECLARED_TYPES
-from yanxi.languages.language import Files, Language, Location, SettingsFault
+from yanxi.languages.go.type_syntax import BASIC_TYPES
+from yanxi.languages.go.type_system import GO_TYPES
+from yanxi.languages.language import EffectKind, Files, Language, Location, SettingsFault
 from yanxi.model import paths
-from yanxi.model.facts import EffectKind, Facts
+from yanxi.syntax.facts import Facts
 
-_PREDECLARED = PREDECLARED_TYPES | frozenset(
-    """append cap clear close complex copy delete false imag iota len make max min new nil panic print
+_PREDECLARED = BASIC_TYPES | frozenset(
+    """append cap clear close complex copy delete error false imag iota len make max min new nil panic print
     println real recover true""".split()
 )
 _MADE_BY_CGO = ("_Ctype_", "_Cfunc_", "_cgo", "_Cgo")
@@ -25,8 +25,11 @@ class Go(Language):
     name = family = "go"
     extensions = (".go",)
     comment = "//"
-    unit_is_folder = True
-    framing = GoFraming()
+    types = GO_TYPES
+    names_can_be_added = False
+    hazardous_packages = tuple(
+        "C crypto.tls database.sql io.ioutil log.syslog net.http net.rpc net.smtp os plugin syscall".split()
+    )
 
     def extract(self, text: str, extension: str) -> Facts:
         return extract(text)
@@ -60,8 +63,11 @@ class Go(Language):
     def unit_files(self, files: Files, unit: str) -> tuple[str, ...]:
         return files.derive(packages.package_files, unit)
 
-    def scope_files(self, files: Files, path: str) -> tuple[str, ...]:
-        return packages.files_in_scope(files, path)
+    def unit_of(self, path: str) -> str:
+        return paths.parent(path)
+
+    def home_unit(self, files: Files, path: str) -> str:
+        return packages.home_unit(files, path)
 
     def unit_at(self, files: Files, folder: str, name: str) -> str | None:
         below = paths.join(folder, name)

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Source
-from yanxi.model.facts import LiteralArgument, Mark
+from yanxi.model.positions import Mark
+from yanxi.syntax.facts import LiteralArgument
+from yanxi.syntax.grammar import children
+from yanxi.syntax.source import Source
 
 _DEEPEST_LITERAL = 50
 _ERROR_KEY = re.compile(rb'"error"(?=\s*:)')
@@ -35,20 +37,18 @@ def error_codes(source: Source, root: Node) -> Iterator[Mark]:
                 yield Mark(code, source.span(value))
 
 
-def literal_arguments(source: Source, collections: list[Node]) -> Iterator[LiteralArgument]:
-    for literal in collections:
-        arguments = literal.parent if _STRING_KEYS.match(source.bytes, literal.start_byte) else None
-        if not arguments or arguments.type != "argument_list" or len(_parts(arguments)) != 1:
-            continue
-        fields, complete = [], True
-        for element in _elements(literal):
-            key, value = string_value(source, _side(element, "key")), _side(element, "value")
-            if key is not None and value:
-                fields.append((key, source.span(value), _as_json(source, value, 0)))
-            else:
-                complete = False
-        start = source.span(arguments.parent or arguments)
-        yield LiteralArgument(start.line, start.column, source.span(literal), tuple(fields), complete)
+def literal_argument(source: Source, callee: Node, literal: Node) -> Iterator[LiteralArgument]:
+    """Nothing, unless the literal is a map with strings for keys."""
+    if not _STRING_KEYS.match(source.bytes, literal.start_byte):
+        return
+    fields, complete = [], True
+    for element in _elements(literal):
+        key, value = string_value(source, _side(element, "key")), _side(element, "value")
+        if key is not None and value:
+            fields.append((key, source.span(value), _as_json(source, value, 0)))
+        else:
+            complete = False
+    yield LiteralArgument(source.span(callee), source.span(literal), tuple(fields), complete)
 
 
 def _as_json(source: Source, node: Node | None, depth: int) -> str | None:
@@ -75,11 +75,7 @@ def _as_json(source: Source, node: Node | None, depth: int) -> str | None:
 
 def _elements(literal: Node) -> list[Node]:
     body = literal.child_by_field_name("body") if literal.type == "composite_literal" else literal
-    return _parts(body) if body and body.type == "literal_value" else []
-
-
-def _parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra]
+    return children(body) if body and body.type == "literal_value" else []
 
 
 def _side(pair: Node, field: str) -> Node | None:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 
-from yanxi.languages.go.facts import NO_PACKAGE
 from yanxi.languages.language import Files
 from yanxi.model import paths
 
 TEST_SUFFIX = "_test.go"
+NO_PACKAGE = "_"
+"""The package of a file that is not built with its neighbours: `//go:build ignore` or `gccgo`."""
+_NAMESPACE_MARK = "//"
 
 # SWIG makes Go source from the last two at build time.
 _SOURCE = (".go", ".swig", ".swigcxx")
@@ -29,16 +31,24 @@ def package_name(files: Files, folder: str) -> str:
     )
 
 
-def package_files(files: Files, folder: str) -> tuple[str, ...]:
+def package_files(files: Files, unit: str) -> tuple[str, ...]:
     """With the tests that are inside the package, since `export_test.go` offers names to the others."""
+    folder, is_namespace, package = unit.partition(_NAMESPACE_MARK)
+    if is_namespace:
+        name, _, tests = package.partition("/")
+        return files.derive(_members, folder, name, bool(tests))
+    if files.kind(unit) == "file":
+        return (unit,)
     return files.derive(_members, folder, files.derive(package_name, folder), True)
 
 
-def files_in_scope(files: Files, path: str) -> tuple[str, ...]:
+def home_unit(files: Files, path: str) -> str:
+    """Files of one package share their names, but only its tests see those of its tests."""
     name = files.package(path)
     if name in ("", NO_PACKAGE):
-        return (path,)
-    return files.derive(_members, paths.parent(path), name, path.endswith(TEST_SUFFIX))
+        return path
+    tests = "/tests" if path.endswith(TEST_SUFFIX) else ""
+    return f"{paths.parent(path)}{_NAMESPACE_MARK}{name}{tests}"
 
 
 def clauses(files: Files, folder: str) -> tuple[tuple[str, str], ...]:

@@ -1,6 +1,6 @@
 """The calls through which Python code reaches files, the network and other processes."""
 
-from yanxi.model.facts import EffectKind
+from yanxi.languages.language import EffectKind
 
 _CALLS: dict[EffectKind, str] = {
     "files": """

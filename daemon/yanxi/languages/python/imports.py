@@ -1,104 +1,79 @@
-"""Reads Python's import statements, and the guards that make an import optional or type-only."""
-
-import re
-from collections.abc import Iterator
+"""Lowers Python's import statements, and the calls that import a module by a literal name."""
 
 from tree_sitter import Node
 
 from yanxi.languages.python.literals import string_value
-from yanxi.languages.python.scopes import Ranges
-from yanxi.languages.syntax import Source
-from yanxi.model.facts import EVERYTHING, Import
+from yanxi.languages.python.lowering import PythonLowering, visits
+from yanxi.syntax.bodies import UNKNOWN
+from yanxi.syntax.facts import Import
+from yanxi.syntax.grammar import children
+from yanxi.syntax.summaries import EVERYTHING
 
-_IMPORT_FAILURE = re.compile(rb"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
-_ABSENT_NAME = re.compile(rb"\b(?:AttributeError|NameError)\b")
-_TYPE_CHECKING = re.compile(rb"\(?\s*(?:\w+\.)?TYPE_CHECKING\s*\)?")
-_ASKS_FIRST = re.compile(rb"\b(?:hasattr|getattr)\(\s*(\w+)")
-_EXPECTS_FAILURE = re.compile(rb"suppress\(|[rR]aises\w*\(")
+IMPORTING_FUNCTIONS = ("import_module", "__import__")
 
 
-class Guards:
-    """The stretches of a file where something is allowed to be absent."""
-
-    def __init__(self, source: Source, captures: dict[str, list[Node]]) -> None:
-        imports, names, types = [], [], []
-        asked: dict[str, list[Node]] = {}
-        for node in captures.get("try", ()):
-            caught = [
-                clause.child_by_field_name("value")
-                for clause in node.named_children
-                if clause.type == "except_clause"
-            ]
-            text = b" ".join(source.slice(value) if value else b"BaseException" for value in caught)
-            body = node.child_by_field_name("body") or node
-            imports += [body] if _IMPORT_FAILURE.search(text) else []
-            names += [body] if _ABSENT_NAME.search(text) else []
-        for node in captures.get("with", ()):
-            head = source.slice(node.named_children[0])
-            if _EXPECTS_FAILURE.search(head):
-                imports += [node] if _IMPORT_FAILURE.search(head) else []
-                names += [node] if _ABSENT_NAME.search(head) else []
-        if b"TYPE_CHECKING" in source.bytes or b"attr(" in source.bytes:
-            for node in captures.get("if", ()):
-                condition = source.slice(node.child_by_field_name("condition") or node)
-                if _TYPE_CHECKING.fullmatch(condition):
-                    types.append(node.child_by_field_name("consequence") or node)
-                for owner in _ASKS_FIRST.findall(condition):
-                    asked.setdefault(owner.decode(), []).append(node)
-        self.optional_imports = Ranges(imports)
-        self.type_only = Ranges(types)
-        self._optional_names = Ranges(names)
-        self._asked = {owner: Ranges(nodes) for owner, nodes in asked.items()}
-
-    def may_be_absent(self, name: str, offset: int) -> bool:
-        """Only an attribute can be: a name that an import lacks fails there, outside any such guard."""
-        owner, dot, _ = name.partition(".")
-        return bool(dot) and (offset in self._optional_names or offset in self._asked.get(owner, ()))
-
-
-def read_statement(source: Source, node: Node, guards: Guards, top_level: bool) -> Iterator[Import]:
-    def make(origin: Node, name: str, at: Node | None, alias: str, implied: bool = False) -> Import:
-        spelt = "".join(source.text(origin).replace("\\", "").split())
-        return Import(
-            alias if implied else spelt,
-            source.span(origin),
-            name,
-            source.span(at) if at else None,
-            alias,
-            top_level,
-            node.start_byte in guards.type_only,
-            node.start_byte in guards.optional_imports,
-            implied,
-        )
-
+@visits("import_statement import_from_statement")
+def _import_statement(walk: PythonLowering, node: Node) -> int:
+    walk.comments += [child for child in node.named_children if child.type == "comment"]
     module = node.child_by_field_name("module_name")
     if module and node.named_children[-1].type == "wildcard_import":
-        yield make(module, EVERYTHING, None, "")
+        _add(walk, module, EVERYTHING, None, "")
     for item in node.children_by_field_name("name"):
-        name, alias = item.child_by_field_name("name") or item, item.child_by_field_name("alias")
+        name = item.child_by_field_name("name") or item
+        alias = item.child_by_field_name("alias")
         if module:
-            yield make(module, source.text(name), name, source.text(alias or name))
+            _add(walk, module, walk.text(name), name, walk.text(alias or name))
         elif alias or name.named_child_count == 1:
-            yield make(name, "", None, source.text(alias or name))
+            _add(walk, name, "", None, walk.text(alias or name))
         else:
-            yield make(name, "", None, "")
-            yield make(name, "", None, source.text(name.named_children[0]), implied=True)
+            _add(walk, name, "", None, "")
+            _add(walk, name, "", None, walk.text(name.named_children[0]), implied=True)
+    return UNKNOWN
 
 
-def read_call(source: Source, call: Node, guards: Guards) -> Import | None:
+def lower_import_call(walk: PythonLowering, call: Node) -> None:
     """The import that `import_module("a.b")` or `__import__("a.b")` makes, where it is spelt out."""
-    arguments = call.child_by_field_name("arguments")
-    first, *others = (arguments.named_children if arguments else []) or [call]
-    name = string_value(source, first)
-    if not name or not all(part.isidentifier() for part in name.lstrip(".").split(".")):
-        return None
+    function = walk.text(call.named_children[0])
+    first, *others = children(call.child_by_field_name("arguments")) or [call]
+    name = string_value(walk.source, first)
+    if function.removeprefix("importlib.") not in IMPORTING_FUNCTIONS or not name:
+        return
+    if not all(part.isidentifier() for part in name.lstrip(".").split(".")):
+        return
     if name.startswith("."):
         anchor = others[0].child_by_field_name("value") or others[0] if others else first
-        package = string_value(source, anchor) if others else None
+        package = string_value(walk.source, anchor) if others else None
         if package and not name.startswith(".."):
             name = package + name
-        elif source.text(anchor) != "__package__":
-            return None
-    return Import(
-        name, source.span(first), top_level=False, optional=call.start_byte in guards.optional_imports
+        elif walk.text(anchor) != "__package__":
+            return
+    imported = Import(name, walk.source.span(first), top_level=False, optional=walk.guards.imports_may_fail)
+    walk.add_import(imported, first)
+
+
+def _add(
+    walk: PythonLowering, source: Node, name: str, name_node: Node | None, alias: str, implied: bool = False
+) -> None:
+    scope = walk.scope
+    is_top_level = scope.kind == "file" or alias in scope.globals
+    imported = Import(
+        alias if implied else "".join(walk.text(source).replace("\\", "").split()),
+        walk.source.span(source),
+        name,
+        walk.source.span(name_node) if name_node else None,
+        alias,
+        is_top_level,
+        walk.guards.is_type_only,
+        walk.guards.imports_may_fail,
+        implied,
     )
+    access = walk.add_import(imported, name_node or source)
+    if not alias or is_top_level:
+        return
+    if scope.kind == "class" and scope.owner:
+        walk.define_variable(
+            f"{scope.owner}.{alias}", name_node or source, "value", access, (), is_inline=True
+        )
+        scope.bind(alias).member_of = scope.owner
+    else:
+        walk.bind_import(alias, access)

@@ -3,13 +3,13 @@
 import builtins
 from importlib.util import decode_source
 
-from yanxi.languages.language import Files, Language, Location
+from yanxi.languages.language import EffectKind, Files, Language, Location, NameInjection
 from yanxi.languages.python import resolver
 from yanxi.languages.python.effects import effect_of
-from yanxi.languages.python.facts import extract
-from yanxi.languages.python.framing import PythonFraming
+from yanxi.languages.python.extraction import extract
+from yanxi.languages.python.type_system import PYTHON_TYPES
 from yanxi.model import paths
-from yanxi.model.facts import EffectKind, Facts
+from yanxi.syntax.facts import Facts
 
 _SET_BY_THE_INTERPRETER = frozenset(
     """__annotations__ __builtins__ __cached__ __class__ __dict__ __doc__ __file__ __loader__ __name__
@@ -21,8 +21,20 @@ class Python(Language):
     name = family = "python"
     extensions = (".py",)
     comment = "#"
-    framing = PythonFraming()
-    importing_functions = ("importlib.import_module", "import_module", "__import__")
+    types = PYTHON_TYPES
+    name_injection = NameInjection(
+        setter="setattr",
+        unit_finders=("sys.modules", "inspect.getmodule"),
+        unit_loader="importlib.import_module",
+        class_hooks=("__init__", "__new__", "__call__", "__init_subclass__"),
+    )
+    hazardous_packages = tuple(
+        """ctypes dbm fcntl fileinput ftplib http.client http.server imaplib importlib logging.config
+        logging.handlers mailbox mmap multiprocessing os pathlib poplib pty runpy shelve shutil signal smtplib
+        socket socketserver sqlite3 ssl subprocess syslog tarfile tempfile urllib.request venv webbrowser
+        winreg xmlrpc zipfile""".split()
+    )
+    importing_functions = ("importlib.import_module", "__import__")
 
     def extract(self, text: str, extension: str) -> Facts:
         return extract(text)
@@ -50,7 +62,13 @@ class Python(Language):
     def is_settings(self, filename: str) -> bool:
         return filename in resolver.PROJECT_FILES
 
-    def member_unit(self, files: Files, unit: str, name: str) -> Location | None:
+    def is_package_index(self, path: str) -> bool:
+        return paths.basename(path) == "__init__.py"
+
+    def subunits(self, files: Files, unit: str) -> tuple[dict[str, Location], bool]:
+        return resolver.submodules(files, unit)
+
+    def subunit(self, files: Files, unit: str, name: str) -> Location | None:
         return resolver.submodule(files, unit, name)
 
     def unit_at(self, files: Files, folder: str, name: str) -> str | None:

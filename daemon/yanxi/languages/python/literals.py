@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Source, first_paragraph
-from yanxi.model.facts import LiteralArgument, Mark
+from yanxi.model.positions import Mark
+from yanxi.syntax.facts import LiteralArgument
+from yanxi.syntax.source import Source, first_paragraph
 
 
 def string_value(source: Source, node: Node | None) -> str | None:
@@ -38,7 +39,11 @@ def string_list(source: Source, node: Node | None) -> tuple[str, ...] | None:
 
 def error_codes(source: Source, pair: Node) -> Iterator[Mark]:
     inner = pair.child_by_field_name("value")
-    if inner and string_value(source, pair.child_by_field_name("key")) == "error":
+    if (
+        inner
+        and inner.type == "dictionary"
+        and string_value(source, pair.child_by_field_name("key")) == "error"
+    ):
         for field in inner.named_children:
             value = field.child_by_field_name("value")
             is_code = string_value(source, field.child_by_field_name("key")) == "code"
@@ -46,9 +51,7 @@ def error_codes(source: Source, pair: Node) -> Iterator[Mark]:
                 yield Mark(code, source.span(value))
 
 
-def literal_argument(source: Source, call: Node) -> LiteralArgument:
-    arguments = call.child_by_field_name("arguments") or call
-    literal = next(child for child in arguments.named_children if child.type == "dictionary")
+def literal_argument(source: Source, callee: Node, literal: Node) -> LiteralArgument:
     fields, complete = [], True
     for item in literal.named_children:
         key, value = string_value(source, item.child_by_field_name("key")), item.child_by_field_name("value")
@@ -57,8 +60,7 @@ def literal_argument(source: Source, call: Node) -> LiteralArgument:
         elif item.type != "comment":
             # What follows a spread or a computed key stands; what came before may be overridden.
             fields, complete = [(key, span, None) for key, span, _ in fields], False
-    start = source.span(call)
-    return LiteralArgument(start.line, start.column, source.span(literal), tuple(fields), complete)
+    return LiteralArgument(source.span(callee), source.span(literal), tuple(fields), complete)
 
 
 def _as_json(source: Source, node: Node) -> str | None:

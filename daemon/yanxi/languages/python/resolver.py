@@ -58,6 +58,15 @@ def submodule(files: Files, unit: str, name: str) -> Location | None:
     return found or _through_a_hook(files, unit)
 
 
+def submodules(files: Files, unit: str) -> tuple[dict[str, Location], bool]:
+    folder = _package_folder(unit)
+    if folder is None:
+        return {}, False
+    names = sorted({name.partition(".")[0] for name in files.listing(folder)} - {""})
+    children = {name: location for name in names if (location := child(files, folder, name))}
+    return children, folder == unit or files.package(unit) == OPEN_PACKAGE
+
+
 def import_name(files: Files, unit: str) -> str:
     path = _package_folder(unit) or unit.removesuffix(".py")
     if paths.is_within(path, paths.MODULES_FOLDER):

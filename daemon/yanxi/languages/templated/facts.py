@@ -3,11 +3,15 @@
 import re
 from bisect import bisect_right
 
-from yanxi.languages.syntax import first_paragraph, ignores_in_line, one_line
 from yanxi.languages.templated.patterns import Capture, captures
 from yanxi.languages.templated.template import Template
-from yanxi.model.facts import Definition, Facts, Import, Reference
 from yanxi.model.positions import Span, name_span
+from yanxi.syntax.bodies import UNKNOWN, Access
+from yanxi.syntax.builder import Lowering
+from yanxi.syntax.facts import Facts, Import, make_facts
+from yanxi.syntax.outlines import Definition
+from yanxi.syntax.source import Source, first_paragraph, ignores_in_line, one_line
+from yanxi.syntax.summaries import Item
 
 # A signature or comment is read only so far, so that a file of one long line takes linear time.
 _REACH = 200
@@ -15,28 +19,33 @@ _REACH = 200
 
 def extract(template: Template, text: str) -> Facts:
     file, checks = _File(text, template.handler.comment), template.checks
-    imports = tuple(
-        Import(found[0].text, file.span(found[0]))
-        for found in captures(checks.import_extract_regex, file.code)
-    )
-    origins = {
-        words[-1]: index for index, item in enumerate(imports) if (words := words_of(item.source, template))
-    }
-    references = []
-    for found in captures(checks.call_extract_regex, file.code):
+    # The offsets of captures count characters, as those of bytes do in ASCII.
+    body = Lowering(Source(file.code.encode("ascii", errors="replace").decode()))
+    units = {}
+    for source, *_ in captures(checks.import_extract_regex, file.code):
+        body.imports.append(Import(source.text, file.span(source)))
+        if words := words_of(source.text, template):
+            units[words[-1]] = source.text
+    for call in captures(checks.call_extract_regex, file.code):
+        words = words_of(call[0].text, template)
         # Only an imported name is certainly a module; any other may be a variable.
-        if len(found) >= 2 and (words := words_of(found[0].text, template)) and words[-1] in origins:
-            first, name = file.span(found[0]), f"{words[-1]}.{found[1].text.replace('.', '_')}"
-            parts = first, file.span(found[1])
-            references.append(
-                Reference(name, first.line, first.column, "call", origins[words[-1]], parts=parts)
+        if len(call) >= 2 and words and words[-1] in units:
+            module, function = call[:2]
+            unit = Access(
+                "import", UNKNOWN, "", module.offset, "read", width=len(module.text), source=units[words[-1]]
             )
+            body.add(
+                Access("member", body.add(unit), function.text.replace(".", "_"), function.offset, "call")
+            )
+    body.end_body()
+    definitions = _definitions(template, file)
     commented = ((number, line) for number, line in enumerate(file.lines, 1) if file.comment in line)
-    return Facts(
-        definitions=_definitions(template, file),
-        imports=imports,
-        references=tuple(references),
-        doc=file.comment_from(1 + text.startswith("#!"), 1),
+    return make_facts(
+        [Item(definition.name, definition.kind, definition.public) for definition in definitions],
+        definitions,
+        body.bodies,
+        body.imports,
+        doc=file.comment_from(2 if text.startswith("#!") else 1, 1),
         ignores=tuple(mark for number, line in commented for mark in ignores_in_line(line, number, 1)),
     )
 
@@ -53,7 +62,7 @@ class _File:
         stripped = enumerate((line.lstrip() for line in self.lines), 1)
         self._comments = {row: line.lstrip(comment) for row, line in stripped if line.startswith(comment)}
         self.code = "\n".join("" if row in self._comments else line for row, line in enumerate(self.lines, 1))
-        self._starts = [0, *(found.end() for found in re.finditer("\n", self.code))]
+        self._starts = [0, *(newline.end() for newline in re.finditer("\n", self.code))]
 
     def span(self, capture: Capture) -> Span:
         line = bisect_right(self._starts, capture.offset)

@@ -10,7 +10,7 @@ from yanxi.languages.templated.facts import extract, words_of
 from yanxi.languages.templated.placeholders import render
 from yanxi.languages.templated.template import Template
 from yanxi.model import paths
-from yanxi.model.facts import Facts
+from yanxi.syntax.facts import Facts
 
 _WORDS_FOR_THE_PROJECT = ("crate", "super", "self")
 

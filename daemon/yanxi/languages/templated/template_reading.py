@@ -7,8 +7,8 @@ from yanxi.languages.language import Language
 from yanxi.languages.templated import trial
 from yanxi.languages.templated.language import Templated
 from yanxi.languages.templated.template import Template
-from yanxi.model.facts import Mark
 from yanxi.model.json_document import JsonDocument
+from yanxi.model.positions import Mark
 from yanxi.model.user_models import read_model
 
 

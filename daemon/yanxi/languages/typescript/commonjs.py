@@ -2,26 +2,35 @@
 
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Source
 from yanxi.languages.typescript.definitions import DefinitionReader
-from yanxi.languages.typescript.imports import ImportReader
-from yanxi.languages.typescript.nodes import dotted_name, field, items, key_node, string_content, unwrapped
-from yanxi.model.facts import DEFAULT, EVERYTHING, WHOLE_UNIT, Export, Role
+from yanxi.languages.typescript.lowering import ScriptLowering
+from yanxi.languages.typescript.nodes import chain, dotted_name, field, key_node, string_content, unwrapped
+from yanxi.syntax.bodies import Role
+from yanxi.syntax.grammar import children
+from yanxi.syntax.summaries import DEFAULT, EVERYTHING, WHOLE_UNIT, Export
+
+_ROLES: dict[str, Role] = {
+    "call_expression": "call",
+    "new_expression": "call",
+    "assignment_expression": "write",
+    "augmented_assignment_expression": "write",
+    "update_expression": "write",
+}
 
 
 class CommonJsReader:
-    def __init__(self, source: Source, definitions: DefinitionReader, imports: ImportReader) -> None:
+    def __init__(self, definitions: DefinitionReader, walk: ScriptLowering) -> None:
         self.open_ended = False
-        self._source = source
+        self._source = walk.source
         self._definitions = definitions
-        self._imports = imports
+        self._walk = walk
         self._named: dict[str, Export] = {}
         self._stars: list[Export] = []
         self._wholes: list[Export] = []
-        self._taken = {found.name for found in definitions.found} | {item.alias for item in imports.found}
+        self._taken = {*definitions.names(), *(item.alias for item in walk.imports)}
 
-    def read(self, uses: list[tuple[str, Node, Role]]) -> list[Export]:
-        """`uses` are those of `exports`, `module` and `define`, each with the node of its last part."""
+    def read(self) -> list[Export]:
+        uses = [self._dotted_use(node) for access, node in self._walk.commonjs_names if access.kind == "name"]
         if assigned := self._definitions.assigned:
             self._replace_all(assigned, assigned, assigned.parent or assigned)
         for name, last, role in uses:
@@ -37,6 +46,19 @@ class CommonJsReader:
             # Importing the default of such a file gives all of `module.exports`.
             exports.append(Export(DEFAULT, WHOLE_UNIT))
         return exports
+
+    def _dotted_use(self, first: Node) -> tuple[str, Node, Role]:
+        """The whole name that starts with `exports`, `module` or `define`, its last part, and its role."""
+        node = first
+        while (
+            node.parent and node.parent.type == "member_expression" and node.parent.named_children[0] == node
+        ):
+            node = node.parent
+        outer = node.parent or node
+        role: Role = "read"
+        if outer.named_child_count and outer.named_children[0] == node:
+            role = _ROLES.get(outer.type, "read")
+        return dotted_name(self._source, node) or self._source.text(first), chain(node)[-1], role
 
     def _read_use(self, name: str, last: Node, role: Role) -> None:
         node = (last.parent or last) if "." in name else last
@@ -65,7 +87,7 @@ class CommonJsReader:
     def _replace_all(self, value: Node, place: Node, holder: Node) -> None:
         value = unwrapped(value)
         if dotted_name(self._source, field(value, "function")) == "Object.freeze":
-            value = next(iter(items(field(value, "arguments"))), value)
+            value = next(iter(children(field(value, "arguments"))), value)
         if value.type == "object":
             self._add_all(value)
             self._wholes.append(Export(WHOLE_UNIT, WHOLE_UNIT))
@@ -80,7 +102,7 @@ class CommonJsReader:
 
     def _read_helper_call(self, node: Node, arguments: Node) -> bool:
         """`Object.defineProperty(exports, "a", ...)` and `Object.assign(exports, {...})`."""
-        call, given = arguments.parent, items(arguments)
+        call, given = arguments.parent, children(arguments)
         if call is None or arguments.type != "arguments" or given[0] != node or len(given) < 2:
             return False
         helper = dotted_name(self._source, field(call, "function"))
@@ -99,10 +121,10 @@ class CommonJsReader:
             self._stars.append(Export(EVERYTHING, origin=index))
         elif value.type != "object":
             self.open_ended = True
-        for item in items(value) if value.type == "object" else ():
+        for item in children(value) if value.type == "object" else ():
             key = key_node(item.child_by_field_name("key") or field(item, "name"))
             if item.type == "spread_element":
-                self._add_all(items(item)[0])
+                self._add_all(children(item)[0])
             elif key is None:
                 self.open_ended = True
             elif item.type == "shorthand_property_identifier":
@@ -119,8 +141,8 @@ class CommonJsReader:
             self._named[name] = self._meaning(name, name, key, holder, value)
 
     def _meaning(self, exported: str, name: str, place: Node, holder: Node, value: Node | None) -> Export:
-        if value and value.id in self._imports.loaded_by:
-            return Export(exported, origin=self._imports.loaded_by[value.id])
+        if value and value.id in self._walk.loaded_by:
+            return Export(exported, origin=self._walk.loaded_by[value.id])
         local = dotted_name(self._source, value) if value else ""
         if local and (local == exported or local.partition(".")[0] in self._taken):
             return Export(exported, local)
@@ -131,12 +153,14 @@ class CommonJsReader:
 
     def _whole_import(self, value: Node) -> int | None:
         """The index of the import that a value is the whole of."""
-        found = self._imports.found
-        index = self._imports.loaded_by.get(value.id)
+        imports = self._walk.imports
+        index = self._walk.loaded_by.get(value.id)
         if value.type == "identifier":
             name = self._source.text(value)
-            index = next((at for at, item in enumerate(found) if item.alias == name and item.top_level), None)
-        return index if index is not None and not found[index].name else None
+            index = next(
+                (at for at, item in enumerate(imports) if item.alias == name and item.top_level), None
+            )
+        return index if index is not None and not imports[index].name else None
 
 
 def _assigned_value(node: Node) -> Node:

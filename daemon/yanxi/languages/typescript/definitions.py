@@ -1,26 +1,35 @@
-"""Reads what the top-level statements define and export."""
+"""Reads what the top-level statements define and export.
+
+This runs before the walk, which needs to know what `this` means, and again for what CommonJS exports. The
+walk describes each declaration by its node, and `finished` joins those descriptions to the names found here.
+"""
 
 import re
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Source, one_line
 from yanxi.languages.typescript.literals import documentation
+from yanxi.languages.typescript.lowering import ScriptLowering
 from yanxi.languages.typescript.nodes import (
     FUNCTION_VALUES,
     bound_names,
     chain,
     dotted_name,
     field,
-    items,
     key_node,
     unwrapped,
 )
 from yanxi.languages.typescript.parsing import NAMELESS_DEFAULT
-from yanxi.model.facts import DEFAULT, WHOLE_UNIT, Definition, DefinitionKind, Export, Import
+from yanxi.syntax.drafts import ItemDraft
+from yanxi.syntax.facts import Import
+from yanxi.syntax.grammar import children
+from yanxi.syntax.outlines import Definition
+from yanxi.syntax.source import Source, one_line
+from yanxi.syntax.summaries import DEFAULT, WHOLE_UNIT, Export, Item, ItemKind
 
-_KINDS: dict[str, DefinitionKind] = {
+_KINDS: dict[str, ItemKind] = {
     **dict.fromkeys(FUNCTION_VALUES, "function"),
     "function_declaration": "function",
     "generator_function_declaration": "function",
@@ -45,16 +54,26 @@ _MEMBERS = frozenset(
 _COMMENT = re.compile(r"/\*.*?\*/|(?<!:)//[^\n'\"]*$", re.MULTILINE | re.DOTALL)
 _PRIVATE = re.compile(rb"\b(?:private|protected)\s")
 _LONGEST_VALUE = 100
+_MOST_PROPERTIES = 500
+
+
+class _Declared(NamedTuple):
+    definition: Definition
+    value: int
+    """The id of the node that it is given as its value, such as a function."""
+    holders: tuple[int, ...]
+    """The ids of the nodes that may declare its type."""
 
 
 class DefinitionReader:
     def __init__(self, source: Source) -> None:
-        self.found: list[Definition] = []
         self.exports: list[Export] = []
         self.has_export_statement = False
         self.assigned: Node | None = None
         """What `export =` exports."""
-        self.own_types: dict[int, str] = {}
+        self.owners: dict[int, str] = {}
+        """By the id of its node, the item that each class, prototype method or property belongs to."""
+        self._declared: list[_Declared] = []
         self._source = source
 
     def read(self, root: Node) -> None:
@@ -64,7 +83,18 @@ class DefinitionReader:
             else:
                 self._declare(statement, statement, "")
 
-    def define(self, name: str, place: Node, holder: Node, value: Node | None, statement: Node) -> None:
+    def names(self) -> set[str]:
+        return {declared.definition.name for declared in self._declared}
+
+    def define(
+        self,
+        name: str,
+        place: Node,
+        holder: Node,
+        value: Node | None,
+        statement: Node,
+        is_inline: bool = False,
+    ) -> None:
         """`holder` spans the definition, `value` decides its kind, and its JSDoc is above `statement`."""
         source = self._source
         value = unwrapped(value) if value else holder
@@ -81,47 +111,55 @@ class DefinitionReader:
         is_private = bool(dot) and (
             ".#" in name or bool(_PRIVATE.search(source.bytes, start, place.start_byte))
         )
-        self.found.append(
-            Definition(
-                name,
-                "method" if dot and kind == "function" else kind,
-                source.span(place),
-                holder.end_point[0] + 1,
-                _signature(header),
-                documentation(source, statement),
-                not is_private,
-                kind == "function" and b"*" in header and any(c.type == "*" for c in value.children),
-            )
+        definition = Definition(
+            name,
+            "method" if dot and kind == "function" else kind,
+            source.span(place),
+            holder.end_point[0] + 1,
+            _signature(header),
+            documentation(source, statement),
+            not is_private,
+            kind == "function" and b"*" in header and any(child.type == "*" for child in value.children),
+            is_inline and kind != "function",
         )
+        self._declared.append(_Declared(definition, value.id, (place.id, holder.id)))
         if dot:
-            self.own_types[value.id] = owner if kind == "function" else ""
+            self.owners[value.id] = owner if kind == "function" and not is_inline else ""
+        elif value.type == "object":
+            self._read_properties(name, value)
         elif kind in ("class", "interface", "type"):
-            self.own_types[value.id] = name
+            self.owners[value.id] = name
             self._read_members(name, value, body)
 
     def drop_imported(self, imports: list[Import]) -> None:
         """`const a = require("a")` is an import, though it looks like a variable."""
         lines = {item.alias: item.span.line for item in imports if item.top_level}
-        self.found = [
-            found for found in self.found if not found.span.line <= lines.get(found.name, 0) <= found.end_line
+        self._declared = [
+            declared
+            for declared in self._declared
+            if not declared.definition.span.line
+            <= lines.get(declared.definition.name, 0)
+            <= declared.definition.end_line
         ]
 
-    def finished(self, exports: list[Export]) -> tuple[Definition, ...]:
+    def finished(self, exports: list[Export], walk: ScriptLowering) -> tuple[list[Item], list[Definition]]:
         """In source order, and public only where exported. Overloads share the JSDoc of the first."""
-        exported, docs = {export.local for export in exports}, dict[str, str]()
-        finished = []
-        for found in sorted(self.found, key=lambda found: found.span):
-            public = found.public and found.name.partition(".")[0] in exported
-            doc = docs[found.name] = found.doc or docs.get(found.name, "")
-            is_same = public == found.public and doc == found.doc
-            finished.append(found if is_same else replace(found, public=public, doc=doc))
-        return tuple(finished)
+        exported = {export.local for export in exports}
+        docs: dict[str, str] = {}
+        items, definitions = [], []
+        for declared in sorted(self._declared, key=lambda declared: declared.definition.span):
+            name = declared.definition.name
+            is_public = declared.definition.public and name.partition(".")[0] in exported
+            docs[name] = declared.definition.doc or docs.get(name, "")
+            definitions.append(replace(declared.definition, public=is_public, doc=docs[name]))
+            items.append(_item(definitions[-1], declared, walk.shapes))
+        return [*items, *walk.items()], sorted([*definitions, *walk.fields], key=lambda placed: placed.span)
 
     def _read_export(self, statement: Node) -> None:
         text = self._source.text
         words = [child.type for child in statement.children]
         if "=" in words:
-            self.assigned = items(statement)[-1]
+            self.assigned = children(statement)[-1]
             return
         self.has_export_statement |= "namespace" not in words
         if declaration := statement.child_by_field_name("declaration"):
@@ -134,7 +172,7 @@ class DefinitionReader:
                 self.define(DEFAULT, statement.children[words.index("default")], value, value, statement)
             self.exports.append(Export(DEFAULT, local))
         elif "export_clause" in words and "from" not in words:
-            for specifier in items(statement.children[words.index("export_clause")]):
+            for specifier in children(statement.children[words.index("export_clause")]):
                 name = field(specifier, "name")
                 alias = key_node(specifier.child_by_field_name("alias")) or name
                 self.exports.append(Export(text(alias).replace("module.exports", WHOLE_UNIT), text(name)))
@@ -143,11 +181,11 @@ class DefinitionReader:
         """Define what a statement declares, and give the names."""
         kind, text = node.type, self._source.text
         if kind in ("ambient_declaration", "expression_statement", "export_statement"):
-            inner = items(node)
+            inner = children(node)
             return self._declare(inner[-1], statement, prefix) if inner else []
         declared: list[tuple[Node, Node, Node | None]] = []
         if kind in ("lexical_declaration", "variable_declaration"):
-            for declarator in items(node):
+            for declarator in children(node):
                 pattern, value = field(declarator, "name"), declarator.child_by_field_name("value")
                 holder = node if node.named_child_count == 1 else declarator
                 declared += (
@@ -178,11 +216,21 @@ class DefinitionReader:
         ):
             self.define(name, chain(target)[-1], assignment, value, statement)
 
+    def _read_properties(self, owner: str, literal: Node) -> None:
+        """Those of an object that a top-level variable holds. A large one is data."""
+        properties = children(literal)
+        for item in properties if len(properties) <= _MOST_PROPERTIES else ():
+            key = key_node(item.child_by_field_name("key") or field(item, "name"))
+            if key and item.type != "spread_element" and "." not in self._source.text(key):
+                name = f"{owner}.{self._source.text(key)}"
+                self.define(name, key, item, item.child_by_field_name("value"), item, is_inline=True)
+                self.owners[item.id] = "" if item.type == "method_definition" else owner
+
     def _read_members(self, owner: str, node: Node, body: Node | None) -> None:
         if node.type == "type_alias_declaration" and field(node, "value").type == "object_type":
             body = field(node, "value")
         for member in body.named_children if body else ():
-            if member.type in _MEMBERS:
+            if member.type in _MEMBERS or (node.type == "enum_declaration" and member.type == "string"):
                 name = key_node(member.child_by_field_name("name") or field(member, "property"))
                 if name:
                     value = member.child_by_field_name("value")
@@ -191,6 +239,24 @@ class DefinitionReader:
                     self.define(f"{owner}.{self._source.text(name)}", name, member, value, member)
             elif node.type in ("internal_module", "module"):
                 self._declare(member, member, f"{owner}.")
+
+
+def _item(definition: Definition, declared: _Declared, shapes: dict[int, ItemDraft]) -> Item:
+    """A declared type counts before what the value shows."""
+    holder = next((shapes[node].finished for node in declared.holders if node in shapes), None)
+    value = shapes[declared.value].finished if declared.value in shapes else None
+    shape = value or holder or Item("", "value")
+    if holder and value and holder is not value:
+        if "annotated" in holder.traits and definition.kind != "method":
+            shape = holder
+        elif definition.kind == "value":
+            shape = replace(holder, complete=value.complete)
+        else:
+            shape = replace(value, traits=(*value.traits, *holder.traits))
+    if shape.complete and definition.kind == "value" and "." not in definition.name:
+        # Its properties are items, which take the place of its type.
+        shape = replace(shape, type=None)
+    return replace(shape, name=definition.name, kind=definition.kind, public=definition.public)
 
 
 def _signature(header: bytes) -> str:

@@ -1,6 +1,6 @@
 """The calls through which JavaScript reaches files, the network and other processes."""
 
-from yanxi.model.facts import EffectKind
+from yanxi.languages.language import EffectKind
 
 _PACKAGES: dict[str, EffectKind] = {
     **dict.fromkeys(("fs", "fs/promises", "fs-extra", "graceful-fs", "rimraf", "mkdirp"), "files"),

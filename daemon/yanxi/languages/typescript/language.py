@@ -2,15 +2,16 @@
 
 import re
 
-from yanxi.languages.language import Files, Language, Location, SettingsFault
+from yanxi.languages.language import EffectKind, Files, Language, Location, SettingsFault
 from yanxi.languages.typescript import packages, probing, resolver, settings, tsconfig
 from yanxi.languages.typescript.effects import effect_of
-from yanxi.languages.typescript.facts import MAY_BE_GLOBAL, extract
-from yanxi.languages.typescript.framing import JavaScriptFraming, ScriptFraming
-from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS
+from yanxi.languages.typescript.extraction import MAY_BE_GLOBAL, extract, is_minified
+from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS, is_never_respelt
 from yanxi.languages.typescript.settings_faults import settings_faults
+from yanxi.languages.typescript.type_system import JAVASCRIPT_TYPES, TYPESCRIPT_TYPES
 from yanxi.model import paths
-from yanxi.model.facts import DEFAULT, WHOLE_UNIT, EffectKind, Facts
+from yanxi.syntax.facts import Facts
+from yanxi.syntax.summaries import DEFAULT, WHOLE_UNIT
 
 _TEST_FILE = re.compile(r"\.(?:test|spec|test-d)\.")
 _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString valueOf".split())
@@ -19,17 +20,35 @@ _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString val
 class Script(Language):
     family = "typescript"
     comment = "//"
-    importing_functions = ("require",)
+    hazardous_packages = tuple(
+        "child_process cluster dgram dns fs http http2 https module net sqlite tls vm worker_threads".split()
+    )
+    importing_functions = ("require", "import")
     embedding_extensions = (".vue", ".svelte", ".astro", ".mdx")
 
     def __init__(self, name: str, extensions: tuple[str, ...]) -> None:
         self.name = name
         self.extensions = extensions
         self._typed = name == "typescript"
-        self.framing = ScriptFraming() if self._typed else JavaScriptFraming()
+        self.types = TYPESCRIPT_TYPES if self._typed else JAVASCRIPT_TYPES
 
     def extract(self, text: str, extension: str) -> Facts:
         return extract(text, extension)
+
+    def refusal(self, text: str, extension: str) -> str:
+        is_refused = not self._typed and is_minified(text)
+        return "the file is minified; list it under `exclude` in project.json" if is_refused else ""
+
+    def extract_excerpt(self, text: str, extension: str) -> Facts | None:
+        return (
+            extract(text, extension) if is_never_respelt(text.encode(errors="replace"), extension) else None
+        )
+
+    def is_declaration(self, path: str) -> bool:
+        return path.endswith((".d.ts", ".d.mts", ".d.cts"))
+
+    def is_package_index(self, path: str) -> bool:
+        return paths.basename(path).partition(".")[0] == "index"
 
     def locate(self, files: Files, folder: str, source: str) -> Location:
         return resolver.locate(files, folder, source, self._typed)

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Source, first_paragraph
-from yanxi.languages.typescript.nodes import field, items, key_node, string_content, unwrapped
-from yanxi.model.facts import LiteralArgument, Mark
+from yanxi.languages.typescript.nodes import field, key_node, string_content, unwrapped
+from yanxi.model.positions import Mark
+from yanxi.syntax.facts import LiteralArgument
+from yanxi.syntax.grammar import children
+from yanxi.syntax.source import Source, first_paragraph
 
 _MARGIN = re.compile(r"^[ \t]*(?:/\*+|\*+(?!/)|//+)[ ]?|\*+/\Z", re.MULTILINE)
 _TAG = re.compile(r"(?:^|\s)@[a-zA-Z]")
@@ -62,15 +64,16 @@ def type_names(source: Source, comments: list[Node]) -> Iterator[str]:
         for tagged in _TYPE_TAG.split(comment)[1:]:
             depth = 0
             for token in _TYPE_TOKEN.findall(tagged):
-                depth += (token == "{") - (token == "}")
-                if not depth and token != "}":
+                if token in "{}":
+                    depth += 1 if token == "{" else -1
+                elif not depth:
                     yield token
                     break
 
 
 def error_codes(source: Source, error: Node) -> Iterator[Mark]:
     """The literal `code` of the object that is the value of an `error` key."""
-    for item in items(error):
+    for item in children(error):
         key, value = key_node(item.child_by_field_name("key")), unwrapped(field(item, "value"))
         if key and source.slice(key) == b"code" and (content := string_content(value)):
             yield Mark(source.text(content), source.span(value))
@@ -78,7 +81,7 @@ def error_codes(source: Source, error: Node) -> Iterator[Mark]:
 
 def literal_argument(source: Source, callee: Node, literal: Node) -> LiteralArgument:
     fields, complete = [], True
-    for item in items(literal):
+    for item in children(literal):
         key = key_node(item.child_by_field_name("key") or field(item, "name"))
         if key and item.type != "spread_element":
             value = field(item, "value")
@@ -86,8 +89,7 @@ def literal_argument(source: Source, callee: Node, literal: Node) -> LiteralArgu
         else:
             # What follows a spread or a computed key stands; what came before may be overridden.
             fields, complete = [(name, span, None) for name, span, _ in fields], False
-    start = source.span(callee)
-    return LiteralArgument(start.line, start.column, source.span(literal), tuple(fields), complete)
+    return LiteralArgument(source.span(callee), source.span(literal), tuple(fields), complete)
 
 
 def _summary(comment: str) -> str:
@@ -110,7 +112,7 @@ def _as_json(source: Source, node: Node) -> str | None:
     if kind not in ("array", "object"):
         return None
     parts = []
-    for item in items(node):
+    for item in children(node):
         key = key_node(item.child_by_field_name("key"))
         value = _as_json(source, field(item, "value") if key else item)
         if value is None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Source
+from yanxi.syntax.grammar import children
+from yanxi.syntax.source import Source
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
 _WRAPPERS = frozenset(
@@ -13,14 +14,9 @@ _WRAPPERS = frozenset(
 _DOTTED = frozenset({"member_expression", "nested_identifier", "nested_type_identifier"})
 
 
-def items(node: Node | None) -> list[Node]:
-    """The named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
-
-
 def unwrapped(node: Node) -> Node:
     """An expression without the parentheses and casts round it."""
-    while node.type in _WRAPPERS and (inner := items(node)):
+    while node.type in _WRAPPERS and (inner := children(node)):
         node = inner[0]
     return node
 
@@ -34,9 +30,8 @@ def chain(node: Node) -> list[Node]:
     """`a.b.c` as its three parts. The first may be any expression."""
     parts = []
     while node.type in _DOTTED:
-        children = node.named_children
-        parts.append(children[-1])
-        node = children[0]
+        parts.append(node.named_children[-1])
+        node = node.named_children[0]
     parts.append(node)
     parts.reverse()
     return parts

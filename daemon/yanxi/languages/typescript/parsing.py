@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Node
 
-from yanxi.languages.syntax import Grammar
+from yanxi.syntax.grammar import Grammar
 
 TYPESCRIPT_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts")
 JAVASCRIPT_EXTENSIONS = (".js", ".jsx", ".mjs", ".cjs")
@@ -22,10 +21,9 @@ IMPORT_TYPE = re.compile(
 NAMELESS_DEFAULT = "function"
 """What `export default function ()` seems to be called where it is masked: the grammar wants it named."""
 
-# The trees are walked, not queried: the walk knows its scope as it goes, and has nothing to compile.
-_TYPESCRIPT = Grammar(tree_sitter_typescript.language_typescript, "")
-_TSX = Grammar(tree_sitter_typescript.language_tsx, "")
-_JAVASCRIPT = Grammar(tree_sitter_javascript.language, "")
+_TYPESCRIPT = Grammar(tree_sitter_typescript.language_typescript)
+_TSX = Grammar(tree_sitter_typescript.language_tsx)
+_JAVASCRIPT = Grammar(tree_sitter_javascript.language)
 
 # Each pattern's only group is blanked out.
 _REFUSED_WORDS = [
@@ -59,31 +57,28 @@ _GENERIC_SIGNATURE = re.compile(
 )
 
 
-def parse(source: bytes, extension: str) -> Node:
-    """The best tree to be had. Its positions are those of `source`, which its text must be read from."""
-    first = None
+def parse(source: bytes, extension: str) -> tuple[Node, bool]:
+    """The best tree to be had, and whether it is by the extension's own grammar.
+
+    Its positions are those of `source`, which its text must be read from.
+    """
+    own_grammar = _grammar_for(extension)
+    best = None
     for grammar, text in _attempts(source, extension):
         root = grammar.parse(text)
         if not root.has_error:
-            return root
-        if grammar is _grammar_for(extension):
-            first = root
-    assert first
-    return first
+            return root, grammar is own_grammar
+        if grammar is own_grammar:
+            best = root
+    assert best
+    return best, True
 
 
-@lru_cache(maxsize=4)
-def needs_respelling(text: str) -> bool | None:
-    """None where it parses as it is, but would be respelt along with a file that does not."""
-    source = text.encode(errors="replace")
-    if all(attempt == source for _, attempt in _attempts(source, ".ts")):
-        return False
-    return _TYPESCRIPT.parse(source).has_error or None
-
-
-@lru_cache(maxsize=4)
-def is_plain_javascript(text: str) -> bool:
-    return not _JAVASCRIPT.parse(text.encode(errors="replace")).has_error
+def is_never_respelt(source: bytes, extension: str) -> bool:
+    """Whether a text is read as it stands, even in a file whose other parts the grammar refuses."""
+    # An excerpt is mostly blank lines, over which some of the patterns are slow.
+    source = re.sub(rb"\n\n+", b"\n\n", source)
+    return all(text == source for _, text in _attempts(source, extension))
 
 
 def _grammar_for(extension: str) -> Grammar:

@@ -10,7 +10,7 @@ from yanxi.refactor.drafting.descriptions import ReadText, describe, first_sente
 from yanxi.refactor.drafting.naming import unique_names
 from yanxi.semantics.dependencies import imported
 from yanxi.semantics.entries import calls, dotted_name, entries
-from yanxi.semantics.links import definition, definitions
+from yanxi.semantics.lookups import definition, definitions
 from yanxi.semantics.modules import contract, module_at, module_files, modules
 from yanxi.semantics.targets import Symbol
 

@@ -8,8 +8,9 @@ from yanxi.model import paths
 from yanxi.model.positions import Span, offset_of, span_between
 from yanxi.model.source_changes import TextEdit
 from yanxi.refactor.fixes.fix import Fix, Problem, text_at
-from yanxi.semantics import inputs, outlines
+from yanxi.semantics import inputs
 from yanxi.semantics.entries import find_entry
+from yanxi.semantics.imports import unit_files
 from yanxi.semantics.modules import source_file
 from yanxi.semantics.targets import Missing
 
@@ -24,7 +25,7 @@ def write_stub(problem: Problem) -> Iterator[Fix]:
         name = problem.data["name"]
         target, entry = find_entry(db, own.module.folder, name), own.contract.entries.get(name)
         if isinstance(target, Missing) and target.name == name.rpartition(".")[2]:
-            files = list(outlines.unit_files(db, own.module.language, target.unit))
+            files = list(unit_files(db, own.module.language, target.unit))
             yield from _stub(problem, files, target.name, is_handler=bool(entry and entry.is_handler))
 
 

@@ -5,9 +5,9 @@ from yanxi.languages.language import Language
 from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE
 from yanxi.rules.rule import file_rule
-from yanxi.semantics import inputs, outlines
+from yanxi.semantics import inputs
 from yanxi.semantics.dependencies import counted_imports, imported_module
-from yanxi.semantics.links import links
+from yanxi.semantics.imports import loaded_units, unit_files
 from yanxi.semantics.modules import SourceFile
 
 
@@ -22,9 +22,9 @@ def import_unmanaged(db: Database, file: SourceFile) -> Iterator[Finding]:
     Move the code into a module, or make one of its folder: `yanxi init --modules scripts`.
     """
     unmanaged = _unmanaged(db, file.language, file.path) if file.member_of is not None else {}
-    for item, link in counted_imports(db, file.path) if unmanaged else ():
-        if first_file := unmanaged.get(link.location.unit):
-            where = link.location.unit or "."
+    for item, location in counted_imports(db, file.path) if unmanaged else ():
+        if first_file := unmanaged.get(location.unit):
+            where = location.unit or "."
             message = f"`{where}` is in no module; move it into one, or add its folder to `modules`"
             related = (Place(first_file, START_OF_FILE, "in no module"),)
             yield Finding(file.path, item.span, message, related, {"file": first_file})
@@ -34,14 +34,14 @@ def import_unmanaged(db: Database, file: SourceFile) -> Iterator[Finding]:
 def _unmanaged(db: Database, language: Language, path: str) -> dict[str, str]:
     """Each imported unit that holds code and has no module, with its first file."""
     loose = (
-        link.location.unit
-        for link in links(db, path)
-        if link.location.kind == "project" and not imported_module(db, link)
+        location.unit
+        for location in loaded_units(db, path)
+        if location.kind == "project" and not imported_module(db, location)
     )
     return {unit: first for unit in loose if (first := _first_with_code(db, language, unit))}
 
 
 @query
 def _first_with_code(db: Database, language: Language, unit: str) -> str | None:
-    files = ((path, inputs.facts(db, path)) for path in outlines.unit_files(db, language, unit))
-    return next((p for p, facts in files if facts.definitions or facts.imports or facts.references), None)
+    files = ((path, inputs.facts(db, path)) for path in unit_files(db, language, unit))
+    return next((p for p, facts in files if facts.definitions or facts.imports or facts.bodies), None)

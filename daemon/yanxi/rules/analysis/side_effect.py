@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from yanxi.engine.database import Database
-from yanxi.model.facts import EffectKind
+from yanxi.languages.language import EffectKind
 from yanxi.model.findings import Finding, Place
 from yanxi.rules.rule import file_rule
 from yanxi.semantics.declared import declared

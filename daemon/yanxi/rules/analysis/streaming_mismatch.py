@@ -7,7 +7,7 @@ from yanxi.model.findings import Finding
 from yanxi.rules.rule import contract_rule
 from yanxi.semantics.declared import Declared, defined_at
 from yanxi.semantics.entries import find_entry
-from yanxi.semantics.links import definition
+from yanxi.semantics.lookups import definition
 from yanxi.semantics.targets import Symbol
 
 # A function that only passes a generator on can say so in its return type.

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from yanxi.engine.database import Database, query
 from yanxi.model.errors import listed
-from yanxi.model.facts import Reference
 from yanxi.model.findings import Finding, Place
 from yanxi.model.json_document import Pointer
 from yanxi.model.positions import Span
@@ -12,9 +11,9 @@ from yanxi.semantics.contract_uses import all_dependents
 from yanxi.semantics.declared import Declared, declared
 from yanxi.semantics.dependencies import dependents
 from yanxi.semantics.entries import find_entry
-from yanxi.semantics.links import targets, users, uses
 from yanxi.semantics.modules import module_files, source_file
 from yanxi.semantics.targets import Missing, Symbol, Target
+from yanxi.semantics.uses import names_target, users, uses
 
 
 @contract_rule(6, "warning")
@@ -63,12 +62,12 @@ def _files_naming(db: Database, folder: str, target: Target) -> list[str]:
     if not isinstance(target, Missing):
         return []
     files = (path for module in dependents(db, folder) for path in module_files(db, module.folder))
-    return [path for path in files if target in targets(db, path)]
+    return [path for path in files if names_target(db, path, target)]
 
 
 @query
 def _references(db: Database, path: str, target: Target) -> list[Span]:
-    return [use.span for use in uses(db, path, {target}) if isinstance(use.site, Reference)]
+    return [use.span for use in uses(db, path, {target}) if use.role not in ("import", "export")]
 
 
 def _mentions(user: Declared, module: str, interface: str | None, name: str) -> Iterator[Pointer]:

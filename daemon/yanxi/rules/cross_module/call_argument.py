@@ -6,15 +6,15 @@ from yanxi.handlers.promises import promised_now
 from yanxi.handlers.schemas.partial import certain_problems
 from yanxi.handlers.schemas.validation import ValueProblem
 from yanxi.handlers.schemas.values import dotted
-from yanxi.model.facts import LiteralArgument
 from yanxi.model.findings import Finding, Place
 from yanxi.rules.rule import file_rule
 from yanxi.semantics import inputs
 from yanxi.semantics.declared import declared
 from yanxi.semantics.entries import entry_names
-from yanxi.semantics.links import meanings, targets
 from yanxi.semantics.modules import SourceFile, source_file
-from yanxi.semantics.targets import Symbol
+from yanxi.semantics.targets import Symbol, Target
+from yanxi.semantics.uses import targets, uses
+from yanxi.syntax.facts import LiteralArgument
 
 
 @file_rule(3, "error")
@@ -31,12 +31,10 @@ def call_argument(db: Database, file: SourceFile) -> Iterator[Finding]:
     facts = inputs.facts(db, file.path)
     if file.is_test or not facts.arguments or not (handlers := _handlers_named_in(db, file.path)):
         return
-    arguments = {(argument.line, argument.column): argument for argument in facts.arguments}
-    for reference in facts.references:
-        if reference.role == "call" and (argument := arguments.get((reference.line, reference.column))):
-            parts = meanings(db, file.path).get((reference.origin, reference.name), ())
-            if len(parts) == reference.name.count(".") + 1 and parts[-1] in handlers:
-                yield from _findings(db, file.path, argument, *handlers[parts[-1]])
+    arguments = {argument.callee: argument for argument in facts.arguments}
+    for use in uses(db, file.path, handlers):
+        if use.role == "call" and use.span in arguments:
+            yield from _findings(db, file.path, arguments[use.span], *handlers[use.target])
 
 
 def _findings(
@@ -67,9 +65,9 @@ def _problems(
 
 
 @query
-def _handlers_named_in(db: Database, path: str) -> dict[object, tuple[str, str]]:
+def _handlers_named_in(db: Database, path: str) -> dict[Target, tuple[str, str]]:
     """Each handler that a file names, with its module's folder and its entry."""
-    handlers: dict[object, tuple[str, str]] = {}
+    handlers: dict[Target, tuple[str, str]] = {}
     for target in targets(db, path):
         file = source_file(db, target.path) if isinstance(target, Symbol) else None
         if file and file.home is not None and (entry := _handlers(db, file.home).get(target)):

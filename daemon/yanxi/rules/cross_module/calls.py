@@ -8,10 +8,10 @@ from yanxi.rules.rule import contract_rule
 from yanxi.rules.suggestions import MOST_SUGGESTIONS, unknown_module
 from yanxi.semantics.declared import Declared, declared_by_name
 from yanxi.semantics.entries import calls, entries, entry_names, find_entry, targets_of_module
-from yanxi.semantics.links import uses
 from yanxi.semantics.modules import Module, contract
 from yanxi.semantics.partial_reads import why_use_may_be_hidden
 from yanxi.semantics.targets import Missing, Symbol, Target
+from yanxi.semantics.uses import uses
 
 
 @contract_rule(3, "error")

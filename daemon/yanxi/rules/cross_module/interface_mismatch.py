@@ -5,10 +5,10 @@ from yanxi.model.errors import correction, no_such
 from yanxi.model.findings import Finding, Place
 from yanxi.rules.rule import contract_rule
 from yanxi.rules.suggestions import unknown_module
-from yanxi.semantics import inputs, outlines
+from yanxi.semantics.code_graph import bases
 from yanxi.semantics.declared import Declared, declared_by_name
 from yanxi.semantics.entries import find_entry
-from yanxi.semantics.links import definition
+from yanxi.semantics.lookups import summary
 from yanxi.semantics.modules import Module, module_files
 from yanxi.semantics.targets import Missing, Symbol, Target
 
@@ -55,19 +55,15 @@ def _lacks_method(db: Database, module: Module, interface: str, method: str) -> 
     spellings = module.language.spellings(method)
     files = module_files(db, module.folder)
     for path in files:
-        outline = outlines.outline(db, path)
-        if outline.open_ended or any(name.rpartition(".")[2] in spellings for name in outline.defined):
+        declared = summary(db, path)
+        if declared.open_ended or any(
+            name.rpartition(".")[2] in spellings for name in declared.items_by_name
+        ):
             return False
     return bool(files) and not _may_inherit(db, module, find_entry(db, module.folder, interface))
 
 
 def _may_inherit(db: Database, module: Module, owner: Target) -> bool:
     """Whether a type has a base in another of the project's modules, or in a third-party package."""
-    found = definition(db, owner) if isinstance(owner, Symbol) else None
-    if not found or not isinstance(owner, Symbol):
-        return False
-    references = inputs.facts(db, owner.path).references
-    bases = (
-        use.name for use in references if use.role == "base" and found.span.line <= use.line <= found.end_line
-    )
-    return any(base.rpartition(".")[2] not in ("ABC", "Protocol", "Generic", "object") for base in bases)
+    written = [base.written for base in bases(db, owner)] if isinstance(owner, Symbol) else []
+    return any(base.rpartition(".")[2] not in ("ABC", "Protocol", "Generic", "object") for base in written)

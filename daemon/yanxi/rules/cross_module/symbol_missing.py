@@ -9,12 +9,14 @@ from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE, Span
 from yanxi.rules.rule import file_rule
 from yanxi.rules.suggestions import MOST_SUGGESTIONS
-from yanxi.semantics import names, outlines
+from yanxi.semantics.added_names import is_added_from_outside
 from yanxi.semantics.declared import defined_at
-from yanxi.semantics.links import missing, targets, users, uses
-from yanxi.semantics.losses import is_added_from_outside, stranded_names
+from yanxi.semantics.imports import unit_files
+from yanxi.semantics.lookups import lookup, offered_names, star_units
 from yanxi.semantics.modules import SourceFile
+from yanxi.semantics.removed_names import removed_bare_names
 from yanxi.semantics.targets import External, Missing, Symbol, Target
+from yanxi.semantics.uses import missing_uses, names_target, users, uses
 
 _SIMILAR_ENOUGH = 0.6
 _BONUS_FOR_BEING_UNUSED = 0.25
@@ -41,27 +43,27 @@ def symbol_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
 
 
 def _lost_names(db: Database, file: SourceFile) -> Iterator[tuple[Span, Missing]]:
-    for use in uses(db, file.path, missing(db, file.path)):
+    for use in missing_uses(db, file.path):
         target = use.target
         if (
             isinstance(target, Missing)
-            and not use.site.optional
+            and not use.optional
             and not is_added_from_outside(db, file.language, target)
         ):
             yield use.span, target
-    for use in uses(db, file.path, stranded_names(db, file.language, file.path)):
-        if isinstance(use.target, External) and not use.site.optional:
+    for use in uses(db, file.path, removed_bare_names(db, file.language, file.path)):
+        if isinstance(use.target, External) and not use.optional:
             yield use.span, Missing(file.path, use.target.name)
 
 
 def _finding(db: Database, file: SourceFile, span: Span, target: Missing, suggests: bool) -> Finding:
     language = file.language
     # Inside a Go package, a bare name is missing from the whole package and not from one file.
-    unit = paths.parent(file.path) if language.unit_is_folder and target.unit == file.path else target.unit
+    unit = language.unit_of(file.path) if target.unit == file.path else target.unit
     suggestion = _likely_new_name(db, language, unit, target.name) if suggests else None
     message = f"`{target.name}` is not defined in {unit or 'the root package'}{did_you_mean(suggestion)}"
-    related = defined_at(db, names.lookup(db, language, unit, suggestion)) if suggestion else ()
-    home = next(iter(outlines.unit_files(db, language, unit)), file.path)
+    related = defined_at(db, lookup(db, language, unit, suggestion)) if suggestion else ()
+    home = next(iter(unit_files(db, language, unit)), file.path)
     data = {"name": target.name, "suggestion": suggestion, "file": home}
     return Finding(file.path, span, message, related or (Place(home, START_OF_FILE, "not in here"),), data)
 
@@ -69,19 +71,17 @@ def _finding(db: Database, file: SourceFile, span: Span, target: Missing, sugges
 @query
 def _likely_new_name(db: Database, language: Language, unit: str, lost: str) -> str | None:
     """Judged from the present alone, so that a cold run agrees: a new name is one that nothing uses yet."""
-    units = [unit, *outlines.star_units(db, language, unit)]
+    units = [unit, *star_units(db, language, unit)]
     scores, unused = {}, []
-    for name in sorted(
-        {name for each in units for name in outlines.offered_names(db, language, each)} - {lost}
-    ):
-        target = names.lookup(db, language, unit, name)
+    for name in sorted({name for each in units for name in offered_names(db, language, each)} - {lost}):
+        target = lookup(db, language, unit, name)
         if isinstance(target, Missing) or not _could_replace(language, lost, name, target):
             continue
         is_unused = (
             isinstance(target, Symbol) and not users(db, target) and (name[0] != "_" or lost[0] == "_")
         )
         if is_unused and isinstance(target, Symbol) and target.kind != "value":
-            unused += [name] if target not in targets(db, target.path) else []
+            unused += [name] if not names_target(db, target.path, target) else []
         matcher = SequenceMatcher(None, lost.casefold(), name.casefold())
         if matcher.quick_ratio() >= _SIMILAR_ENOUGH - _BONUS_FOR_BEING_UNUSED:
             scores[name] = matcher.ratio() + _BONUS_FOR_BEING_UNUSED * is_unused

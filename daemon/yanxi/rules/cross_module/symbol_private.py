@@ -7,9 +7,9 @@ from yanxi.rules.rule import file_rule
 from yanxi.semantics.declared import declared
 from yanxi.semantics.dependencies import crossings
 from yanxi.semantics.entries import dotted_name, find_entry, offered
-from yanxi.semantics.links import targets, uses
 from yanxi.semantics.modules import SourceFile, contract, source_file
 from yanxi.semantics.targets import Symbol, Target
+from yanxi.semantics.uses import targets, uses
 
 
 @file_rule(3, "warning")

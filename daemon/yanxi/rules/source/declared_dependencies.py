@@ -6,7 +6,7 @@ from yanxi.rules.rule import contract_rule, file_rule
 from yanxi.rules.suggestions import unknown_module
 from yanxi.semantics.declared import Declared, declared, declared_by_name
 from yanxi.semantics.dependencies import crossings, imported, imported_module
-from yanxi.semantics.links import links
+from yanxi.semantics.imports import loaded_units
 from yanxi.semantics.modules import Module, SourceFile, contract, module_files, module_names
 from yanxi.semantics.partial_reads import why_use_may_be_hidden
 
@@ -75,5 +75,5 @@ def _maybe_used(db: Database, folder: str) -> frozenset[str]:
     files = module_files(db, folder)
     if not files:
         return frozenset(module_names(db))
-    reached = (imported_module(db, link) for path in files for link in links(db, path))
+    reached = (imported_module(db, location) for path in files for location in loaded_units(db, path))
     return frozenset(other.name for other in reached if other and other.folder != folder)

@@ -7,11 +7,10 @@ from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import Span
 from yanxi.rules.rule import contract_rule
 from yanxi.rules.suggestions import MOST_SUGGESTIONS
-from yanxi.semantics import outlines
+from yanxi.semantics.added_names import may_have_injected_names
 from yanxi.semantics.declared import Declared, defined_at
 from yanxi.semantics.entries import find_entry, main_files, offered
-from yanxi.semantics.links import definition
-from yanxi.semantics.losses import may_be_given_names
+from yanxi.semantics.lookups import definition, offered_names
 from yanxi.semantics.modules import contract, module_files
 from yanxi.semantics.partial_reads import broken_settings
 from yanxi.semantics.targets import Missing, Symbol
@@ -86,7 +85,7 @@ def _undefined(
         return
     for what, name, place in named:
         target = find_entry(db, folder, name)
-        if not isinstance(target, Missing) or may_be_given_names(db, language, target.unit):
+        if not isinstance(target, Missing) or may_have_injected_names(db, language, target.unit):
             continue
         count += 1
         suggestion = _meant(db, language, folder, name, target) if count <= MOST_SUGGESTIONS else None
@@ -100,7 +99,7 @@ def _undefined(
 def _meant(db: Database, language: Language, folder: str, name: str, target: Missing) -> str | None:
     spare = undeclared_functions(db, folder)
     prefix, dot, last = name.rpartition(".")
-    near = closest(last, spare) or closest(last, outlines.offered_names(db, language, target.unit))
+    near = closest(last, spare) or closest(last, offered_names(db, language, target.unit))
     if near and near != last:
         return prefix + dot + near
     return next(iter(spare)) if not dot and len(spare) == 1 else None

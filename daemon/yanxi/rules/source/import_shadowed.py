@@ -6,7 +6,7 @@ from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE
 from yanxi.rules.rule import file_rule
 from yanxi.semantics.contract_names import shadowed_by
-from yanxi.semantics.links import imports_of
+from yanxi.semantics.imports import imports_of
 from yanxi.semantics.modules import SourceFile, contract_reading, module_at
 
 _CONTRACT_STEMS = frozenset(name.removesuffix(".json") for name in paths.CONTRACT_FILES)
@@ -25,11 +25,11 @@ def import_shadowed(db: Database, file: SourceFile) -> Iterator[Finding]:
     """
     if file.language.family != "typescript":
         return
-    for item, link in imports_of(db, file.path):
+    for item, location in imports_of(db, file.path):
         stem = paths.basename(item.source).lower()
-        if stem not in _CONTRACT_STEMS or item.type_only or link.location.kind not in ("project", "opaque"):
+        if stem not in _CONTRACT_STEMS or item.type_only or location.kind not in ("project", "opaque"):
             continue
-        contract_path = _contract_beside(db, link.location.unit, stem)
+        contract_path = _contract_beside(db, location.unit, stem)
         if contract_path and (shadowed := shadowed_by(db, contract_path)):
             [new_name] = set(paths.CONTRACT_FILES) - {paths.basename(contract_path)}
             message = (

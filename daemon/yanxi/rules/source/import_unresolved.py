@@ -4,8 +4,7 @@ from yanxi.engine.database import Database
 from yanxi.model import paths
 from yanxi.model.findings import Finding
 from yanxi.rules.rule import file_rule
-from yanxi.semantics import outlines
-from yanxi.semantics.links import imports_of
+from yanxi.semantics.imports import imports_of, locate
 from yanxi.semantics.modules import SourceFile
 
 
@@ -20,11 +19,9 @@ def import_unresolved(db: Database, file: SourceFile) -> Iterator[Finding]:
 
     Correct the import, or silence a generated one with `yanxi: ignore[import-unresolved]`.
     """
-    for item, link in imports_of(db, file.path):
-        if link.location.kind == "unresolved" and not item.optional:
-            whole = (
-                outlines.locate(db, file.language, paths.parent(file.path), item.source).kind == "unresolved"
-            )
+    for item, location in imports_of(db, file.path):
+        if location.kind == "unresolved" and not item.optional:
+            whole = locate(db, file.language, paths.parent(file.path), item.source).kind == "unresolved"
             span, name = (item.span, item.source) if whole else (item.name_span or item.span, item.name)
             yield Finding(
                 file.path, span, f"`{name}` leads to no file in the project; was it moved or deleted?"

@@ -158,7 +158,7 @@ class _Planner:
             content = text.encode(errors="backslashreplace")
             self._plan.transaction.write(path, content)
             inputs.document.set(self._db, path, as_document(Content(content)))
-        self._workspace.loader.follow_graph()
+        self._workspace.loader.load_referenced()
 
 
 def json_text(value: dict[str, Any]) -> str:

@@ -114,7 +114,9 @@ class _Survey:
         self._with_code = _all_above(f for f in self.below if self._own_language(f) or self._has_contract(f))
         self._with_a_package = _all_above(folder for folder in self.below if _is_package(db, folder))
         self._imported_by_folder = _all_above(
-            folder for folder, files in self.own.items() if any(each.unit_is_folder for _, each in files)
+            folder
+            for folder, files in self.own.items()
+            if any(language.unit_of(path) != path for path, language in files)
         )
         self._product: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """How many files of each family are at or below each folder, without what is set apart."""

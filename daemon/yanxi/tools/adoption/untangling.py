@@ -63,10 +63,10 @@ def _edges(db: Database, group: tuple[Module, ...]) -> Iterator[tuple[_Part, _Pa
     members = set(group)
     for module in group:
         for path in module_files(db, module.folder):
-            for _, link in counted_imports(db, path):
-                other = imported_module(db, link)
+            for _, location in counted_imports(db, path):
+                other = imported_module(db, location)
                 if other and other in members:
-                    yield _part(db, module.folder, path), _part(db, other.folder, link.location.unit)
+                    yield _part(db, module.folder, path), _part(db, other.folder, location.unit)
 
 
 def _part(db: Database, folder: str, path: str) -> _Part:

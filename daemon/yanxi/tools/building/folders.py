@@ -11,7 +11,7 @@ from yanxi.model import paths
 from yanxi.model.errors import UserError, closest, did_you_mean
 from yanxi.semantics import inputs
 from yanxi.semantics.entries import find_entry
-from yanxi.semantics.links import imports_of
+from yanxi.semantics.imports import imports_of
 from yanxi.semantics.modules import contract, contract_path_in, home_of, modules, read_files
 from yanxi.semantics.targets import Symbol
 from yanxi.tools.adoption.module_folders import source_paths
@@ -82,8 +82,8 @@ def importers(db: Database, folder: str) -> list[Importer]:
     found = {
         Importer(path, item.span.line, item.source)
         for path in outside
-        for item, link in imports_of(db, path)
-        if link.location.kind in ("project", "opaque") and paths.is_within(link.location.unit, folder)
+        for item, location in imports_of(db, path)
+        if location.kind in ("project", "opaque") and paths.is_within(location.unit, folder)
     }
     return sorted(found)
 

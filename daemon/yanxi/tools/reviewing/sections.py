@@ -12,7 +12,7 @@ from yanxi.model import paths
 from yanxi.model.errors import counted, listed
 from yanxi.rules.change.promise_changes import judgement
 from yanxi.semantics import inputs
-from yanxi.semantics.call_sites import Site, sites_of
+from yanxi.semantics.code_graph import Site, sites_of
 from yanxi.semantics.contract_uses import contract_users_of_entries
 from yanxi.semantics.conventions import convention_readings
 from yanxi.semantics.entries import entry_names

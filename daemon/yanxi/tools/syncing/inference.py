@@ -8,8 +8,7 @@ from yanxi.engine.database import Database
 from yanxi.handlers.support import handler_support
 from yanxi.handlers.type_readers import Named, TypeReader
 from yanxi.languages.language import Language
-from yanxi.model.facts import FILE_SCOPE
-from yanxi.semantics import names
+from yanxi.semantics.lookups import resolve_dotted
 from yanxi.semantics.targets import External, Symbol
 from yanxi.workspace.loading.reading import read_for_display
 
@@ -25,8 +24,7 @@ def type_reader(db: Database, root: Path, language: Language) -> TypeReader[Any]
         return read_for_display(root, path)
 
     def resolve(path: str, dotted: str) -> Named | None:
-        targets = names.resolve(db, language, path, FILE_SCOPE, dotted)
-        target = targets[-1] if len(targets) > dotted.count(".") else None
+        target = resolve_dotted(db, language, path, dotted)
         if isinstance(target, Symbol):
             return Named(target.path, target.name)
         return Named(None, target.name) if isinstance(target, External) else None

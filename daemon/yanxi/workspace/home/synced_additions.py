@@ -14,7 +14,7 @@ from yanxi.model.json_edits import remove, set_values, value_at
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import snapshot_path
 from yanxi.semantics.entries import calls, entries, find_entry, main_files, offered, targets_of_module
-from yanxi.semantics.links import definition, missing, targets
+from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import (
     Module,
     contract,
@@ -26,6 +26,7 @@ from yanxi.semantics.modules import (
 )
 from yanxi.semantics.partial_reads import why_partly_read, why_use_may_be_hidden
 from yanxi.semantics.targets import Missing, Symbol, Target
+from yanxi.semantics.uses import missing_uses, targets
 from yanxi.workspace.git import git
 from yanxi.workspace.home.state_files import replace_file, writable_state_folder
 from yanxi.workspace.loading.reading import Content, as_document
@@ -166,7 +167,7 @@ def litter(db: Database, module: Module, items: Iterable[Item]) -> set[Item]:
     lost = {item: find_entry(db, module.folder, item.name) for item in gone if not item.dependency}
     if lost := {item: target for item, target in lost.items() if isinstance(target, Missing)}:
         named = set(_entries_named_for(db, module))
-        asked_for = {target for path in read_files.groups(db) for target in missing(db, path)}
+        asked_for = {use.target for path in read_files.groups(db) for use in missing_uses(db, path)}
         found.update(
             item for item, target in lost.items() if item.name not in named and target not in asked_for
         )

@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 from yanxi.engine.database import Database
 from yanxi.languages.language import Language
-from yanxi.languages.splicing.splice import spliced
 from yanxi.model import paths
-from yanxi.model.facts import Facts
 from yanxi.semantics import inputs
-from yanxi.workspace.loading import fact_cache
-from yanxi.workspace.loading.extraction import Job, extract_text, text_of
-from yanxi.workspace.loading.packing import unpacked
+from yanxi.syntax.facts import Facts
+from yanxi.syntax.splicing import spliced
+from yanxi.workspace.loading import project_store
+from yanxi.workspace.loading.extraction import extract_text, facts_key, text_of
+from yanxi.workspace.loading.reading import Content
 
 _MOST_FILES_REMEMBERED = 16
-_BYTES_WORTH_RECALLING = 8000
-"""A smaller file is parsed whole about as quickly as its last version is fetched."""
 
 
 class _Version(NamedTuple):
@@ -23,50 +21,56 @@ class _Version(NamedTuple):
     facts: Facts
 
 
+class _History(NamedTuple):
+    latest: _Version
+    last_parsed: _Version
+    """The latest that had no syntax error, against which an edit is compared."""
+
+
 class RecentSources:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._recent: dict[tuple[str, Language], tuple[_Version, _Version]] = {}
-        """The latest version, and the latest that parsed."""
+        self._recent: dict[tuple[str, Language], _History] = {}
 
-    def facts(self, path: str, language: Language, text: str) -> Facts:
-        lines, extension, facts = text.split("\n"), paths.extension(path), None
-        known = self._recent.pop((path, language), None) or self._recall(path, language, len(text))
-        latest, sound = known or (None, None)
-        if latest and latest.lines == lines:
-            facts = latest.facts
-        elif sound:
+    def facts(self, path: str, language: Language, content: Content) -> Facts:
+        extension = paths.extension(path)
+        text = text_of(language, extension, content)
+        if not isinstance(text, str):
+            return text
+        lines = text.split("\n")
+        history = self._recent.pop((path, language), None) or self._recall(path, language, len(content.data))
+        facts = None
+        if history and history.latest.lines == lines:
+            facts = history.latest.facts
+        elif history:
+            old = history.last_parsed
             # Reading the whole file reports whatever made reading a part of it fail.
             with contextlib.suppress(Exception):
-                facts = spliced(language, extension, sound.facts, sound.lines, lines)
+                facts = spliced(
+                    old.facts, old.lines, lines, lambda part: language.extract_excerpt(part, extension)
+                )
         latest = _Version(lines, facts or extract_text(language, extension, text))
-        self._recent[path, language] = latest, sound if sound and latest.facts.open_ended else latest
+        is_broken = history is not None and latest.facts.problem is not None
+        self._recent[path, language] = _History(
+            latest, history.last_parsed if history and is_broken else latest
+        )
         if len(self._recent) > _MOST_FILES_REMEMBERED:
             del self._recent[next(iter(self._recent))]
         return latest.facts
 
-    def _recall(self, path: str, language: Language, size: int) -> tuple[_Version, _Version] | None:
+    def _recall(self, path: str, language: Language, size: int) -> _History | None:
         """The version on disk before this edit, so that a file's first edit is as quick as the next."""
         key = inputs.digest(self._db, path)
-        cached = fact_cache.load([key, _source_key(key)]) if key and size >= _BYTES_WORTH_RECALLING else {}
-        if len(cached) < 2:
+        stored = (
+            project_store.load_with_source(key)
+            if key and size >= project_store.SMALLEST_SOURCE_KEPT
+            else None
+        )
+        if stored is None:
             return None
-        job = Job(language, paths.extension(path), cached[_source_key(key)])
-        text = text_of(job)
-        if job.key() != key or not isinstance(text, str):
+        facts, content = stored[0], Content(stored[1])
+        text = text_of(language, paths.extension(path), content)
+        if facts_key(language, paths.extension(path), content) != key or not isinstance(text, str):
             return None
-        version = _Version(text.split("\n"), unpacked(cached[key]))
-        return version, version
-
-
-def sources_to_cache(jobs: dict[str, Job]) -> dict[str, bytes]:
-    """What the cache must hold beside these jobs' facts for their files' first edits."""
-    return {
-        _source_key(key): job.content
-        for key, job in jobs.items()
-        if job.language.framing and len(job.content) >= _BYTES_WORTH_RECALLING
-    }
-
-
-def _source_key(key: str) -> str:
-    return f"source {key}"
+        version = _Version(text.split("\n"), facts)
+        return _History(version, version)

@@ -1,69 +1,48 @@
-"""Turns source bytes into facts: a few files here, and many in child processes, which run this module."""
+"""Turns source bytes into facts: a few files in this process, and many in child processes."""
 
-import contextlib
-import gc
 import logging
 import os
-import pickle
-import subprocess
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
 from typing import NamedTuple
 
 from yanxi.languages.language import Language
-from yanxi.model.facts import Facts, Mark
-from yanxi.model.positions import START_OF_FILE, Span, with_plain_line_ends
-from yanxi.workspace.home.locations import own_python
-from yanxi.workspace.loading.packing import packed
+from yanxi.model.positions import with_plain_line_ends
+from yanxi.syntax.facts import Facts, unread
+from yanxi.syntax.packing import encode
+from yanxi.workspace.home.child_process import stream_from_child
+from yanxi.workspace.loading.reading import Content, not_text
 
-BYTES_WORTH_A_PROCESS = 600_000
+_BYTES_WORTH_A_PROCESS = 300_000
 _MOST_PROCESSES = 8
 
 
 class Job(NamedTuple):
     language: Language
     extension: str
-    content: bytes
-
-    def key(self, problem: str = "") -> str:
-        """It covers all that decides the facts. `problem` is why the content could not be read."""
-        hasher = blake2b(f"{self.language.version}\0{self.extension}\0{problem}\0".encode(), digest_size=16)
-        hasher.update(self.content)
-        return hasher.hexdigest()
+    content: Content
 
 
-def unread(reason: str, span: Span = START_OF_FILE) -> Facts:
-    return Facts(open_ended=True, problem=Mark(reason, span))
+def facts_key(language: Language, extension: str, content: Content) -> str:
+    """It covers all that decides the facts."""
+    hasher = blake2b(f"{language.version}\0{extension}\0{content.problem}\0".encode(), digest_size=16)
+    hasher.update(content.data)
+    return hasher.hexdigest()
 
 
-def not_text(content: bytes, error: ValueError | None) -> Mark:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return Mark("the file is UTF-16; save it as UTF-8", START_OF_FILE)
-    if isinstance(error, UnicodeDecodeError) and b"\0" not in content:
-        line = content.count(b"\n", 0, error.start) + 1
-        return Mark(
-            f"line {line} is not valid {error.encoding.upper()}; save the file as UTF-8",
-            Span(line, 1, line, 1),
-        )
-    return Mark(
-        "the file is binary, not text" if b"\0" in content else f"{error}; save the file as UTF-8",
-        START_OF_FILE,
-    )
-
-
-def text_of(job: Job) -> str | Facts:
-    """The text with LF line ends, or else the facts of a file that has none."""
+def text_of(language: Language, extension: str, content: Content) -> str | Facts:
+    """The text with LF line ends, or else the facts of a file that is not read."""
+    if content.problem:
+        return unread(content.problem)
     try:
-        text = job.language.decode(job.content)
+        text = content.data.decode() if content.is_decoded else language.decode(content.data)
     except ValueError as error:
-        return Facts(open_ended=True, problem=not_text(job.content, error))
-    return (
-        Facts(open_ended=True, problem=not_text(job.content, None))
-        if "\0" in text[:1000]
-        else with_plain_line_ends(text)
-    )
+        return unread(*not_text(content.data, error))
+    if "\0" in text[:1000]:
+        return unread(*not_text(content.data, None))
+    refusal = language.refusal(text, extension)
+    return unread(refusal) if refusal else with_plain_line_ends(text)
 
 
 def extract_text(language: Language, extension: str, text: str) -> Facts:
@@ -76,48 +55,31 @@ def extract_text(language: Language, extension: str, text: str) -> Facts:
         return unread(f"Yanxi failed to read it ({type(error).__name__}: {error})")
 
 
-def extract(job: Job) -> Facts:
-    text = text_of(job)
-    return extract_text(job.language, job.extension, text) if isinstance(text, str) else text
-
-
 def extract_many(jobs: Sequence[Job], on_each: Callable[[], None]) -> list[bytes]:
-    """The packed facts of each job, made in child processes so that the daemon stays free."""
+    """The encoded facts of each job. Much work is done in child processes, so that the daemon stays free."""
+    total = sum(len(job.content.data) for job in jobs)
+    count = min(_usable_cores(), _MOST_PROCESSES, total // _BYTES_WORTH_A_PROCESS)
+    if total < 2 * _BYTES_WORTH_A_PROCESS:
+        return list(encoded_facts(*jobs))
     results = [b""] * len(jobs)
 
-    def work(indices: list[int]) -> None:
-        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
-            command, environment = own_python(__name__)
-            with subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
-            ) as child:
-                assert child.stdin and child.stdout
-                pickle.dump([tuple(jobs[index]) for index in indices], child.stdin)
-                child.stdin.close()
-                for index in indices:
-                    results[index] = pickle.load(child.stdout)
-                    on_each()
+    def work(indexes: list[int]) -> None:
+        share = [jobs[index] for index in indexes]
+        for index, encoded in zip(indexes, stream_from_child(encoded_facts, *share), strict=True):
+            results[index] = encoded
+            on_each()
 
-    total = sum(len(job.content) for job in jobs)
-    count = max(1, min(_usable_cores(), _MOST_PROCESSES, 2 * total // BYTES_WORTH_A_PROCESS))
-    by_size = sorted(range(len(jobs)), key=lambda index: -len(jobs[index].content))
+    by_size = sorted(range(len(jobs)), key=lambda index: -len(jobs[index].content.data))
     with ThreadPoolExecutor(count) as pool:
         list(pool.map(work, (by_size[start::count] for start in range(count))))
-    # Where a child could not start or was killed, its share is done here.
-    return [result or packed(extract(job)) for result, job in zip(results, jobs, strict=True)]
+    return results
+
+
+def encoded_facts(*jobs: Job) -> Iterator[bytes]:
+    for language, extension, content in jobs:
+        text = text_of(language, extension, content)
+        yield encode(extract_text(language, extension, text) if isinstance(text, str) else text)
 
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _serve() -> None:
-    gc.set_threshold(100_000)
-    for job in pickle.load(sys.stdin.buffer):
-        pickle.dump(packed(extract(Job(*job))), sys.stdout.buffer)
-    sys.stdout.buffer.flush()
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    _serve()

@@ -1,19 +1,33 @@
 """An editor's unsaved text, laid over the disk for as long as that editor is being answered."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 
 from yanxi.engine.database import Database
-from yanxi.model.facts import Facts
 from yanxi.model.json_document import Document
 from yanxi.semantics import inputs
 from yanxi.semantics.conventions import unsaved_text
 from yanxi.semantics.known_languages import language_of
+from yanxi.syntax.facts import Facts
 from yanxi.workspace.loading.editing import RecentSources
-from yanxi.workspace.loading.extraction import unread
-from yanxi.workspace.loading.reading import LARGEST_FILE_BYTES
+from yanxi.workspace.loading.reading import LARGEST_FILE_BYTES, TOO_LARGE, Content, as_document
 
 Unsaved = Mapping[str, str]
 """Text with LF line ends, by project path."""
+
+
+class BufferSource:
+    """Implements `FileReader`."""
+
+    def __init__(self, unsaved: Unsaved) -> None:
+        self._unsaved = unsaved
+
+    def read(self, paths: Collection[str]) -> Iterator[tuple[str, Content]]:
+        for path in paths:
+            data = self._unsaved[path].encode(errors="replace")
+            yield (
+                path,
+                Content(b"", TOO_LARGE) if len(data) > LARGEST_FILE_BYTES else Content(data, is_decoded=True),
+            )
 
 
 class Overlay:
@@ -24,6 +38,10 @@ class Overlay:
         self._recent = recent
         self._shown: dict[str, str] = {}
         self._covered: dict[str, Facts | Document] = {}
+        """What the disk holds under each buffer that is shown."""
+        self._last_read: dict[str, tuple[str, Facts | Document]] = {}
+        """Each buffer's last text and what it gave, so that showing it again after an agent's turn costs
+        nothing."""
 
     def show(self, unsaved: Unsaved) -> bool:
         """Returns whether the view changed."""
@@ -33,6 +51,8 @@ class Overlay:
             unsaved_text.set(self._db, path, None)
             if (on_disk := self._covered.pop(path, None)) is not None:
                 self._set(path, on_disk)
+        if unsaved:
+            self._last_read = {path: read for path, read in self._last_read.items() if path in unsaved}
         for path, text in unsaved.items():
             if self._shown.get(path) != text:
                 unsaved_text.set(self._db, path, text)
@@ -46,19 +66,23 @@ class Overlay:
             self._covered.pop(path, None)
             self._cover(path, self._shown[path])
 
+    def forget(self, edited: Set[str]) -> None:
+        """These files have changed on disk, or are read in another way now."""
+        for path in edited & self._last_read.keys():
+            del self._last_read[path]
+
     def _cover(self, path: str, text: str) -> None:
         current = inputs.source(self._db, path) or inputs.document(self._db, path)
-        language = language_of(self._db, path)
         if current is None:
             return
         self._covered.setdefault(path, current)
-        too_large = f"the file is larger than {LARGEST_FILE_BYTES >> 20} MB" * (
-            len(text) > LARGEST_FILE_BYTES
-        )
-        if isinstance(current, Document):
-            self._set(path, Document("" if too_large else text, too_large))
-        elif language:
-            self._set(path, unread(too_large) if too_large else self._recent.facts(path, language, text))
+        last_text, value = self._last_read.get(path, (None, current))
+        if last_text != text or type(value) is not type(current):
+            [(_, content)] = BufferSource({path: text}).read([path])
+            language = None if isinstance(current, Document) else language_of(self._db, path)
+            value = self._recent.facts(path, language, content) if language else as_document(content)
+            self._last_read[path] = text, value
+        self._set(path, value)
 
     def _set(self, path: str, value: Facts | Document) -> None:
         if isinstance(value, Document):

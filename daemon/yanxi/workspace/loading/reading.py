@@ -10,10 +10,10 @@ from typing import NamedTuple
 from yanxi.languages.built_in import BUILT_IN
 from yanxi.model import paths
 from yanxi.model.json_document import Document
-from yanxi.model.positions import with_plain_line_ends
-from yanxi.workspace.loading.extraction import not_text
+from yanxi.model.positions import START_OF_FILE, Span, with_plain_line_ends
 
 LARGEST_FILE_BYTES = 4 << 20
+TOO_LARGE = f"the file is larger than {LARGEST_FILE_BYTES >> 20} MB"
 
 # The coarsest modification time in common use is FAT's two seconds.
 _CLOCK_GRAIN_NS = 2_000_000_000
@@ -27,6 +27,8 @@ class Content(NamedTuple):
     stamp: Stamp | None = None
     """None while the file is so new that another write might leave its times as they are."""
     is_hard_linked: bool = False
+    is_decoded: bool = False
+    """An editor has decoded the file, so `data` is UTF-8 whatever encoding the file names."""
 
 
 def read_file(location: str) -> Content:
@@ -37,11 +39,11 @@ def read_file(location: str) -> Content:
         )
         with open(descriptor, "rb", buffering=0) as file:
             status = os.fstat(descriptor)
-            stamp = _settled_stamp(status)
+            stamp = settled_stamp(status)
             if not stat.S_ISREG(status.st_mode):
                 return Content(b"", "it is not a regular file", stamp)
             if status.st_size > LARGEST_FILE_BYTES:
-                return Content(b"", f"the file is larger than {LARGEST_FILE_BYTES >> 20} MB", stamp)
+                return Content(b"", TOO_LARGE, stamp)
             return Content(file.readall(), "", stamp, status.st_nlink > 1)
     except OSError as error:
         return Content(b"", f"the file cannot be read ({error.strerror})")
@@ -50,7 +52,7 @@ def read_file(location: str) -> Content:
 def stamp_of(location: str) -> Stamp | None:
     """As `read_file` would give it, without the reading."""
     try:
-        return _settled_stamp(os.stat(location))
+        return settled_stamp(os.stat(location))
     except OSError:
         return None
 
@@ -66,7 +68,21 @@ def as_document(content: Content) -> Document:
     try:
         return Document(with_plain_line_ends(content.data.decode("utf-8-sig")), content.problem)
     except UnicodeDecodeError as error:
-        return Document("", not_text(content.data, error).text)
+        return Document("", not_text(content.data, error)[0])
+
+
+def not_text(data: bytes, error: ValueError | None) -> tuple[str, Span]:
+    """Why some bytes cannot be read as text, and where."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "the file is UTF-16; save it as UTF-8", START_OF_FILE
+    if b"\0" in data:
+        return "the file is binary, not text", START_OF_FILE
+    if isinstance(error, UnicodeDecodeError):
+        line = data.count(b"\n", 0, error.start) + 1
+        return f"line {line} is not valid {error.encoding.upper()}; save the file as UTF-8", Span(
+            line, 1, line, 1
+        )
+    return f"{error}; save the file as UTF-8", START_OF_FILE
 
 
 def for_display(path: str, data: bytes) -> str:
@@ -87,7 +103,7 @@ def read_for_display(root: Path, path: str) -> str:
     return with_plain_line_ends(for_display(path, read_file(os.path.join(root, path)).data))
 
 
-def _settled_stamp(status: os.stat_result) -> Stamp | None:
+def settled_stamp(status: os.stat_result) -> Stamp | None:
     is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _CLOCK_GRAIN_NS
     return _stamp(status) if is_settled else None
 

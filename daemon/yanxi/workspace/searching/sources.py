@@ -10,8 +10,8 @@ from yanxi.knowledge.search import passages
 from yanxi.knowledge.search.passages import Passage
 from yanxi.languages.language import Language
 from yanxi.model import paths
-from yanxi.model.facts import Definition
-from yanxi.workspace.loading.extraction import Job, text_of
+from yanxi.syntax.facts import PackedOutline
+from yanxi.workspace.loading.extraction import text_of
 from yanxi.workspace.loading.reading import Content, as_document, read_file
 
 
@@ -20,7 +20,7 @@ class Source(NamedTuple):
     """From the root; absolute for a file of global memory."""
     is_knowledge: bool = False
     language: Language | None = None
-    definitions: tuple[Definition, ...] = ()
+    outline: PackedOutline | None = None
     digest: str = ""
     """That of the bytes in which the definitions were found."""
     given: tuple[Passage, ...] = ()
@@ -35,11 +35,12 @@ class Source(NamedTuple):
     def passages(self, content: Content) -> Iterable[Passage]:
         if self.given:
             return self.given
-        text = text_of(Job(self.language, "", content.data)) if self.language else None
+        text = text_of(self.language, "", content) if self.language else None
         if isinstance(text, str):
+            definitions = self.outline.value.definitions if self.outline else ()
             if holds_private_key(text):
-                return map(_without_keys, passages.of_source(without_private_keys(text), self.definitions))
-            return passages.of_source(text, self.definitions)
+                return map(_without_keys, passages.of_source(without_private_keys(text), definitions))
+            return passages.of_source(text, definitions)
         text = as_document(content).text
         # Whatever else a data file holds beside a key, such as a service account's, is secret too.
         if "\0" in text or (holds_private_key(text) and not self.path.lower().endswith(".md")):

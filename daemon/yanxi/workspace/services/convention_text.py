@@ -28,7 +28,7 @@ class ConventionText(Service):
         content = read_file(str(self.workspace.root / path)) if file else None
         if not file or not content or content.problem:
             return None
-        text = extraction.text_of(extraction.Job(file.language, paths.extension(path), content.data))
+        text = extraction.text_of(file.language, paths.extension(path), content)
         return text if isinstance(text, str) else None
 
 

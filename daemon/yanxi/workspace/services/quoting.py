@@ -35,7 +35,7 @@ class Quoting(Service):
         """Why nothing at all may be quoted, or ""."""
         if self._settings_problem:
             return _refusal(paths.CONFIG_PATH, self._settings_problem)
-        problems = self.workspace.loader.tree.ignoring.problems
+        problems = self.workspace.disk.tree.ignoring.problems
         return _refusal(*min(problems.items())) if problems else ""
 
     def require_allowed(self) -> None:
@@ -44,7 +44,7 @@ class Quoting(Service):
 
     def why_withheld(self, path: str) -> str:
         """Why a file may not be quoted, or "". It may be one that was deleted."""
-        tree = self.workspace.loader.tree
+        tree = self.workspace.disk.tree
         # The root's name counts, since a loose search may start in a folder such as `.aws`.
         root_name = self.workspace.root.name
         if is_credentials_file(paths.join(root_name, path) if root_name.startswith(".") else path):
@@ -58,7 +58,7 @@ class Quoting(Service):
 
     def text(self, path: str) -> str:
         """A file as an editor shows it, without private keys; "" if it may not be quoted."""
-        is_read = self.workspace.loader.tree.kind(path) == "file"
+        is_read = self.workspace.disk.tree.kind(path) == "file"
         # The faulty line of the settings themselves must be shown.
         if not is_read or (path != paths.CONFIG_PATH and (self.refusal or self.why_withheld(path))):
             return ""

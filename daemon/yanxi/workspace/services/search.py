@@ -26,8 +26,8 @@ def _code_at(db: Database, path: str) -> dict[str, Source]:
     file = source_file(db, path)
     if file is None:
         return {}
-    definitions = inputs.facts(db, path).definitions
-    return {path: Source(path, False, file.language, definitions, inputs.digest(db, path))}
+    outline = inputs.facts(db, path).packed_outline
+    return {path: Source(path, False, file.language, outline, inputs.digest(db, path))}
 
 
 def _knowledge_of(db: Database, folder: str | None) -> dict[str, Source]:

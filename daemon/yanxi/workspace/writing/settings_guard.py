@@ -6,8 +6,8 @@ from pathlib import Path
 from yanxi.model import paths
 from yanxi.model.config import Config
 from yanxi.model.errors import UserError
-from yanxi.model.facts import Mark
 from yanxi.model.json_document import JsonDocument, read_json
+from yanxi.model.positions import Mark
 from yanxi.model.user_models import read_model
 from yanxi.workspace.loading.reading import as_document, read_file
 

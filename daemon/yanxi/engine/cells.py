@@ -1,0 +1,201 @@
+"""The dependency graph behind `database.py`: a cell holds one result, and a table all those of one query."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Set
+from typing import Any
+
+_MOST_READERS_IN_A_TUPLE = 16
+
+Parts = bytes | Set[bytes]
+"""The keys of some parts of a result. Joined into one string they take less memory, and may match too
+much."""
+
+
+class EngineState:
+    """What the tables of one database share."""
+
+    def __init__(self) -> None:
+        self.revision = 0
+        """Goes up whenever an input changes."""
+        self.on_compute: Callable[[str, Any], None] | None = None
+        """Told the name and arguments of each query that runs."""
+        self.tables: dict[object, Table] = {}
+        self.running: Cell | None = None
+        """The cell that is being computed, on whose behalf reads are made."""
+
+
+class Cell:
+    __slots__ = ("key", "parts", "read_at", "readers", "sources", "table", "value")
+
+    def __init__(self, table: "Table", key: Any, value: Any = None) -> None:
+        self.table = table
+        self.key = key
+        self.value = value
+        self.read_at = 0
+        self.sources: list[Cell] = []
+        self.parts: tuple[Parts, ...] = ()
+        """Which parts of keyed results it has used."""
+        self.readers: tuple[Cell, ...] | set[Cell] = ()
+        """A tuple while they are few, as they are for most cells: even an empty set outweighs its cell."""
+
+    def change(self, value: Any) -> bool:
+        if value is self.value or value == self.value:
+            return False
+        self.value = value
+        self.invalidate_readers()
+        return True
+
+    def invalidate_readers(self) -> None:
+        for reader in self.readers:
+            reader.table.stale.add(reader)
+
+    def add_reader(self, reader: "Cell") -> None:
+        if isinstance(self.readers, set):
+            self.readers.add(reader)
+        elif len(self.readers) < _MOST_READERS_IN_A_TUPLE:
+            self.readers += (reader,)
+        else:
+            self.readers = {*self.readers, reader}
+        reader.sources.append(self)
+
+    def detach(self) -> None:
+        """Forget all that it has read."""
+        for source in self.sources:
+            readers = source.readers
+            if isinstance(readers, set):
+                readers.discard(self)
+            else:
+                position = readers.index(self)
+                source.readers = readers[:position] + readers[position + 1 :]
+        self.sources = []
+        self.parts = ()
+
+
+class Failure:
+    """An exception kept as a result, so that it reaches each reader and goes away with its cause."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+class Table(ABC):
+    def __init__(self, db: EngineState) -> None:
+        self.db = db
+        self.cells: dict[Any, Cell] = {}
+        self.stale: set[Cell] = set()
+        self.upstream: dict[Table, None] = {}
+        """The tables that any of its cells has ever read."""
+        self.settled_at = -1
+
+    def read(self, key: Any) -> Any:
+        db = self.db
+        reader = db.running
+        if reader is not None and self not in reader.table.upstream:
+            self.add_downstream(reader.table)
+        if self.settled_at != db.revision:
+            self.settle()
+        cell = self.cells.get(key) or self.create(key)
+        cell.read_at = db.revision
+        if reader is not None and reader not in cell.readers:
+            cell.add_reader(reader)
+        if type(cell.value) is Failure:
+            raise cell.value.error.with_traceback(None)
+        return cell.value
+
+    def add_downstream(self, other: "Table") -> None:
+        if self._reaches(other):
+            raise RecursionError("a query reached itself")
+        other.upstream[self] = None
+
+    def settle(self) -> None:
+        """Bring this table up to date, after those that it reads."""
+        if self.settled_at != self.db.revision:
+            self.settled_at = self.db.revision
+            for table in list(self.upstream):
+                table.settle()
+            self.refresh()
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Bring the stale cells up to date."""
+
+    @abstractmethod
+    def create(self, key: Any) -> Cell: ...
+
+    def forget(self, cell: Cell) -> None:
+        cell.detach()
+        self.stale.discard(cell)
+        del self.cells[cell.key]
+
+    def clear(self) -> None:
+        for cell in self.cells.values():
+            cell.detach()
+        self.cells.clear()
+        self.stale.clear()
+
+    def compute(self, cell: Cell, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        db = self.db
+        if db.on_compute:
+            db.on_compute(function.__name__, arguments)
+        if cell.sources:
+            cell.detach()
+        outer = db.running
+        db.running = cell
+        try:
+            return function(db, *arguments)
+        except Exception as error:
+            return Failure(error)
+        finally:
+            db.running = outer
+
+    def _reaches(self, other: "Table") -> bool:
+        seen = set()
+        pending = [self]
+        while pending:
+            table = pending.pop()
+            if table not in seen:
+                seen.add(table)
+                pending += table.upstream
+        return other in seen
+
+
+class QueryTable(Table):
+    def __init__(self, db: EngineState, function: Callable[..., Any]) -> None:
+        super().__init__(db)
+        self._function = function
+
+    def create(self, key: Any) -> Cell:
+        cell = Cell(self, key)
+        cell.value = self.compute(cell, self._function, key)
+        self.cells[key] = cell
+        return cell
+
+    def refresh(self) -> None:
+        while self.stale:
+            cell = self.stale.pop()
+            if cell.readers:
+                self.update(cell, self.compute(cell, self._function, cell.key))
+            else:
+                self.forget(cell)
+
+    def update(self, cell: Cell, value: Any) -> None:
+        cell.change(value)
+
+
+class InputTable(Table):
+    def __init__(self, db: EngineState, default: Any) -> None:
+        super().__init__(db)
+        self._default = default
+
+    def create(self, key: Any) -> Cell:
+        return self.cells.setdefault(key, Cell(self, key, self._default))
+
+    def refresh(self) -> None:
+        """A stored value is never stale."""
+
+    def store(self, key: Any, value: Any) -> bool:
+        return (self.cells.get(key) or self.create(key)).change(value)
+
+    def forget(self, cell: Cell) -> None:
+        if cell.value == self._default:
+            super().forget(cell)

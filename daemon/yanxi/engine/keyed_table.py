@@ -1,0 +1,68 @@
+"""The table behind a `KeyedQuery`, which invalidates only the readers of the parts that changed."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, Protocol, Self
+
+from yanxi.engine.cells import Cell, EngineState, Failure, Parts, QueryTable
+
+_MOST_PARTS_WORTH_TESTING = 200
+
+
+class Comparable(Protocol):
+    def changed_parts(self, old: Self) -> Collection[bytes]:
+        """The parts that differ from those of an earlier result."""
+
+
+class KeyedTable(QueryTable):
+    def __init__(self, db: EngineState, function: Callable[..., Any]) -> None:
+        super().__init__(db, function)
+        self._generation = 0
+
+    def current_generation(self) -> int:
+        self._settle_for_reader()
+        return self._generation
+
+    def peek(self, key: Any) -> Any:
+        self._settle_for_reader()
+        cell = self.cells.get(key) or self.create(key)
+        cell.read_at = self.db.revision
+        if type(cell.value) is Failure:
+            # The reader will not get as far as saying what it used, and must hear when this is mended.
+            return self.read(key)
+        return cell.value
+
+    def depend(self, keys: Iterable[Any], parts: Parts) -> None:
+        reader = self.db.running
+        if reader is None:
+            return
+        reader.parts += (parts,)
+        for key in keys:
+            self.read(key)
+
+    def update(self, cell: Cell, value: Any) -> None:
+        old = cell.value
+        if value == old:
+            return
+        self._generation += 1
+        cell.value = value
+        if type(old) is Failure or type(value) is Failure:
+            cell.invalidate_readers()
+            return
+        changed = value.changed_parts(old)
+        if len(changed) > _MOST_PARTS_WORTH_TESTING:
+            cell.invalidate_readers()
+            return
+        for reader in cell.readers:
+            if any(part in used for used in reader.parts for part in changed):
+                reader.table.stale.add(reader)
+
+    def forget(self, cell: Cell) -> None:
+        self._generation += 1
+        super().forget(cell)
+
+    def _settle_for_reader(self) -> None:
+        reader = self.db.running
+        if reader is not None and self not in reader.table.upstream:
+            self.add_downstream(reader.table)
+        if self.settled_at != self.db.revision:
+            self.settle()

@@ -1,0 +1,74 @@
+"""Reads the facts of a Go file."""
+
+import re
+from operator import attrgetter
+
+from tree_sitter import Node
+
+from yanxi.languages.go import literals
+from yanxi.languages.go.definitions import documentation, lower_declaration
+from yanxi.languages.go.grammar import parse
+from yanxi.languages.go.lowering import GoLowering
+from yanxi.languages.go.packages import NO_PACKAGE
+from yanxi.model.positions import START_OF_FILE, Mark
+from yanxi.syntax.facts import Facts, make_facts
+from yanxi.syntax.grammar import walk_deeply
+from yanxi.syntax.source import Source
+
+_IGNORED = re.compile(
+    rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:ignore|gccgo)(?:[ \t]*(?:&&(?:[^|(\n]|\([^()\n]*\))*+)?|,\S*)$",
+    re.MULTILINE,
+)
+_ONLY_WHEN_INSTRUMENTED = re.compile(
+    rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:race|[am]san)[ \t]*$", re.MULTILINE
+)
+_BY_PLACE = attrgetter("span")
+
+
+def extract(text: str) -> Facts:
+    source = Source(text)
+    root, hidden_type_parameters = parse(source.bytes)
+    clause = next((node for node in root.children if node.type == "package_clause"), None)
+    is_built = not (clause and _IGNORED.search(source.bytes, 0, clause.start_byte))
+    walk = walk_deeply(
+        root, lambda: _lower(GoLowering(source, hidden_type_parameters), root, clause, is_built)
+    )
+
+    problem = None
+    if is_built and root.has_error:
+        problem = source.syntax_error(root)
+    elif is_built and not clause:
+        problem = Mark("syntax error: expected `package`", START_OF_FILE)
+    package = source.text(clause.children[-1]) if clause else ""
+    return make_facts(
+        walk.items(),
+        sorted(walk.definitions, key=_BY_PLACE),
+        walk.bodies,
+        walk.imports,
+        open_ended=not is_built or problem is not None,
+        package=package if is_built else NO_PACKAGE,
+        doc=documentation(walk, clause) if clause and is_built else "",
+        problem=problem,
+        ignores=source.ignores(walk.comments),
+        arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),
+        error_codes=tuple(literals.error_codes(source, root)),
+        global_writes=tuple(sorted(walk.global_writes, key=_BY_PLACE)),
+    )
+
+
+def _lower(walk: GoLowering, root: Node, clause: Node | None, is_built: bool) -> GoLowering:
+    context = ((1, clause.end_point[0] + 1),) if clause and not root.has_error else None
+    if not is_built:
+        # Nothing compiles such a file, so it may rely on names that come from elsewhere.
+        walk.optional_roles = None
+    elif clause and _ONLY_WHEN_INSTRUMENTED.search(walk.source.bytes, 0, clause.start_byte):
+        # Such a file may be built only by `go test -race`, and so set a variable of the package's tests.
+        walk.optional_roles = ("write",)
+    for node in root.named_children:
+        if node.has_error and walk.optional_roles is not None:
+            # From the broken declaration on, a local variable may have been taken for something else.
+            walk.end_body()
+            walk.optional_roles = None
+        lower_declaration(walk, node, context, is_built)
+    walk.end_body()
+    return walk

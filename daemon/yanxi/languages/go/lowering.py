@@ -1,0 +1,56 @@
+"""The state of one walk over a Go file, and the steps that its visitors share."""
+
+import re
+
+from tree_sitter import Node
+
+from yanxi.model.positions import Mark
+from yanxi.syntax.bodies import UNKNOWN, Access
+from yanxi.syntax.builder import LineRanges, Lowering, Visitors
+from yanxi.syntax.facts import LiteralArgument
+from yanxi.syntax.outlines import Definition
+from yanxi.syntax.source import Source
+
+visits: "Visitors[GoLowering]" = Visitors()
+
+_START_OF_A_VALUE = re.compile(rb"[\w&*.\[\]]{1,80}")
+
+
+class GoLowering(Lowering):
+    visitors = visits
+    hoists_names = False
+
+    def __init__(self, source: Source, hidden_type_parameters: list[tuple[int, bytes]]) -> None:
+        super().__init__(source)
+        self.definitions: list[Definition] = []
+        self.arguments: list[LiteralArgument] = []
+        self.global_writes: list[Mark] = []
+        self.hidden_type_parameters = hidden_type_parameters
+        """Those of methods, which the grammar refuses, each with its offset."""
+        self.comment_ending_on: dict[int, Node] = {}
+        self.optional_roles: tuple[str, ...] | None = ()
+        """The uses of names that may be absent; None for all."""
+        self.is_start_up = False
+        """Whether the code gives variables their first values, so that its assignments are no side
+        effects."""
+        self.results: list[int] = []
+        """Those that the current function declares."""
+
+    def convert(self, value: int, wanted: int, node: Node) -> None:
+        """Note that a value is used where a type is wanted, which may be an interface."""
+        if value == UNKNOWN or wanted == UNKNOWN or self.accesses[value].kind in ("null", "literal"):
+            return
+        written = _START_OF_A_VALUE.match(self.source.bytes, node.start_byte, node.end_byte)
+        width = len(written[0]) if written else 1
+        self.add(Access("conversion", value, "", node.start_byte, "value", (wanted,), width=width))
+
+    def take_results(self, value: int, count: int) -> int:
+        """Say how many results are taken from a value, if it has just come from a call."""
+        if value == len(self.accesses) - 1 != UNKNOWN and self.accesses[value].kind == "call":
+            self.accesses[value].number = count
+        return value
+
+    def end_body(self, function: Node | None = None, context: LineRanges | None = None) -> None:
+        for access in self.accesses if self.optional_roles != () else ():
+            access.optional = self.optional_roles is None or access.role in self.optional_roles
+        super().end_body(function, context)

@@ -1,0 +1,262 @@
+"""Lowers Python's functions and classes. Those outside any function become items."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from yanxi.languages.python import literals
+from yanxi.languages.python.annotations import instance_of, lower_type_parameters
+from yanxi.languages.python.lowering import PythonLowering, visits
+from yanxi.syntax.bodies import UNKNOWN
+from yanxi.syntax.drafts import ItemDraft, ParameterDraft, if_evident
+from yanxi.syntax.outlines import Definition
+from yanxi.syntax.source import one_line
+from yanxi.syntax.summaries import ItemKind, ParameterKind, Term, Trait
+
+_COMMENT = re.compile(r"#[^\n'\"]*$", re.MULTILINE)
+_TRAITS: dict[str, Trait] = {
+    "abstractmethod": "abstract",
+    "abstractproperty": "property",
+    "cached_property": "property",
+    "classmethod": "class-method",
+    "classproperty": "property",
+    "overload": "overload",
+    "property": "property",
+    "staticmethod": "static",
+}
+_PROPERTY_PARTS = (".setter", ".getter", ".deleter")
+_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_WITH_A_DEFAULT = ("default_parameter", "typed_default_parameter")
+
+
+class _Decorators(NamedTuple):
+    traits: list[Trait]
+    others: list[int]
+
+
+@visits("decorated_definition function_definition class_definition")
+def _definition(walk: PythonLowering, statement: Node) -> int:
+    node = statement.child_by_field_name("definition") or statement
+    name = node.child_by_field_name("name")
+    if name is None:
+        walk.visit_all(statement.named_children)
+        return UNKNOWN
+    scope = walk.scope
+    item_name = ""
+    if scope.kind == "file":
+        item_name = walk.text(name)
+    elif scope.kind == "class" and scope.owner:
+        item_name = f"{scope.owner}.{walk.text(name)}"
+    is_function = node.type == "function_definition"
+    has_own_body = is_function and bool(item_name)
+    if has_own_body:
+        walk.end_body()
+        walk.reads_whole_file = False
+    decorators = _lower_decorators(walk, statement.named_children[:-1] if node != statement else ())
+    if is_function:
+        _lower_function(walk, node, name, item_name, decorators)
+    else:
+        _lower_class(walk, statement, node, name, item_name, decorators)
+    if has_own_body:
+        walk.end_body(statement, None if walk.reads_whole_file else walk.context)
+    if not item_name:
+        walk.bind(name, UNKNOWN)
+    elif scope.kind == "class":
+        scope.bind(walk.text(name)).member_of = scope.owner
+    return UNKNOWN
+
+
+@visits("lambda")
+def _lambda(walk: PythonLowering, node: Node) -> int:
+    parameters = _lower_parameters(walk, node.child_by_field_name("parameters"))
+    walk.enter_scope("function")
+    for parameter in parameters:
+        walk.assign(parameter.name, UNKNOWN)
+    walk.value(node.child_by_field_name("body"))
+    walk.leave_scope()
+    return UNKNOWN
+
+
+def _lower_decorators(walk: PythonLowering, nodes: Sequence[Node]) -> _Decorators:
+    decorators = _Decorators([], [])
+    for node in nodes:
+        if node.type != "decorator" or not node.named_child_count:
+            walk.value(node)
+            continue
+        expression, *comments = node.named_children
+        walk.visit_all(comments)
+        written = walk.text(expression)
+        if written.endswith(_PROPERTY_PARTS) and walk.scope.kind == "class":
+            decorators.traits.extend(("property", "setter"))
+            continue
+        value = walk.value(expression)
+        if trait := _TRAITS.get(written.rpartition(".")[2]):
+            decorators.traits.append(trait)
+        else:
+            decorators.others.append(value)
+            if "kw_only=True" in written:
+                decorators.traits.append("keyword-only")
+            if "init=False" in written:
+                decorators.traits.append("not-in-constructor")
+    return decorators
+
+
+def _lower_function(
+    walk: PythonLowering, node: Node, name: Node, item_name: str, decorators: _Decorators
+) -> None:
+    outer = walk.scope
+    is_method = outer.kind == "class"
+    traits = decorators.traits
+    if walk.source.bytes.startswith(b"async", node.start_byte):
+        traits.append("async")
+    if is_method and walk.text(name) in _CLASS_METHODS:
+        traits.append("class-method")
+
+    walk.enter_scope("block")
+    type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
+    parameters = _lower_parameters(walk, node.child_by_field_name("parameters"))
+    declared_result = node.child_by_field_name("return_type")
+    result = instance_of(walk, declared_result)
+
+    scope = walk.enter_scope("function")
+    for parameter in parameters:
+        _bind_parameter(walk, parameter)
+    if is_method and outer.owner and parameters and "static" not in traits:
+        first = parameters[0].name
+        if parameters[0].kind != "rest" and (first in ("self", "cls") or "class-method" in traits):
+            is_class = "class-method" in traits or first == "cls"
+            walk.declare(first, walk.root("own-class" if is_class else "self", outer.owner))
+    body = node.child_by_field_name("body")
+    walk.comments += [child for child in node.named_children if child.type == "comment"]
+    outer_context, outer_condition = walk.context, walk.in_condition
+    walk.context, walk.in_condition = None, False
+    walk.visit_all(body.named_children if body else ())
+    walk.context, walk.in_condition = outer_context, outer_condition
+    walk.scope = outer
+
+    if item_name:
+        kind: ItemKind = "method" if is_method else "function"
+        item = _define(walk, node, name, item_name, kind, scope.is_generator)
+        item.parameters = parameters
+        item.type_parameters = type_parameters
+        item.traits = traits
+        item.decorators = decorators.others
+        is_inferred = declared_result is None and not scope.is_generator
+        item.type = walk.either(scope.returns) if is_inferred else result
+        is_coroutine = "async" in traits and not scope.is_generator
+        item.refine_type = partial(_result_type, is_inferred=is_inferred, is_coroutine=is_coroutine)
+
+
+def _result_type(term: Term | None, is_inferred: bool, is_coroutine: bool) -> Term | None:
+    if is_inferred:
+        evident = if_evident(term, _names_a_class)
+        term = Term("likely", operand=evident) if evident else None
+    return Term("literal", "Coroutine", arguments=(None, None, term)) if is_coroutine else term
+
+
+def _names_a_class(callee: Term) -> bool:
+    return callee.kind == "own-class" or callee.name.lstrip("_")[:1].isupper()
+
+
+def _lower_parameters(walk: PythonLowering, node: Node | None) -> list[ParameterDraft]:
+    parameters: list[ParameterDraft] = []
+    kind: ParameterKind = "either"
+    for child in node.named_children if node else ():
+        child_kind = child.type
+        if child_kind == "identifier":
+            parameters.append(ParameterDraft(walk.text(child), kind))
+        elif child_kind == "positional_separator":
+            parameters = [parameter._replace(kind="positional") for parameter in parameters]
+        elif child_kind == "keyword_separator":
+            kind = "keyword"
+        elif child.is_extra or not child.named_child_count:
+            walk.value(child)
+        else:
+            parameters.append(_lower_parameter(walk, child, kind))
+            kind = "keyword" if parameters[-1].kind == "rest" else kind
+    return parameters
+
+
+def _lower_parameter(walk: PythonLowering, node: Node, kind: ParameterKind) -> ParameterDraft:
+    name = node.named_children[0] if "splat" not in node.type else node
+    if name.type == "list_splat_pattern":
+        kind = "rest"
+    elif name.type == "dictionary_splat_pattern":
+        kind = "keywords"
+    declared = instance_of(walk, node.child_by_field_name("type"))
+    has_default = node.type in _WITH_A_DEFAULT
+    if has_default:
+        walk.visit_all(node.named_children[-1:])
+    return ParameterDraft(walk.text(name).lstrip("* "), kind, declared, has_default)
+
+
+def _bind_parameter(walk: PythonLowering, parameter: ParameterDraft) -> None:
+    """A parameter is often given a value of another type, so it follows its assignments."""
+    if parameter.kind == "rest":
+        walk.assign(parameter.name, walk.builtin("literal", "Sequence", parameter.type))
+    elif parameter.kind == "keywords":
+        walk.assign(parameter.name, walk.builtin("literal", "dict", UNKNOWN, parameter.type))
+    else:
+        walk.assign(parameter.name, parameter.type)
+
+
+def _lower_class(
+    walk: PythonLowering, statement: Node, node: Node, name: Node, item_name: str, decorators: _Decorators
+) -> None:
+    outer = walk.scope
+    walk.enter_scope("block")
+    type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
+    bases = []
+    superclasses = node.child_by_field_name("superclasses")
+    for argument in superclasses.named_children if superclasses else ():
+        if argument.type == "keyword_argument":
+            value = walk.value(argument.named_children[-1])
+            if walk.text(argument.named_children[0]) == "metaclass":
+                decorators.others.append(value)
+        elif argument.is_extra:
+            walk.value(argument)
+        else:
+            bases.append(walk.mark_base(walk.value(argument)))
+    if item_name:
+        item = _define(walk, node, name, item_name, "class", is_generator=False)
+        item.bases = bases
+        item.type_parameters = type_parameters
+        item.decorators = decorators.others
+        item.traits = decorators.traits
+        item.complete = True
+
+    walk.enter_scope("class").owner = item_name
+    body = node.child_by_field_name("body")
+    walk.comments += [child for child in node.named_children if child.type == "comment"]
+    outer_context = walk.context
+    if outer_context is not None and item_name:
+        walk.context = (*outer_context, (statement.start_point[0] + 1, _colon(node).start_point[0] + 1))
+    walk.visit_all(body.named_children if body else ())
+    walk.context = outer_context
+    walk.scope = outer
+
+
+def _define(
+    walk: PythonLowering, node: Node, name: Node, item_name: str, kind: ItemKind, is_generator: bool
+) -> ItemDraft:
+    source = walk.source
+    header = source.bytes[node.start_byte : _colon(node).start_byte].decode(errors="replace")
+    if "\n" in header:
+        header = one_line(_COMMENT.sub("", header)).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    doc = literals.docstring(source, node.child_by_field_name("body"))
+    is_public = not source.bytes.startswith(b"_", name.start_byte)
+    end_line = node.end_point[0] + 1
+    walk.definitions.append(
+        Definition(item_name, kind, source.span(name), end_line, header, doc, is_public, is_generator)
+    )
+    return walk.draft(ItemDraft(item_name, kind, is_public))
+
+
+def _colon(definition: Node) -> Node:
+    for child in reversed(definition.children):
+        if child.type == ":":
+            return child
+    return definition.child_by_field_name("name") or definition

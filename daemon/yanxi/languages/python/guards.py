@@ -1,0 +1,50 @@
+"""Recognises the code that expects an import, a member or a call to fail: `try`, `with` and `if`."""
+
+import re
+
+from tree_sitter import Node
+
+from yanxi.languages.python.lowering import PythonLowering
+
+_IMPORT_FAILURE = re.compile(rb"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
+_ABSENT_NAME = re.compile(rb"\b(?:AttributeError|NameError)\b")
+_WRONG_CALL = re.compile(rb"\bTypeError\b")
+_TYPE_CHECKING = re.compile(rb"\(?\s*(?:\w+\.)?TYPE_CHECKING\s*\)?")
+_ASKS_FIRST = re.compile(rb"\b(?:hasattr|getattr)\(\s*(\w+)")
+_EXPECTS_FAILURE = re.compile(rb"suppress\(|[rR]aises\w*\(")
+
+
+def lower_expecting(walk: PythonLowering, body: Node, exceptions: bytes) -> None:
+    """Lower code from which the exceptions that a text names are expected."""
+    guards = walk.guards
+    outer = guards.imports_may_fail, guards.members_may_be_absent, guards.calls_may_fail
+    guards.imports_may_fail |= bool(_IMPORT_FAILURE.search(exceptions))
+    guards.members_may_be_absent |= bool(_ABSENT_NAME.search(exceptions))
+    guards.calls_may_fail |= bool(_WRONG_CALL.search(exceptions))
+    walk.value(body)
+    guards.imports_may_fail, guards.members_may_be_absent, guards.calls_may_fail = outer
+
+
+def caught_by(walk: PythonLowering, try_statement: Node) -> bytes:
+    clauses = [clause for clause in try_statement.named_children if clause.type == "except_clause"]
+    values = [clause.child_by_field_name("value") for clause in clauses]
+    return b" ".join(walk.source.slice(value) if value else b"BaseException" for value in values)
+
+
+def expected_by(walk: PythonLowering, with_clause: Node) -> bytes:
+    """The text of a `with suppress(...)` or `with raises(...)`; empty for any other."""
+    text = walk.source.slice(with_clause)
+    return text if _EXPECTS_FAILURE.search(text) else b""
+
+
+def is_type_checking(walk: PythonLowering, condition: Node) -> bool:
+    return bool(_TYPE_CHECKING.fullmatch(walk.source.bytes, condition.start_byte, condition.end_byte))
+
+
+def tested_names(walk: PythonLowering, condition: Node) -> frozenset[bytes]:
+    """The variables that a condition passes to `hasattr` or `getattr`."""
+    if not walk.tests_members:
+        return frozenset()
+    # A long chain of `or` is a condition at each of its levels, and must not be searched whole each time.
+    end = min(condition.end_byte, condition.start_byte + 2000)
+    return frozenset(_ASKS_FIRST.findall(walk.source.bytes, condition.start_byte, end))

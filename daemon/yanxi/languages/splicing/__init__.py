@@ -1,1 +1,0 @@
-"""After an edit, reads only the lines around it, and splices their facts into the old ones."""

@@ -1,0 +1,47 @@
+"""How a language's types behave, as data. The resolver reads this, and so needs no code for any language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from yanxi.syntax.bodies import AccessKind
+
+
+@dataclass(frozen=True)
+class TypeSystem:
+    prelude: str = ""
+    """Source, in the language itself, that declares its built-in generic types and their common methods."""
+    prelude_names: Mapping[str, str] = field(default_factory=dict)
+    """The class of the prelude that a name from outside the project stands for."""
+    protocols: Mapping[AccessKind, tuple[str, ...]] = field(default_factory=dict)
+    """The methods that a step, such as taking an element, calls one after the other."""
+    member_order: Literal["linearised", "by-depth"] = "linearised"
+    """Which base's member wins: by Python's method resolution order, or the least deeply embedded."""
+    is_static: bool = False
+    """Whether a compiler refuses a member that a variable's type lacks, whatever its value is at run time."""
+    constructors: tuple[str, ...] = ()
+    """The members that calling a class calls."""
+    receiver_is_a_parameter: bool = False
+    has_static_side: bool = False
+    """Whether a class and its instances have separate members."""
+    is_structural: bool = False
+    """Whether a type satisfies an interface without naming it."""
+    members_of_every_object: frozenset[str] = frozenset()
+    members_of_every_class: frozenset[str] = frozenset()
+    dynamic_member_hooks: tuple[str, ...] = ()
+    """A class with one of these methods may have any member."""
+    known_bases: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """Classes from outside the project, each with all the members that it gives to its subclasses."""
+    field_constructors: Mapping[str, Literal["strict", "lenient", "keywords"]] = field(default_factory=dict)
+    """The decorators and bases that make a constructor from a class's fields, and how that takes
+    arguments."""
+    harmless_decorators: frozenset[str] = frozenset()
+    """Those from outside the project that leave a signature, or a class's members, as they are."""
+    value_decorators: frozenset[str] = frozenset()
+    """Those that keep the parameters, and change the result."""
+    followed_classes: frozenset[str] = frozenset()
+    """Classes from outside the project whose methods have known side effects, such as `pathlib.Path`."""
+    untyped_packages: tuple[str, ...] = ()
+    """Prefixes of the outside types that say nothing of a value, such as `typing.Any`."""
+    awaitables: tuple[str, ...] = ()
+    """The classes of the prelude that an async function returns."""

@@ -1,0 +1,384 @@
+"""Lowers the expressions of TypeScript and JavaScript."""
+
+import re
+
+from tree_sitter import Node
+
+from yanxi.languages.typescript import imports, literals
+from yanxi.languages.typescript.functions import define_field, lower_function
+from yanxi.languages.typescript.lowering import COMMONJS_NAMES, ScriptLowering, visits
+from yanxi.languages.typescript.nodes import FUNCTION_VALUES, chain, field, key_node, unwrapped
+from yanxi.languages.typescript.patterns import lower_pattern
+from yanxi.languages.typescript.type_syntax import instance_of, with_type_arguments
+from yanxi.syntax.bodies import UNKNOWN, Access
+from yanxi.syntax.grammar import children
+
+_MUTATORS = frozenset("add clear delete pop push set shift splice unshift".split())
+_TESTED = re.compile(rb"\s*(?:\|\||&&|\?\?|\?\.\(|\?\s|[!=]==?\s*(?:undefined|null)\b)")
+_TESTING = (b"typeof ", b"!")
+_ARITHMETIC = frozenset("+ - * / % ** < > <= >=".split())
+_TAKES_EXPECTATIONS = ("object", "array", "arrow_function", "function_expression")
+_MOST_FIELDS = 60
+
+visits.ignore(
+    """number regex true false property_identifier private_property_identifier jsx_text jsx_closing_element
+    string_fragment shorthand_property_identifier_pattern statement_identifier"""
+)
+
+
+@visits("comment")
+def _comment(walk: ScriptLowering, node: Node) -> int:
+    walk.comments.append(node)
+    if walk.scope.parent is None:
+        imports.lower_directive(walk, node)
+    return UNKNOWN
+
+
+@visits("identifier shorthand_property_identifier")
+def _identifier(walk: ScriptLowering, node: Node) -> int:
+    if walk.source.bytes[node.end_byte - 1] == ord(")"):
+        return imports.lower_masked_type(walk, node)
+    index = walk.name(node)
+    if index != UNKNOWN and walk.accesses[index].name in COMMONJS_NAMES:
+        walk.commonjs_names.append((walk.accesses[index], node))
+    return index
+
+
+@visits("null undefined")
+def _null(walk: ScriptLowering, node: Node) -> int:
+    return walk.root("null")
+
+
+@visits("string template_string")
+def _string(walk: ScriptLowering, node: Node) -> int:
+    if node.type == "template_string":
+        walk.visit_all(node.named_children)
+    return walk.root("literal", "String")
+
+
+@visits("this")
+def _this(walk: ScriptLowering, node: Node) -> int:
+    owner = walk.scope.owner
+    return walk.root("own-class" if walk.is_static else "self", owner) if owner else UNKNOWN
+
+
+@visits("super")
+def _super(walk: ScriptLowering, node: Node) -> int:
+    return walk.root("super", walk.scope.owner) if walk.scope.owner else UNKNOWN
+
+
+@visits("member_expression nested_identifier")
+def _member(walk: ScriptLowering, node: Node) -> int:
+    parts = node.named_children
+    owner, name = parts[0], parts[-1]
+    if owner.type in ("call_expression", "parenthesized_expression"):
+        loaded = imports.lower_member_of_loaded(walk, node, owner, name)
+        if loaded is not None:
+            return loaded
+    value = walk.value(owner)
+    if len(parts) > 2:
+        walk.visit_all(parts[1:-1])
+    index = walk.member(value, name)
+    if not walk.is_typed and _is_tested(walk, node):
+        _make_optional(walk, index)
+    return index
+
+
+def _is_tested(walk: ScriptLowering, node: Node) -> bool:
+    """JavaScript may ask whether a name is there, where TypeScript would refuse to compile."""
+    text, start, end = walk.source.bytes, node.start_byte, node.end_byte
+    if text.startswith((b"(", b"."), end):
+        return False
+    is_condition = text.endswith(b"if (", 0, start) and text.startswith(b")", end)
+    return is_condition or text.endswith(_TESTING, 0, start) or bool(_TESTED.match(text, end))
+
+
+def _make_optional(walk: ScriptLowering, index: int) -> None:
+    while index != UNKNOWN and walk.accesses[index].role:
+        walk.accesses[index].optional = True
+        index = walk.accesses[index].operand
+
+
+@visits("subscript_expression")
+def _subscript(walk: ScriptLowering, node: Node) -> int:
+    owner, *rest = node.named_children
+    value = walk.value(owner)
+    walk.visit_all(rest)
+    position = walk.text(rest[-1]) if rest and rest[-1].type == "number" else ""
+    return (
+        walk.step("part", value, int(position)) if position in ("0", "1", "2") else walk.step("index", value)
+    )
+
+
+@visits("call_expression new_expression")
+def _call(walk: ScriptLowering, node: Node) -> int:
+    function, *rest = node.named_children
+    # The grammar reads `await f<T>()` as a call of `await f`.
+    is_awaited = function.type == "await_expression"
+    if is_awaited:
+        function = function.named_children[-1]
+    start = walk.source.bytes[function.start_byte : function.start_byte + 7]
+    if start.startswith((b"require", b"import")) and (path := imports.loaded_path(walk, node)):
+        return imports.lower_load(walk, node, path)
+    given = rest.pop().named_children if rest and rest[-1].type == "arguments" else []
+    if start == b"import(" and _lower_then(walk, function, given):
+        return UNKNOWN
+
+    first_access = len(walk.accesses)
+    callee = _lower_callee(walk, function, first_access)
+    is_tagged = False
+    for part in rest:
+        if part.type == "type_arguments":
+            callee = with_type_arguments(walk, callee, part)
+        else:
+            is_tagged = is_tagged or part.type == "template_string"
+            walk.value(part)
+    if len(given) == 1 and given[0].type == "object":
+        walk.arguments.append(literals.literal_argument(walk.source, chain(function)[-1], given[0]))
+    arguments = (walk.root("spread"),) if is_tagged else _lower_arguments(walk, callee, given)
+    value = walk.call(callee, arguments, optional=walk.is_excused(node))
+    if node.type == "new_expression":
+        return walk.step("new", value)
+    return walk.step("await", value) if is_awaited else value
+
+
+def _lower_callee(walk: ScriptLowering, function: Node, first_access: int) -> int:
+    if function.type == "super" and walk.scope.owner:
+        call = Access(
+            "member", walk.value(function), "constructor", function.start_byte, "call", width=len("super")
+        )
+        return walk.add(call)
+    callee = walk.name(function) if function.type == "import" else walk.value(function)
+    if callee < first_access:
+        return callee
+    walk.with_role(callee, "call")
+    if callee == first_access + 1 and walk.accesses[callee].name in _MUTATORS and walk.scope.is_in_function:
+        walk.mutated.append((walk.accesses[first_access], chain(function)[0]))
+    return callee
+
+
+def _lower_arguments(walk: ScriptLowering, callee: int, given: list[Node]) -> tuple[int, ...]:
+    arguments: list[int] = []
+    for argument in given:
+        kind = argument.type
+        if kind in _TAKES_EXPECTATIONS:
+            walk.expected = walk.step("expected", callee, len(arguments))
+        elif kind in ("identifier", "member_expression", "this") and not arguments:
+            walk.narrow_if_guarded(argument)
+        value = walk.value(argument)
+        if kind == "spread_element":
+            arguments.append(walk.root("spread"))
+        elif not argument.is_extra:
+            arguments.append(value)
+    return tuple(arguments)
+
+
+def _lower_then(walk: ScriptLowering, function: Node, given: list[Node]) -> bool:
+    """`import("./a").then((a) => ...)` binds the module to the parameter."""
+    promise, *methods = chain(function)
+    path = imports.loaded_path(walk, promise)
+    if not (
+        path and given and given[0].type in FUNCTION_VALUES and list(map(walk.text, methods)) == ["then"]
+    ):
+        return False
+    lower_function(walk, given[0], path)
+    walk.visit_all(given[1:])
+    return True
+
+
+@visits("assignment_expression augmented_assignment_expression update_expression")
+def _assignment(walk: ScriptLowering, node: Node) -> int:
+    target, *rest = node.named_children
+    if target.type in ("object_pattern", "array_pattern"):
+        value = walk.value(rest[-1]) if rest else UNKNOWN
+        lower_pattern(walk, target, value, lambda name, part: _assign_variable(walk, name, part))
+        return value
+    first_access = len(walk.accesses)
+    written = _lower_target(walk, target)
+    if written >= first_access:
+        walk.with_role(written, "write")
+        first = walk.accesses[first_access]
+        if walk.scope.is_in_function and first.kind == "name" and first.offset == target.start_byte:
+            walk.mutated.append(
+                (first, target.descendant_for_byte_range(first.offset, first.offset + 1) or target)
+            )
+    walk.visit_all(rest[:-1])
+    is_plain = node.type == "assignment_expression"
+    value = walk.value_for(rest[-1] if rest else None, written if walk.is_typed and is_plain else UNKNOWN)
+    if target.type == "identifier":
+        walk.reassign(walk.text(target), value if is_plain else UNKNOWN)
+    elif target.type == "member_expression" and target.named_children[0].type == "this":
+        if walk.scope.owner and not walk.is_typed:
+            define_field(
+                walk, target.named_children[-1], value if is_plain else walk.root("null"), "assigned"
+            )
+    elif not walk.scope.is_in_function and rest:
+        walk.shape(node).type = value
+    return value
+
+
+def _lower_target(walk: ScriptLowering, target: Node) -> int:
+    """Gives the name that is written to. In `table[key] = 1`, that is `table`."""
+    if target.type == "subscript_expression":
+        owner, *keys = target.named_children
+        if owner.type == "identifier" and walk.text(owner) not in ("exports", "module"):
+            written = walk.with_role(walk.value(owner), "write")
+            walk.visit_all(keys)
+            return walk.step("index", written)
+    if target.type == "member_expression":
+        added = imports.lower_write_to_loaded(walk, target)
+        if added is not None:
+            return added
+    return walk.value(target)
+
+
+def _assign_variable(walk: ScriptLowering, name: Node, value: int) -> None:
+    walk.name(name, "write")
+    walk.reassign(walk.text(name), value)
+
+
+@visits("object")
+def _object(walk: ScriptLowering, node: Node) -> int:
+    """The keys of a literal whose type is declared elsewhere are uses of that type's members."""
+    expected = walk.take_expected()
+    items = node.named_children
+    fields = []
+    for item in items:
+        kind = item.type
+        key = (
+            key_node(item.child_by_field_name("key") or field(item, "name"))
+            if kind != "spread_element"
+            else None
+        )
+        if item.is_extra:
+            walk.value(item)
+        elif key is None:
+            walk.visit_all(item.named_children if kind != "method_definition" else (item,))
+            fields.append(walk.root("spread"))
+        else:
+            member = walk.member(expected, key, "key") if expected != UNKNOWN else UNKNOWN
+            fields.append(walk.add(Access("keyword", _lower_field(walk, item, key, member), walk.text(key))))
+    if not walk.scope.is_in_function:
+        is_listed = all(walk.accesses[index].kind == "keyword" for index in fields)
+        walk.shape(node).complete = is_listed and bool(fields) and children(node)[0].id in walk.owners
+    if not walk.is_typed or len(fields) > _MOST_FIELDS:
+        return UNKNOWN
+    # Its variable may be passed on as a wider type, so more fields are allowed for.
+    return walk.step("likely", walk.add(Access("record", arguments=tuple(fields))))
+
+
+def _lower_field(walk: ScriptLowering, item: Node, key: Node, expected: int) -> int:
+    if item.type == "method_definition":
+        walk.expected = expected
+        return walk.value(item)
+    node = item.child_by_field_name("value") or item
+    if node.type == "object" and walk.text(key) == "error":
+        walk.error_codes += literals.error_codes(walk.source, node)
+    if item.named_child_count > 2:
+        walk.visit_all(item.named_children[1:-1])
+    value = walk.value_for(node, expected)
+    if not walk.scope.is_in_function and walk.owners.get(item.id):
+        walk.shape(item).type = value
+    return value
+
+
+@visits("array")
+def _array(walk: ScriptLowering, node: Node) -> int:
+    element = walk.step("element", walk.take_expected())
+    values = [walk.value_for(item, element) for item in node.named_children]
+    is_short = 0 < len(values) <= 8
+    return walk.builtin("literal", "Array", walk.step("likely", walk.either(values)) if is_short else UNKNOWN)
+
+
+@visits("parenthesized_expression non_null_expression decorator")
+def _wrapped(walk: ScriptLowering, node: Node) -> int:
+    value = UNKNOWN
+    for child in node.named_children:
+        inner = walk.value(child)
+        value = value if child.is_extra else inner
+    return value
+
+
+@visits("await_expression")
+def _await(walk: ScriptLowering, node: Node) -> int:
+    return walk.step("await", _wrapped(walk, node))
+
+
+@visits("as_expression satisfies_expression type_assertion")
+def _cast(walk: ScriptLowering, node: Node) -> int:
+    parts = children(node)
+    if len(parts) != 2:
+        return _wrapped(walk, node)
+    if node.type == "type_assertion":
+        walk.value(parts[1])
+        return instance_of(walk, next(iter(children(parts[0])), None))
+    value = walk.value(parts[0])
+    declared = instance_of(walk, parts[1])
+    return declared if node.type == "as_expression" else value
+
+
+@visits("binary_expression")
+def _binary(walk: ScriptLowering, node: Node) -> int:
+    operator = field(node, "operator").type
+    parts = node.named_children
+    if operator in ("instanceof", "in"):
+        walk.narrow(unwrapped(parts[0 if operator == "instanceof" else -1]))
+    if operator not in ("||", "??", "&&"):
+        for part in parts:
+            value = walk.value(part)
+            if operator in _ARITHMETIC:
+                walk.use_as_operand(value)
+        return UNKNOWN
+    outer_branch = walk.enter_branch()
+    outer_condition, walk.in_condition = walk.in_condition, True
+    values = []
+    for part in parts:
+        walk.in_condition = outer_condition or part != parts[-1]
+        values.append(walk.value(part))
+    walk.in_condition = outer_condition
+    walk.leave_branch(outer_branch)
+    return UNKNOWN if operator == "&&" or outer_condition else walk.either(values)
+
+
+@visits("ternary_expression")
+def _ternary(walk: ScriptLowering, node: Node) -> int:
+    condition, *options = node.named_children
+    lower_condition(walk, condition)
+    outer = walk.enter_branch()
+    values = [(option, walk.value(option)) for option in options]
+    walk.leave_branch(outer)
+    return walk.either([value for option, value in values if not option.is_extra])
+
+
+def lower_condition(walk: ScriptLowering, condition: Node | None) -> None:
+    """A function that is called in a condition may be a type guard."""
+    outer, walk.in_condition = walk.in_condition, True
+    walk.use_as_operand(walk.value(condition))
+    walk.in_condition = outer
+
+
+@visits("jsx_opening_element jsx_self_closing_element")
+def _tag(walk: ScriptLowering, node: Node) -> int:
+    name = node.child_by_field_name("name")
+    properties = UNKNOWN
+    if name and (name.type == "member_expression" or not walk.text(name)[:1].islower()):
+        first_access = len(walk.accesses)
+        component = walk.value(name)
+        if component >= first_access:
+            walk.with_role(component, "call")
+        properties = walk.step("expected", component) if walk.is_typed else UNKNOWN
+    for child in node.named_children:
+        if child.type == "jsx_attribute" and properties != UNKNOWN:
+            _lower_attribute(walk, child, properties)
+        elif child != name:
+            walk.value(child)
+    return UNKNOWN
+
+
+def _lower_attribute(walk: ScriptLowering, attribute: Node, properties: int) -> None:
+    key, *values = attribute.named_children
+    name = walk.text(key)
+    # React takes `key` and `ref` itself, and the compiler checks no name with a hyphen.
+    if name.isidentifier() and name not in ("key", "ref"):
+        walk.member(properties, key, "key", optional=walk.is_excused(attribute))
+    walk.visit_all(values)

@@ -1,0 +1,127 @@
+"""Reads the facts of a TypeScript or JavaScript file."""
+
+import re
+from operator import attrgetter
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from yanxi.languages.typescript import imports, literals
+from yanxi.languages.typescript.commonjs import CommonJsReader
+from yanxi.languages.typescript.definitions import DefinitionReader
+from yanxi.languages.typescript.lowering import COMMONJS_NAMES, ScriptLowering
+from yanxi.languages.typescript.parsing import TYPESCRIPT_EXTENSIONS, parse
+from yanxi.languages.typescript.statements import lower_top_level
+from yanxi.model.positions import Mark
+from yanxi.syntax.facts import Facts, make_facts
+from yanxi.syntax.grammar import walk_deeply
+from yanxi.syntax.source import Source
+from yanxi.syntax.summaries import WHOLE_UNIT, Export, in_export_order
+
+MAY_BE_GLOBAL = re.compile(
+    r"""[^a-z].*|(?:set|clear)(?:Timeout|Interval|Immediate)|\w+AnimationFrame|(?:en|de)codeURI\w*|\w+Storage
+    |parse(?:Int|Float)|is(?:NaN|Finite)|(?:before|after)(?:Each|All)?|atob|btoa|browser|chrome|console|crypto
+    |describe|document|expect|fetch|global|globalThis|history|indexedDB|it|jest|location|module|navigator
+    |performance|process|queueMicrotask|require|self|structuredClone|test|window""",
+    re.VERBOSE,
+)
+_EXPECTED_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
+_MINIFIED_LINE_LENGTH = 400
+_MINIFIED_BLOCKS = 50
+_BY_PLACE = attrgetter("span")
+
+
+def is_minified(text: str) -> bool:
+    return len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 1) and text.count("){") > _MINIFIED_BLOCKS
+
+
+def extract(text: str, extension: str) -> Facts:
+    is_typed = extension in TYPESCRIPT_EXTENSIONS
+    source = Source(text)
+    root, is_own_grammar = parse(source.bytes, extension)
+    definitions = DefinitionReader(source)
+    definitions.read(root)
+    excused_lines = _excused_lines(source, root)
+    walk = walk_deeply(
+        root, lambda: _lower(ScriptLowering(source, is_typed, definitions.owners, excused_lines), root)
+    )
+    if root.has_error:
+        imports.salvage(walk, root)
+
+    definitions.drop_imported(walk.imports)
+    exports = definitions.exports + walk.reexports
+    commonjs = CommonJsReader(definitions, walk)
+    if not definitions.has_export_statement or definitions.assigned:
+        exports += commonjs.read()
+    # With no exports, `declare module "shop"` is the package itself, and other files may declare more of it.
+    is_script = not exports and not definitions.has_export_statement
+    is_ambient = is_script and any(item.implied and item.source[0] != "." for item in walk.imports)
+    exports = _with_known_locals(exports, definitions, walk)
+    if not is_typed and "@" in text:
+        taken = {export.name for export in exports}
+        exports += [Export(name) for name in literals.type_names(source, walk.comments) if name not in taken]
+    if root.has_error or not is_own_grammar:
+        walk.forbid_splicing()
+    is_flow = not is_typed and "@flow" in text[:2000]
+    items, placed = definitions.finished(exports, walk)
+    mutations = [
+        Mark(access.name, source.span(node)) for access, node in walk.mutated if access.kind == "name"
+    ]
+    return make_facts(
+        items,
+        placed,
+        walk.bodies,
+        walk.imports,
+        in_export_order(exports),
+        open_ended=root.has_error or commonjs.open_ended or is_ambient,
+        doc=literals.file_documentation(source, root),
+        problem=source.syntax_error(root) if root.has_error and not is_flow else None,
+        ignores=source.ignores(walk.comments),
+        arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),
+        error_codes=tuple(sorted(walk.error_codes, key=_BY_PLACE)),
+        global_writes=tuple(
+            sorted((mark for mark in mutations if mark.text not in COMMONJS_NAMES), key=_BY_PLACE)
+        ),
+    )
+
+
+def _lower(walk: ScriptLowering, root: Node) -> ScriptLowering:
+    for statement in root.named_children:
+        lower_top_level(walk, statement)
+    walk.end_body()
+    return walk
+
+
+def _with_known_locals(
+    exports: list[Export], definitions: DefinitionReader, walk: ScriptLowering
+) -> list[Export]:
+    """An export of a name that the file does not define may be of a global, and then leads nowhere."""
+    bound = {"", WHOLE_UNIT, *definitions.names()}
+    bound.update(item.alias or "" for item in walk.imports if item.top_level)
+    checked = []
+    for export in exports:
+        is_bound = export.local.partition(".")[0] in bound
+        if not is_bound:
+            # The uses of that name in every function decide.
+            walk.forbid_splicing()
+        checked.append(
+            export if is_bound or _is_left_by_a_rename(export, walk) else replace(export, local="")
+        )
+    return checked
+
+
+def _is_left_by_a_rename(export: Export, walk: ScriptLowering) -> bool:
+    name = export.local
+    if name != export.name or name in walk.scope.names or MAY_BE_GLOBAL.fullmatch(name):
+        return False
+    return walk.top_level_roles.get(name, set()) - {"call"} == {"read"}
+
+
+def _excused_lines(source: Source, root: Node) -> set[int]:
+    """The lines whose errors the compiler is told to pass over."""
+    lines = set()
+    for directive in _EXPECTED_ERROR.finditer(source.bytes):
+        node = root.descendant_for_byte_range(*directive.span())
+        if node and node.type == "comment":
+            lines.add(node.end_point[0] + 2)
+    return lines

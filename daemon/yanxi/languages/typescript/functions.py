@@ -1,0 +1,188 @@
+"""Lowers functions, methods and their signatures."""
+
+from functools import partial
+
+from tree_sitter import Node
+
+from yanxi.languages.typescript import imports
+from yanxi.languages.typescript.lowering import ScriptLowering, visits
+from yanxi.languages.typescript.nodes import FUNCTION_VALUES
+from yanxi.languages.typescript.patterns import lower_pattern
+from yanxi.languages.typescript.type_syntax import instance_of, is_optional, lower_type_parameters
+from yanxi.syntax.bodies import UNKNOWN
+from yanxi.syntax.drafts import ItemDraft, ParameterDraft, if_evident
+from yanxi.syntax.outlines import Definition
+from yanxi.syntax.summaries import Term, Trait
+
+_TYPES = ("function_type", "constructor_type")
+_MODIFIERS: dict[str, Trait] = {
+    "abstract": "abstract",
+    "async": "async",
+    "get": "property",
+    "set": "setter",
+    "static": "static",
+    "static get": "static",
+}
+_PROPERTY_MARKS = ("accessibility_modifier", "override_modifier", "readonly")
+
+
+@visits(
+    """function_declaration generator_function_declaration function_expression generator_function
+    arrow_function method_definition function_signature method_signature abstract_method_signature
+    call_signature construct_signature function_type constructor_type"""
+)
+def _function(walk: ScriptLowering, node: Node) -> int:
+    return lower_function(walk, node)
+
+
+def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) -> int:
+    """`loads` is the path of the `import()` whose `then` this function is given to."""
+    kind = node.type
+    expected = walk.take_expected()
+    shape = walk.shape(node)
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    is_generator = _read_modifiers(walk, node, shape)
+    if body is None and kind in ("function_signature", "method_signature"):
+        shape.traits.append("overload")
+    outer = walk.scope
+    outer_state = walk.in_try, walk.in_condition, walk.is_static, walk.context
+    if name and name.type == "identifier" and kind not in FUNCTION_VALUES:
+        walk.declare(walk.text(name), UNKNOWN)
+    elif name and name.type == "computed_property_name":
+        walk.value(name)
+
+    scope = walk.enter_scope("function")
+    walk.in_try = walk.in_condition = False
+    walk.context = None
+    if kind not in ("arrow_function", *_TYPES):
+        is_method = kind not in FUNCTION_VALUES and outer.kind == "class"
+        scope.owner = outer.owner if is_method else walk.owners.get(node.id, "")
+        walk.is_static = "static" in shape.traits
+    if name and kind in FUNCTION_VALUES:
+        walk.assign(walk.text(name), UNKNOWN)
+    shape.type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
+    shape.parameters = _lower_parameters(walk, node, expected, loads)
+    declared = node.child_by_field_name("return_type") or node.child_by_field_name("type")
+    result = instance_of(walk, declared)
+    scope.result = walk.step("await", result) if "async" in shape.traits else result
+    if body and body.type == "statement_block":
+        walk.visit_all(body.named_children)
+    elif body:
+        scope.returns.append(walk.value_for(body, scope.result))
+    walk.scope = outer
+    walk.in_try, walk.in_condition, walk.is_static, walk.context = outer_state
+
+    is_inferred = declared is None and not is_generator
+    shape.type = walk.either(scope.returns) if is_inferred else result
+    if is_inferred:
+        shape.refine_type = partial(_inferred_result, is_async="async" in shape.traits)
+    if is_inferred and "async" in shape.traits:
+        result = walk.builtin("literal", "Promise", shape.type)
+    elif is_inferred:
+        result = shape.type
+    if "property" in shape.traits:
+        return result
+    if kind.endswith("declaration"):
+        return UNKNOWN
+    value = walk.builtin("literal", "function", result, *[parameter.type for parameter in shape.parameters])
+    return walk.step("type-of", value) if kind in _TYPES else value
+
+
+def _inferred_result(term: Term | None, is_async: bool) -> Term | None:
+    # `new` is evident by itself, and no other call is.
+    evident = if_evident(term, lambda callee: False)
+    return Term("literal", "Promise", arguments=(evident,)) if is_async else evident
+
+
+def _read_modifiers(walk: ScriptLowering, node: Node, shape: ItemDraft) -> bool:
+    """Gives whether the function is a generator."""
+    is_generator = False
+    for child in node.children:
+        kind = child.type
+        if kind in _MODIFIERS:
+            shape.traits.append(_MODIFIERS[kind])
+            if kind in ("set", "static get"):
+                shape.traits.append("property")
+        elif kind == "*":
+            is_generator = True
+        elif kind in ("comment", "decorator"):
+            walk.value(child)
+    if is_optional(walk, node):
+        shape.traits.append("optional")
+    return is_generator
+
+
+def _lower_parameters(
+    walk: ScriptLowering, function: Node, expected: int, loads: Node | None
+) -> list[ParameterDraft]:
+    only = function.child_by_field_name("parameter")
+    listed = function.child_by_field_name("parameters")
+    parameters: list[ParameterDraft] = []
+    for node in [only] if only else listed.named_children if listed else []:
+        if node.is_extra:
+            walk.value(node)
+            continue
+        pattern = node.child_by_field_name("pattern") or node
+        if pattern.type == "this":
+            instance_of(walk, node.child_by_field_name("type"))
+            walk.scope.owner = ""
+            continue
+        parameter = _lower_parameter(walk, node, pattern, walk.step("parameter", expected, len(parameters)))
+        if loads and imports.bind_loaded(walk, pattern, loads, walk.scope):
+            loads = None
+        else:
+            value = (
+                walk.builtin("literal", "Array", parameter.type)
+                if parameter.kind == "rest"
+                else parameter.type
+            )
+            lower_pattern(walk, pattern, value, partial(_bind_parameter, walk))
+        parameters.append(parameter)
+    if loads:
+        imports.add_loaded(walk, loads)
+    return parameters
+
+
+def _lower_parameter(walk: ScriptLowering, node: Node, pattern: Node, from_context: int) -> ParameterDraft:
+    is_rest = pattern.type == "rest_pattern"
+    name = walk.text(pattern).removeprefix("...") if pattern.type in ("identifier", "rest_pattern") else ""
+    if pattern == node:
+        optional = node.type == "assignment_pattern"
+        return ParameterDraft(
+            name, "rest" if is_rest else "positional", UNKNOWN if is_rest else from_context, optional
+        )
+    annotation, default = node.child_by_field_name("type"), node.child_by_field_name("value")
+    declared = instance_of(walk, annotation)
+    default_value = walk.value_for(default, declared)
+    value = declared if annotation else default_value if default else from_context
+    is_property = False
+    for child in node.children if node.start_byte != pattern.start_byte else ():
+        is_property = is_property or child.type in _PROPERTY_MARKS
+        if child.type == "decorator":
+            walk.value(child)
+    if is_property and walk.scope.owner and name:
+        define_field(walk, pattern, value, "annotated")
+    if is_rest:
+        return ParameterDraft(name, "rest", walk.step("element", declared))
+    # An argument whose type allows `void` may be left out.
+    may_be_void = (
+        annotation is not None and b"void" in walk.source.slice(annotation).rpartition(b"=>")[2][:40]
+    )
+    is_callback = annotation is not None and b"=>" in walk.source.slice(annotation)
+    optional = node.type == "optional_parameter" or default is not None or (may_be_void and not is_callback)
+    return ParameterDraft(name, "positional", value, optional)
+
+
+def _bind_parameter(walk: ScriptLowering, name: Node, value: int) -> None:
+    local = (walk.declare if walk.is_typed else walk.assign)(walk.text(name), value)
+    local.is_parameter = True
+
+
+def define_field(walk: ScriptLowering, name: Node, value: int, trait: Trait) -> None:
+    """A field that a constructor's parameter declares, or that JavaScript sets on `this`."""
+    qualified = f"{walk.scope.owner}.{walk.text(name)}"
+    span = walk.source.span(name)
+    walk.fields.append(Definition(qualified, "value", span, span.line, walk.text(name), is_inline=True))
+    walk.draft(
+        ItemDraft(qualified, "value", type=value, traits=[trait, "static"] if walk.is_static else [trait])
+    )

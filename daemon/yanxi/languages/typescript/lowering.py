@@ -1,0 +1,101 @@
+"""The state of one walk over a TypeScript or JavaScript file, and the steps that its visitors share."""
+
+from tree_sitter import Node
+
+from yanxi.model.positions import Mark
+from yanxi.syntax.bodies import UNKNOWN, Access, Role
+from yanxi.syntax.builder import LineRanges, Lowering, Visitors
+from yanxi.syntax.drafts import ItemDraft
+from yanxi.syntax.facts import LiteralArgument
+from yanxi.syntax.outlines import Definition
+from yanxi.syntax.source import Source
+from yanxi.syntax.summaries import Export
+
+visits: "Visitors[ScriptLowering]" = Visitors()
+
+TYPE_PREFIX = "<"
+"""Types have names of their own: a parameter called `User` does not hide the type `User`."""
+
+COMMONJS_NAMES = frozenset({"exports", "module", "define"})
+
+
+class ScriptLowering(Lowering):
+    visitors = visits
+
+    def __init__(
+        self, source: Source, is_typed: bool, owners: dict[int, str], excused_lines: set[int]
+    ) -> None:
+        super().__init__(source)
+        self.is_typed = is_typed
+        self.owners = owners
+        """By the id of its node, the item that `this` means in each top-level class and prototype method."""
+        self.shapes: dict[int, ItemDraft] = {}
+        """By the id of its node, what each declaration outside any function would be as an item."""
+        self.reexports: list[Export] = []
+        self.loaded_by: dict[int, int] = {}
+        """For the id of each `require("a")` or `require("a").b`, the index of its import."""
+        self.fields: list[Definition] = []
+        """Those that a constructor's parameters declare, or that JavaScript sets on `this`."""
+        self.arguments: list[LiteralArgument] = []
+        self.error_codes: list[Mark] = []
+        self.commonjs_names: list[tuple[Access, Node]] = []
+        """Uses of `exports`, `module` and `define`. Those that turn out to be local do not count."""
+        self.mutated: list[tuple[Access, Node]] = []
+        """Names that a function assigns to, or whose value it changes in place."""
+        self.top_level_roles: dict[str, set[Role]] = {}
+        """How each name of the file is used by itself, with no member after it."""
+        self.in_try = False
+        self.in_condition = False
+        self.may_assert = False
+        self.is_static = False
+        """Whether `this` is the class, and not an instance."""
+        self.expected = UNKNOWN
+        """What the surroundings want of the object literal or the function that is about to be lowered."""
+        self.context: LineRanges | None = None
+        """The lines that a method here needs in order to be read by itself; None if it gets no body of its
+        own."""
+        self._excused_lines = excused_lines
+        self._names_before_body = 0
+
+    def shape(self, node: Node) -> ItemDraft:
+        """Start the description of a declaration. It is kept only where it may become an item."""
+        shape = ItemDraft("", "value")
+        if not self.scope.is_in_function:
+            self.shapes[node.id] = self.draft(shape)
+        return shape
+
+    def value_for(self, node: Node | None, expected: int) -> int:
+        """Lower an expression of which something is expected."""
+        if node is not None and node.type in ("object", "array", "arrow_function", "function_expression"):
+            self.expected = expected
+        return self.value(node)
+
+    def take_expected(self) -> int:
+        expected, self.expected = self.expected, UNKNOWN
+        return expected
+
+    def narrow_if_guarded(self, argument: Node) -> None:
+        """A function that is called in a condition may be a type guard, and one that asserts narrows too."""
+        if self.in_condition or self.may_assert:
+            self.narrow(argument)
+
+    def is_excused(self, node: Node) -> bool:
+        """Whether the compiler is told to pass over errors on a node's first line."""
+        return bool(self._excused_lines) and node.start_point[0] + 1 in self._excused_lines
+
+    def end_body(self, function: Node | None = None, context: LineRanges | None = None) -> None:
+        accesses = self.accesses
+        if self._excused_lines:
+            for access in accesses:
+                if access.role and self.line_at(access.offset) in self._excused_lines:
+                    access.optional = True
+        self.settle_names()
+        # What CommonJS exports depends on all the uses of these names together.
+        if any(access.kind == "name" for access, _ in self.commonjs_names[self._names_before_body :]):
+            context = None
+        self._names_before_body = len(self.commonjs_names)
+        with_members = {access.operand for access in accesses if access.kind == "member"}
+        for index, access in enumerate(accesses):
+            if access.kind == "name" and index not in with_members:
+                self.top_level_roles.setdefault(access.name, set()).add(access.role)
+        super().end_body(function, context)

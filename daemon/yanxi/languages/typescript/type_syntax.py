@@ -1,0 +1,189 @@
+"""Lowers TypeScript's types."""
+
+from tree_sitter import Node
+
+from yanxi.languages.typescript import imports
+from yanxi.languages.typescript.lowering import TYPE_PREFIX, ScriptLowering, visits
+from yanxi.languages.typescript.nodes import field, key_node
+from yanxi.syntax.bodies import UNKNOWN, Access
+from yanxi.syntax.grammar import children
+
+_TRANSPARENT = ("Readonly", "NonNullable", "Required", "Partial")
+"""These have the members of their argument."""
+_NULLS = ("null", "undefined", "void", "never")
+
+visits.ignore("accessibility_modifier override_modifier existential_type")
+
+
+def instance_of(walk: ScriptLowering, annotation: Node | None) -> int:
+    """A value of the type that an annotation names."""
+    return walk.step("instance", walk.value(annotation))
+
+
+def with_type_arguments(walk: ScriptLowering, generic: int, type_arguments: Node) -> int:
+    arguments = [(child, walk.value(child)) for child in type_arguments.named_children]
+    values = tuple([value for child, value in arguments if not child.is_extra])
+    return walk.add(Access("index", generic, arguments=values)) if generic != UNKNOWN else UNKNOWN
+
+
+def lower_type_parameters(walk: ScriptLowering, node: Node | None) -> list[str]:
+    """Binds them in the current scope. A constraint may name any of them."""
+    if node is None:
+        return []
+    parameters = children(node)
+    names = [walk.text(field(parameter, "name")) for parameter in parameters]
+    for name in names:
+        walk.declare(TYPE_PREFIX + name, UNKNOWN)
+    for name, parameter in zip(names, parameters, strict=True):
+        bound = walk.value(parameter.child_by_field_name("constraint"))
+        walk.value(parameter.child_by_field_name("value"))
+        walk.declare_type_parameter(TYPE_PREFIX + name, name, bound)
+    return names
+
+
+@visits("type_identifier")
+def _type_name(walk: ScriptLowering, node: Node) -> int:
+    if walk.source.bytes[node.end_byte - 1] == ord(")"):
+        return imports.lower_masked_type(walk, node)
+    return walk.name(node, "read", TYPE_PREFIX)
+
+
+@visits("nested_type_identifier")
+def _qualified_type(walk: ScriptLowering, node: Node) -> int:
+    parts = node.named_children
+    first, members = parts[0], [parts[-1]]
+    while first.type in ("nested_identifier", "member_expression"):
+        members.append(first.named_children[-1])
+        first = first.named_children[0]
+    if walk.source.bytes[first.end_byte - 1] == ord(")"):
+        return imports.lower_masked_type(walk, first)
+    value = walk.name(first, "read", TYPE_PREFIX)
+    for member in reversed(members):
+        value = walk.member(value, member)
+    return value
+
+
+@visits("type_annotation parenthesized_type readonly_type optional_type constraint default_type")
+def _wrapped(walk: ScriptLowering, node: Node) -> int:
+    value = UNKNOWN
+    for child in node.named_children:
+        inner = walk.value(child)
+        value = value if child.is_extra else inner
+    return value
+
+
+@visits("predefined_type literal_type")
+def _predefined(walk: ScriptLowering, node: Node) -> int:
+    name = walk.text(node)
+    if name in _NULLS:
+        return walk.root("null")
+    return walk.root("builtin-type", "String") if name == "string" else UNKNOWN
+
+
+@visits("this_type")
+def _this_type(walk: ScriptLowering, node: Node) -> int:
+    return walk.root("own-class", walk.scope.owner) if walk.scope.owner else UNKNOWN
+
+
+@visits("generic_type")
+def _generic(walk: ScriptLowering, node: Node) -> int:
+    head, *_, type_arguments = node.named_children
+    generic = walk.value(head)
+    if type_arguments.named_child_count == 1 and walk.text(head) in _TRANSPARENT:
+        return walk.value(type_arguments.named_children[0])
+    return with_type_arguments(walk, generic, type_arguments)
+
+
+@visits("array_type")
+def _array(walk: ScriptLowering, node: Node) -> int:
+    return walk.builtin("builtin-type", "Array", _wrapped(walk, node))
+
+
+@visits("tuple_type")
+def _tuple(walk: ScriptLowering, node: Node) -> int:
+    parts = []
+    is_fixed = True
+    for part in node.named_children:
+        is_named = part.type in ("required_parameter", "optional_parameter")
+        parts.append(walk.value(part.named_children[-1] if is_named else part))
+        is_fixed = (
+            is_fixed and not part.is_extra and not walk.source.bytes.startswith(b"...", part.start_byte)
+        )
+    return walk.builtin("builtin-type", "tuple", *parts) if is_fixed else UNKNOWN
+
+
+@visits("union_type")
+def _union(walk: ScriptLowering, node: Node) -> int:
+    return walk.either(_values(walk, node))
+
+
+@visits("intersection_type")
+def _intersection(walk: ScriptLowering, node: Node) -> int:
+    parts = [walk.add(Access("spread", walk.step("instance", value))) for value in _values(walk, node)]
+    return walk.step("type-of", walk.add(Access("record", arguments=tuple(parts))))
+
+
+@visits("type_query")
+def _type_query(walk: ScriptLowering, node: Node) -> int:
+    return walk.step("type-of", _wrapped(walk, node))
+
+
+@visits("object_type")
+def _object_type(walk: ScriptLowering, node: Node) -> int:
+    fields = []
+    for member in node.named_children:
+        value = walk.value(member)
+        name = key_node(member.child_by_field_name("name"))
+        if member.type in ("property_signature", "method_signature") and name:
+            fields.append(walk.add(Access("keyword", value, walk.text(name))))
+        elif not member.is_extra:
+            fields.append(walk.root("spread"))
+    return walk.step("type-of", walk.add(Access("record", arguments=tuple(fields))))
+
+
+@visits("property_signature")
+def _property(walk: ScriptLowering, node: Node) -> int:
+    shape = walk.shape(node)
+    for child in node.named_children:
+        if child.type == "type_annotation":
+            shape.type = instance_of(walk, child)
+        else:
+            walk.value(child)
+    shape.traits.append("annotated")
+    if is_optional(walk, node):
+        shape.traits.append("optional")
+    return shape.type
+
+
+def is_optional(walk: ScriptLowering, member: Node) -> bool:
+    name = member.child_by_field_name("name")
+    return name is not None and walk.source.bytes.startswith(b"?", name.end_byte)
+
+
+@visits("conditional_type index_signature")
+def _type_with_variables(walk: ScriptLowering, node: Node) -> int:
+    walk.enter_scope("block")
+    name = node.child_by_field_name("name")
+    walk.visit_all([child for child in node.named_children if child != name])
+    walk.leave_scope()
+    return UNKNOWN
+
+
+@visits("mapped_type_clause infer_type")
+def _type_variable(walk: ScriptLowering, node: Node) -> int:
+    name, *rest = node.named_children
+    walk.declare(TYPE_PREFIX + walk.text(name), UNKNOWN)
+    walk.visit_all(rest)
+    return UNKNOWN
+
+
+@visits("type_predicate asserts")
+def _predicate(walk: ScriptLowering, node: Node) -> int:
+    """It names a parameter, and is lowered before the parameters are bound."""
+    walk.visit_all([child for child in node.named_children if child.type != "identifier"])
+    return UNKNOWN
+
+
+def _values(walk: ScriptLowering, node: Node) -> list[int]:
+    values = [(child, walk.value(child)) for child in node.named_children]
+    return [value for child, value in values if not child.is_extra]

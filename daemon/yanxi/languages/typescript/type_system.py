@@ -1,0 +1,38 @@
+"""How the types of TypeScript and JavaScript behave."""
+
+from dataclasses import replace
+from importlib.resources import files
+
+from yanxi.languages.type_system import TypeSystem
+
+_ALIASES = {
+    "Iterable": "Iterable IterableIterator AsyncIterable AsyncIterableIterator Generator AsyncGenerator",
+    "Array": "Array ReadonlyArray",
+    "Set": "Set ReadonlySet",
+    "Map": "Map ReadonlyMap WeakMap",
+    "Record": "Record",
+    "Promise": "Promise PromiseLike",
+}
+_OF_EVERY_OBJECT = frozenset(
+    """__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString
+    valueOf""".split()
+)
+
+TYPESCRIPT_TYPES = TypeSystem(
+    # Methods that no program spells stand for `for…of`, indexing and `await`.
+    prelude=files(__package__).joinpath("prelude.d.ts.txt").read_text("utf-8"),
+    prelude_names={
+        name: prelude_class for prelude_class, names in _ALIASES.items() for name in names.split()
+    },
+    protocols={"element": ("__element",), "index": ("__index",), "await": ("__await",)},
+    is_static=True,
+    constructors=("constructor",),
+    has_static_side=True,
+    members_of_every_object=_OF_EVERY_OBJECT,
+    members_of_every_class=_OF_EVERY_OBJECT | {"apply", "bind", "call", "length", "name", "prototype"},
+    known_bases={"Error": frozenset({"cause", "captureStackTrace", "message", "name", "stack"})},
+    untyped_packages=("",),
+    awaitables=("Promise",),
+)
+
+JAVASCRIPT_TYPES = replace(TYPESCRIPT_TYPES, is_static=False)

@@ -1,0 +1,224 @@
+"""Where a definition is used, what it calls, and what a type extends. It is all read from the resolver's
+uses."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from yanxi.engine.database import Database, query
+from yanxi.languages.language import Language
+from yanxi.semantics import inputs
+from yanxi.semantics.known_languages import language_of
+from yanxi.semantics.resolution import ask
+from yanxi.semantics.symbols import enclosing, named
+from yanxi.semantics.targets import External, Symbol, Target, UnknownMember
+from yanxi.semantics.uses import Occurrence, files_naming, occurrences
+from yanxi.semantics.value_types import Types
+from yanxi.semantics.values import PRELUDE, Instance, Outside
+from yanxi.syntax.bodies import Role
+from yanxi.syntax.summaries import TYPE_KINDS
+
+_NOT_USES = ("import", "export")
+
+
+class Site(NamedTuple):
+    """One use of a definition."""
+
+    path: str
+    line: int
+    column: int
+    role: Role
+    within: Symbol | None
+    """None at the top level of the file."""
+    target: Symbol
+    is_guess: bool = False
+    """It has the member's name, and its receiver may be of the member's type."""
+
+
+class Callee(NamedTuple):
+    line: int
+    written: str
+    target: Target
+    guesses: tuple[Symbol, ...] = ()
+    """The members of that name, where the receiver's type is unknown."""
+
+
+class Base(NamedTuple):
+    written: str
+    target: Target
+
+
+def sites_of(db: Database, wanted: Collection[Symbol], with_guesses: bool = True) -> list[Site]:
+    """The uses of some definitions, in order of place. An import is no use."""
+    sites = {*_certain_sites(db, wanted), *_constructions(db, wanted)}
+    for symbol in wanted if with_guesses else ():
+        sites.update(_guessed_sites(db, symbol))
+    return sorted(sites, key=lambda site: (*site[:3], site.target.name))
+
+
+def callees_of(db: Database, symbol: Symbol) -> Iterator[Callee]:
+    """The calls in a definition's body, in source order."""
+    path = symbol.path
+    for definition in inputs.facts(db, path).definitions:
+        if definition.name != symbol.name:
+            continue
+        lines = range(definition.span.line, definition.end_line + 1)
+        for use, access, _, _ in occurrences(db, path, lambda target: target is not None, lines):
+            within = enclosing(db, path, use.span.line, use.span.column) if use.role == "call" else None
+            if within and f"{within.name}.".startswith(f"{symbol.name}."):
+                is_open = isinstance(use.target, UnknownMember) and not isinstance(use.target.owner, External)
+                candidates = named(db, access.name) if is_open else ()
+                guesses = [
+                    other
+                    for other in candidates
+                    if other.name.endswith(f".{access.name}") and _may_call(db, path, other)
+                ]
+                yield Callee(use.span.line, access.name, use.target, tuple(guesses))
+
+
+def bases(db: Database, symbol: Symbol) -> list[Base]:
+    """What a type extends, embeds or says that it implements."""
+
+    def read(types: Types) -> list[Base]:
+        listed = []
+        for path, item in types.classes.declarations(symbol):
+            if "underlying" in item.traits:
+                continue
+            aliased = (item.type,) if "alias" in item.traits and types.rules.is_structural else ()
+            for term in filter(None, (*item.bases, *item.interfaces, *aliased)):
+                value = types.type_named_by(path, term)
+                target: Target = value.type if isinstance(value, Outside) else None
+                if isinstance(value, Instance):
+                    target = External(str(term)) if value.cls.path == PRELUDE else value.cls
+                listed.append(Base(str(term), target))
+        return listed
+
+    language = language_of(db, symbol.path)
+    return ask(db, language, [], read) if language else []
+
+
+def ancestors(db: Database, cls: Symbol) -> list[Symbol]:
+    """A type and those of the project that it inherits from, nearest first."""
+    language = language_of(db, cls.path)
+    lineage = ask(db, language, None, lambda types: types.classes.lineage(cls)) if language else None
+    return (
+        [ancestor.type.cls for ancestor in lineage.ancestors if ancestor.type.cls.path != PRELUDE]
+        if lineage
+        else [cls]
+    )
+
+
+def subtypes(db: Database, cls: Symbol) -> list[Symbol]:
+    """Those that name a type as a base, directly."""
+    children = (site.within for site in _certain_sites(db, [cls]) if site.role == "base")
+    return list(dict.fromkeys(child for child in children if child and child.kind in TYPE_KINDS))
+
+
+def owner_of(db: Database, member: Symbol) -> Symbol | None:
+    """The type that a member belongs to. In Go it may be defined in another file."""
+    language, name = language_of(db, member.path), member.name.rpartition(".")[0]
+    if not language or not name:
+        return None
+    return ask(
+        db, language, None, lambda types: types.names.defined(types.names.home(member.path).unit, name)
+    )
+
+
+def inherited(db: Database, cls: Symbol, name: str) -> Symbol | None:
+    """The member that a type has under a name: its own, or an ancestor's."""
+    language = language_of(db, cls.path)
+    member = ask(db, language, None, lambda types: types.classes.find_member(cls, name)) if language else None
+    return member.symbol if member and member.symbol.path != PRELUDE else None
+
+
+def _certain_sites(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
+    by_file: dict[str, set[Symbol]] = {}
+    for symbol in wanted:
+        for path in files_naming(db, symbol):
+            by_file.setdefault(path, set()).add(symbol)
+    for path, symbols in by_file.items():
+        yield from _sites_in(db, path, frozenset(symbols))
+
+
+@query
+def _sites_in(db: Database, path: str, wanted: frozenset[Symbol]) -> tuple[Site, ...]:
+    """Remembered, so that asking again after a save reads only the saved file."""
+    return tuple(
+        _site(db, path, found, found.use.target)
+        for found in occurrences(db, path, wanted.__contains__)
+        if found.use.role not in _NOT_USES and isinstance(found.use.target, Symbol)
+    )
+
+
+def _constructions(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
+    """Calling a class calls its constructor, and so does calling a subclass that has none of its own."""
+    for symbol in wanted:
+        language = language_of(db, symbol.path)
+        owner = owner_of(db, symbol) if language and symbol.own_name in language.types.constructors else None
+        classes = [owner] if owner else []
+        for cls in classes:
+            sites = _certain_sites(db, [cls])
+            yield from (site._replace(target=symbol) for site in sites if site.role == "call")
+            heirs = (child for child in subtypes(db, cls) if inherited(db, child, symbol.own_name) == symbol)
+            classes += [child for child in heirs if child not in classes]
+
+
+def _guessed_sites(db: Database, symbol: Symbol) -> Iterator[Site]:
+    owner = owner_of(db, symbol)
+    if owner is None:
+        return
+    name = symbol.own_name
+    # A call of the member that this one overrides may reach this one.
+    overridden = {inherited(db, ancestor, name) for ancestor in ancestors(db, owner)[1:]} - {None, symbol}
+    paths = {path for other in overridden if other for path in files_naming(db, other)}
+    for path in sorted(paths.union(files_naming(db, UnknownMember(name)))):
+        if _may_call(db, path, symbol):
+            yield from _guesses_in(db, path, symbol, owner, frozenset(overridden))
+
+
+@query
+def _guesses_in(
+    db: Database, path: str, symbol: Symbol, owner: Symbol, overridden: frozenset[Symbol | None]
+) -> tuple[Site, ...]:
+    def may_mean(target: Target) -> bool:
+        if not isinstance(target, UnknownMember):
+            return isinstance(target, Symbol) and target in overridden
+        if target.name != symbol.own_name or isinstance(target.owner, External):
+            return False
+        return target.owner is None or _may_be_combined(db, target.owner, owner)
+
+    return tuple(
+        _site(db, path, found, symbol)._replace(is_guess=True)
+        for found in occurrences(db, path, may_mean)
+        if found.use.role == "call" and _is_dispatched(found)
+    )
+
+
+def _is_dispatched(found: Occurrence) -> bool:
+    """A call through `super` or a class's own name reaches no override."""
+    receiver = found.code.accesses[found.access.operand] if found.access.operand >= 0 else None
+    named_class = found.targets[found.access.operand]
+    return not (receiver and receiver.kind == "super") and not (
+        isinstance(named_class, Symbol) and named_class.kind in TYPE_KINDS
+    )
+
+
+def _may_be_combined(db: Database, receiver: Symbol, owner: Symbol) -> bool:
+    """A base calls members of its subclasses, and a mixin those of whatever it is mixed with."""
+    return receiver in ancestors(db, owner) or any(
+        owner in ancestors(db, child) for child in subtypes(db, receiver)
+    )
+
+
+def _site(db: Database, path: str, found: Occurrence, target: Symbol) -> Site:
+    span = found.use.span
+    return Site(
+        path, span.line, span.column, found.use.role, enclosing(db, path, span.line, span.column), target
+    )
+
+
+def _may_call(db: Database, path: str, symbol: Symbol) -> bool:
+    return _family(language_of(db, path)) == _family(language_of(db, symbol.path))
+
+
+def _family(language: Language | None) -> str:
+    return language.family if language else ""

@@ -1,0 +1,115 @@
+"""Remembers the resolver's answers, each with the entries of namespaces that it rests on.
+
+These answers are too many and too small for the engine to track one by one. So they are all dropped when any
+namespace changes, and the engine tracks only what each file read through them.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+from yanxi.engine.database import Database
+from yanxi.semantics.namespaces import Entry, NamespaceKey, namespaces
+
+_Result = TypeVar("_Result")
+
+LONGEST_CHAIN = 40
+"""Of declarations whose types depend on one another. A longer one, or a circle, gives an unknown type."""
+_MOST_ANSWERS = 60_000
+
+
+class Answer(NamedTuple, Generic[_Result]):
+    result: _Result
+    reads: frozenset[Entry]
+    height: int
+    """The length of the longest chain of answers below it."""
+
+
+class _ChainTooLongError(Exception):
+    pass
+
+
+class Memo:
+    def __init__(self) -> None:
+        self.reads: set[Entry] = set()
+        """What has been read for the answer that is being worked out."""
+        self._db: Database | None = None
+        self._generation = -1
+        self._entries: dict[tuple[NamespaceKey, str], Entry] = {}
+        self._answers: dict[Hashable, Answer[Any]] = {}
+        self._depth = 0
+        self._height = 0
+
+    def open(self, db: Database) -> None:
+        """Call it before each run of questions."""
+        generation = namespaces.generation(db)
+        if generation != self._generation or len(self._answers) > _MOST_ANSWERS:
+            self.release()
+        self._db = db
+        self._generation = generation
+        self.reads = set()
+        self._depth = self._height = 0
+
+    def release(self) -> None:
+        self._entries = {}
+        self._answers = {}
+
+    def entry(self, key: NamespaceKey, name: str) -> Entry:
+        entry = self._entries.get((key, name))
+        if entry is None:
+            assert self._db
+            entry = self._entries[key, name] = Entry(namespaces.peek(self._db, key), name)
+        return entry
+
+    def read(self, key: NamespaceKey, name: str) -> Any:
+        entry = self._entries.get((key, name)) or self.entry(key, name)
+        self.reads.add(entry)
+        return entry.content
+
+    def ask(self, function: Callable[..., _Result], *arguments: Hashable) -> _Result:
+        """Call a function as a step of another answer."""
+        key = (function, arguments)
+        answer = self._answers.get(key)
+        if answer is None:
+            answer = self._answers[key] = self._work_out(function, arguments)
+        self.reads |= answer.reads
+        if self._depth + answer.height > LONGEST_CHAIN:
+            raise _ChainTooLongError
+        if answer.height > self._height:
+            self._height = answer.height
+        return cast(_Result, answer.result)
+
+    def answer(
+        self, unknown: _Result, function: Callable[..., _Result], *arguments: Hashable
+    ) -> Answer[_Result]:
+        """Call a function from outside any other. The answer is the same whatever was asked before."""
+        key = (function, arguments)
+        answer = self._answers.get(key)
+        if answer is None:
+            answer = self._answers[key] = self.once(unknown, function, *arguments)
+        return answer if answer.height <= LONGEST_CHAIN else answer._replace(result=unknown)
+
+    def once(
+        self, unknown: _Result, function: Callable[..., _Result], *arguments: Hashable
+    ) -> Answer[_Result]:
+        """As `answer`, for a question that is not worth keeping."""
+        self.reads = set()
+        try:
+            return self._work_out(function, arguments)
+        except _ChainTooLongError:
+            return Answer(unknown, frozenset(self.reads), LONGEST_CHAIN + 1)
+
+    def _work_out(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Answer[Any]:
+        if self._depth >= LONGEST_CHAIN:
+            raise _ChainTooLongError
+        outer_reads, outer_height = self.reads, self._height
+        self.reads, self._height = set(), 0
+        self._depth += 1
+        try:
+            result = function(*arguments)
+            return Answer(result, frozenset(self.reads), self._height + 1)
+        except _ChainTooLongError:
+            outer_reads |= self.reads
+            raise
+        finally:
+            self.reads, self._height = outer_reads, outer_height
+            self._depth -= 1

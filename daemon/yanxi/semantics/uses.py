@@ -1,0 +1,102 @@
+"""Who uses what, and where. Rules, the code graph and navigation all read the resolver through this file."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from yanxi.engine.database import Database, Index, query
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import read_files
+from yanxi.semantics.resolution import Use, resolution, target_key, used_targets
+from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
+from yanxi.syntax.bodies import Access, Code, Positions
+
+_ANYWHERE = None
+
+
+class Occurrence(NamedTuple):
+    """A use, with the access that it is and the body around it."""
+
+    use: Use
+    access: Access
+    code: Code
+    targets: list[Target]
+    """Of each access in the body."""
+
+
+def uses(db: Database, path: str, wanted: Collection[Target]) -> list[Use]:
+    """Each place where a file names one of some targets, in source order."""
+    if not wanted:
+        return []
+    return [occurrence.use for occurrence in occurrences(db, path, wanted.__contains__)]
+
+
+def occurrences(
+    db: Database, path: str, is_wanted: Callable[[Target], bool], lines: range | None = None
+) -> list[Occurrence]:
+    """In source order. With `lines`, only those that stand on them."""
+    details = resolution(db, path).packed_details.value
+    wanted = {index for index, target in enumerate(details.targets) if is_wanted(target)}
+    matches: list[Occurrence] = []
+    bodies = inputs.facts(db, path).bodies if wanted else ()
+    for number, (body, resolved) in enumerate(zip(bodies, details.bodies, strict=False)):
+        is_above = lines is not None and number + 1 < len(bodies) and bodies[number + 1].line < lines.start
+        if is_above or (lines is not None and body.line >= lines.stop) or wanted.isdisjoint(resolved.targets):
+            continue
+        code = body.decode()
+        positions = Positions(code, body.line)
+        targets = [details.targets[index] for index in resolved.targets]
+        for access, index in zip(code.accesses, resolved.targets, strict=False):
+            if index in wanted and access.role not in ("", "value"):
+                use = Use(positions.span(access), details.targets[index], access.role, access.optional)
+                if lines is None or use.span.line in lines:
+                    matches.append(Occurrence(use, access, code, targets))
+    return sorted(matches, key=lambda occurrence: occurrence.use.span)
+
+
+def use_at(db: Database, path: str, line: int, column: int) -> Use | None:
+    on_the_line = occurrences(db, path, lambda target: target is not None, range(line, line + 1))
+    return next((found.use for found in on_the_line if found.use.span.contains(line, column)), None)
+
+
+def missing_uses(db: Database, path: str) -> tuple[Use, ...]:
+    """The uses of names that a unit certainly lacks."""
+    return resolution(db, path).missing
+
+
+def targets(db: Database, path: str) -> list[Target]:
+    """All that a file's imports and names lead to. To ask about one target, `names_target` is quicker."""
+    return used_targets(resolution(db, path).packed_details.value)
+
+
+def externals(db: Database, path: str) -> list[External]:
+    return [target for target in targets(db, path) if isinstance(target, External)]
+
+
+def names_target(db: Database, path: str, target: Target) -> bool:
+    return target_key(target) in resolution(db, path).used_keys
+
+
+@query
+def users(db: Database, target: Symbol | Unit) -> tuple[str, ...]:
+    """The other files that name a symbol or a unit, sorted."""
+    return tuple(sorted(path for path in _files_with(db, target.path, target) if path != target.path))
+
+
+def files_naming(db: Database, target: Symbol | UnknownMember | External) -> list[str]:
+    """Sorted. An unknown member counts by its name alone."""
+    return sorted(_files_with(db, target.path if isinstance(target, Symbol) else _ANYWHERE, target))
+
+
+def _files_with(db: Database, holder: str | None, target: Target) -> Iterator[str]:
+    key = target_key(target)
+    return (path for path, keys in _keys_by_holder(db, holder).items() if key in keys)
+
+
+def _holders_used_by(db: Database, path: str) -> dict[str | None, bytes]:
+    resolved = resolution(db, path)
+    return dict.fromkeys((*resolved.used_paths, _ANYWHERE), resolved.used_keys)
+
+
+_keys_by_holder = Index(read_files.groups, _holders_used_by)
+"""For each file or unit, the files that use something in it. An index by target would be ten times as
+large."""

@@ -1,0 +1,123 @@
+"""A body: the names that one function uses, and how each value that it uses them on was reached.
+
+The resolver reads bodies to find what each name means. A body is a list of accesses, in which each refers
+only to earlier ones, so one pass resolves it. `cart.items[0].price` is four: a name, a member, an index and
+a member. Positions are relative to the body's first line, so an edit elsewhere in the file leaves it equal,
+and its result can be reused. The statements between functions make bodies too.
+"""
+
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Literal
+
+from msgspec import Struct, msgpack
+
+from yanxi.model.positions import Span
+
+UNKNOWN = -1
+"""In place of an access's index: a value of which nothing is known."""
+
+AccessKind = Literal[
+    # Roots.
+    "name",  # A name that no function binds: a top-level definition, an import or a built-in.
+    "import",  # `name` from the unit `source`; with no name, the unit as a whole.
+    "alias",  # A local name for the import `operand`.
+    "local",  # A local variable, whose value is `operand`.
+    "self",  # An instance of the class `name`, or of a subclass.
+    "own-class",  # The class `name` itself, or a subclass.
+    "super",  # An instance of the class `name`, without that class's own members.
+    "null",
+    "literal",  # An instance of the built-in class `name`, which holds `arguments`.
+    "builtin-type",  # The built-in class `name`, with the type arguments `arguments`.
+    "type-parameter",  # The type variable `name`, whose bound is `operand`.
+    "record",  # A value of a type with no name. Its `arguments` are keywords for fields, and spreads.
+    # Steps from the value `operand`.
+    "member",  # As the key of a Go literal, `number` is 1 where a local variable has this name too.
+    "call",  # With `arguments`. Its `name` is a `Usage`, and in Go `number` results are taken.
+    "new",  # The value of the call `operand`, which is certainly of a constructor.
+    "index",  # A subscript, or the type arguments `arguments`.
+    "slice",  # A part of a Go slice or array.
+    "element",  # What a loop over it gives.
+    "key",  # What a Go loop gives first.
+    "part",  # Item `number` of a tuple, or of several results.
+    "await",  # Also what a Go channel gives.
+    "enter",  # What `with` gives.
+    "instance",  # A value of the type `operand`: an annotation, a cast or a Go literal.
+    "type-of",  # The type of the value `operand`.
+    "pointer",  # A pointer to the value or type `operand`.
+    "pointee",
+    "either",  # Any one of `arguments`: a union, or a variable that is assigned several times.
+    "likely",  # The value `operand`, though other code may have replaced it.
+    "expected",  # What the function `operand` declares for its argument `number`.
+    "parameter",  # Parameter `number` of a function whose type is that of `operand`.
+    "conversion",  # The value `operand`, used where a value like `arguments[0]` is wanted.
+    # Only among the arguments of a call or a record.
+    "keyword",
+    "spread",  # Any number of arguments; `name` may say `keywords`, or the `results` of a Go call.
+]
+
+Role = Literal["", "read", "call", "base", "write", "import", "export", "key", "value"]
+"""How a name is used; "" for an access that is not written out. An `export` is a string in `__all__`, and a
+`key` names a field in a literal or a parameter in a call. A `value` is an expression, and no name."""
+
+Usage = Literal["", "dropped", "operand"]
+"""What becomes of a call's result: it is not used, or arithmetic or a condition takes it."""
+
+
+class Access(Struct, array_like=True, gc=False):
+    kind: AccessKind
+    operand: int = UNKNOWN
+    name: str = ""
+    offset: int = 0
+    """In characters, from the start of the body's first line."""
+    role: Role = ""
+    arguments: tuple[int, ...] = ()
+    number: int = 0
+    optional: bool = False
+    """The code expects that the name may be absent."""
+    width: int = 0
+    """How many characters it covers, where that is not the length of `name`."""
+    source: str = ""
+
+
+class Code(Struct, frozen=True, array_like=True, gc=False):
+    """The content of a body."""
+
+    accesses: list[Access]
+    line_lengths: list[int]
+    narrowed: tuple[str, ...] = ()
+    """Variables and members whose type the body tests, so that they may have more members than declared."""
+
+
+class Body(Struct, frozen=True, array_like=True, gc=False):
+    line: int
+    digest: bytes
+    """A hash of `encoded`."""
+    encoded: bytes
+    last_line: int = 0
+    """Set for a function that can be read again by itself. It then has its lines to itself."""
+    context: tuple[tuple[int, int], ...] = ()
+    """The first and last of each run of other lines that such a reading needs, such as its class's
+    heading."""
+
+    def decode(self) -> Code:
+        return _decode_code(self.encoded)
+
+
+class Positions:
+    """Turns the offsets in a body into lines and columns."""
+
+    def __init__(self, code: Code, first_line: int) -> None:
+        self._line_starts = [0, *accumulate(code.line_lengths)]
+        self._first_line = first_line
+
+    def span(self, access: Access) -> Span:
+        end = access.offset + (access.width or len(access.name))
+        return Span(*self._place(access.offset), *self._place(end))
+
+    def _place(self, offset: int) -> tuple[int, int]:
+        row = bisect_right(self._line_starts, offset) - 1
+        return self._first_line + row, offset - self._line_starts[row] + 1
+
+
+_decode_code = msgpack.Decoder(Code).decode

@@ -1,0 +1,168 @@
+"""After an edit inside one function, reads that function again and not its file.
+
+The function is read in an excerpt: its own lines and those of its `Body.context`, with all others blank. The
+excerpt of the old text must give the body that the whole file gave, and the excerpts of the old and the new
+text must agree on everything outside the function. In any doubt the answer is None, and the file is read.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, count
+from operator import ne
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from yanxi.model.positions import Mark
+from yanxi.syntax.bodies import Body
+from yanxi.syntax.facts import (
+    Facts,
+    Import,
+    LiteralArgument,
+    PackedBodies,
+    PackedOutline,
+    digest_of_bodies,
+)
+from yanxi.syntax.outlines import Definition, Outline
+
+_Placed = TypeVar("_Placed", Definition, Import, LiteralArgument, Mark)
+
+ReadExcerpt = Callable[[str], Facts | None]
+"""Gives None for a text that might be read otherwise as a part of its file."""
+
+
+class _Edit(NamedTuple):
+    first_line: int
+    last_line: int
+    """Of the function, before the edit."""
+    added_lines: int
+
+
+def spliced(old: Facts, before: list[str], after: list[str], read: ReadExcerpt) -> Facts | None:
+    """The facts of the lines `after`, given those of the lines `before`."""
+    shorter = min(len(before), len(after))
+    equal_above = common_length(before, after, shorter)
+    equal_below = min(common_length(reversed(before), reversed(after), shorter), shorter - equal_above)
+    last_changed = len(before) - equal_below
+    around = [body for body in old.bodies if body.line <= equal_above <= body.last_line >= last_changed]
+    if not around:
+        return None
+    body = around[-1]
+    edit = _Edit(body.line, body.last_line, len(after) - len(before))
+    new_context = _moved_context(body.context, edit)
+    was = read(_excerpt(before, (*body.context, (body.line, body.last_line))))
+    now = read(_excerpt(after, (*new_context, (body.line, body.last_line + edit.added_lines))))
+    if was is None or now is None or body not in was.bodies or _outside_bodies(was) != _outside_bodies(now):
+        return None
+    place = body.line, body.last_line + edit.added_lines, new_context
+    new_bodies = [other for other in now.bodies if (other.line, other.last_line, other.context) == place]
+    definitions = _joined_definitions(old, was, now, edit)
+    if len(new_bodies) != 1 or len(now.bodies) != len(was.bodies) or definitions is None:
+        return None
+    bodies = tuple([new_bodies[0] if other is body else _moved_body(other, edit) for other in old.bodies])
+    return replace(
+        old,
+        bodies_digest=digest_of_bodies(bodies),
+        packed_bodies=PackedBodies(bodies),
+        packed_outline=PackedOutline(Outline(definitions)),
+        imports=_joined(old.imports, now.imports, edit),
+        ignores=_joined(old.ignores, now.ignores, edit),
+        arguments=_joined(old.arguments, now.arguments, edit),
+        error_codes=_joined(old.error_codes, now.error_codes, edit),
+        global_writes=_joined(old.global_writes, now.global_writes, edit),
+    )
+
+
+def common_length(one: Iterable[object], other: Iterable[object], otherwise: int) -> int:
+    """How many elements are equal before the first pair that differs. The scan runs in C."""
+    return next(compress(count(), map(ne, one, other)), otherwise)
+
+
+def _excerpt(lines: list[str], kept: Iterable[tuple[int, int]]) -> str:
+    excerpt: list[str] = []
+    for first, last in sorted(kept):
+        excerpt += [""] * (first - 1 - len(excerpt))
+        excerpt += lines[len(excerpt) : last]
+    # The last line keeps its line end, or its lack of one, since that can change how it is read.
+    return "\n".join([*excerpt, ""] if len(excerpt) < len(lines) else excerpt)
+
+
+def _outside_bodies(facts: Facts) -> object:
+    return facts.summary_digest, facts.package, facts.problem
+
+
+def _joined_definitions(old: Facts, was: Facts, now: Facts, edit: _Edit) -> tuple[Definition, ...] | None:
+    """The function's definitions keep what the rest of the file decides, such as a comment above them."""
+    own, before, after = (
+        [
+            definition
+            for definition in facts.outline.all_definitions
+            if edit.first_line <= definition.span.line <= last
+        ]
+        for facts, last in (
+            (old, edit.last_line),
+            (was, edit.last_line),
+            (now, edit.last_line + edit.added_lines),
+        )
+    )
+    names = [definition.name for definition in own]
+    if names != [definition.name for definition in before] or names != [
+        definition.name for definition in after
+    ]:
+        return None
+    updated = [
+        replace(new, public=whole.public, doc=whole.doc if new.doc == alone.doc else new.doc)
+        for whole, alone, new in zip(own, before, after, strict=True)
+    ]
+    above = [
+        replace(definition, end_line=definition.end_line + edit.added_lines)
+        if definition.end_line >= edit.last_line
+        else definition
+        for definition in old.outline.all_definitions
+        if definition.span.line < edit.first_line
+    ]
+    return (*above, *updated, *_below(old.outline.all_definitions, edit))
+
+
+def _joined(old: Sequence[_Placed], new: Sequence[_Placed], edit: _Edit) -> tuple[_Placed, ...]:
+    joined: list[_Placed] = [placed for placed in old if placed.span.line < edit.first_line]
+    joined += [
+        placed for placed in new if edit.first_line <= placed.span.line <= edit.last_line + edit.added_lines
+    ]
+    joined += _below(old, edit)
+    return tuple(joined)
+
+
+def _below(everything: Sequence[_Placed], edit: _Edit) -> list[_Placed]:
+    below = [placed for placed in everything if placed.span.line > edit.last_line]
+    return [_moved(placed, edit.added_lines) for placed in below] if edit.added_lines else below
+
+
+def _moved(placed: _Placed, lines: int) -> _Placed:
+    span = placed.span.moved(lines)
+    if isinstance(placed, Definition):
+        return replace(placed, span=span, end_line=placed.end_line + lines)
+    if isinstance(placed, Import) and placed.name_span:
+        return replace(placed, span=span, name_span=placed.name_span.moved(lines))
+    if isinstance(placed, LiteralArgument):
+        fields = tuple((key, place.moved(lines), value) for key, place, value in placed.fields)
+        return replace(placed, span=span, callee=placed.callee.moved(lines), fields=fields)
+    return replace(placed, span=span)
+
+
+def _moved_body(body: Body, edit: _Edit) -> Body:
+    if not edit.added_lines:
+        return body
+    context = _moved_context(body.context, edit)
+    if body.line < edit.first_line:
+        return replace(body, context=context)
+    last_line = body.last_line + edit.added_lines if body.last_line else 0
+    return replace(body, line=body.line + edit.added_lines, last_line=last_line, context=context)
+
+
+def _moved_context(context: tuple[tuple[int, int], ...], edit: _Edit) -> tuple[tuple[int, int], ...]:
+    if not context or context[-1][0] <= edit.last_line:
+        return context
+    return tuple(
+        (first + edit.added_lines, last + edit.added_lines) if first > edit.last_line else (first, last)
+        for first, last in context
+    )

@@ -1,0 +1,167 @@
+"""Sets the facts of source files in the database, from the store where it has them, and keeps the store up to
+date."""
+
+import itertools
+from collections.abc import Callable
+
+from yanxi.engine.database import Database
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.semantics import inputs
+from yanxi.semantics.modules import read_files
+from yanxi.semantics.resolution import Resolutions
+from yanxi.syntax.facts import Facts
+from yanxi.syntax.packing import encode
+from yanxi.workspace.loading import project_store
+from yanxi.workspace.loading.editing import RecentSources
+from yanxi.workspace.loading.extraction import Job, extract_many, facts_key
+from yanxi.workspace.loading.file_sources import FileSource
+from yanxi.workspace.loading.project_store import FileRecord
+from yanxi.workspace.loading.reading import Stamp
+
+Progress = Callable[[int, int], None]
+"""Told how many files are done, of how many."""
+
+_FEWEST_FILES_FOR_THE_STORE = 4
+_MOST_BYTES_HELD = 24 << 20
+
+
+class SourceLoader:
+    def __init__(self, files: FileSource, db: Database, progress: Progress, root: str | None) -> None:
+        self.stamps: dict[str, Stamp | None] = {}
+        """Of each file that is loaded."""
+        self.recent = RecentSources(db)
+        self.files_read = 0
+        self.files_parsed = 0
+        self._files = files
+        self._db = db
+        self._progress = progress
+        self._root = root
+        self._has_restored = root is None
+        self._languages: dict[str, Language] = {}
+        self._unsaved_records: set[str] = set()
+        self._unsaved_facts: dict[str, tuple[str, Facts, bytes]] = {}
+
+    @property
+    def has_unsaved(self) -> bool:
+        return bool(self._unsaved_records or self._unsaved_facts or self._db.attached(Resolutions).unsaved)
+
+    def load(self, candidates: set[str]) -> set[str]:
+        """Load those that are source, and drop the others. Gives the files whose content changed."""
+        db = self._db
+        wanted = read_files.groups(db)
+        # All reads come before any write, since each write makes the next read settle the database again.
+        languages = {path: read_files(db, path)[paths.parent(path)] for path in candidates & wanted}
+        edited = {path for path in candidates - wanted if path in self.stamps}
+        for path in edited:
+            self._drop(path)
+        self._languages.update(languages)
+        restored = self._restore(languages) if not self._has_restored else set()
+        return edited | restored | self._read([path for path in languages if path not in restored])
+
+    def save(self) -> None:
+        """Single saves reach the store only now, so that they never wait for it."""
+        entries = {key: (encode(facts), source) for key, facts, source in self._unsaved_facts.values()}
+        self._unsaved_facts = {}
+        if entries:
+            project_store.save_facts(entries)
+        resolutions = self._db.attached(Resolutions)
+        changed = self._unsaved_records | resolutions.unsaved
+        self._unsaved_records = set()
+        resolutions.unsaved = set()
+        if changed and self._root is not None:
+            project_store.save_records(
+                self._root, {path: self._record(path, resolutions) for path in changed}
+            )
+
+    def _record(self, path: str, resolutions: Resolutions) -> FileRecord | None:
+        if path not in self.stamps:
+            resolutions.by_path.pop(path, None)
+            return None
+        version = str(self._languages[path].version)
+        return FileRecord(
+            self.stamps[path], version, inputs.digest(self._db, path), resolutions.by_path.get(path)
+        )
+
+    def _restore(self, languages: dict[str, Language]) -> set[str]:
+        """Take in the last run's records. Gives the files whose stamps show that they need not be read."""
+        self._has_restored = True
+        records = project_store.load_records(self._root or "")
+        self._unsaved_records |= records.keys() - languages.keys()
+        resolutions = self._db.attached(Resolutions).by_path
+        unchanged = {}
+        for path in records.keys() & languages.keys():
+            record = records[path]
+            if record.resolution:
+                resolutions[path] = record.resolution
+            is_same_language = record.language == str(languages[path].version)
+            if is_same_language and record.stamp is not None and record.stamp == self._files.stamp(path):
+                unchanged[path] = record
+        facts = project_store.load_facts({record.facts_key for record in unchanged.values()})
+        restored = {path for path, record in unchanged.items() if record.facts_key in facts}
+        for path in restored:
+            record = unchanged[path]
+            self.stamps[path] = record.stamp
+            self._set(path, record.facts_key, facts[record.facts_key])
+        return restored
+
+    def _read(self, candidates: list[str]) -> set[str]:
+        edited: set[str] = set()
+        jobs: dict[str, tuple[str, Job]] = {}
+        held = 0
+        for path, content in self._files.read(sorted(candidates)):
+            self.files_read += 1
+            job = Job(self._languages[path], paths.extension(path), content)
+            key = facts_key(*job)
+            if content.stamp != self.stamps.get(path) or path not in self.stamps:
+                self._unsaved_records.add(path)
+            self.stamps[path] = content.stamp
+            if key != inputs.digest(self._db, path):
+                jobs[path] = key, job
+                held += len(content.data)
+            if held > _MOST_BYTES_HELD:
+                self._load_many(jobs, len(edited), len(candidates))
+                edited.update(jobs)
+                jobs, held = {}, 0
+        if len(jobs) >= _FEWEST_FILES_FOR_THE_STORE:
+            self._load_many(jobs, len(edited), len(edited) + len(jobs))
+        else:
+            for path, (key, job) in jobs.items():
+                facts = self.recent.facts(path, job.language, job.content)
+                self.files_parsed += 1
+                self._unsaved_facts[path] = key, facts, job.content.data
+                self._set(path, key, facts)
+        edited.update(jobs)
+        self._unsaved_records |= edited
+        return edited
+
+    def _load_many(self, jobs: dict[str, tuple[str, Job]], done_before: int, total: int) -> None:
+        by_key = dict(jobs.values())
+        facts = project_store.load_facts(by_key)
+        missed = {key: job for key, job in by_key.items() if key not in facts}
+        self.files_parsed += len(missed)
+        done = itertools.count(done_before + len(jobs) - len(missed) + 1)
+        encoded = dict(
+            zip(
+                missed,
+                extract_many(list(missed.values()), lambda: self._progress(next(done), total)),
+                strict=True,
+            )
+        )
+        if encoded:
+            project_store.save_facts({key: (encoded[key], job.content.data) for key, job in missed.items()})
+        facts |= {key: project_store.decode_facts(data) for key, data in encoded.items()}
+        for path, (key, _) in jobs.items():
+            self._set(path, key, facts[key])
+
+    def _set(self, path: str, key: str, facts: Facts) -> None:
+        inputs.source.set(self._db, path, facts)
+        inputs.digest.set(self._db, path, key)
+
+    def _drop(self, path: str) -> None:
+        inputs.source.set(self._db, path, None)
+        inputs.digest.set(self._db, path, "")
+        del self.stamps[path]
+        self._languages.pop(path, None)
+        self._unsaved_facts.pop(path, None)
+        self._unsaved_records.add(path)
