@@ -13,6 +13,7 @@ from yanxi.semantics import inputs
 from yanxi.semantics.contract_uses import all_dependents
 from yanxi.semantics.dependencies import build_order, imported_module
 from yanxi.semantics.imports import loaded_units
+from yanxi.semantics.known_languages import language_of
 from yanxi.semantics.lookups import summary
 from yanxi.semantics.modules import (
     Module,
@@ -106,7 +107,8 @@ def _is_reached(db: Database, module: Module) -> bool:
 
 def _is_program(db: Database, path: str) -> bool:
     has_main = any(item.kind == "function" for item in summary(db, path).items_by_name.get("main", ()))
-    return has_main or paths.basename(path) == "__main__.py"
+    language = language_of(db, path)
+    return has_main or (language is not None and paths.basename(path) == language.packaging.program_file)
 
 
 @query

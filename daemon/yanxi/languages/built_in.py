@@ -1,15 +1,8 @@
-"""The built-in languages. A new one is a folder beside this file, whose `language.py` makes an instance."""
+"""The built-in languages. A new one is a folder beside this file, and an entry here."""
 
-import pkgutil
-from importlib import import_module
-from importlib.util import find_spec
-
+from yanxi.languages.go.language import GO
 from yanxi.languages.language import Language
+from yanxi.languages.python.language import PYTHON
+from yanxi.languages.typescript.language import JAVASCRIPT, TYPESCRIPT
 
-BUILT_IN: tuple[Language, ...] = tuple(
-    value
-    for package in pkgutil.iter_modules(import_module(__package__).__path__)
-    if package.ispkg and find_spec(f"{__package__}.{package.name}.language")
-    for value in vars(import_module(f"{__package__}.{package.name}.language")).values()
-    if isinstance(value, Language)
-)
+BUILT_IN: tuple[Language, ...] = (GO, PYTHON, TYPESCRIPT, JAVASCRIPT)

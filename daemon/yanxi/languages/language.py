@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
+from yanxi.languages.packaging import Manifest, Packaging
 from yanxi.languages.type_system import TypeSystem
 from yanxi.model import paths
 from yanxi.model.positions import Span
@@ -15,6 +16,9 @@ _Arguments = TypeVarTuple("_Arguments")
 
 EntryKind = Literal["file", "folder", "skipped-file", "skipped-folder"]
 """A skipped entry exists but is not read: it is ignored, excluded, a nested checkout or a linked folder."""
+
+Listing = Callable[[str], Mapping[str, EntryKind]]
+"""Gives the entries of a folder."""
 
 EffectKind = Literal["files", "network", "processes", "globals"]
 
@@ -92,6 +96,15 @@ class Language(ABC):
     """With the dot, the usual one first."""
     comment: str
     """What starts a line comment."""
+    space_before_comment = " "
+    """What goes between code and a comment on its line."""
+    aliases: tuple[str, ...] = ()
+    """The other names that a tool's `language` argument accepts."""
+    packaging = Packaging()
+    detects_generators = True
+    """Whether `extract` can tell that a function is a generator."""
+    imports_json = False
+    """Whether an import without an extension can load a JSON file. See `shadowed_by_json`."""
     types = TypeSystem()
     names_can_be_added = True
     """Whether code can give another unit a name at run time."""
@@ -162,6 +175,16 @@ class Language(ABC):
     def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
         """The faults of the settings files that decide where a folder's imports lead."""
         return ()
+
+    def manifest(self, files: Files, folder: str) -> Manifest:
+        return Manifest()
+
+    def shadowed_by_json(self, listing: Listing, json_path: str) -> str | None:
+        """The file or folder that an import without an extension would no longer reach past this JSON file.
+
+        It gets no `Files`, because its answer decides which folders are modules.
+        """
+        return None
 
     def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
         """Whether an import that `locate` takes for third-party may in fact lead into the folder `target`.

@@ -15,6 +15,7 @@ from yanxi.model.user_models import ANY_LETTER_CASE, UserModel
 Status = Literal["wip", "active", "deprecated", "archived"]
 Schema = Annotated[Any, WithJsonSchema({"type": ["object", "boolean"]})]
 
+DEFAULT_LANGUAGE = "python"
 DEFAULT_ENTRY = "handler"
 SEMANTIC_VERSION = re.compile(
     r"v?(\d{1,15})\.(\d{1,15})\.(\d{1,15})(?:-[0-9A-Za-z.-]+)?(?:\+[0-9A-Za-z.-]+)?"
@@ -151,7 +152,7 @@ class Contract(UserModel):
     """A semantic version."""
     status: Annotated[Status, ANY_LETTER_CASE]
     interface: Interface
-    language: Annotated[str, AfterValidator(lambda name: name.lower() or "python")] = "python"
+    language: Annotated[str, AfterValidator(lambda name: name.lower() or DEFAULT_LANGUAGE)] = DEFAULT_LANGUAGE
     """`python`, `go`, `typescript`, `javascript`, or an added one."""
     description: str = ""
     """Stands in for `interface.description`."""

@@ -4,17 +4,14 @@
 `module.ts` or `module/index.js`, so in such folders the contract is `yanxi.json`.
 """
 
-import re
+from functools import partial
 
 from yanxi.engine.database import Database, query
+from yanxi.languages.built_in import BUILT_IN
 from yanxi.model import paths
 from yanxi.model.contract import Contract
 from yanxi.semantics import inputs
 
-# Every loader tries `.js` before `.json`, so a plain `.js` file is never shadowed.
-_ENDING_TRIED_AFTER_JSON = re.compile(
-    r"\.(?:[cm]js|jsx|[cm]?ts|tsx|node|wasm|vue|svelte|coffee|(?:native|ios|android|web)\.[jt]sx?)"
-)
 _KEYS_THAT_MARK_A_CONTRACT = ("interface", "status")
 
 
@@ -36,26 +33,10 @@ def contract_path_in(db: Database, folder: str) -> str:
 @query
 def shadowed_by(db: Database, json_path: str) -> str | None:
     """The file or folder that an import without an extension would no longer reach past this JSON file."""
-    folder, stem = paths.parent(json_path), paths.basename(json_path).removesuffix(".json")
-    for name in sorted(inputs.listing(db, folder)):
-        path = paths.join(folder, name)
-        # On macOS and Windows, `./Module` finds `module.json` too.
-        if name.lower() == stem and _is_importable_folder(db, path):
-            return path
-        if name.lower().startswith(stem) and _ENDING_TRIED_AFTER_JSON.fullmatch(name[len(stem) :]):
-            return path
+    for language in BUILT_IN:
+        if shadowed := language.shadowed_by_json(partial(inputs.listing, db), json_path):
+            return shadowed
     return None
-
-
-def _is_importable_folder(db: Database, folder: str) -> bool:
-    if inputs.kind(db, folder) == "skipped-folder":
-        return True
-    for name in inputs.listing(db, folder):
-        if name in ("package.json", "index.js", "index.json"):
-            return True
-        if name.startswith("index.") and _ENDING_TRIED_AFTER_JSON.fullmatch(name.removeprefix("index")):
-            return True
-    return False
 
 
 def _belongs_to_another_tool(value: object) -> bool:

@@ -1,12 +1,15 @@
 """Go's answers to the questions that every language is asked."""
 
+import re
+
 from yanxi.languages.go import packages, resolver
 from yanxi.languages.go.effects import EFFECTS
 from yanxi.languages.go.extraction import extract
-from yanxi.languages.go.module_files import GO_MOD, GO_WORK
+from yanxi.languages.go.module_files import GO_MOD, GO_WORK, module_path
 from yanxi.languages.go.type_syntax import BASIC_TYPES
 from yanxi.languages.go.type_system import GO_TYPES
 from yanxi.languages.language import EffectKind, Files, Language, Location, SettingsFault
+from yanxi.languages.packaging import Manifest, Packaging
 from yanxi.model import paths
 from yanxi.syntax.facts import Facts
 
@@ -25,6 +28,8 @@ class Go(Language):
     name = family = "go"
     extensions = (".go",)
     comment = "//"
+    aliases = ("golang",)
+    packaging = Packaging(manifests=(GO_MOD,), doc_file="doc.go")
     types = GO_TYPES
     names_can_be_added = False
     hazardous_packages = tuple(
@@ -56,6 +61,10 @@ class Go(Language):
 
     def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
         return resolver.settings_faults(files, folder)
+
+    def manifest(self, files: Files, folder: str) -> Manifest:
+        import_path = module_path(files.text(paths.join(folder, GO_MOD)) or "")
+        return Manifest(import_path=re.sub(r"/v\d+$", "", import_path))
 
     def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
         return not resolver.is_required(files, folder, source)

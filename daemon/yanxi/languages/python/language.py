@@ -1,9 +1,11 @@
 """Python's answers to the questions that every language is asked."""
 
 import builtins
+import tomllib
 from importlib.util import decode_source
 
 from yanxi.languages.language import EffectKind, Files, Language, Location, NameInjection
+from yanxi.languages.packaging import Manifest, Packaging, text_at
 from yanxi.languages.python import resolver
 from yanxi.languages.python.effects import effect_of
 from yanxi.languages.python.extraction import extract
@@ -21,6 +23,15 @@ class Python(Language):
     name = family = "python"
     extensions = (".py",)
     comment = "#"
+    space_before_comment = "  "
+    aliases = ("py",)
+    packaging = Packaging(
+        manifests=("pyproject.toml", "setup.py", "setup.cfg"),
+        manifest_folder_is_imported=False,
+        package_marker="__init__.py",
+        build_scripts=tuple("setup manage noxfile tasks fabfile versioneer hatch_build runtests".split()),
+        program_file="__main__.py",
+    )
     types = PYTHON_TYPES
     name_injection = NameInjection(
         setter="setattr",
@@ -61,6 +72,17 @@ class Python(Language):
 
     def is_settings(self, filename: str) -> bool:
         return filename in resolver.PROJECT_FILES
+
+    def manifest(self, files: Files, folder: str) -> Manifest:
+        try:
+            settings = tomllib.loads(files.text(paths.join(folder, "pyproject.toml")) or "")
+        except (tomllib.TOMLDecodeError, RecursionError):
+            return Manifest()
+
+        def field(key: str) -> str:
+            return text_at(settings, "project", key) or text_at(settings, "tool", "poetry", key)
+
+        return Manifest(field("name"), field("description"))
 
     def is_package_index(self, path: str) -> bool:
         return paths.basename(path) == "__init__.py"

@@ -19,12 +19,14 @@ _WORDS_FOR_THE_PROJECT = ("crate", "super", "self")
 class Templated(Language):
     template: Template = field(compare=False, repr=False)
     digest: str = field(init=False)
+    detects_generators = False
 
     def __post_init__(self) -> None:
         self.digest = sha256(ascii(self.template.model_dump()).encode()).hexdigest()
         self.name = self.family = self.template.language
         self.extensions = (self.template.ext,)
         self.comment = self.template.handler.comment
+        self.space_before_comment = "  " if self.comment == "#" else " "
 
     @property
     def version(self) -> str:

@@ -2,10 +2,12 @@
 
 import re
 
-from yanxi.languages.language import EffectKind, Files, Language, Location, SettingsFault
+from yanxi.languages.language import EffectKind, Files, Language, Listing, Location, SettingsFault
+from yanxi.languages.packaging import Manifest, Packaging, text_at
 from yanxi.languages.typescript import packages, probing, resolver, settings, tsconfig
 from yanxi.languages.typescript.effects import effect_of
 from yanxi.languages.typescript.extraction import MAY_BE_GLOBAL, extract, is_minified
+from yanxi.languages.typescript.json_shadowing import shadowed_by_json
 from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT_EXTENSIONS, is_never_respelt
 from yanxi.languages.typescript.settings_faults import settings_faults
 from yanxi.languages.typescript.type_system import JAVASCRIPT_TYPES, TYPESCRIPT_TYPES
@@ -20,14 +22,21 @@ _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString val
 class Script(Language):
     family = "typescript"
     comment = "//"
+    packaging = Packaging(
+        manifests=(settings.PACKAGE_FILE,),
+        build_scripts=("gulpfile", "Gruntfile"),
+        is_shipped_as_assets=True,
+    )
+    imports_json = True
     hazardous_packages = tuple(
         "child_process cluster dgram dns fs http http2 https module net sqlite tls vm worker_threads".split()
     )
     importing_functions = ("require", "import")
     embedding_extensions = (".vue", ".svelte", ".astro", ".mdx")
 
-    def __init__(self, name: str, extensions: tuple[str, ...]) -> None:
+    def __init__(self, name: str, alias: str, extensions: tuple[str, ...]) -> None:
         self.name = name
+        self.aliases = (alias,)
         self.extensions = extensions
         self._typed = name == "typescript"
         self.types = TYPESCRIPT_TYPES if self._typed else JAVASCRIPT_TYPES
@@ -83,6 +92,13 @@ class Script(Language):
     def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
         return settings_faults(files, folder)
 
+    def manifest(self, files: Files, folder: str) -> Manifest:
+        package = settings.read_object(files, paths.join(folder, settings.PACKAGE_FILE))
+        return Manifest(text_at(package, "name"), text_at(package, "description"))
+
+    def shadowed_by_json(self, listing: Listing, json_path: str) -> str | None:
+        return shadowed_by_json(listing, json_path)
+
     def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
         """A name that no `package.json` lists may be an alias in a bundler's configuration."""
         return not packages.is_installed(files, folder, source)
@@ -107,5 +123,5 @@ class Script(Language):
         return found.unit if found and found.kind == "project" else None
 
 
-TYPESCRIPT = Script("typescript", TYPESCRIPT_EXTENSIONS)
-JAVASCRIPT = Script("javascript", JAVASCRIPT_EXTENSIONS)
+TYPESCRIPT = Script("typescript", "ts", TYPESCRIPT_EXTENSIONS)
+JAVASCRIPT = Script("javascript", "js", JAVASCRIPT_EXTENSIONS)

@@ -1,15 +1,16 @@
 """What a repository already says of itself and of its folders: package docs, manifests and READMEs."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from yanxi.engine.database import Database
+from yanxi.languages.packaging import Manifest
 from yanxi.model import paths
 from yanxi.semantics import inputs
 from yanxi.semantics.entries import main_files
+from yanxi.semantics.known_languages import languages
+from yanxi.semantics.project_files import ProjectFiles
 
 ReadText = Callable[[str], str]
 """Gives the text of a project file, by its path."""
@@ -31,11 +32,9 @@ def describe(db: Database, folder: str, read_text: ReadText | None = None) -> st
 
 
 def project_name(db: Database, root: Path) -> str:
-    module = inputs.document(db, "go.mod")
-    declared = (
-        re.search(r"^module\s+\"?(\S+?)(?:/v\d+)?\"?\s*$", module.text, re.MULTILINE) if module else None
-    )
-    name = _from_manifest(db, "", "name") or (declared[1] if declared else "")
+    manifests = _manifests(db, "")
+    names = [*(manifest.name for manifest in manifests), *(manifest.import_path for manifest in manifests)]
+    name = next(filter(None, names), "")
     return paths.basename(name) or root.name or "project"
 
 
@@ -51,33 +50,21 @@ def first_sentence(text: str) -> str:
 def _texts(db: Database, folder: str, read_text: ReadText | None) -> Iterator[str]:
     # A package's manifest and README sit beside its `src`.
     homes = [folder, paths.parent(folder)] if paths.basename(folder) == "src" else [folder]
-    yield _from_manifest(db, folder, "description")
-    for path in sorted(main_files(db, folder), key=lambda path: paths.basename(path) != "doc.go"):
+    yield _from_manifest(db, folder)
+    doc_files = {language.packaging.doc_file for language in languages(db).values()}
+    for path in sorted(main_files(db, folder), key=lambda path: paths.basename(path) not in doc_files):
         yield inputs.facts(db, path).doc
     for home in homes:
-        yield _from_manifest(db, home, "description")
+        yield _from_manifest(db, home)
         yield _from_readme(db, home, read_text) if read_text else ""
 
 
-def _from_manifest(db: Database, folder: str, key: str) -> str:
-    package = inputs.json_document(db, paths.join(folder, "package.json"))
-    project = inputs.document(db, paths.join(folder, "pyproject.toml"))
-    try:
-        settings = tomllib.loads(project.text) if project else {}
-    except (tomllib.TOMLDecodeError, RecursionError):
-        settings = {}
-    values = (
-        _at(settings, "project", key),
-        _at(settings, "tool", "poetry", key),
-        _at(package.value if package else None, key),
-    )
-    return next((value for value in values if value and isinstance(value, str)), "")
+def _from_manifest(db: Database, folder: str) -> str:
+    return next((manifest.description for manifest in _manifests(db, folder) if manifest.description), "")
 
 
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+def _manifests(db: Database, folder: str) -> list[Manifest]:
+    return [language.manifest(ProjectFiles(db), folder) for language in languages(db).values()]
 
 
 def _from_readme(db: Database, folder: str, read_text: ReadText) -> str:

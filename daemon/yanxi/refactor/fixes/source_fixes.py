@@ -38,7 +38,7 @@ def ignore_line(problem: Problem) -> Iterator[Fix]:
     if present := [mark.span for mark in facts.ignores if mark.span.line == line]:
         offset, addition = offset_of(text, line, present[-1].end_column), f", {finding.code}"
     else:
-        gap = "  " if file.language.comment == "#" else " "
+        gap = file.language.space_before_comment
         offset = offset_of(text, line, len(text) + 1)
         addition = f"{gap}{file.language.comment} yanxi: ignore[{finding.code}]"
     # A line that ends inside a string, or with a backslash, cannot take a comment.

@@ -2,7 +2,6 @@ import re
 from collections.abc import Iterator
 
 from yanxi.engine.database import Database
-from yanxi.languages.built_in import BUILT_IN
 from yanxi.model.findings import Finding
 from yanxi.rules.rule import contract_rule
 from yanxi.semantics.declared import Declared, defined_at
@@ -25,8 +24,9 @@ def streaming_mismatch(db: Database, own: Declared) -> Iterator[Finding]:
 
     Yield the results one by one, or remove `streaming`.
     """
-    # An added language is read by patterns, which cannot tell a generator.
-    for name, entry in own.contract.entries.items() if own.module.language in BUILT_IN else ():
+    if own.module.language is None or not own.module.language.detects_generators:
+        return
+    for name, entry in own.contract.entries.items():
         target = find_entry(db, own.module.folder, name) if entry.streaming else None
         found = definition(db, target) if isinstance(target, Symbol) else None
         is_function = found and found.kind in ("function", "method")

@@ -23,7 +23,7 @@ def import_shadowed(db: Database, file: SourceFile) -> Iterator[Finding]:
 
     Rename the contract from `module.json` to `yanxi.json`. Nothing else needs to change.
     """
-    if file.language.family != "typescript":
+    if not file.language.imports_json:
         return
     for item, location in imports_of(db, file.path):
         stem = paths.basename(item.source).lower()

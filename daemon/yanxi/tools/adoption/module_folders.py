@@ -9,11 +9,9 @@ from yanxi.engine.database import Database
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.semantics import inputs
-from yanxi.semantics.known_languages import language_of
+from yanxi.semantics.known_languages import language_of, languages
 from yanxi.semantics.modules import Module, contract_path_in, expand
 
-_MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "setup.cfg", "go.mod")
-_PACKAGE_MARK = "__init__.py"
 _NEVER_PRODUCT = frozenset(
     """vendor _vendor vendored third_party thirdparty testdata bower_components jspm_packages
     tests __tests__ __mocks__ __fixtures__ __snapshots__""".split()
@@ -23,10 +21,7 @@ _AROUND_THE_PRODUCT = re.compile(
     r"t|test|testing|specs?|e2e|fixtures|doc|example|samples?|bench|benchmarks?|scripts|playground"
     r"|(?:.*[-_])?(?:docs|examples|tests)(?:[-_].*)?"
 )
-_TOOLING = re.compile(
-    r"\..*|.*\.(?:config|conf|setup|d)\.\w+|(?:gulpfile|Gruntfile)\.\w+"
-    r"|(?:setup|manage|noxfile|tasks|fabfile|versioneer|hatch_build|runtests)\.py"
-)
+_CONFIGURATION = re.compile(r"\..*|.*\.(?:config|conf|setup|d)\.\w+")
 _FILES_OF_A_LARGE_PACKAGE = 40
 _MOST_IN_A_GROUP = 15
 """With more, a folder such as `components` is one module made of many small parts."""
@@ -62,8 +57,8 @@ def globs_for(db: Database, folders: list[str]) -> list[str]:
 def language_for(db: Database, module: Module) -> Language | None:
     """A folder's own files outweigh those below it, such as the scripts among a Python package's assets."""
     own = [language for path, language in _source_in(db, module.folder) if not _is_tooling(db, path)]
-    if inputs.kind(db, paths.join(module.folder, _PACKAGE_MARK)) == "file":
-        return language_of(db, _PACKAGE_MARK)
+    if marker := _package_marker(db, module.folder):
+        return language_of(db, marker)
     if module.language and (not own or any(each.family == module.language.family for each in own)):
         return module.language
     return next((language for language, _ in Counter(own).most_common(1)), None)
@@ -85,11 +80,24 @@ def _source_in(db: Database, folder: str) -> Iterator[tuple[str, Language]]:
 
 
 def _is_tooling(db: Database, path: str) -> bool:
-    return bool(_TOOLING.fullmatch(paths.basename(path))) and _is_top(db, paths.parent(path))
+    name, language = paths.basename(path), language_of(db, path)
+    scripts = language.packaging.build_scripts if language else ()
+    is_named_as_tooling = bool(_CONFIGURATION.fullmatch(name)) or name.rpartition(".")[0] in scripts
+    return is_named_as_tooling and _is_top(db, paths.parent(path))
 
 
 def _is_package(db: Database, folder: str) -> bool:
-    return any(inputs.kind(db, paths.join(folder, name)) for name in _MANIFESTS)
+    manifests = {name for language in languages(db).values() for name in language.packaging.manifests}
+    return any(inputs.kind(db, paths.join(folder, name)) for name in manifests)
+
+
+def _package_marker(db: Database, folder: str) -> str | None:
+    """The path of the file that makes a folder importable, such as its `__init__.py`."""
+    for language in languages(db).values():
+        name = language.packaging.package_marker
+        if name and inputs.kind(db, paths.join(folder, name)) == "file":
+            return paths.join(folder, name)
+    return None
 
 
 def _is_top(db: Database, folder: str) -> bool:
@@ -103,6 +111,7 @@ def _all_above(folders: Iterable[str]) -> set[str]:
 class _Survey:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._packaging = {language.family: language.packaging for language in languages(db).values()}
         self.own: dict[str, list[tuple[str, Language]]] = {}
         """The source directly in each folder."""
         self.below: dict[str, set[str]] = {}
@@ -157,9 +166,8 @@ class _Survey:
         if share >= 0.8 or (share > 0.5 and count >= _FILES_OF_A_LARGE_PACKAGE):
             return True
         if _is_package(self._db, folder):
-            # A Python distribution is imported by the names of the packages in it.
-            return family == "python" and not own
-        return not own and len(inner) <= _MOST_IN_A_GROUP and not self._is_python_package(folder)
+            return not self._packaging[family].manifest_folder_is_imported and not own
+        return not own and len(inner) <= _MOST_IN_A_GROUP and not self._is_importable(folder)
 
     def _own_language(self, folder: str) -> Language | None:
         """The commonest among the files directly in a folder that hold some of the product."""
@@ -167,7 +175,7 @@ class _Survey:
         return next((language for language, _ in Counter(code).most_common(1)), None)
 
     def _is_code(self, path: str) -> bool:
-        if paths.basename(path) != _PACKAGE_MARK:
+        if path != _package_marker(self._db, paths.parent(path)):
             return not _is_tooling(self._db, path)
         facts = inputs.facts(self._db, path)
         return bool(facts.definitions or facts.imports)
@@ -175,17 +183,21 @@ class _Survey:
     def _has_contract(self, folder: str) -> bool:
         return inputs.kind(self._db, contract_path_in(self._db, folder)) == "file"
 
-    def _is_python_package(self, folder: str) -> bool:
-        return inputs.kind(self._db, paths.join(folder, _PACKAGE_MARK)) == "file"
+    def _is_importable(self, folder: str) -> bool:
+        return _package_marker(self._db, folder) is not None
+
+    def _holds_only_assets(self, folder: str) -> bool:
+        return all(self._packaging[family].is_shipped_as_assets for family in self.below[folder])
 
     def _is_set_apart(self, folder: str) -> bool:
         """Tests, examples, assets, copies and build output. Deeper down, `test` or `build` may be product."""
         name, above = paths.basename(folder), paths.parent(folder)
         if name.startswith(".") or name in _NEVER_PRODUCT:
             return True
-        if folder and self._is_python_package(above) and self.below[folder] == {"typescript"}:
+        if folder and self._is_importable(above) and self._holds_only_assets(folder):
             return folder not in self._with_a_package
-        if name in _OUTPUT and (_is_top(self._db, above) or self._is_python_package(above)):
-            return folder not in self._imported_by_folder and not self._is_python_package(folder)
-        is_a_library = self._is_python_package(folder) and self._is_code(paths.join(folder, _PACKAGE_MARK))
+        if name in _OUTPUT and (_is_top(self._db, above) or self._is_importable(above)):
+            return folder not in self._imported_by_folder and not self._is_importable(folder)
+        marker = _package_marker(self._db, folder)
+        is_a_library = marker is not None and self._is_code(marker)
         return bool(_AROUND_THE_PRODUCT.fullmatch(name)) and _is_top(self._db, above) and not is_a_library

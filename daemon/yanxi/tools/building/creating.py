@@ -11,7 +11,7 @@ from yanxi.handlers.skeletons import Site
 from yanxi.handlers.support import require_skeleton
 from yanxi.languages.language import Language
 from yanxi.model import paths
-from yanxi.model.contract import MODULE_NAME
+from yanxi.model.contract import DEFAULT_LANGUAGE, MODULE_NAME
 from yanxi.model.errors import UserError, no_such
 from yanxi.model.json_edits import insert_item, set_value, value_at
 from yanxi.refactor.drafting.contract_drafts import bare_contract
@@ -29,7 +29,6 @@ from yanxi.semantics.modules import (
 from yanxi.semantics.project_files import ProjectFiles
 from yanxi.tools.building.stepwise_changes import Steps
 
-_SHORT_NAMES = {"py": "python", "golang": "go", "ts": "typescript", "js": "javascript"}
 _DEVICE_NAME = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _LONGEST_DESCRIPTION = 2000
 
@@ -44,9 +43,10 @@ def require_language(db: Database, name: str) -> Language:
     """With no name, the one that most modules have."""
     if not name.strip():
         used = [module.language for module in modules(db).values() if module.language]
-        return max(dict.fromkeys(used), key=used.count, default=languages(db)["python"])
+        return max(dict.fromkeys(used), key=used.count, default=languages(db)[DEFAULT_LANGUAGE])
     name = name.strip().lower()
-    if language := languages(db).get(name) or languages(db).get(_SHORT_NAMES.get(name, "")):
+    by_alias = {alias: language for language in languages(db).values() for alias in language.aliases}
+    if language := languages(db).get(name) or by_alias.get(name):
         return language
     path = f"{paths.TEMPLATES_FOLDER}/{name}.json"
     if reading := templates(db).get(path):
