@@ -179,6 +179,21 @@ def test_the_source_action_syncs_a_saved_module(shop, client):
     assert "cancel" in json.loads(shop.read(ORDERS_CONTRACT))["interface"]["entries"]
 
 
+def test_the_source_action_follows_an_unsaved_rename_into_the_contract_and_the_test_cases(shop):
+    cases = "source/modules/stock/test_cases.json"
+    on_disk = shop.read(STOCK_CONTRACT), shop.read(cases)
+    with editor(shop.root, apply_edit=True) as client:
+        client.open(STOCK, shop.read(STOCK).replace("def reserve(", "def reserve_units("))
+        (action,) = client.actions(STOCK, "|def reserve_units", only="source").values()
+        assert f"save {STOCK_CONTRACT} and {cases}" in client.execute(action.command)["text"]
+        (edit,) = client.requested_edits
+        client.apply(edit)
+        entries = json.loads(client.text(STOCK_CONTRACT))["interface"]["entries"]
+        assert "reserve_units" in entries and "reserve" not in entries
+        assert client.text(cases) == on_disk[1].replace('"reserve"', '"reserve_units"') != on_disk[1]
+    assert (shop.read(STOCK_CONTRACT), shop.read(cases)) == on_disk
+
+
 def test_test_cases_are_created_and_then_added_to(shop, client):
     cases = "source/modules/stock/test_cases.json"
     (shop.root / cases).unlink()

@@ -29,6 +29,7 @@ class Editor:
         self.changes = []
         self.messages = []
         self.progress = []
+        self.requested_edits = []
         self.client = portal.call(self._start)
         self._version = 0
 
@@ -177,12 +178,17 @@ class Editor:
             self.diagnostics[parameters.uri] = parameters.diagnostics
             self.history.append(parameters)
 
+        @client.feature(types.WORKSPACE_APPLY_EDIT)
+        def requested(parameters):
+            self.requested_edits.append(parameters.edit)
+            return types.ApplyWorkspaceEditResult(applied=True)
+
         await client.start_io(*YANXI, "lsp", cwd=str(self.root), env=dict(os.environ))
         return client
 
 
 @contextmanager
-def editor(root, encoding="utf-16", folders=None, modern=True):
+def editor(root, encoding="utf-16", folders=None, modern=True, apply_edit=False):
     """A `modern` editor shows progress, and takes edits that carry versions and create files."""
     with start_blocking_portal() as portal:
         made = Editor(portal, root, encoding)
@@ -191,7 +197,9 @@ def editor(root, encoding="utf-16", folders=None, modern=True):
             capabilities = types.ClientCapabilities(general=general)
             if modern:
                 edits = types.WorkspaceEditClientCapabilities(True, [types.ResourceOperationKind.Create])
-                capabilities.workspace = types.WorkspaceClientCapabilities(workspace_edit=edits)
+                capabilities.workspace = types.WorkspaceClientCapabilities(
+                    apply_edit=apply_edit, workspace_edit=edits
+                )
                 capabilities.window = types.WindowClientCapabilities(work_done_progress=True)
             named = folders and [types.WorkspaceFolder(folder.as_uri(), folder.name) for folder in folders]
             made.request(
