@@ -9,7 +9,7 @@ from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Kind
 
 from yanxi.engine.database import Database
-from yanxi.knowledge.summary import purpose
+from yanxi.knowledge.module_overview import purpose
 from yanxi.model import paths
 from yanxi.model.positions import offset_of, span_between
 from yanxi.semantics.entries import entries, offered

@@ -8,7 +8,7 @@ from lsprotocol import types
 from yanxi.engine.database import Database
 from yanxi.handlers.promises import schemas
 from yanxi.knowledge.markdown import block, code, prose
-from yanxi.knowledge.summary import purpose, summary
+from yanxi.knowledge.module_overview import purpose, summary
 from yanxi.model.errors import listed
 from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import Module, contract

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from yanxi.engine.database import Database, query
-from yanxi.knowledge.summary import purpose
+from yanxi.knowledge.module_overview import purpose
 from yanxi.model.errors import UserError
 from yanxi.model.positions import Span
 from yanxi.rules.verdict import all_diagnostics, module_diagnostics

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 import pytest
 
 from yanxi.knowledge.diagram.layout import Box, lay_out
-from yanxi.knowledge.diagram.model import Edge, Node
+from yanxi.knowledge.diagram.model import DiagramNode, Edge
 from yanxi.knowledge.diagram.selection import MOST_NODES, select
 from yanxi.model.errors import UserError
 from yanxi.semantics.dependencies import strong_components
@@ -18,7 +18,9 @@ def random_graph(seed):
     pairs = {tuple(chance.sample(names, 2)) for _ in range(chance.randint(0, len(names) * (1 + seed % 5)))}
     pairs = sorted({tuple(sorted(pair)) for pair in pairs} if seed % 2 else pairs)
     groups = strong_components({name: [b for a, b in pairs if a == name] for name in names})
-    nodes = {n: Node(n, cycle=i * (len(group) > 1)) for i, group in enumerate(groups, 1) for n in group}
+    nodes = {
+        n: DiagramNode(n, cycle=i * (len(group) > 1)) for i, group in enumerate(groups, 1) for n in group
+    }
     return nodes, [Edge(*pair, imports=chance.randint(1, 200)) for pair in pairs]
 
 
@@ -66,14 +68,14 @@ def test_thinning_keeps_what_reaches_what_and_says_what_it_left_out(seed):
 
 
 def test_a_dense_tangle_is_thinned_but_its_focus_keeps_every_arrow():
-    nodes = {f"m{index}": Node(f"m{index}", cycle=1) for index in range(16)}
+    nodes = {f"m{index}": DiagramNode(f"m{index}", cycle=1) for index in range(16)}
     edges = [Edge(one, other, imports=1) for one in nodes for other in nodes if one != other]
     assert len(select("t", nodes, edges, "", 1).edges) <= 30
     assert sum("m3" in edge.ends for edge in select("t", nodes, edges, "m3", 1).edges) == 30
 
 
 def test_a_project_past_the_limit_needs_a_focus():
-    nodes = {f"m{index}": Node(f"m{index}") for index in range(MOST_NODES + 1)}
+    nodes = {f"m{index}": DiagramNode(f"m{index}") for index in range(MOST_NODES + 1)}
     edges = [Edge(*pair) for pair in pairwise(nodes)]
     with pytest.raises(UserError, match=r"501 boxes.*give a `focus`"):
         select("t", nodes, edges, "", 1)

@@ -4,7 +4,7 @@ import re
 import pytest
 from wcwidth import wcswidth
 
-from yanxi.knowledge.health import Health
+from yanxi.knowledge.health import ModuleHealth
 from yanxi.knowledge.health_table import as_table, as_text
 from yanxi.model.errors import UserError
 
@@ -87,7 +87,7 @@ def test_no_modules_is_no_clean_report(project):
 
 
 def test_the_table_is_coloured_and_aligned_whatever_the_names():
-    rows = [Health("订单", 9, 4, {"2 errors": 60}, False), Health("a\x1b[2Jb", 0, 0, {}, True)]
+    rows = [ModuleHealth("订单", 9, 4, {"2 errors": 60}, False), ModuleHealth("a\x1b[2Jb", 0, 0, {}, True)]
     table = as_table(rows, "churn")
     assert "\x1b[1;31m  60" in table
     plain = re.sub(r"\x1b\[[\d;]*m", "", table)
@@ -96,7 +96,7 @@ def test_the_table_is_coloured_and_aligned_whatever_the_names():
 
 
 def test_an_agent_gets_the_riskiest_of_many():
-    rows = [Health(f"module{number}", 0, 0, {"no tests": 15}, True) for number in range(1000)]
+    rows = [ModuleHealth(f"module{number}", 0, 0, {"no tests": 15}, True) for number in range(1000)]
     text = as_text(rows, "churn", in_full=False)
     assert "and 960 more, of risk 15 or less" in text
     assert len(text) < 8000

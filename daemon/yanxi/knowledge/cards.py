@@ -1,10 +1,14 @@
-"""The text of the files in `AIexplain/`. It depends on the project alone: no times, no absolute paths."""
+"""Renders the generated files in `AIexplain/`: module cards, interface pages and the project overview.
+
+The card writer saves them, and tools quote them. They hold no times or absolute paths, so they change only
+when the project does.
+"""
 
 import json
 
 from yanxi.engine.database import Database, Index, query
 from yanxi.knowledge.markdown import block, cell, code, prose, shortened
-from yanxi.knowledge.summary import EntrySummary, Summary, summary
+from yanxi.knowledge.module_overview import EntrySummary, ModuleOverview, summary
 from yanxi.model.paths import CARDS_FOLDER
 from yanxi.semantics import inputs
 from yanxi.semantics.dependencies import build_order
@@ -26,40 +30,60 @@ def interface_path(name: str) -> str:
     return f"{CARDS_FOLDER}/modules/{name}/interface.md"
 
 
-def card(about: Summary, with_entries: bool = True) -> str:
-    own, module = about.contract, about.module
-    facts = [about.status, *([own.version] if own else []), about.language, code(module.folder or ".")]
-    facts += [f"owner {prose(own.owner_agent)}"] if own and own.owner_agent else []
-    sections = [f"# {prose(module.name)}", " · ".join(facts), prose(about.purpose)]
+def card(overview: ModuleOverview, with_entries: bool = True) -> str:
+    own = overview.contract
+    module = overview.module
+    facts = [overview.status]
+    if own:
+        facts.append(own.version)
+    facts += [overview.language, code(module.folder or ".")]
+    if own and own.owner_agent:
+        facts.append(f"owner {prose(own.owner_agent)}")
+    sections = [f"# {prose(module.name)}", " · ".join(facts), prose(overview.purpose)]
     if with_entries:
-        shown = [f"- {code(e.name)}{_after(e.description)}" for e in about.entries[:_MOST_ENTRIES_ON_A_CARD]]
-        hidden = len(about.entries) - len(shown)
-        sections += _section("Entries", shown + [f"- and {hidden} more, in interface.md"] * bool(hidden))
+        shown = [
+            f"- {code(entry.name)}{_description_suffix(entry.description)}"
+            for entry in overview.entries[:_MOST_ENTRIES_ON_A_CARD]
+        ]
+        hidden = len(overview.entries) - len(shown)
+        if hidden:
+            shown.append(f"- and {hidden} more, in interface.md")
+        sections += _section("Entries", shown)
     if own:
         provided = own.interface.provides.items()
         sections += _section(
             "Provides",
-            [f"- {code(n)} ({prose(', '.join(p.methods))}){_after(p.description)}" for n, p in provided],
+            [
+                f"- {code(name)} ({prose(', '.join(offer.methods))}){_description_suffix(offer.description)}"
+                for name, offer in provided
+            ],
         )
         sections += _section(
-            "Errors", [f"- {code(name)}{_after(str(text or ''))}" for name, text in own.errors.items()]
+            "Errors",
+            [f"- {code(name)}{_description_suffix(str(text or ''))}" for name, text in own.errors.items()],
         )
-        sections += [f"Children: {_names(own.children)}"] if own.children else []
-    sections.append(f"Dependencies: {_names(about.dependencies)}\\\nDependents: {_names(about.dependents)}")
-    sections += [f"Usage: {code(about.usage)}"] if about.usage else []
+        if own.children:
+            sections.append(f"Children: {_names(own.children)}")
+    sections.append(
+        f"Dependencies: {_names(overview.dependencies)}\\\nDependents: {_names(overview.dependents)}"
+    )
+    if overview.usage:
+        sections.append(f"Usage: {code(overview.usage)}")
     sections += _section(
-        "Lessons", [f"- {prose(shortened(text, _LONGEST_LESSON))}" for text in about.lessons]
+        "Lessons", [f"- {prose(shortened(text, _LONGEST_LESSON))}" for text in overview.lessons]
     )
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def interface(about: Summary) -> str:
-    sections = [f"# Interface of {prose(about.module.name)}"]
-    for entry in about.entries:
-        sections += [f"## {code(entry.name)}", entry.signature and block(entry.signature, about.language)]
+def interface(overview: ModuleOverview) -> str:
+    sections = [f"# Interface of {prose(overview.module.name)}"]
+    for entry in overview.entries:
+        sections += [f"## {code(entry.name)}", entry.signature and block(entry.signature, overview.language)]
         sections.append(prose(entry.description))
         sections += [f"{label}:\n\n{block(_json(schema, 2), 'json')}" for label, schema in _schemas(entry)]
-    return "\n\n".join(filter(None, sections if about.entries else [*sections, "No entries."])) + "\n"
+    if not overview.entries:
+        sections.append("No entries.")
+    return "\n\n".join(filter(None, sections)) + "\n"
 
 
 def entry_in_brief(entry: EntrySummary) -> str:
@@ -67,7 +91,7 @@ def entry_in_brief(entry: EntrySummary) -> str:
     head = (
         entry.signature if entry.name in entry.signature else f"{entry.name}: {entry.signature}".rstrip(": ")
     )
-    lines = [f"- {code(head)}{_after(entry.description)}"]
+    lines = [f"- {code(head)}{_description_suffix(entry.description)}"]
     return "\n".join(lines + [f"  {label.lower()}: {_json(schema)}" for label, schema in _schemas(entry)])
 
 
@@ -94,39 +118,45 @@ def contracts(db: Database) -> str:
 def _pages(db: Database, folder: str | None) -> dict[str, str]:
     if folder is None:
         return {ARCHITECTURE_PATH: architecture(db), CONTRACTS_PATH: contracts(db)} if modules(db) else {}
-    about = summary(db, folder)
-    if about is None or module_named(db, about.module.name) != about.module:
+    overview = summary(db, folder)
+    if overview is None or module_named(db, overview.module.name) != overview.module:
         return {}
-    return {card_path(about.module.name): card(about), interface_path(about.module.name): interface(about)}
+    return {
+        card_path(overview.module.name): card(overview),
+        interface_path(overview.module.name): interface(overview),
+    }
 
 
-def _subjects(db: Database) -> list[str | None]:
+def _page_groups(db: Database) -> list[str | None]:
+    """Each module's folder, and None for the pages about the whole project."""
     return [*modules(db), None]
 
 
-pages = Index(_subjects, _pages)
-"""The text of each generated file, by its path. Follow it to hear which changed."""
+pages = Index(_page_groups, _pages)
+"""The text of each generated file, by its path. The card writer follows it to learn which changed."""
 
 
 @query
 def _row(db: Database, folder: str) -> str:
-    about = summary(db, folder)
-    cells = (about.module.name, about.status, about.purpose, ", ".join(about.dependencies)) if about else ()
-    return f"| {' | '.join(map(cell, cells))} |" if cells else ""
+    overview = summary(db, folder)
+    if overview is None:
+        return ""
+    cells = (overview.module.name, overview.status, overview.purpose, ", ".join(overview.dependencies))
+    return f"| {' | '.join(map(cell, cells))} |"
 
 
 @query
 def _record(db: Database, folder: str) -> str:
-    about = summary(db, folder)
-    if about is None:
+    overview = summary(db, folder)
+    if overview is None:
         return ""
     record = {
-        "name": about.module.name,
+        "name": overview.module.name,
         "path": folder or ".",
-        "dependencies": about.dependencies,
-        "dependents": about.dependents,
-        "entries": [entry.name for entry in about.entries],
-        "contract": about.contract.model_dump(exclude_unset=True) if about.contract else None,
+        "dependencies": overview.dependencies,
+        "dependents": overview.dependents,
+        "entries": [entry.name for entry in overview.entries],
+        "contract": overview.contract.model_dump(exclude_unset=True) if overview.contract else None,
     }
     return "    " + _json(record, 2).replace("\n", "\n    ")
 
@@ -146,7 +176,7 @@ def _section(title: str, lines: list[str]) -> list[str]:
     return [f"## {title}", "\n".join(lines)] if lines else []
 
 
-def _after(description: str) -> str:
+def _description_suffix(description: str) -> str:
     return f": {prose(description)}" if description.strip() else ""
 
 

@@ -1,4 +1,7 @@
-"""Recognises files of credentials by their names, and private keys by their text."""
+"""Recognises credentials files by their names, and private keys by their text.
+
+Cards, search and review packets use it so that they never quote a secret.
+"""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +39,8 @@ _LONGEST_KEY = 20_000
 
 
 def is_credentials_file(path: str) -> bool:
-    folders, name = paths.parent(path).split("/"), paths.basename(path)
+    folders = paths.parent(path).split("/")
+    name = paths.basename(path)
     if _ALWAYS_CREDENTIALS.fullmatch(name):
         return True
     if name in paths.CONTRACT_FILES or name == paths.TEST_CASES_FILE or not _DATA_FILE.fullmatch(name):
@@ -50,17 +54,18 @@ def holds_private_key(text: str) -> bool:
 
 def without_private_keys(text: str) -> str:
     """The text with each key's material replaced by dots. Every line stays where it was."""
-    pieces, done = [], 0
+    pieces = []
+    copied_up_to = 0
     for start in _key_starts(text):
-        if start < done:
+        if start < copied_up_to:
             continue
         footer = _KEY_END.search(text, start, start + _LONGEST_KEY)
         end = footer.start() if footer else start + _LONGEST_KEY
         # Without a footer, ordinary text follows the key at some point, and its short words are kept.
         material = _BASE64 if footer else _LONG_BASE64
-        pieces += [text[done:start], material.sub("...", text[start:end])]
-        done = end
-    return "".join([*pieces, text[done:]])
+        pieces += [text[copied_up_to:start], material.sub("...", text[start:end])]
+        copied_up_to = end
+    return "".join([*pieces, text[copied_up_to:]])
 
 
 def _key_starts(text: str) -> Iterator[int]:

@@ -1,4 +1,4 @@
-"""How risky each module is to change, and which modules nothing uses."""
+"""Scores how risky each module is to change, and finds the modules that nothing uses, for `module_report`."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -31,7 +31,7 @@ _MANY_DEPENDENTS = 10
 _MANY_COMMITS = 20
 
 
-class Health(NamedTuple):
+class ModuleHealth(NamedTuple):
     module: str
     dependents: int
     commits: int
@@ -47,60 +47,67 @@ class Health(NamedTuple):
         return sum(self.reasons.values())
 
 
-def health(db: Database, commits: Iterable[Iterable[str]]) -> list[Health]:
-    """Of each module, riskiest first. A commit is given as the paths that it changed."""
-    everything = modules(db)
-    churn = Counter(folder for changed in commits for folder in _homes(changed, everything))
-    users = {folder: len(all_dependents(db, folder)) for folder in everything}
-    most_users, most_commits = max([_MANY_DEPENDENTS, *users.values()]), max([_MANY_COMMITS, *churn.values()])
+def health(db: Database, commits: Iterable[Iterable[str]]) -> list[ModuleHealth]:
+    """The health of each module, riskiest first. A commit is given as the paths that it changed."""
+    modules_by_folder = modules(db)
+    commit_counts = Counter(
+        folder for changed in commits for folder in _changed_module_folders(changed, modules_by_folder)
+    )
+    users = {folder: len(all_dependents(db, folder)) for folder in modules_by_folder}
+    most_users = max([_MANY_DEPENDENTS, *users.values()])
+    most_commits = max([_MANY_COMMITS, *commit_counts.values()])
     cyclic = {module for group in build_order(db) if len(group) > 1 for module in group}
     rows = []
-    for folder, module in everything.items():
+    for folder, module in modules_by_folder.items():
         own = contract(db, folder)
-        severities = Counter(found.severity for found in module_diagnostics(db, module.name))
+        severities = Counter(finding.severity for finding in module_diagnostics(db, module.name))
         is_retired = bool(own and own.status in ("deprecated", "archived"))
         points = {
             counted(users[folder], "dependent"): round(25 * log1p(users[folder]) / log1p(most_users)),
-            counted(churn[folder], "commit"): round(20 * log1p(churn[folder]) / log1p(most_commits)),
-            counted(severities["error"], "error"): 20 * bool(severities["error"]),
-            "no tests": 15 * _is_untested(db, module),
-            "in a cycle": 10 * (module in cyclic),
+            counted(commit_counts[folder], "commit"): round(
+                20 * log1p(commit_counts[folder]) / log1p(most_commits)
+            ),
+            counted(severities["error"], "error"): 20 if severities["error"] else 0,
+            "no tests": 15 if _is_untested(db, module) else 0,
+            "in a cycle": 10 if module in cyclic else 0,
             counted(severities["warning"], "warning"): min(severities["warning"], 5),
-            "retired but in use": 5 * (is_retired and bool(users[folder])),
+            "retired but in use": 5 if is_retired and users[folder] else 0,
         }
         reasons = {why: points[why] for why in sorted(points, key=lambda why: -points[why]) if points[why]}
-        seems_dead = not users[folder] and not _is_reached(db, module)
+        seems_dead = not users[folder] and not _may_be_entry_point(db, module)
         doubt = (
             why_users_may_be_hidden(db, module.language.family) if seems_dead and module.language else None
         )
         rows.append(
-            Health(module.name, users[folder], churn[folder], reasons, seems_dead and not doubt, doubt)
+            ModuleHealth(
+                module.name, users[folder], commit_counts[folder], reasons, seems_dead and not doubt, doubt
+            )
         )
     return sorted(rows, key=lambda row: (-row.risk, row.module))
 
 
-def _homes(changed: Iterable[str], everything: Mapping[str, Module]) -> set[str]:
-    """A deleted file counts too, so the folders on disk are not consulted."""
+def _changed_module_folders(changed: Iterable[str], modules_by_folder: Mapping[str, Module]) -> set[str]:
+    """The folders of the modules that hold these paths. A deleted file counts too, so only names are read."""
     chains = (paths.upwards(folder) for folder in set(map(paths.parent, changed)))
-    nearest = (next((folder for folder in chain if folder in everything), None) for chain in chains)
+    nearest = (next((folder for folder in chain if folder in modules_by_folder), None) for chain in chains)
     return {folder for folder in nearest if folder is not None}
 
 
 def _is_untested(db: Database, module: Module) -> bool:
     cases = inputs.json_document(db, paths.join(module.folder, paths.TEST_CASES_FILE))
     has_cases = bool(cases and isinstance(cases.value, dict) and cases.value.get("cases"))
-    has_tests = has_cases or module_tests(db, module.folder) or module in _imported_by_loose(db, True)
+    has_tests = has_cases or module_tests(db, module.folder) or module in _imported_outside_modules(db, True)
     return bool(module_files(db, module.folder)) and not has_tests
 
 
-def _is_reached(db: Database, module: Module) -> bool:
-    """Whether something other than another module leads to it, or nothing can be told."""
+def _may_be_entry_point(db: Database, module: Module) -> bool:
+    """Whether it has a handler, route, program or outside importer, or has no contract to tell by."""
     own = contract(db, module.folder)
     if own is None or own.is_group or own.transport.http.routes:
         return True
     return (
         any(entry.is_handler and not entry.private for entry in own.entries.values())
-        or module in _imported_by_loose(db, False)
+        or module in _imported_outside_modules(db, False)
         or any(_is_program(db, path) for path in module_files(db, module.folder))
     )
 
@@ -112,8 +119,8 @@ def _is_program(db: Database, path: str) -> bool:
 
 
 @query
-def _imported_by_loose(db: Database, tests: bool) -> frozenset[Module]:
-    """The modules that tests import, or else those that source in no module does."""
+def _imported_outside_modules(db: Database, tests: bool) -> frozenset[Module]:
+    """The modules that tests import; without `tests`, those that source outside every module imports."""
     files = (source_file(db, path) for path in read_files.groups(db))
     loose = (file.path for file in files if file and file.member_of is None and file.is_test == tests)
     return frozenset(

@@ -1,58 +1,67 @@
-"""The health report as words for an agent, and as a coloured table for a terminal."""
+"""Formats the rows of `health.py`: as plain text for an agent, and as a coloured table for a terminal."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from wcwidth import wcswidth
 
-from yanxi.knowledge.health import Health
+from yanxi.knowledge.health import ModuleHealth
 from yanxi.model.errors import counted, listed
 
 _MOST_ROWS_FOR_AN_AGENT = 40
 _MOST_DEAD_FOR_AN_AGENT = 40
 _BAR_WIDTH = 8
-_GREEN, _YELLOW, _RED, _DIM, _BOLD = "32", "33", "1;31", "2", "1"
-_HIGH_RISK, _SOME_RISK = 50, 25
+_GREEN = "32"
+_YELLOW = "33"
+_RED = "1;31"
+_DIM = "2"
+_BOLD = "1"
+_HIGH_RISK = 50
+_SOME_RISK = 25
 
 
-def as_text(rows: Sequence[Health], churn_note: str, in_full: bool) -> str:
+def as_text(rows: Sequence[ModuleHealth], churn_note: str, in_full: bool) -> str:
     shown = rows if in_full else rows[:_MOST_ROWS_FOR_AN_AGENT]
     lines = [_heading(rows, churn_note), "module risk dependents commits: points of the risk"]
     lines += [f"{row.module} {row.risk} {row.dependents} {row.commits}: {_reasons(row)}" for row in shown]
     if rest := rows[len(shown) :]:
         lines.append(f"… and {len(rest):,} more, of risk {rest[0].risk} or less; `yanxi report` prints all")
-    return "\n".join([*lines, _dead(rows, len(rows) if in_full else _MOST_DEAD_FOR_AN_AGENT)])
+    return "\n".join([*lines, _dead_modules_line(rows, len(rows) if in_full else _MOST_DEAD_FOR_AN_AGENT)])
 
 
-def as_table(rows: Sequence[Health], churn_note: str) -> str:
-    width = max(wcswidth(_safe(name)) for name in ("module", *(row.module for row in rows)))
-    most_dependents, most_commits = max(row.dependents for row in rows), max(row.commits for row in rows)
+def as_table(rows: Sequence[ModuleHealth], churn_note: str) -> str:
+    width = max(
+        wcswidth(_without_control_characters(name)) for name in ("module", *(row.module for row in rows))
+    )
+    most_dependents = max(row.dependents for row in rows)
+    most_commits = max(row.commits for row in rows)
     titles = (
         f"{'module':<{width}}  risk  {'dependents':<{_BAR_WIDTH + 5}}  {'commits':<{_BAR_WIDTH + 5}}  why"
     )
-    lines = [_safe(_heading(rows, churn_note)), "", _painted(_BOLD, titles)]
+    lines = [_without_control_characters(_heading(rows, churn_note)), "", _coloured(_BOLD, titles)]
     for row in rows:
         colour = _RED if row.risk >= _HIGH_RISK else _YELLOW if row.risk >= _SOME_RISK else _GREEN
-        name = _safe(row.module)
+        name = _without_control_characters(row.module)
         cells = [
             name + " " * (width - wcswidth(name)),
-            _painted(colour, f"{row.risk:>4}"),
+            _coloured(colour, f"{row.risk:>4}"),
             _bar(row.dependents, most_dependents),
             _bar(row.commits, most_commits),
-            _painted(_DIM, _reasons(row)),
+            _coloured(_DIM, _reasons(row)),
         ]
         lines.append("  ".join(cells))
-    return "\n".join([*lines, "", _safe(_dead(rows, len(rows)))])
+    return "\n".join([*lines, "", _without_control_characters(_dead_modules_line(rows, len(rows)))])
 
 
-def _heading(rows: Sequence[Health], churn_note: str) -> str:
+def _heading(rows: Sequence[ModuleHealth], churn_note: str) -> str:
     return f"{counted(len(rows), 'module')}, riskiest first (0-100); {churn_note}"
 
 
-def _reasons(row: Health) -> str:
+def _reasons(row: ModuleHealth) -> str:
     return ", ".join(f"{why} +{points}" for why, points in row.reasons.items()) or "none"
 
 
-def _dead(rows: Sequence[Health], most: int) -> str:
+def _dead_modules_line(rows: Sequence[ModuleHealth], most: int) -> str:
     dead = sorted(row.module for row in rows if row.is_dead)
     doubts = [row.why_not_judged for row in rows if row.why_not_judged]
     verdicts = []
@@ -64,15 +73,15 @@ def _dead(rows: Sequence[Health], most: int) -> str:
 
 
 def _bar(count: int, most: int) -> str:
-    filled = -(-count * _BAR_WIDTH // max(most, 1))
+    filled = ceil(count * _BAR_WIDTH / max(most, 1))
     colour = _RED if filled > _BAR_WIDTH * 3 // 4 else _YELLOW if filled > _BAR_WIDTH * 3 // 8 else _GREEN
-    return f"{_painted(colour, '█' * filled)}{_painted(_DIM, '·' * (_BAR_WIDTH - filled))} {count:>4}"
+    return f"{_coloured(colour, '█' * filled)}{_coloured(_DIM, '·' * (_BAR_WIDTH - filled))} {count:>4}"
 
 
-def _painted(colour: str, text: str) -> str:
+def _coloured(colour: str, text: str) -> str:
     return f"\x1b[{colour}m{text}\x1b[0m" if text else ""
 
 
-def _safe(text: str) -> str:
-    """A module with no contract is named for its folder, whose name must not steer the terminal."""
+def _without_control_characters(text: str) -> str:
+    """A module with no contract is named for its folder, whose name could hold escape codes."""
     return "".join(character if character.isprintable() else "\ufffd" for character in text)

@@ -1,4 +1,4 @@
-"""Keeps users' text as text inside Markdown."""
+"""Escapes users' text for Markdown, so that cards, memory files and review packets show it as written."""
 
 import re
 
@@ -15,9 +15,11 @@ _ESCAPE = re.compile(
 def prose(text: str) -> str:
     """One line that can start no heading, quotation, tag or link. Code spans stay as they are."""
 
-    def escaped(found: re.Match[str]) -> str:
+    def escaped(match: re.Match[str]) -> str:
         # The text's own backslashes would otherwise undo an escape, or open a code span to markup.
-        return "\\" + found[0] if found["markup"] else found[0] * (2 if found["backslashes"] else 1)
+        if match["backslashes"]:
+            return match[0] * 2
+        return "\\" + match[0] if match["markup"] else match[0]
 
     return _MARKUP.sub(escaped, " ".join(text.split()))
 
@@ -25,8 +27,8 @@ def prose(text: str) -> str:
 def plain(markdown: str) -> str:
     """The text that `prose` was given."""
 
-    def unescaped(found: re.Match[str]) -> str:
-        return found[0][::2] if found["doubled"] else found["markup"] or found[0]
+    def unescaped(match: re.Match[str]) -> str:
+        return match[0][::2] if match["doubled"] else match["markup"] or match[0]
 
     return " ".join((_ESCAPE.sub(unescaped, markdown) if "\\" in markdown else markdown).split())
 

@@ -1,4 +1,8 @@
-"""Reads the Markdown files of a memory folder, in all their spellings."""
+"""Parses the lessons, conventions and decisions in a memory folder's Markdown files.
+
+Cards, the project map and the memory tools read them through here. People edit these files, so several
+layouts and both English and Chinese labels are accepted.
+"""
 
 import re
 import unicodedata
@@ -59,22 +63,22 @@ class Decision(NamedTuple):
 
 def read_notes(text: str) -> list[Note]:
     """In the file's order, which is oldest first. A line that a merge has doubled counts once."""
-    found: dict[str, Note] = {}
+    notes: dict[str, Note] = {}
     for note in filter(None, map(_note, _prose_lines(text))):
-        found.setdefault(gist(note.text), note)
-    return list(found.values())
+        notes.setdefault(gist(note.text), note)
+    return list(notes.values())
 
 
 def read_decisions(text: str) -> list[Decision]:
-    found: list[Decision] = []
+    decisions: list[Decision] = []
     for line in _prose_lines(text):
         if heading := _HEADING.match(line.strip()):
-            found.append(Decision(heading[1].upper(), plain(heading[2]), {}))
-        elif (row := decision_row(line)) and found and found[-1].number:
-            found[-1].rows.setdefault(*row)
+            decisions.append(Decision(heading[1].upper(), plain(heading[2]), {}))
+        elif (row := decision_row(line)) and decisions and decisions[-1].number:
+            decisions[-1].rows.setdefault(*row)
         elif note := _note(line):
-            found.append(Decision("", note.text, {"Decision": note.text, "Date": note.date}))
-    return found
+            decisions.append(Decision("", note.text, {"Decision": note.text, "Date": note.date}))
+    return decisions
 
 
 def decision_row(line: str) -> tuple[str, str] | None:
@@ -82,28 +86,33 @@ def decision_row(line: str) -> tuple[str, str] | None:
     item = _ITEM.match(line)
     labelled = _LABEL.match(item[1] if item else line)
     cells = _CELL_BORDER.split(line.strip().removeprefix("|"))
-    readings = [(cells[0], cells[1].replace("\\|", "|"))] if len(cells) > 1 else []
-    readings += [(labelled[1], labelled[2])] if labelled else []
-    for label, value in readings:
+    candidates = []
+    if len(cells) > 1:
+        candidates.append((cells[0], cells[1].replace("\\|", "|")))
+    if labelled:
+        candidates.append((labelled[1], labelled[2]))
+    for label, value in candidates:
         if row := _ROW_NAMED.get(" ".join(label.split()).strip(" *_").casefold()):
             return row, plain(value)
     return None
 
 
 def next_decision_number(decisions: list[Decision]) -> str:
-    numbers = (number for each in decisions for number in (each.number, each.rows.get("Number", "")))
+    numbers = (
+        number for decision in decisions for number in (decision.number, decision.rows.get("Number", ""))
+    )
     taken = (re.fullmatch(r"(?i:ADR[- ]?)?([0-9]{1,9})", number) for number in numbers)
-    return f"ADR-{max((int(found[1]) for found in taken if found), default=0) + 1:03}"
+    return f"ADR-{max((int(match[1]) for match in taken if match), default=0) + 1:03}"
 
 
 def shared_numbers(decisions: list[Decision]) -> list[str]:
     """The numbers that several records have, as after a merge of two branches that each added one."""
-    counts = Counter(each.number for each in decisions if each.number[-1:].isdigit())
+    counts = Counter(decision.number for decision in decisions if decision.number[-1:].isdigit())
     return [number for number, count in counts.items() if count > 1]
 
 
 def gist(text: str) -> str:
-    """What two texts share if they differ only in case, spacing or a last full stop."""
+    """A key for comparing texts, which ignores case, spacing and a final full stop."""
     return unicodedata.normalize("NFKC", " ".join(text.split())).casefold().rstrip(".。 ")
 
 
@@ -147,14 +156,15 @@ def lessons_of(db: Database, module_name: str) -> tuple[str, ...]:
 
 @query
 def _lessons_by_word(db: Database) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+    by_word: dict[str, list[str]] = {}
     for lesson in lessons(db):
         for word in set(_WORD.findall(_naming_part(lesson))):
-            found.setdefault(word, []).append(lesson)
-    return found
+            by_word.setdefault(word, []).append(lesson)
+    return by_word
 
 
 def _naming_part(lesson: str) -> str:
+    """The part of a lesson that is searched for module names."""
     subject = _SUBJECT.match(lesson)
     return (subject[1] if subject else lesson).casefold()
 
@@ -175,7 +185,7 @@ def _item(line: str) -> Note | None:
 
 
 def _prose_lines(text: str) -> Iterator[str]:
-    """Examples in comments and code blocks are no memories."""
+    """The lines outside comments and code blocks, which hold only examples."""
     fence = ""
     for line in with_plain_line_ends(printable(text)).split("\n"):
         opening = _FENCE.match(line)

@@ -1,4 +1,4 @@
-"""Answers about one definition: where it is, who calls it, what it calls, and what a change would reach."""
+"""Answers `code_graph` about one definition: where it is, its callers, callees and bases, and its impact."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,7 +32,7 @@ _MOST_CANDIDATES = 15
 _LONGEST_PLAIN_ANSWER = 600
 
 
-class Row(NamedTuple):
+class RelationRow(NamedTuple):
     """One place in an answer."""
 
     path: str
@@ -44,15 +44,20 @@ class Row(NamedTuple):
     signature: str = ""
 
     def __str__(self) -> str:
-        words = [f"{self.path}:{self.line}", self.signature or self.name, self.note, "(guess)" * self.guess]
+        words = [
+            f"{self.path}:{self.line}",
+            self.signature or self.name,
+            self.note,
+            "(guess)" if self.guess else "",
+        ]
         return " ".join(filter(None, words))
 
 
 class Related(NamedTuple):
     """The lines leave out rows past a limit; `rows` holds them all."""
 
-    lines: tuple[str | Row, ...]
-    rows: tuple[Row, ...]
+    lines: tuple[str | RelationRow, ...]
+    rows: tuple[RelationRow, ...]
     is_ambiguous: bool = False
 
     def text(self, is_for_an_agent: bool = False) -> str:
@@ -60,7 +65,11 @@ class Related(NamedTuple):
         whole = [_indented(line, str(line)) for line in self.lines]
         if is_for_an_agent and not self.is_ambiguous and len("\n".join(whole)) > _LONGEST_PLAIN_ANSWER:
             for index, (above, line) in enumerate(pairwise(self.lines), 1):
-                if isinstance(above, Row) and isinstance(line, Row) and above.path == line.path:
+                if (
+                    isinstance(above, RelationRow)
+                    and isinstance(line, RelationRow)
+                    and above.path == line.path
+                ):
                     whole[index] = _indented(line, str(line).removeprefix(line.path))
         return "\n".join(whole)
 
@@ -69,54 +78,68 @@ class Related(NamedTuple):
         return {"text": self.text(), key: [row._asdict() for row in self.rows]}
 
 
-_Step = Callable[[Database, list[Symbol]], Iterable[tuple[Row, Symbol | None]]]
+_Step = Callable[[Database, list[Symbol]], Iterable[tuple[RelationRow, Symbol | None]]]
 """The rows one step away from some definitions, each with the definition to go on from."""
 
 
 @query
 def related(db: Database, text: str, relation: Relation, depth: int | None) -> Related:
     """Raises `UserError` for a name that the project does not define."""
-    found = find_symbols(db, text)
-    if not found:
+    matches = find_symbols(db, text)
+    if not matches:
         raise UserError(f"no definition `{text}` in the project{did_you_mean(similar_name(db, text))}")
     if relation in ("bases", "subclasses"):
-        found = [each for each in found if each.kind in TYPE_KINDS] or found
-    if len(found) > 1:
-        rows = tuple(_defined(db, each) for each in sorted(found, key=lambda each: "." in each.name))
-        heading = f"{len(found)} definitions match `{text}`; ask again with one's `path:line`:"
-        return Related((heading, *_first(rows, _MOST_CANDIDATES)), rows, True)
-    symbol, head = found[0], _defined(db, found[0])
+        matches = [match for match in matches if match.kind in TYPE_KINDS] or matches
+    if len(matches) > 1:
+        rows = tuple(
+            _definition_row(db, match) for match in sorted(matches, key=lambda match: "." in match.name)
+        )
+        heading = f"{len(matches)} definitions match `{text}`; ask again with one's `path:line`:"
+        return Related((heading, *_truncated(rows, _MOST_CANDIDATES)), rows, True)
+    symbol = matches[0]
+    head = _definition_row(db, symbol)
     if relation == "definition":
-        return Related((head, *filter(None, [_about(db, symbol)])), (head,))
+        return Related((head, *filter(None, [_description(db, symbol)])), (head,))
     step, usual_depth, noun, plural = _RELATIONS[relation]
     rows, is_cut = _follow(db, symbol, step, depth or usual_depth)
-    sure, guesses = [row for row in rows if not row.guess], [row for row in rows if row.guess]
-    others = sum(bool(row.note) for row in sure) if relation == "callers" else 0
-    count = counted(len(sure) - others, noun, plural) + f", {counted(others, 'other use')}" * bool(others)
-    lines: list[str | Row] = [head, *(_reach(db, head, sure) if relation == "impact" else ())]
-    lines += [count + ":" * bool(sure), *_first(sure, _MOST_ROWS // (2 if relation == "impact" else 1))]
+    sure = [row for row in rows if not row.guess]
+    guesses = [row for row in rows if row.guess]
+    other_uses = [row for row in sure if relation == "callers" and row.note]
+    count = counted(len(sure) - len(other_uses), noun, plural)
+    if other_uses:
+        count += f", {counted(len(other_uses), 'other use')}"
+    lines: list[str | RelationRow] = [head]
+    most_rows = _MOST_ROWS
+    if relation == "impact":
+        lines += _affected_modules_and_tests(db, head, sure)
+        most_rows //= 2
+    lines.append(f"{count}:" if sure else count)
+    lines += _truncated(sure, most_rows)
     if relation in ("callers", "impact") and (users := _contract_users(db, [head])):
         lines.append(f"named in the `middleware`, `calls` or `uses` of: {listed(users, 20)}")
     if guesses:
-        lines += [f"{len(guesses):,} by name alone, not followed:", *_first(guesses, _MOST_GUESSES)]
-    lines += [f"stopped after {_MOST_FOLLOWED:,} definitions; there is more"] * is_cut
+        lines += [f"{len(guesses):,} by name alone, not followed:", *_truncated(guesses, _MOST_GUESSES)]
+    if is_cut:
+        lines.append(f"stopped after {_MOST_FOLLOWED:,} definitions; there is more")
     return Related(tuple(lines), rows)
 
 
-def site_row(site: Site) -> Row:
+def site_row(site: Site) -> RelationRow:
     note = {"read": "(named, not called)", "write": "(assigns)", "base": "(extends)"}.get(site.role, "")
     name = site.within.name if site.within else "(top level)"
-    return Row(site.path, site.line, name, guess=site.is_guess, note=note)
+    return RelationRow(site.path, site.line, name, guess=site.is_guess, note=note)
 
 
-def _follow(db: Database, start: Symbol, step: _Step, depth: int) -> tuple[tuple[Row, ...], bool]:
+def _follow(db: Database, start: Symbol, step: _Step, depth: int) -> tuple[tuple[RelationRow, ...], bool]:
     """Breadth first, so that each place is given at its shortest distance."""
-    rows: dict[tuple[str, int, str], Row] = {}
-    seen, level = {start}, [start]
+    rows: dict[tuple[str, int, str], RelationRow] = {}
+    seen = {start}
+    level = [start]
     for distance in range(1, depth + 1):
         if len(seen) > _MOST_FOLLOWED and level:
             return tuple(rows.values()), True
-        steps, level = step(db, level), []
+        steps = step(db, level)
+        level = []
         for row, onward in steps:
             key = row.path, row.line, row.name
             if key not in rows or (rows[key].guess and not row.guess):
@@ -127,7 +150,7 @@ def _follow(db: Database, start: Symbol, step: _Step, depth: int) -> tuple[tuple
     return tuple(rows.values()), False
 
 
-def _callers(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+def _callers(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
     for site in sorted(sites_of(db, symbols), key=lambda site: site.role != "call"):
         row = site_row(site)
         if site.target.kind == "value" and site.role == "read":
@@ -135,36 +158,42 @@ def _callers(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol 
         yield row, site.within
 
 
-def _subclasses(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+def _subclasses(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
     for site in sites_of(db, symbols, with_guesses=False):
         if site.role == "base" and site.within and site.within.kind in TYPE_KINDS:
-            yield _defined(db, site.within), site.within
+            yield _definition_row(db, site.within), site.within
         elif site.role == "base":
             yield site_row(site)._replace(note="(a local class)"), None
 
 
-def _bases(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+def _bases(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
     for symbol in symbols:
         for written, target in bases(db, symbol):
             if isinstance(target, Symbol):
-                yield _defined(db, target), target
+                yield _definition_row(db, target), target
             else:
                 name = target.name if isinstance(target, External) else written
                 note = "(outside the project)" if isinstance(target, External) else "(unresolved)"
-                yield _defined(db, symbol)._replace(name=name, note=note, signature=""), None
+                yield _definition_row(db, symbol)._replace(name=name, note=note, signature=""), None
 
 
-def _callees(db: Database, symbols: list[Symbol]) -> Iterator[tuple[Row, Symbol | None]]:
+def _callees(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
     for symbol in symbols:
         for line, written, target, guesses in callees_of(db, symbol):
             if isinstance(target, Symbol):
-                yield Row(symbol.path, line, target.name, note=f"-> {_place(db, target)}"), target
+                yield RelationRow(symbol.path, line, target.name, note=f"-> {_place(db, target)}"), target
             elif isinstance(target, External) and "." in target.name:
-                yield Row(symbol.path, line, target.name, note="(outside the project)"), None
+                yield RelationRow(symbol.path, line, target.name, note="(outside the project)"), None
             elif len(guesses) == 1:
-                yield Row(symbol.path, line, guesses[0].name, 1, True, f"-> {_place(db, guesses[0])}"), None
+                yield (
+                    RelationRow(symbol.path, line, guesses[0].name, 1, True, f"-> {_place(db, guesses[0])}"),
+                    None,
+                )
             elif guesses:
-                yield Row(symbol.path, line, written, 1, True, f"-> one of {len(guesses)} members"), None
+                yield (
+                    RelationRow(symbol.path, line, written, 1, True, f"-> one of {len(guesses)} members"),
+                    None,
+                )
 
 
 _RELATIONS: dict[str, tuple[_Step, int, str, str]] = {
@@ -177,7 +206,7 @@ _RELATIONS: dict[str, tuple[_Step, int, str, str]] = {
 """Each relation's step, its depth where none is asked for, and what its rows are called."""
 
 
-def _reach(db: Database, start: Row, rows: list[Row]) -> list[str]:
+def _affected_modules_and_tests(db: Database, start: RelationRow, rows: list[RelationRow]) -> list[str]:
     files = [file for row in rows if (file := source_file(db, row.path))]
     homes = (home_of(db, paths.parent(file.path)) for file in files if not file.is_test)
     modules = [name for name, _ in Counter(home.name for home in homes if home).most_common()]
@@ -186,7 +215,7 @@ def _reach(db: Database, start: Row, rows: list[Row]) -> list[str]:
     return [f"modules: {listed(modules, 20) or 'none'}", f"tests: {listed(tests, 12) or 'none'}"]
 
 
-def _contract_users(db: Database, rows: list[Row]) -> list[str]:
+def _contract_users(db: Database, rows: list[RelationRow]) -> list[str]:
     """The modules that reach one of these places through their contract, and not from their source."""
     reached = {(row.path, row.name) for row in rows}
     users = []
@@ -202,45 +231,50 @@ def _calls(db: Database, user: Module, home: Module, names: tuple[str, ...]) -> 
     return names[0] in calls(db, user.folder).get(home, {})
 
 
-def _case_files(db: Database, rows: list[Row]) -> Iterator[str]:
+def _case_files(db: Database, rows: list[RelationRow]) -> Iterator[str]:
     """Each `test_cases.json` with a case whose handler is one of these places."""
     reached = {(row.path, row.name) for row in rows}
     for home in filter(None, dict.fromkeys(home_of(db, paths.parent(row.path)) for row in rows)):
         path = paths.join(home.folder, paths.TEST_CASES_FILE)
         document = inputs.json_document(db, path)
-        if document and (found := read_model(TestCases, document).value):
+        if document and (test_cases := read_model(TestCases, document).value):
             # A case that names no entry calls the module's only handler.
-            called = {case.entry for case in found.cases}
+            called = {case.entry for case in test_cases.cases}
             for symbol, names in entry_names(db, home.folder).items():
                 if (symbol.path, symbol.name) in reached and called.intersection(("", *names)):
                     yield path
                     break
 
 
-def _first(rows: Sequence[Row], most: int) -> list[str | Row]:
+def _truncated(rows: Sequence[RelationRow], most: int) -> list[str | RelationRow]:
+    if len(rows) <= most:
+        return list(rows)
     rest = f"… and {len(rows) - most:,} more; `yanxi graph --format json` gives them all"
-    return [*rows[:most], *[rest] * (len(rows) > most)]
+    return [*rows[:most], rest]
 
 
-def _indented(line: str | Row, text: str) -> str:
-    return "  " * (line.depth - 1) + text if isinstance(line, Row) else text
+def _indented(line: str | RelationRow, text: str) -> str:
+    return "  " * (line.depth - 1) + text if isinstance(line, RelationRow) else text
 
 
-def _defined(db: Database, symbol: Symbol) -> Row:
-    found = definition(db, symbol)
-    signature = shortened(without_private_keys(found.signature), 200) if found else ""
+def _definition_row(db: Database, symbol: Symbol) -> RelationRow:
+    defined = definition(db, symbol)
+    signature = shortened(without_private_keys(defined.signature), 200) if defined else ""
     owner = symbol.name.rpartition(".")[0]
     note = f"(in {owner})" if owner and signature else ""
-    return Row(symbol.path, found.span.line if found else 1, symbol.name, note=note, signature=signature)
+    return RelationRow(
+        symbol.path, defined.span.line if defined else 1, symbol.name, note=note, signature=signature
+    )
 
 
 def _place(db: Database, symbol: Symbol) -> str:
-    return f"{symbol.path}:{_defined(db, symbol).line}"
+    return f"{symbol.path}:{_definition_row(db, symbol).line}"
 
 
-def _about(db: Database, symbol: Symbol) -> str:
-    found, home = definition(db, symbol), home_of(db, paths.parent(symbol.path))
-    if found is None:
+def _description(db: Database, symbol: Symbol) -> str:
+    defined = definition(db, symbol)
+    home = home_of(db, paths.parent(symbol.path))
+    if defined is None:
         return ""
-    where = f"{symbol.kind} in {f'module {home.name}' if home else 'no module'}, to line {found.end_line}"
-    return f"{where}\n{shortened(without_private_keys(found.doc), 300)}".rstrip()
+    where = f"{symbol.kind} in {f'module {home.name}' if home else 'no module'}, to line {defined.end_line}"
+    return f"{where}\n{shortened(without_private_keys(defined.doc), 300)}".rstrip()

@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 from mcp import MCPError, types
 
 from yanxi.knowledge.cards import card
-from yanxi.knowledge.summary import summary
+from yanxi.knowledge.module_overview import summary
 from yanxi.model.errors import UserError
 from yanxi.semantics.modules import modules, require_module
 from yanxi.tools.rendering import compact

@@ -1,7 +1,7 @@
 from yanxi.engine.database import Database, query
 from yanxi.knowledge.cards import card, entry_in_brief, interface_path
 from yanxi.knowledge.markdown import block
-from yanxi.knowledge.summary import summary
+from yanxi.knowledge.module_overview import summary
 from yanxi.model.findings import tally
 from yanxi.rules.verdict import module_diagnostics
 from yanxi.semantics.entries import main_files

@@ -13,7 +13,7 @@ from yanxi.model.errors import UserError, counted
 from yanxi.model.findings import Diagnostic
 from yanxi.rules.verdict import all_diagnostics
 from yanxi.server.session import Session
-from yanxi.tools.checking.feedback import Account, Conversation, conversation, errors_among
+from yanxi.tools.checking.feedback import Conversation, ReportedErrors, conversation, errors_among
 from yanxi.tools.rendering import compact
 from yanxi.tools.tool import Answer, Call
 from yanxi.tools.write_lease import GRANTED, refusal
@@ -81,9 +81,9 @@ def _around_tool(session: Session, event: _Event, record: Conversation) -> _Repl
     errors = _errors(call)
     # With no earlier event, nothing shows that an error is older than this edit, so each is told.
     older = [] if is_after else errors
-    account = record.accounts.setdefault(root, Account(seen=older, heard=older, excused=older))
-    account.observe(errors, is_own_doing=is_after)
-    if is_after and (unheard := account.take_unheard()):
+    account = record.accounts.setdefault(root, ReportedErrors(seen=older, heard=older, excused=older))
+    account.observe(errors, is_caused_by_agent=is_after)
+    if is_after and (unheard := account.take_unreported()):
         heading = f"Yanxi: {counted(len(unheard), 'new error')} in {root}:"
         return _specific(event, additionalContext=compact(call, Answer(heading, findings=unheard)))
     return None
@@ -95,7 +95,7 @@ def _at_stop(session: Session, event: _Event, record: Conversation) -> _Reply:
     for root, account in record.accounts.items():
         if account.caused and find_root(root) == root:
             call = Call(session.client, root)
-            account.observe(_errors(call), is_own_doing=False)
+            account.observe(_errors(call), is_caused_by_agent=False)
             if blocking := account.take_blocking():
                 heading = (
                     f"Yanxi: your edits left {counted(len(blocking), 'error')} in {root}. "

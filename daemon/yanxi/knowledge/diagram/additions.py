@@ -1,4 +1,4 @@
-"""The boxes and arrows that a call adds by name: what the code talks to, and does not import."""
+"""The nodes and edges that a caller of `module_diagram` adds by name, such as a database or a gateway."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from yanxi.knowledge.diagram.drawio import ID_PREFIX, REQUEST
-from yanxi.knowledge.diagram.model import AddedKind, Edge, Node
+from yanxi.knowledge.diagram.model import AddedKind, DiagramNode, Edge
 from yanxi.model.errors import UserError, listed, no_such
 
 
@@ -37,7 +37,7 @@ EDGE_SCHEMA = {"type": "object", "properties": {key: {"type": "string"} for key 
 
 
 def add(
-    nodes: dict[str, Node],
+    nodes: dict[str, DiagramNode],
     edges: dict[tuple[str, str], Edge],
     new_nodes: Iterable[AddedNode],
     new_edges: Iterable[AddedEdge],
@@ -47,7 +47,7 @@ def add(
             raise UserError(
                 f"`{node.name}` is a module already; name it in `edges`, or call the node otherwise"
             )
-        nodes[node.name] = Node(node.name, node.kind, node.description)
+        nodes[node.name] = DiagramNode(node.name, node.kind, node.description)
     for edge in new_edges:
         ends = edge.source, edge.target
         for name in ends:
@@ -57,7 +57,7 @@ def add(
         edges[ends] = edges.get(ends, Edge(*ends, "added"))._replace(label=edge.label, is_requested=True)
 
 
-def add_earlier(nodes: dict[str, Node], edges: dict[tuple[str, str], Edge], page: Element) -> None:
+def add_earlier(nodes: dict[str, DiagramNode], edges: dict[tuple[str, str], Edge], page: Element) -> None:
     """Add what earlier calls left in a draw.io page, as far as it still fits."""
     ours = (cell for cell in page if cell.get("id", "").startswith(ID_PREFIX) and cell.get(REQUEST))
     requests = sorted(cell.get(REQUEST, "") for cell in ours)
@@ -69,7 +69,7 @@ def add_earlier(nodes: dict[str, Node], edges: dict[tuple[str, str], Edge], page
             add(nodes, edges, [], [AddedEdge.model_validate_json(request)])
 
 
-def require_name(name: str, nodes: dict[str, Node]) -> None:
+def require_name(name: str, nodes: dict[str, DiagramNode]) -> None:
     if name not in nodes:
         message = no_such("module or node", name, nodes)
         raise UserError(f"{message} Valid: {listed(sorted(nodes), 20)}" if message.endswith("?") else message)

@@ -1,10 +1,10 @@
-"""Reads the modules, their health and their dependencies from the live graph."""
+"""Builds a diagram's nodes and edges from the project's modules, their findings and their dependencies."""
 
 from collections import Counter
 
 from yanxi.engine.database import Database, query
-from yanxi.knowledge.diagram.model import Edge, Health, Node, Relation
-from yanxi.knowledge.summary import purpose
+from yanxi.knowledge.diagram.model import DiagramNode, Edge, NodeHealth, Relation
+from yanxi.knowledge.module_overview import purpose
 from yanxi.model.errors import counted
 from yanxi.rules.verdict import module_diagnostics
 from yanxi.semantics.contract_uses import all_dependencies, all_dependents
@@ -12,29 +12,33 @@ from yanxi.semantics.dependencies import build_order, crossings
 from yanxi.semantics.modules import contract, module_files, modules
 
 
-def architecture(db: Database) -> tuple[dict[str, Node], dict[tuple[str, str], Edge]]:
+def architecture(db: Database) -> tuple[dict[str, DiagramNode], dict[tuple[str, str], Edge]]:
     """Modules that share a name, which is an error of its own, share a box."""
-    nodes: dict[str, Node] = {}
+    nodes: dict[str, DiagramNode] = {}
     edges: dict[tuple[str, str], Edge] = {}
-    tangles, is_mixed = 0, len({module.language for module in modules(db).values()}) > 1
+    cycle_count = 0
+    is_mixed = len({module.language for module in modules(db).values()}) > 1
     for group in build_order(db):
-        tangles += len(group) > 1
+        cycle = 0
+        if len(group) > 1:
+            cycle_count += 1
+            cycle = cycle_count
         for module in group:
             own = contract(db, module.folder)
             status = own.status if own else "no valid contract"
             health, verdict = _health(db, module.name, status)
-            cycle = tangles if len(group) > 1 else 0
-            uses, users = all_dependencies(db, module.folder), all_dependents(db, module.folder)
+            uses = all_dependencies(db, module.folder)
+            users = all_dependents(db, module.folder)
             details = [
                 verdict,
-                status * (status != "active"),
-                f"cycle {cycle}" * bool(cycle),
+                status if status != "active" else "",
+                f"cycle {cycle}" if cycle else "",
                 module.language.name if module.language and is_mixed else "",
-                f"uses {len(uses)}" * bool(uses),
-                f"used by {len(users)}" * bool(users),
+                f"uses {len(uses)}" if uses else "",
+                f"used by {len(users)}" if users else "",
             ]
             detail = " · ".join(filter(None, details))
-            nodes[module.name] = Node(
+            nodes[module.name] = DiagramNode(
                 module.name, "module", purpose(db, module.folder), detail, health, cycle
             )
             counts = _import_counts(db, module.folder)
@@ -48,16 +52,16 @@ def architecture(db: Database) -> tuple[dict[str, Node], dict[tuple[str, str], E
     return nodes, edges
 
 
-def _health(db: Database, name: str, status: str) -> tuple[Health, str]:
-    # A tangle is reported in just one of its modules, and has a mark of its own here.
-    found = Counter(
-        each.severity
-        for each in module_diagnostics(db, name)
-        if each.code != "dependency-cycle" or each.severity == "error"
+def _health(db: Database, name: str, status: str) -> tuple[NodeHealth, str]:
+    # A cycle is reported in just one of its modules, and has a mark of its own here.
+    severities = Counter(
+        finding.severity
+        for finding in module_diagnostics(db, name)
+        if finding.code != "dependency-cycle" or finding.severity == "error"
     )
-    if found["error"]:
-        return "errors", counted(found["error"], "error")
-    verdict = counted(found["warning"], "warning") if found["warning"] else ""
+    if severities["error"]:
+        return "errors", counted(severities["error"], "error")
+    verdict = counted(severities["warning"], "warning") if severities["warning"] else ""
     if status in ("deprecated", "archived"):
         return "retired", verdict
     return "warnings" if verdict else "sound", verdict

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 from yanxi.knowledge.diagram import styles
 from yanxi.knowledge.diagram.layout import HEADING_HEIGHT, MARGIN, Box, Point, label_place, lay_out
 from yanxi.knowledge.diagram.model import Diagram
-from yanxi.knowledge.diagram.styles import FAINT_INK, INK, Line, Look
+from yanxi.knowledge.diagram.styles import FAINT_TEXT_COLOUR, TEXT_COLOUR, Line, Look
 
 ID_PREFIX = "yanxi:"
 LAYER = "1"
@@ -20,33 +20,38 @@ _SHAPES = {
     "cylinder": "shape=cylinder;",
     "hexagon": "shape=hexagon;perimeter=hexagonPerimeter;size=0.125;",
 }
-_BESIDE = f"labelPosition=right;align=left;spacingLeft=4;fontColor={FAINT_INK};fontSize=11;"
+_BESIDE = f"labelPosition=right;align=left;spacingLeft=4;fontColor={FAINT_TEXT_COLOUR};fontSize=11;"
 
 
 def cells(diagram: Diagram) -> list[Element]:
     """Each is an `object` around an `mxCell`."""
-    layout, key = lay_out(diagram), _id("legend")
-    heading = _html([Line(diagram.title, 20, INK, True), Line(diagram.caption, 12, FAINT_INK)])
+    layout = lay_out(diagram)
+    legend_id = _id("legend")
+    heading = _html(
+        [Line(diagram.title, 20, TEXT_COLOUR, True), Line(diagram.caption, 12, FAINT_TEXT_COLOUR)]
+    )
     plain = "fillColor=none;strokeColor=none;"
     place = Box(MARGIN, MARGIN, layout.legend.width, HEADING_HEIGHT)
-    made = [
+    elements = [
         _vertex(_id("heading"), heading, f"{plain}align=left;verticalAlign=top;spacing=0;", place),
-        _vertex(key, "", f"group;{plain}connectable=0;", layout.legend),
+        _vertex(legend_id, "", f"group;{plain}connectable=0;", layout.legend),
     ]
     for look, box in layout.samples.items():
         arrow = f"shape=line;{_stroke(look)}"
         style = (_box_style(look) if look.fill else arrow) + _BESIDE
-        made.append(_vertex(_id("legend", look.meaning), look.meaning, style, box, key))
+        elements.append(_vertex(_id("legend", look.meaning), look.meaning, style, box, legend_id))
     for node in diagram.nodes:
-        style = _box_style(styles.box_look(node)) + "spacingTop=14;" * (node.kind == "database")
+        style = _box_style(styles.box_look(node))
+        if node.kind == "database":
+            style += "spacingTop=14;"
         cell = _vertex(_id("node", node.name), _html(styles.lines_of(node)), style, layout.boxes[node.name])
         cell.set("tooltip", escape(styles.tooltip(node)))
         if node.kind != "module":
             cell.set(REQUEST, json.dumps({"name": node.name, "kind": node.kind, "description": node.purpose}))
-        made.append(cell)
+        elements.append(cell)
     for edge, route in layout.routes.items():
         style = "edgeStyle=orthogonalEdgeStyle;rounded=1;arcSize=10;endArrow=block;endSize=5;fontSize=11;"
-        style += f"labelBackgroundColor=#ffffff;fontColor={INK};{_stroke(styles.arrow_look(edge))}"
+        style += f"labelBackgroundColor=#ffffff;fontColor={TEXT_COLOUR};{_stroke(styles.arrow_look(edge))}"
         style += _port("exit", route[0], layout.boxes[edge.source])
         style += _port("entry", route[-1], layout.boxes[edge.target])
         ends = {"source": _id("node", edge.source), "target": _id("node", edge.target)}
@@ -60,8 +65,8 @@ def cells(diagram: Diagram) -> list[Element]:
         if route[1:-1]:
             bends = SubElement(geometry, "Array", {"as": "points"})
             bends.extend(Element("mxPoint", x=f"{x:g}", y=f"{y:g}") for x, y in route[1:-1])
-        made.append(cell)
-    return made
+        elements.append(cell)
+    return elements
 
 
 def _id(*parts: str) -> str:
@@ -76,16 +81,19 @@ def _cell(key: str, label: str, style: str, parent: str = LAYER, **attributes: s
 
 def _vertex(key: str, label: str, style: str, box: Box, parent: str = LAYER) -> Element:
     cell = _cell(key, label, style, parent, vertex="1")
-    SubElement(cell[0], "mxGeometry", {**{k: f"{v:g}" for k, v in box._asdict().items()}, "as": "geometry"})
+    bounds = {name: f"{value:g}" for name, value in box._asdict().items()}
+    SubElement(cell[0], "mxGeometry", {**bounds, "as": "geometry"})
     return cell
 
 
 def _html(lines: list[Line]) -> str:
-    return "".join(
-        f'<div style="font-size:{line.size}px;color:{line.colour}{";font-weight:bold" * line.is_bold}">'
-        f"{escape(styles.one_line(line.text))}</div>"
-        for line in lines
-    )
+    blocks = []
+    for line in lines:
+        style = f"font-size:{line.size}px;color:{line.colour}"
+        if line.is_bold:
+            style += ";font-weight:bold"
+        blocks.append(f'<div style="{style}">{escape(styles.one_line(line.text))}</div>')
+    return "".join(blocks)
 
 
 def _box_style(look: Look) -> str:
@@ -97,5 +105,6 @@ def _stroke(look: Look) -> str:
 
 
 def _port(end: str, point: Point, box: Box) -> str:
-    across, down = (point[0] - box.x) / box.width, (point[1] - box.y) / box.height
+    across = (point[0] - box.x) / box.width
+    down = (point[1] - box.y) / box.height
     return f"{end}X={across:.4f};{end}Y={down:g};{end}Perimeter=0;"

@@ -14,7 +14,7 @@ _DEEPEST = 50
 _PAGE = "yanxi-architecture"
 
 
-class _Builder(ElementTree.TreeBuilder):
+class _DoctypeRejectingBuilder(ElementTree.TreeBuilder):
     def doctype(self, name: str, public_id: str, system_id: str) -> None:
         raise ValueError("it has a DOCTYPE")
 
@@ -24,7 +24,8 @@ def open_page(path: str, content: bytes | None) -> tuple[Element, Element]:
     try:
         file = _parsed(content) if content and content.strip() else Element("mxfile", host="yanxi")
         if file.tag == "mxGraphModel":
-            model, file = file, Element("mxfile", host="yanxi")
+            model = file
+            file = Element("mxfile", host="yanxi")
             is_ours = any(cell.get("id", "").startswith(ID_PREFIX) for cell in model.iter())
             SubElement(file, "diagram", id=_PAGE if is_ours else "page-1", name="Page-1").append(model)
         if file.tag != "mxfile":
@@ -59,7 +60,7 @@ def file_text(file: Element) -> str:
 def _parsed(content: bytes) -> Element:
     if len(content) > MOST_BYTES:
         raise ValueError(f"it is over {MOST_BYTES:,} bytes")
-    parser = ElementTree.XMLParser(target=_Builder(insert_comments=True))
+    parser = ElementTree.XMLParser(target=_DoctypeRejectingBuilder(insert_comments=True))
     top = ElementTree.fromstring(content.lstrip(), parser)
     level = [top]
     for _ in range(_DEEPEST):

@@ -1,4 +1,4 @@
-"""Rows and columns, from fast-sugiyama: it ranks the boxes, orders each row and aligns the long arrows."""
+"""Assigns boxes to rows and columns for `layout.py`. The fast-sugiyama library ranks and orders them."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from yanxi.knowledge.diagram.model import Diagram
 from yanxi.semantics.dependencies import strong_components
 
-BOX_WIDTH, BOX_HEIGHT = 190, 76
+BOX_WIDTH = 190
+BOX_HEIGHT = 76
 BOX_GAP = 30
 _LANE_WIDTH = 4
 
 
 @dataclass(eq=False)
-class Slot:
+class GridSlot:
     """The middle of a box, or with no name, of the lane in which an arrow passes a row."""
 
     row: int
@@ -24,19 +25,19 @@ class Slot:
         return (_LANE_WIDTH if self.name is None else BOX_WIDTH) // 2
 
 
-def layered(diagram: Diagram) -> tuple[list[Slot], dict[tuple[str, str], list[Slot]]]:
+def layered(diagram: Diagram) -> tuple[list[GridSlot], dict[tuple[str, str], list[GridSlot]]]:
     """The slots of the boxes that have arrows, and for each upper and lower box, the slots that join them."""
     neighbours: dict[str, list[str]] = {node.name: [] for node in diagram.nodes}
     for edge in diagram.edges:
         neighbours[edge.source].append(edge.target)
         neighbours[edge.target].append(edge.source)
     order = {name: index for index, name in enumerate(neighbours)}
-    slots: list[Slot] = []
-    chains: dict[tuple[str, str], list[Slot]] = {}
-    for island in sorted(strong_components(neighbours), key=lambda names: (-len(names), min(names))):
-        if len(island) == 1:
+    slots: list[GridSlot] = []
+    chains: dict[tuple[str, str], list[GridSlot]] = {}
+    for component in sorted(strong_components(neighbours), key=lambda names: (-len(names), min(names))):
+        if len(component) == 1:
             break
-        part, links = _ranked(sorted(island, key=order.__getitem__), neighbours)
+        part, links = _ranked(sorted(component, key=order.__getitem__), neighbours)
         below = dict(links)
         for upper, lower in links:
             if upper.name is not None:
@@ -49,7 +50,9 @@ def layered(diagram: Diagram) -> tuple[list[Slot], dict[tuple[str, str], list[Sl
     return slots, chains
 
 
-def _ranked(names: list[str], neighbours: dict[str, list[str]]) -> tuple[list[Slot], list[tuple[Slot, Slot]]]:
+def _ranked(
+    names: list[str], neighbours: dict[str, list[str]]
+) -> tuple[list[GridSlot], list[tuple[GridSlot, GridSlot]]]:
     """One connected part at a time: given several, the library may number a lane like a box."""
     # Imported here, as the daemon loads every tool when it starts.
     from fast_sugiyama import from_edges
@@ -60,13 +63,13 @@ def _ranked(names: list[str], neighbours: dict[str, list[str]]) -> tuple[list[Sl
     [(positions, _, _, steps)] = from_edges(downwards, vertex_spacing=BOX_WIDTH + BOX_GAP, dummy_size=0.1)
     rows = {y: row for row, y in enumerate(sorted({y for _, (_, y) in positions}, reverse=True))}
     slots = {
-        key: Slot(rows[y], round(x), names[int(key)] if int(key) < len(names) else None)
+        key: GridSlot(rows[y], round(x), names[int(key)] if int(key) < len(names) else None)
         for key, (x, y) in sorted(positions, key=lambda position: position[1])
     }
     return list(slots.values()), [(slots[upper], slots[lower]) for upper, lower in steps or ()]
 
 
-def _space_out(slots: list[Slot], left: int) -> None:
+def _space_out(slots: list[GridSlot], left: int) -> None:
     """The library knows no sizes. Give each slot its room, and keep together what it has aligned."""
     columns = defaultdict(list)
     for slot in slots:

@@ -1,4 +1,4 @@
-"""Gives every box, arrow and entry of the legend its place on the page."""
+"""Computes the coordinates of every box, arrow and legend entry, for the SVG and draw.io formats."""
 
 from collections import defaultdict
 from itertools import accumulate, pairwise
@@ -12,9 +12,11 @@ from yanxi.knowledge.diagram.styles import Look, legend, text_width
 
 MARGIN = 24
 HEADING_HEIGHT = 48
-SAMPLE_WIDTH, SAMPLE_HEIGHT = 28, 16
+SAMPLE_WIDTH = 28
+SAMPLE_HEIGHT = 16
 _LEGEND_LINE = 24
-_TRACK_PITCH, _CHANNEL_MARGIN = 10, 22
+_TRACK_PITCH = 10
+_CHANNEL_MARGIN = 22
 
 Point = tuple[float, float]
 
@@ -51,14 +53,18 @@ def lay_out(diagram: Diagram) -> Layout:
     heading_width = max(text_width(diagram.caption, 12), text_width(diagram.title, 20))
     width = max(joined_width, heading_width, 2 * pitch, isqrt(len(alone)) * pitch)
     samples = _samples(legend(diagram), width)
-    key = Box(MARGIN, MARGIN + HEADING_HEIGHT, width, max(box.y for box in samples.values()) + _LEGEND_LINE)
+    legend_box = Box(
+        MARGIN, MARGIN + HEADING_HEIGHT, width, max(box.y for box in samples.values()) + _LEGEND_LINE
+    )
     tracks: dict[int, int] = defaultdict(int)
     for edge, route in steps.items():
+        tracks_for_label = 2 if edge.label else 0
         for step in route:
-            tracks[step.slots[0].row] = max(tracks[step.slots[0].row], step.track, 2 * bool(edge.label))
+            row = step.slots[0].row
+            tracks[row] = max(tracks[row], step.track, tracks_for_label)
     rows = range(max((slot.row + 1 for slot in slots), default=0))
     heights = (BOX_HEIGHT + 2 * _CHANNEL_MARGIN + tracks[row] * _TRACK_PITCH for row in rows)
-    tops = list(accumulate(heights, initial=key.y + key.height + MARGIN))
+    tops = list(accumulate(heights, initial=legend_box.y + legend_box.height + MARGIN))
     left = MARGIN + (width - joined_width) // 2
     boxes = {name: Box(left + slot.x - BOX_WIDTH // 2, tops[slot.row]) for name, slot in joined.items()}
     for index, name in enumerate(alone):
@@ -73,7 +79,7 @@ def lay_out(diagram: Diagram) -> Layout:
         points.append((left + route[-1].x[1], tops[route[-1].slots[1].row]))
         routes[edge] = [(float(x), y) for x, y in (points if edge.ends in chains else reversed(points))]
     height = max(box.y + box.height for box in boxes.values()) + MARGIN
-    return Layout(width + 2 * MARGIN, round(height), boxes, routes, key, samples)
+    return Layout(width + 2 * MARGIN, round(height), boxes, routes, legend_box, samples)
 
 
 def label_place(route: list[Point]) -> tuple[Point, float]:
@@ -85,11 +91,14 @@ def label_place(route: list[Point]) -> tuple[Point, float]:
 
 
 def _samples(looks: list[Look], width: int) -> dict[Look, Box]:
-    samples, x, y = {}, 0, 4
+    samples = {}
+    x = 0
+    y = 4
     for look in looks:
         needed = SAMPLE_WIDTH + text_width(look.meaning, 11) + 24
         if x + needed > width:
-            x, y = 0, y + _LEGEND_LINE
+            x = 0
+            y += _LEGEND_LINE
         samples[look] = Box(x, y, SAMPLE_WIDTH, SAMPLE_HEIGHT)
         x += needed
     return samples

@@ -26,7 +26,7 @@ def merge(root: Element, fresh: list[Element]) -> bool:
     edits = {key: _edits(cell) for key, cell in old.items() if key.startswith(ID_PREFIX)}
     gone = edits.keys() - new.keys()
     pinned = {key for key in new if "place" in edits.get(key, ())}
-    moved = _make_way(new, pinned, old_places, _obstacles(old, old_places, pinned))
+    moved = _move_off_obstacles(new, pinned, old_places, _obstacles(old, old_places, pinned))
     for key, cell in new.items():
         if moved.intersection(map(_inner(cell).get, ("source", "target"))):
             _leave_routing_to_the_editor(cell)
@@ -34,7 +34,8 @@ def merge(root: Element, fresh: list[Element]) -> bool:
         if key in edits:
             _carry_over(old[key], cell, edits[key])
     kept = [cell for cell in root if cell.get("id") not in gone]
-    root[:] = [new.get(cell.get("id", ""), cell) for cell in kept] + [new[k] for k in new if k not in old]
+    added = [cell for key, cell in new.items() if key not in old]
+    root[:] = [new.get(cell.get("id", ""), cell) for cell in kept] + added
     vacated = {key: old_places[key] for key in gone}
     for cell in root:
         _detach(cell, vacated)
@@ -50,7 +51,7 @@ def _obstacles(old: dict[str, Element], places: dict[str, Box], pinned: set[str]
     return [places[key] for key in shapes if not any(map(places[key].overlaps, boxes))]
 
 
-def _make_way(
+def _move_off_obstacles(
     new: dict[str, Element], pinned: set[str], old_places: dict[str, Box], obstacles: list[Box]
 ) -> set[str]:
     """Shift each box that would cover what a person placed. Gives all that are not where the layout said."""
@@ -68,7 +69,7 @@ def _make_way(
 
 
 def _state(cell: Element) -> dict[str, str]:
-    """The style key by key, so that a new font does not freeze the colour that shows health."""
+    """What is compared to detect edits. Each style key is separate, so a new font does not pin the colour."""
     inner = _inner(cell)
     numbers = [[_number(part, key) for key in Box._fields] for part in _geometry(cell).iter()]
     place = [numbers, *map(inner.get, ("parent", "source", "target"))]
@@ -78,7 +79,8 @@ def _state(cell: Element) -> dict[str, str]:
 
 
 def _edits(cell: Element) -> set[str]:
-    now, recorded = _state(cell), {}
+    now = _state(cell)
+    recorded = {}
     with suppress(ValueError, TypeError, RecursionError):
         recorded = dict(json.loads(cell.get(_RECORD, "")))
     changed = {key for key in map(str, (*now, *recorded)) if now.get(key) != recorded.get(key)}
@@ -88,7 +90,9 @@ def _edits(cell: Element) -> set[str]:
 
 
 def _carry_over(old: Element, new: Element, edits: set[str]) -> None:
-    style, old_style, inner = _style(new), _style(old), _inner(new)
+    style = _style(new)
+    old_style = _style(old)
+    inner = _inner(new)
     for edit in sorted(edits):
         if edit == "place":
             inner[:] = list(_inner(old))
@@ -126,8 +130,9 @@ def _detach(cell: Element, gone: dict[str, Box]) -> None:
 
 
 def _place(cell: Element, cells: dict[str, Element]) -> Box:
-    """On the page, through any containers."""
-    box, seen = Box(*(_number(_geometry(cell), key) for key in Box._fields)), {""}
+    """A cell's box in page coordinates, with the offsets of its containers added."""
+    box = Box(*(_number(_geometry(cell), key) for key in Box._fields))
+    seen = {""}
     while (parent := _inner(cell).get("parent", "")) in cells and parent not in seen:
         seen.add(parent)
         cell = cells[parent]

@@ -1,20 +1,20 @@
-"""What a diagram shows, before anything has a place."""
+"""The nodes and edges of a diagram, before layout. `selection.py` builds it and each format draws it."""
 
 from typing import Literal, NamedTuple
 
 AddedKind = Literal["database", "gateway", "external"]
-Health = Literal["sound", "warnings", "errors", "retired"]
+NodeHealth = Literal["sound", "warnings", "errors", "retired"]
 Relation = Literal["imports", "undeclared", "declared", "added"]
 
 
-class Node(NamedTuple):
+class DiagramNode(NamedTuple):
     name: str
     kind: Literal["module"] | AddedKind = "module"
     purpose: str = ""
     detail: str = ""
-    health: Health = "sound"
+    health: NodeHealth = "sound"
     cycle: int = 0
-    """The number of the tangle that it is in, from 1; 0 for none."""
+    """The number of its group of cyclic modules, from 1; 0 for none."""
     is_focus: bool = False
 
 
@@ -36,6 +36,6 @@ class Edge(NamedTuple):
 class Diagram(NamedTuple):
     title: str
     caption: str
-    nodes: tuple[Node, ...]
+    nodes: tuple[DiagramNode, ...]
     """Users before what they use, as far as cycles allow."""
     edges: tuple[Edge, ...]

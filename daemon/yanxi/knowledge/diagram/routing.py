@@ -1,10 +1,14 @@
-"""Orthogonal arrows: down through the lanes, and across on tracks in the channel under each row."""
+"""Routes a diagram's arrows at right angles, for `layout.py`.
+
+An arrow passes a row in a vertical *lane* between boxes. It moves sideways in the *channel*, the gap under a
+row, where each horizontal line is a *track*.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from yanxi.knowledge.diagram.layers import BOX_WIDTH, Slot
+from yanxi.knowledge.diagram.layers import BOX_WIDTH, GridSlot
 from yanxi.knowledge.diagram.model import Diagram, Edge
 
 _CLEARANCE = 10
@@ -15,18 +19,22 @@ _ASIDE = 5
 class Step:
     """An arrow's way from one row to the next. Index 0 is its upper end, and 1 its lower."""
 
-    slots: tuple[Slot, Slot]
+    slots: tuple[GridSlot, GridSlot]
     x: list[int]
     track: int = -1
     """From the top of the channel; -1 where it goes straight down."""
 
 
-def steps_of(diagram: Diagram, chains: dict[tuple[str, str], list[Slot]]) -> dict[Edge, list[Step]]:
-    drawn, steps = {edge.ends for edge in diagram.edges}, {}
+def steps_of(diagram: Diagram, chains: dict[tuple[str, str], list[GridSlot]]) -> dict[Edge, list[Step]]:
+    drawn = {edge.ends for edge in diagram.edges}
+    steps = {}
     for edge in diagram.edges:
-        is_down, opposite = edge.ends in chains, (edge.target, edge.source)
+        is_down = edge.ends in chains
+        opposite = (edge.target, edge.source)
         # Two opposite arrows share their lanes, side by side.
-        offset = (-5 if is_down else 5) * (opposite in drawn)
+        offset = 0
+        if opposite in drawn:
+            offset = -5 if is_down else 5
         pairs = pairwise(chains[edge.ends if is_down else opposite])
         steps[edge] = [Step(pair, [slot.x + offset for slot in pair]) for pair in pairs]
     everything = [step for route in steps.values() for step in route]
@@ -42,7 +50,7 @@ def steps_of(diagram: Diagram, chains: dict[tuple[str, str], list[Slot]]) -> dic
 
 def _place_ports(steps: list[Step], narrow: set[str]) -> None:
     """Spread the arrows along each side of a box, then slide them to where they need no bend."""
-    sides: dict[tuple[Slot, int], list[Step]] = defaultdict(list)
+    sides: dict[tuple[GridSlot, int], list[Step]] = defaultdict(list)
     for step in steps:
         for end, slot in enumerate(step.slots):
             if slot.name is not None:
@@ -68,13 +76,20 @@ def _assign_tracks(channel: list[Step], following: dict[Step, Step]) -> None:
     placed: list[tuple[int, int, int]] = []
     while waiting:
         # An arrow must have left a column before another comes down in it.
-        free = (s for s in waiting if not any(o is not s and abs(o.x[0] - s.x[1]) < _ASIDE for o in waiting))
+        free = (
+            candidate
+            for candidate in waiting
+            if not any(
+                other is not candidate and abs(other.x[0] - candidate.x[1]) < _ASIDE for other in waiting
+            )
+        )
         if (step := next(free, None)) is None:
             step = waiting[0]
             column = min((other.x[0] for other in waiting[1:]), key=lambda x: abs(x - waiting[0].x[1]))
             _come_down_at(step, column + (_ASIDE if step.x[0] < step.x[1] else -_ASIDE), following)
         waiting.remove(step)
-        left, right = min(step.x) - _CLEARANCE, max(step.x) + _CLEARANCE
+        left = min(step.x) - _CLEARANCE
+        right = max(step.x) + _CLEARANCE
         step.track = 1 + max(
             (track for low, high, track in placed if low < right and left < high), default=-1
         )
@@ -83,7 +98,8 @@ def _assign_tracks(channel: list[Step], following: dict[Step, Step]) -> None:
 
 def _come_down_at(step: Step, x: int, following: dict[Step, Step]) -> None:
     """Where arrows swap columns, one steps aside, for as far as it goes straight on."""
-    former, step.x[1] = step.x[1], x
+    former = step.x[1]
+    step.x[1] = x
     while step in following:
         step = following[step]
         step.x[0] = x

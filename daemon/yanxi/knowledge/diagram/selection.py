@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from yanxi.knowledge.diagram.model import Diagram, Edge, Node
+from yanxi.knowledge.diagram.model import Diagram, DiagramNode, Edge
 from yanxi.model.errors import UserError, counted
 from yanxi.semantics.dependencies import strong_components
 
@@ -13,7 +13,9 @@ _EDGES_ALWAYS_LEGIBLE = 24
 _LEGIBLE_EDGES_PER_NODE = 1.75
 
 
-def select(title: str, nodes: Mapping[str, Node], edges: Collection[Edge], focus: str, depth: int) -> Diagram:
+def select(
+    title: str, nodes: Mapping[str, DiagramNode], edges: Collection[Edge], focus: str, depth: int
+) -> Diagram:
     """The whole graph, or what lies within `depth` steps of `focus`, with the arrows or against them."""
     names = set(nodes)
     if focus:
@@ -27,25 +29,25 @@ def select(title: str, nodes: Mapping[str, Node], edges: Collection[Edge], focus
         )
     order = {name: index for index, name in enumerate(_top_to_bottom(names, among))}
     drawn = tuple(
-        edge._replace(closes_cycle=order[edge.source] > order[edge.target] and _in_one_tangle(nodes, edge))
-        for edge in _thinned(among, len(names), focus)
+        edge._replace(closes_cycle=order[edge.source] > order[edge.target] and _in_same_cycle(nodes, edge))
+        for edge in _without_implied_edges(among, len(names), focus)
     )
     shown = tuple(nodes[name]._replace(is_focus=name == focus) for name in order)
-    total = sum(node.kind == "module" for node in nodes.values())
-    count = sum(node.kind == "module" for node in shown)
+    total = len([node for node in nodes.values() if node.kind == "module"])
+    count = len([node for node in shown if node.kind == "module"])
     parts = [
         f"{count} of {counted(total, 'module')}" if count < total else counted(total, "module"),
-        counted(sum(edge.relation != "added" for edge in among), "dependency", "dependencies"),
+        counted(len([edge for edge in among if edge.relation != "added"]), "dependency", "dependencies"),
     ]
-    if tangles := {node.cycle for node in shown} - {0}:
-        parts.append(counted(len(tangles), "cycle"))
+    if cycles := {node.cycle for node in shown} - {0}:
+        parts.append(counted(len(cycles), "cycle"))
     caption = ", ".join(parts) + "."
     if len(drawn) < len(among):
         caption += f" Not drawn: {len(among) - len(drawn)} of the lightest, which longer paths imply."
     return Diagram(f"{title}: {focus}" if focus else title, caption, shown, drawn)
 
 
-def _thinned(edges: list[Edge], node_count: int, focus: str) -> list[Edge]:
+def _without_implied_edges(edges: list[Edge], node_count: int, focus: str) -> list[Edge]:
     """Drop the lightest arrows that a longer path implies. What reaches what stays exactly as it was."""
     excess = len(edges) - max(_EDGES_ALWAYS_LEGIBLE, int(node_count * _LEGIBLE_EDGES_PER_NODE))
     successors = _successors(edge.ends for edge in edges)
@@ -64,16 +66,17 @@ def _thinned(edges: list[Edge], node_count: int, focus: str) -> list[Edge]:
 
 
 def _top_to_bottom(names: set[str], edges: list[Edge]) -> list[str]:
-    """Within a tangle, the module that is most a user of the rest goes first, so few imports point up."""
+    """Within a cycle, the module that imports the others most goes first, so few imports point up."""
     successors = _successors(edge.ends for edge in edges)
     ordered = []
     for group in strong_components({name: sorted(successors[name]) for name in sorted(names)}):
         left = set(group)
         inner = [edge for edge in edges if left.issuperset(edge.ends)] if len(group) > 1 else []
         while left:
-            uses, used = dict.fromkeys(left, 0.01), dict.fromkeys(left, 0.01)
+            uses = dict.fromkeys(left, 0.01)
+            used = dict.fromkeys(left, 0.01)
             for edge in inner:
-                # An undeclared import is the likeliest intruder, so it should be the one that points up.
+                # An undeclared import is the likeliest mistake, so it should be the one that points up.
                 weight = 0.1 if edge.relation == "undeclared" else edge.imports or 1
                 uses[edge.source] += weight
                 used[edge.target] += weight
@@ -83,7 +86,7 @@ def _top_to_bottom(names: set[str], edges: list[Edge]) -> list[str]:
     return ordered
 
 
-def _in_one_tangle(nodes: Mapping[str, Node], edge: Edge) -> bool:
+def _in_same_cycle(nodes: Mapping[str, DiagramNode], edge: Edge) -> bool:
     return edge.relation != "added" and nodes[edge.source].cycle == nodes[edge.target].cycle != 0
 
 
@@ -95,7 +98,8 @@ def _successors(pairs: Iterable[tuple[str, ...]]) -> dict[str, set[str]]:
 
 
 def _reached(successors: dict[str, set[str]], start: str, steps: int, goal: str | None = None) -> set[str]:
-    reached, frontier = {start}, {start}
+    reached = {start}
+    frontier = {start}
     while frontier and steps and goal not in reached:
         frontier = set().union(*(successors[name] for name in frontier)) - reached
         reached |= frontier

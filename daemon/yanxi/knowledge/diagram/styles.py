@@ -5,13 +5,17 @@ from typing import NamedTuple
 
 from wcwidth import wcswidth, wrap
 
-from yanxi.knowledge.diagram.model import Diagram, Edge, Node
+from yanxi.knowledge.diagram.model import Diagram, DiagramNode, Edge
 
-INK, FAINT_INK = "#1f2937", "#4b5563"
+TEXT_COLOUR = "#1f2937"
+FAINT_TEXT_COLOUR = "#4b5563"
 FONT = "Helvetica,Arial,sans-serif"
 _CYCLE = "#9333ea"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_NAME_COLUMNS, _TEXT_COLUMNS, _DETAIL_COLUMNS, _MOST_LINES = 21, 29, 36, 4
+_NAME_COLUMNS = 21
+_TEXT_COLUMNS = 29
+_DETAIL_COLUMNS = 36
+_MOST_LINES = 4
 
 
 class Look(NamedTuple):
@@ -48,11 +52,11 @@ _ARROWS = {
     "added": Look("added link", "teal arrow", "#0e7490"),
 }
 _IN_CYCLE = Look("in a cycle", "purple outline", _CYCLE, "#ffffff", width=2)
-_FOCUS = Look("focus", "black outline", INK, "#ffffff", width=3.5)
+_FOCUS = Look("focus", "black outline", TEXT_COLOUR, "#ffffff", width=3.5)
 _CLOSING = Look("closes a cycle", "purple arrow", _CYCLE)
 
 
-def box_look(node: Node) -> Look:
+def box_look(node: DiagramNode) -> Look:
     look = _plain_box(node)
     outline = _FOCUS if node.is_focus else _IN_CYCLE if node.cycle else look
     return look._replace(stroke=outline.stroke, width=outline.width)
@@ -71,26 +75,29 @@ def legend(diagram: Diagram) -> list[Look]:
     ]
 
 
-def lines_of(node: Node) -> list[Line]:
+def lines_of(node: DiagramNode) -> list[Line]:
     """The text of a box, cut to fit it."""
-    margin = 4 * (node.kind == "gateway")
-    name = [Line(text, 14, INK, True) for text in fitted(node.name, _NAME_COLUMNS - margin, 2)]
+    margin = 4 if node.kind == "gateway" else 0
+    name = [Line(text, 14, TEXT_COLOUR, True) for text in fitted(node.name, _NAME_COLUMNS - margin, 2)]
     facts = node.detail
     while len(facts) > _DETAIL_COLUMNS:
         facts = facts.rpartition(" · ")[0]
-    detail = [Line(facts, 10, FAINT_INK)] * bool(facts)
-    room = _MOST_LINES - len(name) - 1 - (node.kind == "database")
+    detail = [Line(facts, 10, FAINT_TEXT_COLOUR)] if facts else []
+    room = _MOST_LINES - len(name) - 1
+    if node.kind == "database":
+        room -= 1
     return [
         *name,
-        *(Line(text, 11, INK) for text in fitted(node.purpose, _TEXT_COLUMNS - margin, room)),
+        *(Line(text, 11, TEXT_COLOUR) for text in fitted(node.purpose, _TEXT_COLUMNS - margin, room)),
         *detail,
     ]
 
 
-def tooltip(item: Node | Edge) -> str:
-    if isinstance(item, Node):
+def tooltip(item: DiagramNode | Edge) -> str:
+    if isinstance(item, DiagramNode):
         return one_line(" — ".join(filter(None, (item.name, item.purpose[:500], item.detail))))
-    return one_line(f"{item.source} → {item.target}" + f", imports: {item.imports}" * bool(item.imports))
+    imports = f", imports: {item.imports}" if item.imports else ""
+    return one_line(f"{item.source} → {item.target}{imports}")
 
 
 def fitted(text: str, columns: int, most_lines: int) -> list[str]:
@@ -110,7 +117,7 @@ def one_line(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
-def _plain_box(node: Node) -> Look:
+def _plain_box(node: DiagramNode) -> Look:
     return _BOXES[node.health if node.kind == "module" else node.kind]
 
 

@@ -1,11 +1,11 @@
-"""A picture with no script, style sheet or outside reference, so that any page can show it."""
+"""Draws a diagram as SVG, with no script, style sheet or outside reference, so that any page can show it."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from yanxi.knowledge.diagram import styles
 from yanxi.knowledge.diagram.layout import MARGIN, Box, Point, label_place, lay_out
 from yanxi.knowledge.diagram.model import Diagram
-from yanxi.knowledge.diagram.styles import FAINT_INK, INK, Line, Look
+from yanxi.knowledge.diagram.styles import FAINT_TEXT_COLOUR, TEXT_COLOUR, Line, Look
 
 _LINE_SPACING = 4
 
@@ -16,35 +16,38 @@ def svg(diagram: Diagram) -> str:
     root = Element("svg", size, xmlns="http://www.w3.org/2000/svg")
     root.attrib |= {"viewBox": f"0 0 {layout.width} {layout.height}", "font-family": styles.FONT}
     _add(root, "rect", fill="#ffffff", **size)
-    _text(root, Line(diagram.title, 20, INK, True), MARGIN, MARGIN + 16)
-    _text(root, Line(diagram.caption, 12, FAINT_INK), MARGIN, MARGIN + 38)
-    key = _add(root, "g", class_="legend", transform=f"translate({layout.legend.x} {layout.legend.y})")
+    _text(root, Line(diagram.title, 20, TEXT_COLOUR, True), MARGIN, MARGIN + 16)
+    _text(root, Line(diagram.caption, 12, FAINT_TEXT_COLOUR), MARGIN, MARGIN + 38)
+    legend = _add(root, "g", class_="legend", transform=f"translate({layout.legend.x} {layout.legend.y})")
     for look, box in layout.samples.items():
         middle = box.y + box.height / 2
         if look.fill:
-            _shape(key, look, box)
+            _shape(legend, look, box)
         else:
-            _arrow(key, look, [(box.x, middle), (box.x + box.width, middle)])
-        _text(key, Line(look.meaning, 11, FAINT_INK), box.x + box.width + 6, middle + 4)
+            _arrow(legend, look, [(box.x, middle), (box.x + box.width, middle)])
+        _text(legend, Line(look.meaning, 11, FAINT_TEXT_COLOUR), box.x + box.width + 6, middle + 4)
     for edge, route in layout.routes.items():
         group = _add(root, "g", class_="edge")
         SubElement(group, "title").text = styles.tooltip(edge)
         _arrow(group, styles.arrow_look(edge), route)
     for node in diagram.nodes:
-        box, lines = layout.boxes[node.name], styles.lines_of(node)
+        box = layout.boxes[node.name]
+        lines = styles.lines_of(node)
         group = _add(root, "g", class_=f"node {node.kind}", data_name=styles.one_line(node.name))
         SubElement(group, "title").text = styles.tooltip(node)
         _shape(group, styles.box_look(node), box)
         y = box.y + (box.height - sum(line.size + _LINE_SPACING for line in lines)) / 2 - _LINE_SPACING
-        y += 8 * (node.kind == "database")
+        if node.kind == "database":
+            y += 8
         for line in lines:
             y += line.size + _LINE_SPACING
             _text(group, line, box.x + box.width / 2, y, text_anchor="middle")
     for edge, route in layout.routes.items():
         if edge.label:
-            (x, y), width = label_place(route)[0], styles.text_width(edge.label, 11) + 4
+            x, y = label_place(route)[0]
+            width = styles.text_width(edge.label, 11) + 4
             _add(root, "rect", x=x - width / 2, y=y - 7, width=width, height=14, fill="#ffffff")
-            _text(root, Line(edge.label, 11, INK), x, y + 4, text_anchor="middle")
+            _text(root, Line(edge.label, 11, TEXT_COLOUR), x, y + 4, text_anchor="middle")
     indent(root, " ")
     return tostring(root, encoding="unicode") + "\n"
 
@@ -59,7 +62,8 @@ def _shape(parent: Element, look: Look, box: Box) -> None:
         _add(parent, "path", d=body, **paint)
         _add(parent, "path", d=f"M{x} {y + lid}{arc} 0 {width} 0", **paint)
     elif look.shape == "hexagon":
-        tip, half = width / 8, height / 2
+        tip = width / 8
+        half = height / 2
         outline = f"M{x} {y + half}l{tip} {-half}h{width - 2 * tip}l{tip} {half}l{-tip} {half}H{x + tip}z"
         _add(parent, "path", d=outline, **paint)
     else:
@@ -68,8 +72,11 @@ def _shape(parent: Element, look: Look, box: Box) -> None:
 
 def _arrow(parent: Element, look: Look, route: list[Point]) -> None:
     (before_x, before_y), (x, y) = route[-2:]
-    across, down = (x > before_x) - (x < before_x), (y > before_y) - (y < before_y)
-    neck_x, neck_y, half = x - 9 * across, y - 9 * down, 3 + look.width / 2
+    across = _sign(x - before_x)
+    down = _sign(y - before_y)
+    neck_x = x - 9 * across
+    neck_y = y - 9 * down
+    half = 3 + look.width / 2
     head = [
         (x, y),
         (neck_x + half * down, neck_y + half * across),
@@ -77,6 +84,12 @@ def _arrow(parent: Element, look: Look, route: list[Point]) -> None:
     ]
     _add(parent, "polyline", points=_points([*route[:-1], (neck_x, neck_y)]), fill="none", **_stroke(look))
     _add(parent, "polygon", points=_points(head), fill=look.stroke)
+
+
+def _sign(number: float) -> int:
+    if number == 0:
+        return 0
+    return 1 if number > 0 else -1
 
 
 def _points(points: list[Point]) -> str:
@@ -89,10 +102,12 @@ def _stroke(look: Look) -> dict[str, object]:
 
 
 def _text(parent: Element, line: Line, x: float, y: float, **more: object) -> None:
-    more |= {"font_weight": "bold"} if line.is_bold else {}
+    if line.is_bold:
+        more["font_weight"] = "bold"
     element = _add(parent, "text", x=x, y=y, font_size=line.size, fill=line.colour, **more)
     element.text = styles.one_line(line.text)
 
 
 def _add(parent: Element, tag: str, /, **attributes: object) -> Element:
-    return SubElement(parent, tag, {k.strip("_").replace("_", "-"): str(v) for k, v in attributes.items()})
+    texts = {name.strip("_").replace("_", "-"): str(value) for name, value in attributes.items()}
+    return SubElement(parent, tag, texts)

@@ -28,12 +28,15 @@ class Encoder:
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
         settings = Tokenizer.from_file(folder / "tokenizer.json")
-        settings.padding, settings.truncation = None, Truncation(max_length=_MOST_TOKENS)
+        settings.padding = None
+        settings.truncation = Truncation(max_length=_MOST_TOKENS)
         self._tokenizer = settings.compile()
         file: Any = safe_open(folder / "model.safetensors", "np")
         # The table of words is four fifths of the model, so only the rows in use are read.
         self._words = file.get_slice(_WORD_TABLE)
-        self._weights: dict[str, Matrix] = {n: file.get_tensor(n) for n in set(file.keys()) - {_WORD_TABLE}}
+        self._weights: dict[str, Matrix] = {
+            name: file.get_tensor(name) for name in set(file.keys()) - {_WORD_TABLE}
+        }
 
     def encode(self, sentences: Sequence[str]) -> Matrix:
         """A row of length 1 for each sentence. All tokens share one matrix, so nothing is padded."""
@@ -55,7 +58,7 @@ class Encoder:
             self._dense(state, f"{name}.attention.self.{part}").reshape(len(state), self._heads, -1)
             for part in ("query", "key", "value")
         )
-        attended = np.concatenate([_attention(queries[s], keys[s], values[s]) for s in spans])
+        attended = np.concatenate([_attention(queries[span], keys[span], values[span]) for span in spans])
         state = state + self._dense(attended, f"{name}.attention.output.dense")
         state = self._normalised(state, f"{name}.attention.output")
         inner = _gelu(self._dense(state, f"{name}.intermediate.dense"))
@@ -77,8 +80,8 @@ class Encoder:
 def _attention(queries: Matrix, keys: Matrix, values: Matrix) -> Matrix:
     """Each argument is one sentence, as tokens × heads × features."""
     scores = queries.transpose(1, 0, 2) @ keys.transpose(1, 2, 0) / queries.shape[2] ** 0.5
-    shares = np.exp(scores - scores.max(axis=2, keepdims=True))
-    mixed: Matrix = shares / shares.sum(axis=2, keepdims=True) @ values.transpose(1, 0, 2)
+    weights = np.exp(scores - scores.max(axis=2, keepdims=True))
+    mixed: Matrix = weights / weights.sum(axis=2, keepdims=True) @ values.transpose(1, 0, 2)
     return mixed.transpose(1, 0, 2).reshape(len(queries), -1)
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from yanxi.engine.database import Database
 from yanxi.knowledge.cards import card, entry_in_brief
 from yanxi.knowledge.memory import DECISIONS_FILE
+from yanxi.knowledge.module_overview import summary
 from yanxi.knowledge.search.terms import spoken
-from yanxi.knowledge.summary import summary
 from yanxi.semantics.modules import contract_reading
 from yanxi.syntax.outlines import Definition
 
@@ -34,7 +34,10 @@ class Passage(NamedTuple):
 def of_source(text: str, definitions: Sequence[Definition]) -> Iterator[Passage]:
     """Each line is in one passage: that of the innermost definition, or else one with no name."""
     lines = text.split("\n")
-    ordered = sorted((d for d in definitions if d.span.line <= len(lines)), key=lambda d: d.span.line)
+    ordered = sorted(
+        (definition for definition in definitions if definition.span.line <= len(lines)),
+        key=lambda definition: definition.span.line,
+    )
     taken = 0
     for index, definition in enumerate(ordered):
         line = definition.span.line
@@ -57,24 +60,36 @@ def of_text(path: str, text: str, is_memory: bool) -> Iterator[Passage]:
     lines = text.split("\n")
     is_list = is_memory and not path.endswith(DECISIONS_FILE)
     border = _HEADING_OR_ITEM if is_list else _HEADING
-    starts = [n for n, line in enumerate(lines) if border.match(line)] if path.lower().endswith(".md") else []
+    starts = (
+        [index for index, line in enumerate(lines) if border.match(line)]
+        if path.lower().endswith(".md")
+        else []
+    )
     for start, end in pairwise([0, *starts, len(lines)]):
         yield from _windows(lines, start, end)
 
 
 def of_card(db: Database, folder: str) -> tuple[Passage, ...]:
     """A module's card, and each entry that its contract declares. Other entries are found in the source."""
-    about, reading = summary(db, folder), contract_reading(db, folder)
-    if about is None or about.contract is None or reading is None:
+    overview = summary(db, folder)
+    reading = contract_reading(db, folder)
+    if overview is None or overview.contract is None or reading is None:
         return ()
-    name, own, place = about.module.name, about.contract, reading.document.span
+    name = overview.module.name
+    own = overview.contract
+    span_of = reading.document.span
     purpose = ("interface", "description") if own.interface.description else ("description",)
-    line = place(*purpose if own.purpose else ["name"]).line
-    found = [Passage(line, card(about), name, about.purpose, f"module {name}", line)]
-    for entry in (each for each in about.entries if each.declared):
-        dotted, line = f"{name}.{entry.name}", place(*own.entry_pointer(entry.name)).line
-        found.append(Passage(line, entry_in_brief(entry), dotted, entry.description, f"entry {dotted}", line))
-    return tuple(found)
+    line = span_of(*purpose if own.purpose else ["name"]).line
+    passages = [Passage(line, card(overview), name, overview.purpose, f"module {name}", line)]
+    for entry in overview.entries:
+        if not entry.declared:
+            continue
+        dotted = f"{name}.{entry.name}"
+        line = span_of(*own.entry_pointer(entry.name)).line
+        passages.append(
+            Passage(line, entry_in_brief(entry), dotted, entry.description, f"entry {dotted}", line)
+        )
+    return tuple(passages)
 
 
 def sentence(passage: Passage) -> str:
@@ -86,12 +101,13 @@ def sentence(passage: Passage) -> str:
 
 def _title(definition: Definition) -> str:
     """The signature, with a member's name in full."""
-    name, signature = definition.name, definition.signature
+    name = definition.name
+    signature = definition.signature
     if name in signature:
         return signature
     short = name.rpartition(".")[2]
-    if found := next((word for word in _WORD.finditer(signature) if word[0] == short), None):
-        return signature[: found.start()] + name + signature[found.end() :]
+    if match := next((word for word in _WORD.finditer(signature) if word[0] == short), None):
+        return signature[: match.start()] + name + signature[match.end() :]
     return f"{name} {signature}".rstrip()
 
 

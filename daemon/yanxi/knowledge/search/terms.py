@@ -18,7 +18,7 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PART_BORDER = re.compile(
     r"_+|(?<=[^\W_A-Z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))|(?<=[A-Za-z])(?=\d)"
 )
-_FILLERS = frozenset(
+_STOP_WORDS = frozenset(
     "a an and are as at be by can do does for from how i in into is it its of on or that the their them "
     "there this to we what when where which who why with".split()
 )
@@ -40,13 +40,14 @@ def whole(name: str) -> str:
 
 
 def query_terms(query: str) -> list[str]:
-    terms = (term for word in _telling_words(query) for term in _asked(word))
+    terms = (term for word in _significant_words(query) for term in _terms_of_word(word))
     return list(dict.fromkeys(terms))[:_MOST_QUERY_TERMS]
 
 
 def expressions(query: str) -> list[str]:
     """FTS5 queries, the strictest first. Each term is quoted and holds no quote, so none is syntax."""
-    words, terms = _telling_words(query), query_terms(query)
+    words = _significant_words(query)
+    terms = query_terms(query)
     if not terms:
         return []
     loose = " OR ".join(f'"{term}"' for term in dict.fromkeys([*terms, *_joined(words)]))
@@ -62,9 +63,9 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text))
 
 
-def _telling_words(query: str) -> list[str]:
+def _significant_words(query: str) -> list[str]:
     words = _words(query)
-    return [word for word in words if word.casefold() not in _FILLERS] or words
+    return [word for word in words if word.casefold() not in _STOP_WORDS] or words
 
 
 def _joined(words: list[str]) -> list[str]:
@@ -77,7 +78,7 @@ def _parts(word: str) -> list[str]:
     return [part.casefold() for part in _PART_BORDER.split(word[:_LONGEST_WORD]) if part]
 
 
-def _asked(word: str) -> list[str]:
+def _terms_of_word(word: str) -> list[str]:
     return (_pairs(word) or [word]) if _IS_UNSPACED(word) else _parts(word)
 
 

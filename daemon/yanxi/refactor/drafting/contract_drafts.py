@@ -4,7 +4,7 @@ import glob
 from typing import Any
 
 from yanxi.engine.database import Database
-from yanxi.knowledge.summary import is_used_outside
+from yanxi.knowledge.module_overview import is_used_outside
 from yanxi.model.errors import UserError
 from yanxi.refactor.drafting.descriptions import ReadText, describe, first_sentence
 from yanxi.refactor.drafting.naming import unique_names

@@ -5,7 +5,7 @@ from yanxi.handlers.router_tables import served_entries, written_table
 from yanxi.handlers.routers import Router, UnwirableError, router_path
 from yanxi.handlers.support import handler_support, why_no_router
 from yanxi.knowledge.markdown import cell
-from yanxi.knowledge.summary import purpose
+from yanxi.knowledge.module_overview import purpose
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.errors import counted

@@ -1,1 +1,1 @@
-"""What the tools and commands that give a verdict share."""
+"""Steps shared by the tools and commands that check a project: choosing findings, baselines and tests."""

@@ -1,4 +1,8 @@
-"""The stage 6 baseline as tools see it: naming it, moving the snapshot, and choosing another commit."""
+"""Chooses and describes the baseline that contracts are compared with to find breaking changes.
+
+The checking tools use it to name the baseline, to compare with another commit, and to update the snapshots
+that serve as the baseline outside git.
+"""
 
 import json
 import logging
@@ -35,7 +39,7 @@ _CI_VARIABLES = ("CI", "TF_BUILD", "JENKINS_URL")
 _log = logging.getLogger(__name__)
 
 
-class Base(NamedTuple):
+class MergeBase(NamedTuple):
     """The commit where this branch left another."""
 
     commit: str
@@ -52,7 +56,9 @@ def needed_version(db: Database, folder: str) -> str | None:
 
 
 def accept(call: Call, db: Database, module: Module) -> None:
-    """Outside git, make a module's contract its baseline, unless a break is open. `db` must be fresh."""
+    """Outside git, save a module's contract as its baseline unless it has breaking changes. `db` must be
+    fresh.
+    """
     if call.client.read_only:
         return
     transaction = Transaction(call.workspace.root)
@@ -66,35 +72,40 @@ def accept(call: Call, db: Database, module: Module) -> None:
 
 def stage_snapshot(db: Database, transaction: Transaction, module: Module) -> None:
     """As `accept`, for a tool that writes the snapshot together with other files."""
-    now, path = promised_now(db, module.folder), snapshot_path(module.name)
+    now = promised_now(db, module.folder)
+    path = snapshot_path(module.name)
     if revision(db, None) is not None or now is None or (now.are_empty and not inputs.document(db, path)):
         return
     if judgement(db, module.folder).breaks or any(map(schema_problems, now.schemas.values())):
         return
-    snapshot = {"version": now.contract.version, "interface": _standing_alone(db, now)}
+    snapshot = {"version": now.contract.version, "interface": _self_contained_interface(db, now)}
     transaction.write(path, (json.dumps(snapshot, indent=2) + "\n").encode())
 
 
 def baseline_note(db: Database, environment: Mapping[str, str] | None = None) -> str:
     """Names the baseline, or says that nothing was compared. Give a client's environment to allow for CI."""
-    found = revision(db, None)
-    if found is None:
-        count = sum(promised_before(db, folder) is not None for folder in modules(db))
+    baseline = revision(db, None)
+    if baseline is None:
+        count = len([folder for folder in modules(db) if promised_before(db, folder) is not None])
         if not count:
             return "no baseline yet, so nothing was compared: outside git, it is the last `yanxi validate`"
         total = counted(len(modules(db)), "module")
         return f"baseline: the snapshots in {paths.SNAPSHOTS_FOLDER}, for {count} of {total}"
-    if found.problem or not found.documents:
-        return f"no baseline, so nothing was compared: {found.problem or f'{found.title} holds no contract'}"
-    if environment and _is_ci(environment) and found.is_head and _is_as_committed(db, found):
-        return f"nothing was compared: {found.title} is the commit under check; pass an earlier `--base REF`"
+    if baseline.problem or not baseline.documents:
+        reason = baseline.problem or f"{baseline.title} holds no contract"
+        return f"no baseline, so nothing was compared: {reason}"
+    if environment and _is_ci(environment) and baseline.is_head and _is_as_committed(db, baseline):
+        return (
+            f"nothing was compared: {baseline.title} is the commit under check; pass an earlier `--base REF`"
+        )
     new = without_baseline(db)
-    return f"baseline: {found.title}" + (f"; new, and so not compared: {listed(new, 5)}" if new else "")
+    return f"baseline: {baseline.title}" + (f"; new, and so not compared: {listed(new, 5)}" if new else "")
 
 
-def chosen_base(call: Call, ref: str | None = None) -> Base | None:
+def chosen_base(call: Call, ref: str | None = None) -> MergeBase | None:
     """The merge base with a ref, or in CI with the pull request's target. It runs git: hold no lock."""
-    root, environment = call.workspace.root, call.client.environment
+    root = call.workspace.root
+    environment = call.client.environment
     repository = git.find_repository(root)
     if ref is not None:
         if repository is None:
@@ -113,16 +124,16 @@ def chosen_base(call: Call, ref: str | None = None) -> Base | None:
     for name in candidates:
         if other := head if name == "HEAD" else git.commit_of(root, name):
             if commit := head if other == head else git.merge_base(root, head, other):
-                found = read_revision(
+                baseline = read_revision(
                     root, commit, name if commit == other else f"the merge base with {name}"
                 )
-                return Base(commit, found._replace(is_head=commit == head))
+                return MergeBase(commit, baseline._replace(is_head=commit == head))
             raise UserError(f"HEAD has no merge base with `{name}`; {_fetch_advice(name, is_shallow)}")
     raise UserError(f"no commit `{candidates[0][:200]}` here; {_fetch_advice(candidates[0], is_shallow)}")
 
 
 @contextmanager
-def compared_with(db: Database, base: Base | None) -> Iterator[None]:
+def compared_with(db: Database, base: MergeBase | None) -> Iterator[None]:
     """Judge against another commit for a moment. Within `fresh`, so that no other client sees it."""
     usual = revision(db, None)
     revision.set(db, None, base.revision if base else usual)
@@ -133,7 +144,10 @@ def compared_with(db: Database, base: Base | None) -> Iterator[None]:
 
 
 def _fetch_advice(ref: str, is_shallow: bool) -> str:
-    command = ["git", "fetch", *["--unshallow"] * is_shallow, "origin"]
+    command = ["git", "fetch"]
+    if is_shallow:
+        command.append("--unshallow")
+    command.append("origin")
     branch = ref.removeprefix("refs/remotes/").removeprefix("origin/")
     is_branch = branch.isprintable() and 0 < len(branch) < 200 and not set(branch) & set("~^:@ ")
     if is_branch and not branch.startswith(("-", "HEAD")) and set(branch) - set("0123456789abcdef"):
@@ -146,11 +160,11 @@ def _is_ci(environment: Mapping[str, str]) -> bool:
     return any(environment.get(name, "").lower() not in ("", "0", "false") for name in _CI_VARIABLES)
 
 
-def _is_as_committed(db: Database, found: Revision) -> bool:
-    return all(inputs.document(db, path) in (document, None) for path, document in found.documents.items())
+def _is_as_committed(db: Database, baseline: Revision) -> bool:
+    return all(inputs.document(db, path) in (document, None) for path, document in baseline.documents.items())
 
 
-def _standing_alone(db: Database, now: Promises) -> dict[str, Any]:
+def _self_contained_interface(db: Database, now: Promises) -> dict[str, Any]:
     """The interface as written, with the files that its schemas refer to embedded as they are today."""
     reading = contract_reading(db, now.folder)
     written = json.loads(reading.document.text if reading else "{}")

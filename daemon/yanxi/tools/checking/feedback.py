@@ -1,4 +1,7 @@
-"""What one agent's conversation has been told, and which errors it caused. It outlives any daemon."""
+"""Records which errors an agent has been shown and which it caused, for `yanxi hook`.
+
+The record is a file for each conversation in the Yanxi home, so it survives a restart of the daemon.
+"""
 
 import contextlib
 import json
@@ -19,34 +22,36 @@ from yanxi.workspace.home.state_files import replace_file
 _SECONDS_KEPT = 14 * 24 * 3600
 
 
-class Account(msgspec.Struct):
-    """A conversation's dealings with the errors of one project."""
+class ReportedErrors(msgspec.Struct):
+    """Errors of one project that this agent has been shown or has caused."""
 
     seen: list[Diagnostic] = []
-    """As they were at the last event."""
+    """The errors at the last hook event."""
     heard: list[Diagnostic] = []
-    """As they were when the agent was last told."""
+    """The errors when the agent was last shown any."""
     caused: list[Diagnostic] = []
-    """Those still there that appeared during one of its tool calls."""
+    """The remaining errors that appeared during one of its tool calls."""
     excused: list[Diagnostic] = []
-    """Those that were there before it came, or that have blocked it once."""
+    """The errors that do not block it: they are older than the conversation, or have blocked it once."""
 
-    def observe(self, errors: list[Diagnostic], is_own_doing: bool) -> None:
-        appeared = absent_from(self.seen, errors) if is_own_doing else []
-        self.caused, self.seen = _among(self.caused + appeared, errors), errors
+    def observe(self, errors: list[Diagnostic], is_caused_by_agent: bool) -> None:
+        appeared = absent_from(self.seen, errors) if is_caused_by_agent else []
+        self.caused = _also_in(self.caused + appeared, errors)
+        self.seen = errors
 
-    def take_unheard(self) -> list[Diagnostic]:
-        unheard, self.heard = absent_from(self.heard, self.seen), self.seen
-        return unheard
+    def take_unreported(self) -> list[Diagnostic]:
+        unreported = absent_from(self.heard, self.seen)
+        self.heard = self.seen
+        return unreported
 
     def take_blocking(self) -> list[Diagnostic]:
-        blocking = _among(self.caused, absent_from(self.excused, self.seen))
+        blocking = _also_in(self.caused, absent_from(self.excused, self.seen))
         self.excused = self.excused + blocking
         return blocking
 
 
 class Conversation(msgspec.Struct):
-    accounts: dict[str, Account] = {}
+    accounts: dict[str, ReportedErrors] = {}
     """By project root."""
     leases: list[str] = []
     """The identifiers of the write leases that it was granted."""
@@ -61,25 +66,26 @@ def conversation(identifier: str) -> Iterator[Conversation]:
         try:
             record = msgspec.convert(json.loads(before := path.read_text()), Conversation)
         except (FileNotFoundError, ValueError, msgspec.ValidationError):
-            before, record = "", Conversation()
-            _forget_old(path.parent)
+            before = ""
+            record = Conversation()
+            _delete_old_records(path.parent)
         yield record
         if (after := json.dumps(msgspec.to_builtins(record))) != before:
             replace_file(path, after.encode())
 
 
-def errors_among(found: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """Without their details, and without text from a test run, since an account is stored."""
-    errors = (without_run_time_text(finding) for finding in found if finding.severity == "error")
+def errors_among(findings: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """Without their details, and without text from a test run, since they will be stored."""
+    errors = (without_run_time_text(finding) for finding in findings if finding.severity == "error")
     return [msgspec.structs.replace(error, related=(), data=None) for error in errors]
 
 
-def _among(known: list[Diagnostic], found: list[Diagnostic]) -> list[Diagnostic]:
-    unknown = {id(each) for each in absent_from(known, found)}
-    return [each for each in found if id(each) not in unknown]
+def _also_in(known: list[Diagnostic], findings: list[Diagnostic]) -> list[Diagnostic]:
+    unknown = {id(finding) for finding in absent_from(known, findings)}
+    return [finding for finding in findings if id(finding) not in unknown]
 
 
-def _forget_old(folder: Path) -> None:
+def _delete_old_records(folder: Path) -> None:
     for path in folder.iterdir():
         with contextlib.suppress(OSError):
             if not path.suffix and path.stat().st_mtime < time.time() - _SECONDS_KEPT:

@@ -1,4 +1,4 @@
-"""Chooses the findings that a verdict is about, and compares them with earlier ones."""
+"""Selects the findings of the modules that a check was asked about, and compares them with older ones."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,13 +23,15 @@ def require_modules(db: Database) -> None:
 
 
 def with_children(db: Database, chosen: Sequence[Module]) -> list[Module]:
-    """A group stands for its children, at any depth."""
-    found = list(dict.fromkeys(chosen))
-    for module in found:
+    """The modules, followed by the children of each group among them, at any depth."""
+    selected = list(dict.fromkeys(chosen))
+    for module in selected:
         own = contract(db, module.folder)
-        children = (module_named(db, name) for name in (own.children if own else ()))
-        found += [child for child in dict.fromkeys(children) if child and child not in found]
-    return found
+        if own is None:
+            continue
+        children = (module_named(db, name) for name in own.children)
+        selected += [child for child in dict.fromkeys(children) if child and child not in selected]
+    return selected
 
 
 def findings_of(db: Database, chosen: Sequence[Module]) -> Sequence[Diagnostic]:
@@ -37,25 +39,25 @@ def findings_of(db: Database, chosen: Sequence[Module]) -> Sequence[Diagnostic]:
     if not chosen:
         return all_diagnostics(db)
     names = {module.name for module in with_children(db, chosen)}
-    found = [diagnostic for name in names for diagnostic in module_diagnostics(db, name)]
-    return sorted([*found, *diagnostics_in(db, CONFIG_PATH)], key=lambda diagnostic: diagnostic.order)
+    findings = [diagnostic for name in names for diagnostic in module_diagnostics(db, name)]
+    return sorted([*findings, *diagnostics_in(db, CONFIG_PATH)], key=lambda diagnostic: diagnostic.order)
 
 
-def as_report(module_count: int, found: Sequence[Diagnostic]) -> dict[str, Any]:
-    return {"modules": module_count, "diagnostics": [diagnostic.as_json() for diagnostic in found]}
+def as_report(module_count: int, findings: Sequence[Diagnostic]) -> dict[str, Any]:
+    return {"modules": module_count, "diagnostics": [diagnostic.as_json() for diagnostic in findings]}
 
 
-def absent_from(known: Sequence[Diagnostic], found: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """Those of `found` that `known` lacks. One that only moved, or whose suggestion changed, is the same."""
+def absent_from(known: Sequence[Diagnostic], findings: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """The findings that `known` lacks. One that only moved, or whose suggestion changed, is the same."""
     remaining = Counter(map(_identity, known))
-    in_place = {(_identity(each), each.span) for each in known}
+    in_place = {(_identity(finding), finding.span) for finding in known}
     absent = []
-    for each in sorted(found, key=lambda each: (_identity(each), each.span) not in in_place):
-        remaining[_identity(each)] -= 1
-        if remaining[_identity(each)] < 0:
-            absent.append(each)
-    return sorted(absent, key=lambda each: each.order)
+    for finding in sorted(findings, key=lambda finding: (_identity(finding), finding.span) not in in_place):
+        remaining[_identity(finding)] -= 1
+        if remaining[_identity(finding)] < 0:
+            absent.append(finding)
+    return sorted(absent, key=lambda finding: finding.order)
 
 
-def _identity(found: Diagnostic) -> tuple[str, str, str]:
-    return found.path, found.code, found.message.partition("; did you mean")[0]
+def _identity(finding: Diagnostic) -> tuple[str, str, str]:
+    return finding.path, finding.code, finding.message.partition("; did you mean")[0]

@@ -1,4 +1,4 @@
-"""What a failed validation leaves in the project's memory."""
+"""Records the errors of a failed validation as lessons in the project's memory, for later agents to read."""
 
 import logging
 import re
@@ -27,19 +27,21 @@ def record_failures(call: Call, module: Module, findings: Iterable[Diagnostic]) 
     A memory that cannot be written must not hide the verdict, so that is only logged.
     """
     root = call.workspace.root
-    errors = [found for found in worst_first(findings) if found.severity == "error"]
+    errors = [finding for finding in worst_first(findings) if finding.severity == "error"]
     if not errors or call.client.read_only or not (root / MEMORY_FOLDER).is_dir():
         return 0
     if call.workspace.service(Quoting).refusal:
         return 0
-    texts = (_lesson(module, found) for found in errors if found.code != "internal-error")
-    by_fault = {_fault(text): text for text in texts}
+    texts = (_lesson(module, finding) for finding in errors if finding.code != "internal-error")
+    by_key = {_duplicate_key(text): text for text in texts}
 
     def stage(transaction: Transaction) -> int:
         memory = Memory(transaction)
-        known = {_fault(note.text) for note in read_notes(transaction.read_text(memory.path(LESSONS_FILE)))}
-        first = list(by_fault)[:_MOST_LESSONS_AT_ONCE]
-        return memory.add_notes(LESSONS_FILE, (by_fault[fault] for fault in first if fault not in known))
+        known = {
+            _duplicate_key(note.text) for note in read_notes(transaction.read_text(memory.path(LESSONS_FILE)))
+        }
+        first = list(by_key)[:_MOST_LESSONS_AT_ONCE]
+        return memory.add_notes(LESSONS_FILE, (by_key[key] for key in first if key not in known))
 
     try:
         return transact(root, stage)
@@ -48,12 +50,12 @@ def record_failures(call: Call, module: Module, findings: Iterable[Diagnostic]) 
         return 0
 
 
-def _lesson(module: Module, found: Diagnostic) -> str:
+def _lesson(module: Module, finding: Diagnostic) -> str:
     # What follows a semicolon is advice, which changes as the code around the fault does.
-    cause = printable(without_run_time_text(found).message).partition("\n")[0].partition("; ")[0]
-    return shortened(failure_prefix(found.module or module.name, found.code) + cause, _LONGEST_LESSON)
+    cause = printable(without_run_time_text(finding).message).partition("\n")[0].partition("; ")[0]
+    return shortened(failure_prefix(finding.module or module.name, finding.code) + cause, _LONGEST_LESSON)
 
 
-def _fault(lesson: str) -> str:
-    """Cases and lines are renumbered by edits."""
+def _duplicate_key(lesson: str) -> str:
+    """A lesson without its numbers, since edits renumber cases and lines."""
     return _NUMBER.sub("0", gist(lesson))

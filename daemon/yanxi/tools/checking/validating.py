@@ -1,4 +1,4 @@
-"""All six stages for some modules, as `module_validate` and `yanxi validate` share them."""
+"""Runs all six stages, tests included, on some modules, for `module_validate` and `yanxi validate`."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from yanxi.tools.checking.lessons import record_failures
 from yanxi.tools.tool import Call
 from yanxi.workspace.services.test_runs import TestRuns
 
-_BROKEN = Outcome(Basis(), unrun="not run: the contract is broken")
+_CONTRACT_BROKEN = Outcome(Basis(), unrun="not run: the contract is broken")
 _MOST_ATTEMPTS = 3
 
 
@@ -53,11 +53,15 @@ def validate(
     for attempts_left in reversed(range(_MOST_ATTEMPTS)):
         outcomes |= _run_each(call, pending, hung_up or threading.Event(), on_start)
         with call.fresh() as db:
-            pending = _show(db, call.workspace.service(TestRuns), outcomes)
+            pending = _publish_current_outcomes(db, call.workspace.service(TestRuns), outcomes)
             if pending and attempts_left:
                 continue
             with compared_with(db, base):
-                found = [f for f in findings_of(db, chosen) if run_tests or stage_of(f) != RUNTIME_STAGE]
+                findings = [
+                    finding
+                    for finding in findings_of(db, chosen)
+                    if run_tests or stage_of(finding) != RUNTIME_STAGE
+                ]
                 note = baseline_note(db, call.client.environment)
             for module in everything:
                 accept(call, db, module)
@@ -65,37 +69,40 @@ def validate(
     if pending:
         names = [f"`{module.name}`" for module in pending]
         raise UserError(f"the files of {listed(names, 5)} keep changing while the tests run; validate again")
-    failing = {each.module for each in found if each.severity == "error"}
+    failing = {finding.module for finding in findings if finding.severity == "error"}
     for module in (module for module in everything if module.name in failing):
-        record_failures(call, module, [each for each in found if each.module == module.name])
-    return Validation(chosen or everything, found, outcomes, note)
+        record_failures(call, module, [finding for finding in findings if finding.module == module.name])
+    return Validation(chosen or everything, findings, outcomes, note)
 
 
 def tests_in_brief(outcomes: dict[Module, Outcome]) -> str:
     """Such as "11 passed, 1 failed (8 generated)"."""
     ran = outcomes.values()
-    passed, failed = sum(each.passed for each in ran), sum(each.failed for each in ran)
+    passed = sum(outcome.passed for outcome in ran)
+    failed = sum(outcome.failed for outcome in ran)
     if not passed + failed:
         return "no case ran"
-    generated = sum(each.generated for each in ran)
+    generated = sum(outcome.generated for outcome in ran)
     text = f"{counted(passed, 'case')} passed" + (f", {failed:,} failed" if failed else "")
     return text + (f" ({generated:,} generated)" if generated else "")
 
 
 def omissions(outcomes: dict[Module, Outcome]) -> list[str]:
     """A line for each thing that was not run."""
-    unrun = [f"{module.name}: {each.unrun}" for module, each in outcomes.items() if each.unrun]
+    unrun = [f"{module.name}: {outcome.unrun}" for module, outcome in outcomes.items() if outcome.unrun]
     return unrun + [
-        f"{module.name}: generated cases skipped: {each.generation_skipped}"
-        for module, each in outcomes.items()
-        if each.generation_skipped and not each.unrun
+        f"{module.name}: generated cases skipped: {outcome.generation_skipped}"
+        for module, outcome in outcomes.items()
+        if outcome.generation_skipped and not outcome.unrun
     ]
 
 
 def _run_each(
     call: Call, chosen: Sequence[Module], hung_up: threading.Event, on_start: Callable[[Module], None]
 ) -> dict[Module, Outcome]:
-    runs, outcomes, client = call.workspace.service(TestRuns), {}, call.client
+    runs = call.workspace.service(TestRuns)
+    client = call.client
+    outcomes = {}
     with runs.cancellation(hung_up) as cancellation:
         client.on_close.append(cancellation.cancel)
         try:
@@ -104,7 +111,9 @@ def _run_each(
                 with call.fresh() as db:
                     plan = plan_for(db, module)
                 root = call.workspace.root
-                outcomes[module] = run(plan, root, client.environment, cancellation) if plan else _BROKEN
+                outcomes[module] = (
+                    run(plan, root, client.environment, cancellation) if plan else _CONTRACT_BROKEN
+                )
         except CancelledError:
             raise UserError("the tests were cancelled") from None
         finally:
@@ -113,12 +122,12 @@ def _run_each(
     return outcomes
 
 
-def _show(db: Database, runs: TestRuns, outcomes: dict[Module, Outcome]) -> list[Module]:
-    """Feed in the outcomes that still hold, and give the modules of the others."""
-    overtaken = []
+def _publish_current_outcomes(db: Database, runs: TestRuns, outcomes: dict[Module, Outcome]) -> list[Module]:
+    """Publish the outcomes that are still current. Returns the modules that changed since their run."""
+    outdated = []
     for module, outcome in outcomes.items():
-        if outcome is _BROKEN or still_holds(db, module.folder, outcome.basis):
+        if outcome is _CONTRACT_BROKEN or still_holds(db, module.folder, outcome.basis):
             runs.show(module.folder, outcome)
         else:
-            overtaken.append(module)
-    return overtaken
+            outdated.append(module)
+    return outdated

@@ -1,4 +1,4 @@
-"""How the work tree differs from a commit, file by file, with the files that git does not track yet."""
+"""Reads how the work tree differs from a commit, untracked files included, for `review_packet`."""
 
 import codecs
 import os
@@ -30,7 +30,7 @@ class Patch(NamedTuple):
     path: str
     text: str
     lines: frozenset[int] = frozenset()
-    """Today's lines that were added or changed, and each that stands just before removed ones."""
+    """The current numbers of added and changed lines, and of each line just before a removal."""
     left_out: str = ""
     """Why there is no text."""
     former_path: str = ""
@@ -40,7 +40,7 @@ class Patch(NamedTuple):
 
 
 def patches_since(root: Path, commit: str) -> list[Patch]:
-    """They are whole: pass them through `fit_to_share` before showing them."""
+    """The patches are unfiltered: pass them through `fit_to_share` before showing them."""
     return sorted([*_tracked(root, commit), *_untracked(root)], key=lambda patch: patch.path)
 
 
@@ -51,15 +51,16 @@ def fit_to_share(patches: Sequence[Patch], quoting: Quoting) -> list[Patch]:
     Call it with the workspace fresh.
     """
     quoting.require_allowed()
-    shared, room = {}, _LONGEST_DIFF
+    shared = {}
+    characters_left = _LONGEST_DIFF
     for patch in sorted(patches, key=lambda patch: patch.is_untracked):
         reason = patch.left_out or _why_withheld(patch, quoting)
         if not reason and len(patch.text) > _LONGEST_PATCH:
             reason = f"its diff is over {_LONGEST_PATCH:,} characters"
-        elif not reason and len(patch.text) > room:
+        elif not reason and len(patch.text) > characters_left:
             reason = f"the whole diff is over {_LONGEST_DIFF:,} characters"
         shared[patch] = patch._replace(text="", left_out=reason) if reason else patch
-        room -= len(shared[patch].text)
+        characters_left -= len(shared[patch].text)
     return [shared[patch] for patch in patches]
 
 
@@ -84,7 +85,8 @@ def _tracked(root: Path, commit: str) -> Iterator[Patch]:
     for section in _SECTION.split(git.run(root, "diff", *_DIFF_OPTIONS, commit, "--"))[1:]:
         text = section.decode(errors="replace").replace("\r\n", "\n").removesuffix("\n")
         header = section.partition(b"\n@@")[0]
-        path, renamed = _path_in(header), _FORMER_PATH.search(header)
+        path = _path_in(header)
+        renamed = _FORMER_PATH.search(header)
         # A hunk may show the middle of a key without the line that begins it.
         holds_key = holds_private_key(text) or holds_private_key(read_for_display(root, path))
         former_path = _unquoted(renamed[1]) if renamed else ""
@@ -92,15 +94,15 @@ def _tracked(root: Path, commit: str) -> Iterator[Patch]:
 
 
 def _path_in(header: bytes) -> str:
-    """The last path that a header names is today's. With no hunk, its first line names one path twice."""
+    """The last path that a header names is current. With no hunk, its first line names one path twice."""
     both = header.partition(b"\n")[0].removeprefix(b"diff --git ")
-    spelt = [both[len(both) // 2 + 1 :], *_PATH.findall(header)][-1]
-    path = _unquoted(spelt)
+    raw_path = [both[len(both) // 2 + 1 :], *_PATH.findall(header)][-1]
+    path = _unquoted(raw_path)
     return path if b"\nrename to " in header and b"\n+++ " not in header else path[len("b/") :]
 
 
-def _unquoted(spelt: bytes) -> str:
-    return os.fsdecode(codecs.escape_decode(spelt[1:-1])[0] if spelt.startswith(b'"') else spelt)
+def _unquoted(raw_path: bytes) -> str:
+    return os.fsdecode(codecs.escape_decode(raw_path[1:-1])[0] if raw_path.startswith(b'"') else raw_path)
 
 
 def _changed_lines(text: str) -> Iterator[int]:
@@ -119,12 +121,15 @@ def _changed_lines(text: str) -> Iterator[int]:
         elif number is not None and not line.startswith("\\"):
             if line.startswith("+"):
                 yield number
-            number, removed = number + 1, False
+            number += 1
+            removed = False
 
 
 def _untracked(root: Path) -> Iterator[Patch]:
-    for spelt in filter(None, git.run(root, "ls-files", "--others", "--exclude-standard", "-z").split(b"\0")):
-        path = os.fsdecode(spelt)
+    for raw_path in filter(
+        None, git.run(root, "ls-files", "--others", "--exclude-standard", "-z").split(b"\0")
+    ):
+        path = os.fsdecode(raw_path)
         # A link may lead out of the project, to something that no reviewer should be handed.
         if os.path.islink(root / path):
             yield Patch(path, "", left_out="a new symbolic link")

@@ -34,13 +34,17 @@ def contract_changes(db: Database, patches: Sequence[Patch]) -> list[str]:
     changed = {patch.path for patch in patches}
     lines = [f"- {code(former.contract.name)}: the module was deleted" for former in deleted_modules(db)]
     for folder, module in modules(db).items():
-        before, now = promised_before(db, folder), promised_now(db, folder)
+        before = promised_before(db, folder)
+        now = promised_now(db, folder)
         notes = list(_differences(before, now)) if before and now else []
         notes += [f"{change.kind}: {change.summary}" for change in judgement(db, folder).breaks]
         if not notes and module.contract_path in changed:
-            notes = [
-                "the contract is broken" if not now else "edited; see the diff" if before else "new module"
-            ]
+            if not now:
+                notes = ["the contract is broken"]
+            elif before:
+                notes = ["edited; see the diff"]
+            else:
+                notes = ["new module"]
         lines += [f"- {code(module.name)}: {prose(note)}" for note in notes]
     return lines
 
@@ -55,7 +59,8 @@ def affected_callers(db: Database, patches: Sequence[Patch]) -> list[str]:
             by_target[site.target].append(site)
     lines = []
     for symbol, sites in by_target.items():
-        sure, guesses = [s for s in sites if not s.is_guess], [s for s in sites if s.is_guess]
+        sure = [site for site in sites if not site.is_guess]
+        guesses = [site for site in sites if site.is_guess]
         shown = [*sure[:_MOST_CALLERS], *guesses[:_MOST_GUESSES]]
         count = counted(len(sure), "caller")
         if guesses:
@@ -82,7 +87,10 @@ def conventions(db: Database) -> list[str]:
     checked = (reading.value for reading in convention_readings(db) if reading.value)
     texts = [
         *(note.text for note in read_notes(own.text if own else "")),
-        *(f"{each.rule or each.id or each.check} (checked by Yanxi)" for each in checked),
+        *(
+            f"{convention.rule or convention.id or convention.check} (checked by Yanxi)"
+            for convention in checked
+        ),
         *(f"{note.text} (global)" for note in read_notes(shared.text)),
     ]
     return [f"- {prose(text)}" for text in texts]
@@ -107,16 +115,20 @@ def _users_by_contract(db: Database, symbol: Symbol, sites: Sequence[Site]) -> l
 
 
 def _touched(db: Database, patch: Patch) -> Iterator[Symbol]:
-    """A change inside a member is no change to the rest of its type."""
+    """The definitions that a patch changes. A change inside a member does not count for its type."""
     lines = set(patch.lines)
-    for found in sorted(inputs.facts(db, patch.path).definitions, key=lambda each: -each.name.count(".")):
-        if inside := lines.intersection(range(found.span.line, found.end_line + 1)):
-            yield as_symbol(patch.path, found)
-            lines -= inside if "." in found.name else set()
+    for definition in sorted(
+        inputs.facts(db, patch.path).definitions, key=lambda definition: -definition.name.count(".")
+    ):
+        if inside := lines.intersection(range(definition.span.line, definition.end_line + 1)):
+            yield as_symbol(patch.path, definition)
+            if "." in definition.name:
+                lines -= inside
 
 
 def _differences(before: Promises, now: Promises) -> Iterator[str]:
-    old, new = before.contract, now.contract
+    old = before.contract
+    new = now.contract
     for key in ("name", "version", "status"):
         if getattr(old, key) != getattr(new, key):
             yield f"{key} {getattr(old, key)} -> {getattr(new, key)}"

@@ -1,4 +1,8 @@
-"""All that a card says of a module, without positions, so that most edits change none of it."""
+"""Collects what a module's card says: purpose, entries, dependencies and lessons.
+
+Cards, the project map and search read it. It holds no positions, so most edits leave it unchanged and none of
+them is recomputed.
+"""
 
 from typing import NamedTuple
 
@@ -25,7 +29,7 @@ class EntrySummary(NamedTuple):
     declared: Entry | None
 
 
-class Summary(NamedTuple):
+class ModuleOverview(NamedTuple):
     module: Module
     contract: Contract | None
     purpose: str
@@ -46,20 +50,25 @@ class Summary(NamedTuple):
 
 
 @query
-def summary(db: Database, folder: str) -> Summary | None:
-    module, own = module_at(db, folder), contract(db, folder)
+def summary(db: Database, folder: str) -> ModuleOverview | None:
+    module = module_at(db, folder)
+    own = contract(db, folder)
     if module is None:
         return None
     described = []
-    offers = entries(db, folder) or ({} if own and own.is_detailed else _used_from_outside(db, folder))
-    for name, target in offers.items():
+    targets = entries(db, folder)
+    if not targets and not (own and own.is_detailed):
+        targets = dict(_used_from_outside(db, folder))
+    for name, target in targets.items():
         signature, doc = (
-            _texts(db, target.path).get(target.name, ("", "")) if isinstance(target, Symbol) else ("", "")
+            _signatures_and_docs(db, target.path).get(target.name, ("", ""))
+            if isinstance(target, Symbol)
+            else ("", "")
         )
         entry = own.entries.get(name) if own else None
         described.append(EntrySummary(name, signature, (entry.description if entry else "") or doc, entry))
-    symbols = {name: target for name, target in offers.items() if isinstance(target, Symbol)}
-    return Summary(
+    symbols = {name: target for name, target in targets.items() if isinstance(target, Symbol)}
+    return ModuleOverview(
         module,
         own,
         purpose(db, folder),
@@ -67,7 +76,7 @@ def summary(db: Database, folder: str) -> Summary | None:
         tuple(other.name for other in all_dependencies(db, folder)),
         tuple(other.name for other in all_dependents(db, folder)),
         _usage(db, module, *next(iter(symbols.items()))) if symbols else "",
-        lessons_of(db, module.name)[: -_MOST_LESSONS - 1 : -1],
+        tuple(reversed(lessons_of(db, module.name)[-_MOST_LESSONS:])),
     )
 
 
@@ -79,7 +88,7 @@ def purpose(db: Database, folder: str) -> str:
 
 
 def is_used_outside(db: Database, folder: str, symbol: Symbol) -> bool:
-    """By another module than the one in `folder`. Tests and loose files do not count."""
+    """Whether a module other than the one in `folder` uses it. Tests and files in no module do not count."""
     files = (source_file(db, path) for path in users(db, symbol))
     return any(file and file.member_of not in (None, folder) for file in files)
 
@@ -95,7 +104,7 @@ def _usage(db: Database, module: Module, name: str, symbol: Symbol) -> str:
 
 @query
 def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
-    """What stands in for the entries of a module with no main file to speak of: the names others use."""
+    """The names that other modules use. They serve as the entries of a module that has no main file."""
     used = {}
     for path in module_files(db, folder):
         for name, items in lookups.summary(db, path).items_by_name.items():
@@ -107,8 +116,8 @@ def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
 
 
 @query
-def _texts(db: Database, path: str) -> dict[str, tuple[str, str]]:
+def _signatures_and_docs(db: Database, path: str) -> dict[str, tuple[str, str]]:
     return {
-        name: (without_private_keys(found.signature), without_private_keys(found.doc))
-        for name, found in definitions(db, path).items()
+        name: (without_private_keys(definition.signature), without_private_keys(definition.doc))
+        for name, definition in definitions(db, path).items()
     }
