@@ -1,4 +1,4 @@
-"""Findings as a person reads them, each with its source line, and the report that `check` prints."""
+"""Formats findings for a terminal, each with its source line. `check`, `validate` and `watch` print these."""
 
 import argparse
 import os
@@ -34,34 +34,37 @@ def report(
     options: argparse.Namespace,
     root: Path,
     module_count: int,
-    found: Sequence[Diagnostic],
+    diagnostics: Sequence[Diagnostic],
     notes: Sequence[str] = (),
 ) -> int:
     """Print a verdict as `REPORT_OPTIONS` and `--format` ask, and give the exit status."""
-    summary = verdict(session, module_count, found)
+    summary = verdict(session, module_count, diagnostics)
     if options.format == "text":
-        session.print("\n\n".join([*with_source(session, root, found), "\n".join([summary, *notes])]))
+        session.print("\n\n".join([*with_source(session, root, diagnostics), "\n".join([summary, *notes])]))
     elif options.format == "github":
-        session.print("\n".join([*ci_formats.github(root, found), summary, *notes]))
+        session.print("\n".join([*ci_formats.github(root, diagnostics), summary, *notes]))
     else:
         print_json(
             session,
-            as_report(module_count, found) if options.format == "json" else ci_formats.sarif(root, found),
+            as_report(module_count, diagnostics)
+            if options.format == "json"
+            else ci_formats.sarif(root, diagnostics),
         )
         for note in notes:
             session.warn(note)
     failing = SEVERITIES[: SEVERITIES.index(options.fail_on) + 1]
-    return int(any(diagnostic.severity in failing for diagnostic in found))
+    has_failed = any(diagnostic.severity in failing for diagnostic in diagnostics)
+    return 1 if has_failed else 0
 
 
-def verdict(session: Session, module_count: int, found: Sequence[Diagnostic]) -> str:
-    worst = min((diagnostic.severity for diagnostic in found), key=SEVERITIES.index, default="good")
-    return paint(session, worst, f"{counted(module_count, 'module')}: {tally(found)}")
+def verdict(session: Session, module_count: int, diagnostics: Sequence[Diagnostic]) -> str:
+    worst = min((diagnostic.severity for diagnostic in diagnostics), key=SEVERITIES.index, default="good")
+    return paint(session, worst, f"{counted(module_count, 'module')}: {tally(diagnostics)}")
 
 
-def with_source(session: Session, root: Path, found: Sequence[Diagnostic]) -> list[str]:
+def with_source(session: Session, root: Path, diagnostics: Sequence[Diagnostic]) -> list[str]:
     """A paragraph for each finding. Paths are from the user's folder, so that a terminal can open them."""
-    if not found:
+    if not diagnostics:
         return []
     quoting = session.client.workspaces.at(str(root)).service(Quoting)
 
@@ -73,19 +76,27 @@ def with_source(session: Session, root: Path, found: Sequence[Diagnostic]) -> li
     is_inside = Path(here).is_relative_to(root)
 
     @cache
-    def shown(path: str) -> str:
+    def display_path(path: str) -> str:
         location = os.path.relpath(root / path, here) if is_inside else str(root / path)
         return printable(location.replace(os.sep, "/")).replace("\n", "\ufffd")
 
     paragraphs = []
-    for each in found:
-        place = paint(session, "bold", f"{shown(each.path)}:{each.span.line}:{each.span.column}")
-        label = paint(session, each.severity, f"{each.severity} {each.code}")
-        rows = [f"{place} {label} {printable(each.message)}"]
-        rows += _excerpt(session, each, lines_of(each.path))
+    for diagnostic in diagnostics:
+        place = paint(
+            session,
+            "bold",
+            f"{display_path(diagnostic.path)}:{diagnostic.span.line}:{diagnostic.span.column}",
+        )
+        label = paint(session, diagnostic.severity, f"{diagnostic.severity} {diagnostic.code}")
+        rows = [f"{place} {label} {printable(diagnostic.message)}"]
+        rows += _excerpt(session, diagnostic, lines_of(diagnostic.path))
         rows += [
-            paint(session, "dim", f"      = {shown(p.path)}:{p.span.line} {printable(p.note)}")
-            for p in each.related
+            paint(
+                session,
+                "dim",
+                f"      = {display_path(related.path)}:{related.span.line} {printable(related.note)}",
+            )
+            for related in diagnostic.related
         ]
         paragraphs.append("\n".join(rows))
     return paragraphs
@@ -96,20 +107,22 @@ def paint(session: Session, style: str, text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """A project's text must not be able to steer the terminal."""
+    """Replaces control characters, so that a project's text cannot send escape codes to the terminal."""
     return _CONTROL.sub("\ufffd", text)
 
 
-def _excerpt(session: Session, found: Diagnostic, lines: list[str]) -> list[str]:
-    span = found.span
+def _excerpt(session: Session, diagnostic: Diagnostic, lines: list[str]) -> list[str]:
+    span = diagnostic.span
     if span.line > len(lines) or not lines[span.line - 1].strip() or span == START_OF_FILE:
         return []
     line = lines[span.line - 1]
     skipped = max(span.column - 1 - _WIDEST_EXCERPT // 2, 0) if len(line) > _WIDEST_EXCERPT else 0
     line = printable(line[skipped : skipped + _WIDEST_EXCERPT].replace("\t", " "))
     start = span.column - 1 - skipped
-    marked = line[start : span.end_column - 1 - skipped if span.end_line == span.line else None]
-    carets = " " * wcswidth(line[:start]) + paint(session, found.severity, "^" * max(wcswidth(marked), 1))
+    end = span.end_column - 1 - skipped if span.end_line == span.line else None
+    marked = line[start:end]
+    indent = " " * wcswidth(line[:start])
+    carets = indent + paint(session, diagnostic.severity, "^" * max(wcswidth(marked), 1))
     return [
         f"{paint(session, 'dim', f'{span.line:>5} |')} {line}",
         f"{paint(session, 'dim', '      |')} {carets}",

@@ -15,18 +15,19 @@ _MESSAGE_ESCAPES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
 _PROPERTY_ESCAPES = {**_MESSAGE_ESCAPES, ord(":"): "%3A", ord(","): "%2C"}
 
 
-def github(root: Path, found: Sequence[Diagnostic]) -> Iterator[str]:
-    prefix = _below_repository(root)
-    for each in found:
-        span, file = each.span, paths.join(prefix, each.path).translate(_PROPERTY_ESCAPES)
-        columns = f",col={span.column},endColumn={span.end_column}" * (span.line == span.end_line)
-        place = f"file={file},line={span.line},endLine={span.end_line}{columns},title={each.code}"
-        level = each.severity.replace("info", "notice")
-        yield f"::{level} {place}::{each.message.translate(_MESSAGE_ESCAPES)}"
+def github(root: Path, diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    prefix = _path_from_repository_root(root)
+    for diagnostic in diagnostics:
+        span = diagnostic.span
+        file = paths.join(prefix, diagnostic.path).translate(_PROPERTY_ESCAPES)
+        columns = f",col={span.column},endColumn={span.end_column}" if span.line == span.end_line else ""
+        place = f"file={file},line={span.line},endLine={span.end_line}{columns},title={diagnostic.code}"
+        level = diagnostic.severity.replace("info", "notice")
+        yield f"::{level} {place}::{diagnostic.message.translate(_MESSAGE_ESCAPES)}"
 
 
-def sarif(root: Path, found: Sequence[Diagnostic]) -> dict[str, Any]:
-    prefix = _below_repository(root)
+def sarif(root: Path, diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
+    prefix = _path_from_repository_root(root)
 
     def location(path: str, span: Span) -> dict[str, Any]:
         region = {
@@ -40,26 +41,26 @@ def sarif(root: Path, found: Sequence[Diagnostic]) -> dict[str, Any]:
 
     results = [
         {
-            "ruleId": each.code,
-            "level": each.severity.replace("info", "note"),
-            "message": _message(each.message),
-            "locations": [location(each.path, each.span)],
+            "ruleId": diagnostic.code,
+            "level": diagnostic.severity.replace("info", "note"),
+            "message": _message(diagnostic.message),
+            "locations": [location(diagnostic.path, diagnostic.span)],
             "relatedLocations": [
                 {"id": number, "message": _message(place.note), **location(place.path, place.span)}
-                for number, place in enumerate(each.related, 1)
+                for number, place in enumerate(diagnostic.related, 1)
             ],
         }
-        for each in found
+        for diagnostic in diagnostics
     ]
-    described = [
+    rule_descriptors = [
         {
             "id": code,
             "shortDescription": {"text": rules()[code].summary},
             "help": {"text": rules()[code].manual},
         }
-        for code in sorted({each.code for each in found})
+        for code in sorted({diagnostic.code for diagnostic in diagnostics})
     ]
-    driver = {"name": "yanxi", "version": __version__, "rules": described}
+    driver = {"name": "yanxi", "version": __version__, "rules": rule_descriptors}
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -72,6 +73,6 @@ def _message(text: str) -> dict[str, str]:
     return {"text": text.replace("[", "\\[").replace("]", "\\]")}
 
 
-def _below_repository(root: Path) -> str:
+def _path_from_repository_root(root: Path) -> str:
     top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
     return "" if top == root else root.relative_to(top).as_posix()

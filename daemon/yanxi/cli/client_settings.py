@@ -1,4 +1,4 @@
-"""Adds Yanxi to the text of an agent client's settings. What is there already stays, byte for byte."""
+"""Adds Yanxi to the text of an agent client's settings, for `yanxi setup`. Existing bytes are kept."""
 
 import json
 import re
@@ -26,7 +26,7 @@ def with_json_server(path: str, text: str, key: str, entry: dict[str, Any], allo
         return text
     if plain == text:
         return json_edits.set_value(text, (key, SERVER_NAME), entry)
-    # First in its object is the one place that parts no comment from what it describes.
+    # Inserting anywhere but first could separate a comment from the key that it describes.
     if key in document.value:
         return _insert_first(text, document, (key,), {SERVER_NAME: entry})
     return _insert_first(text, document, (), {key: {SERVER_NAME: entry}})
@@ -38,8 +38,8 @@ def with_hooks(path: str, text: str, command: str, matchers: dict[str, str]) -> 
     present = _member(path, _read(path, text).value, "hooks", dict)
     for event, matcher in matchers.items():
         groups = [group for group in _member(path, present, event, list) if isinstance(group, dict)]
-        handlers = [each for group in groups for each in _member(path, group, "hooks", list)]
-        if not any(isinstance(h, dict) and _OUR_HOOK.search(str(h.get("command"))) for h in handlers):
+        handlers = [handler for group in groups for handler in _member(path, group, "hooks", list)]
+        if not any(_is_yanxi_hook(handler) for handler in handlers):
             hooks = {"hooks": [{"type": "command", "command": command}]}
             group = {"matcher": matcher, **hooks} if matcher else hooks
             text = json_edits.insert_item(text, ("hooks", event), group)
@@ -62,8 +62,14 @@ def with_toml_server(path: str, text: str, key: str, entry: dict[str, Any]) -> s
     if isinstance(servers, InlineTable):
         servers[SERVER_NAME] = entry
         return text.removesuffix(body) + tomlkit.dumps(document)
-    gap = "" if not body else "\n" if body.endswith("\n") else "\n\n"
+    gap = ""
+    if body:
+        gap = "\n" if body.endswith("\n") else "\n\n"
     return text + (gap + tomlkit.dumps({key: {SERVER_NAME: entry}})).replace("\n", _line_end(text))
+
+
+def _is_yanxi_hook(handler: object) -> bool:
+    return isinstance(handler, dict) and _OUR_HOOK.search(str(handler.get("command"))) is not None
 
 
 def _or_empty_object(text: str) -> str:
@@ -72,13 +78,14 @@ def _or_empty_object(text: str) -> str:
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
     """Spaces take the place of each match outside a string, so that every position stays true."""
-    return pattern.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
+    return pattern.sub(lambda match: match[1] or re.sub(r"[^\r\n]", " ", match[0]), text)
 
 
 def _read(path: str, text: str) -> JsonDocument:
     document = read_json(Document(re.sub(f"^{json_edits.BOM}", " ", text)))
     if document.problem:
-        message, span = document.problem.text, document.problem.span
+        message = document.problem.text
+        span = document.problem.span
         raise UserError(f"{path}:{span.line}:{span.column} {message}; nothing was changed")
     if not isinstance(document.value, dict):
         raise UserError(f"{path} must hold a JSON object; nothing was changed")
@@ -101,7 +108,8 @@ def _insert_first(text: str, document: JsonDocument, parent: tuple[str, ...], me
     lines = json.dumps(member, indent=step, ensure_ascii=False).split("\n")[1:-1]
     new = "".join(_line_end(text) + step * len(parent) + line for line in lines)
     has_others = bool(document.value[parent[0]] if parent else document.value)
-    return text[:offset] + new + "," * has_others + text[offset:]
+    comma = "," if has_others else ""
+    return text[:offset] + new + comma + text[offset:]
 
 
 def _line_end(text: str) -> str:

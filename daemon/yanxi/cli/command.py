@@ -1,4 +1,7 @@
-"""What a command is. It runs inside the daemon, or in-process where there is none."""
+"""The `@command` decorator, with which each file in `commands/` declares a subcommand, and shared helpers.
+
+A command runs inside the daemon, or in the client's process where there is none.
+"""
 
 import argparse
 import json

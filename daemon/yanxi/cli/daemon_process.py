@@ -1,4 +1,4 @@
-"""The daemon's process: `python -m yanxi.cli.daemon_process`."""
+"""The daemon's entry point, which `connecting` starts as `python -m yanxi.cli.daemon_process`."""
 
 import gc
 import logging
@@ -43,7 +43,7 @@ def _main() -> None:
         except Exception:
             logging.exception("The daemon failed")
             os._exit(1)
-        # Threads that still serve a departed client must not keep the process, or the lock, alive.
+        # Threads that still serve a disconnected client must not keep the process, or the lock, alive.
         os._exit(0)
 
 

@@ -1,4 +1,7 @@
-"""Parses a command line and runs it, wherever the engine is."""
+"""Parses a command line, runs the command, and turns its errors into messages and an exit status.
+
+The daemon calls it for each command connection, and `in_process` where there is no daemon.
+"""
 
 import argparse
 import logging
@@ -28,10 +31,8 @@ _FILES_BETWEEN_REPORTS = 25
 @cache
 def commands() -> dict[str, Command]:
     derived = [as_command(tool) for tool in tools().values() if tool.command]
-    return {
-        each.name: each
-        for each in sorted(derived + instances_in("yanxi.cli.commands", Command), key=lambda c: c.name)
-    }
+    declared = instances_in("yanxi.cli.commands", Command)
+    return {command.name: command for command in sorted(derived + declared, key=lambda command: command.name)}
 
 
 def run_command(session: Session) -> int:
@@ -44,7 +45,8 @@ def run_command(session: Session) -> int:
         if extra:
             # Left to argparse, the usage shown would be that of `yanxi`, which names no command's options.
             options.own_parser.error(f"unrecognized arguments: {' '.join(extra)}")
-        client, chosen = session.client, commands()[options.command_name]
+        client = session.client
+        chosen = commands()[options.command_name]
         client.folder = existing_folder(
             os.path.abspath(os.path.join(client.folder, getattr(options, "folder", "")))
         )
@@ -60,7 +62,7 @@ def run_command(session: Session) -> int:
             # Nobody reads what a hook writes to stderr.
             if chosen.name != "hook":
                 show_notices(session)
-    except _Shown as shown:
+    except _ParserOutput as shown:
         session.send(wire.OUTPUT, str(shown))
         return 0
     except UserError as error:
@@ -74,7 +76,7 @@ def run_command(session: Session) -> int:
     return 2
 
 
-class _Shown(Exception):
+class _ParserOutput(Exception):
     """Help or the version, which is the whole answer."""
 
 
@@ -89,7 +91,7 @@ class _Parser(argparse.ArgumentParser):
         raise UserError(f"{message}\n{self.format_usage().strip()}")
 
     def _print_message(self, message: str, file: Any = None) -> None:
-        raise _Shown(message)
+        raise _ParserOutput(message)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""With no daemon, the same engine runs in the client's own process."""
+"""Runs a command or a server in the client's process: with `--no-daemon`, in CI, or if no daemon starts."""
 
 import asyncio
 import logging
@@ -29,9 +29,11 @@ def run_here(arguments: list[str], stdin: str, terminal: Terminal) -> int:
 def serve_in_thread() -> socket.socket:
     """Gives the client's end of a connection to a private server."""
     _prepare()
-    ours, theirs = socket.socketpair()
-    threading.Thread(target=lambda: asyncio.run(Daemon(run_command).serve_one(theirs)), daemon=True).start()
-    return ours
+    client_socket, server_socket = socket.socketpair()
+    threading.Thread(
+        target=lambda: asyncio.run(Daemon(run_command).serve_one(server_socket)), daemon=True
+    ).start()
+    return client_socket
 
 
 def _prepare() -> None:

@@ -1,4 +1,7 @@
-"""The `yanxi` command. It hands its arguments to the daemon, and so imports next to nothing."""
+"""The entry point of `yanxi`. It sends its arguments to the daemon and prints what comes back.
+
+Its start-up time is part of every command's, so it imports as little as it can.
+"""
 
 import _socket
 import os
@@ -15,7 +18,7 @@ _TRIES = 3
 
 def main() -> int:
     arguments = sys.argv[1:]
-    status = _guarded(arguments)
+    status = _run_reporting_errors(arguments)
     # To Claude Code, 2 from a hook means "refuse the agent's action", which no failure of ours may do.
     return 1 if status == 2 and _command_name(arguments) == "hook" else status
 
@@ -29,7 +32,8 @@ def run_anywhere(arguments: list[str], use_daemon: bool, terminal: Terminal, std
     """Run a command in the daemon, or else in this process."""
     name = _command_name(arguments)
     may_start = name not in _STARTS_NO_DAEMON and not _wants_help(arguments)
-    for _ in range(_TRIES if use_daemon and name != "stop" else 0):
+    tries = _TRIES if use_daemon and name != "stop" else 0
+    for _ in range(tries):
         connection = connect(start=may_start)
         if connection is None:
             break
@@ -43,13 +47,13 @@ def run_anywhere(arguments: list[str], use_daemon: bool, terminal: Terminal, std
     return run_here(arguments, stdin, terminal)
 
 
-def _guarded(arguments: list[str]) -> int:
+def _run_reporting_errors(arguments: list[str]) -> int:
     try:
         return _run(arguments)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # The reader has had enough, as `head` does; the flush at exit must not complain again.
+        # The reader closed the pipe, as `head` does. The flush at exit must not fail on it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
@@ -100,7 +104,8 @@ def _run_remotely(
         channel, text = frame
         if channel == wire.EXIT:
             return int(text)
-        is_committed |= channel == wire.COMMITTED
+        if channel == wire.COMMITTED:
+            is_committed = True
         terminal.receive(channel, text)
     if is_committed:
         raise ConnectionError(

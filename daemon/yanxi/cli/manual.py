@@ -39,7 +39,7 @@ def _tools_page() -> str:
         f"{_NOTE}\n# Commands and tools\n\n## Commands\n",
         "Each takes `-C DIR`, `--debug`, `--no-daemon` and `--help`. Exit 0 means no errors, 1 that errors",
         "were found, and 2 that the command could not run.\n\n| Command | Does |\n|---|---|",
-        *(f"| {cell(f'`{_usage(each)}`')} | {cell(each.help)} |" for each in commands().values()),
+        *(f"| {cell(f'`{_usage(command)}`')} | {cell(command.help)} |" for command in commands().values()),
         "\n## MCP tools\n",
         "Each also takes `project_dir`, by default the folder where `yanxi mcp` started. `*` marks a",
         "required argument.\n\n| Tool | Arguments | Effect | Does |\n|---|---|---|---|",
@@ -48,7 +48,9 @@ def _tools_page() -> str:
         fields = [
             (name, field) for name, field in tool.parameters.model_fields.items() if name != "project_dir"
         ]
-        arguments = ", ".join(f"`{name}`" + "\\*" * field.is_required() for name, field in fields)
+        arguments = ", ".join(
+            f"`{name}`\\*" if field.is_required() else f"`{name}`" for name, field in fields
+        )
         lines.append(f"| `{tool.name}` | {arguments} | {tool.effect} | {cell(tool.description)} |")
     return "\n".join(lines) + "\n"
 
@@ -65,9 +67,11 @@ def _usage(command: Command) -> str:
             words.append({"?": f"[{value}]", "*": f"[{value}]..."}.get(settings.get("nargs", ""), value))
         else:
             takes_value = settings.get("action", "append") == "append"
-            again = "..." * (settings.get("action") == "append")
+            again = "..." if settings.get("action") == "append" else ""
             words.append(f"[{names[-1]} {value}]{again}" if takes_value else f"[{names[-1]}]")
-    return " ".join(words + [f"[--format {'|'.join(command.formats)}]"] * bool(command.formats))
+    if command.formats:
+        words.append(f"[--format {'|'.join(command.formats)}]")
+    return " ".join(words)
 
 
 if __name__ == "__main__":

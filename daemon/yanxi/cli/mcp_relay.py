@@ -1,4 +1,8 @@
-"""Carries an agent's messages to the daemon, and outlives it. Standard library only."""
+"""`yanxi mcp`: forwards an agent's messages to the daemon, and reconnects if the daemon dies.
+
+It answers the handshake from the manifest, so the agent need not wait for a daemon to start. Standard
+library only.
+"""
 
 import contextlib
 import json
@@ -25,9 +29,9 @@ class McpRelay:
         self._connect = connect
         self._manifest = manifest
         self._agreed_version = ""
-        self._has_begun = False
+        self._has_received = False
         self._backlog: list[bytes] | None = None
-        """What waits for the first connection, while that is being made behind the manifest's answers."""
+        """Messages that wait for the first connection. None unless that is being made."""
         self._connection: socket.socket | None = None
         self._handshake: list[dict[str, Any]] = []
         self._in_flight: dict[str | int, socket.socket] = {}
@@ -50,16 +54,17 @@ class McpRelay:
 
     def _receive(self, line: bytes) -> None:
         message = _parsed(line)
-        is_first, self._has_begun = not self._has_begun, True
+        is_first = not self._has_received
+        self._has_received = True
         result = self._recorded_result(message, is_first)
         with self._changed:
             if result is not None:
                 reply = {"jsonrpc": "2.0", "id": message["id"], "result": result}
                 _write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
                 if is_first:
-                    self._remember(message)
+                    self._record_handshake(message)
                     self._backlog = []
-                    threading.Thread(target=self._catch_up, daemon=True).start()
+                    threading.Thread(target=self._connect_and_send_backlog, daemon=True).start()
                 return
             if self._backlog is not None:
                 self._backlog.append(line)
@@ -67,8 +72,9 @@ class McpRelay:
         self._forward(line, message)
 
     def _recorded_result(self, message: dict[str, Any], is_first: bool) -> Any:
-        """None for whatever is out of the ordinary, since the server must judge that."""
-        method, parameters = message.get("method"), message.get("params") or {}
+        """The manifest's answer. None for any unusual request, which the server must validate itself."""
+        method = message.get("method")
+        parameters = message.get("params") or {}
         if _identifier(message) is None or not isinstance(parameters, dict) or parameters.get("cursor"):
             return None
         envelope = parameters.get("_meta")
@@ -76,11 +82,12 @@ class McpRelay:
         if method == "initialize":
             stated = parameters.get("protocolVersion") if is_first else None
             result = self._manifest.get(str(stated), {}).get(method)
-            self._agreed_version = str(stated) if result else self._agreed_version
+            if result:
+                self._agreed_version = str(stated)
             return result
         return self._manifest.get(self._agreed_version or str(stated), {}).get(str(method))
 
-    def _catch_up(self) -> None:
+    def _connect_and_send_backlog(self) -> None:
         try:
             with contextlib.suppress(OSError):
                 self._reconnect()
@@ -98,14 +105,15 @@ class McpRelay:
             os._exit(2)
 
     def _forward(self, line: bytes, message: dict[str, Any]) -> None:
-        method, parameters = message.get("method"), message.get("params")
+        method = message.get("method")
+        parameters = message.get("params")
         if method == "notifications/cancelled" and isinstance(parameters, dict):
-            self._settle(_identifier(parameters, "requestId"))
+            self._stop_awaiting(_identifier(parameters, "requestId"))
         request = _identifier(message) if method else None
         # A daemon that has just died shows only once it is written to, so a message gets a second try.
         if not any(self._deliver(line, request) for _ in range(2)) and request is not None:
             self._fail(request, "the Yanxi daemon cannot be reached; see `yanxi logs`")
-        self._remember(message)
+        self._record_handshake(message)
 
     def _deliver(self, line: bytes, request: str | int | None) -> bool:
         """True once the message has been sent, or has been failed along with its connection."""
@@ -123,16 +131,16 @@ class McpRelay:
         except OSError:
             with self._changed:
                 self._connection = None
-                return request is not None and not self._settle(request)
+                return request is not None and not self._stop_awaiting(request)
         return True
 
-    def _settle(self, request: str | int | None) -> bool:
+    def _stop_awaiting(self, request: str | int | None) -> bool:
         """Stop waiting for an answer. False if none was awaited."""
         with self._changed:
             self._changed.notify_all()
             return request is not None and self._in_flight.pop(request, None) is not None
 
-    def _remember(self, message: dict[str, Any]) -> None:
+    def _record_handshake(self, message: dict[str, Any]) -> None:
         if message.get("method") in _HANDSHAKE:
             self._handshake.append(message if _identifier(message) is None else {**message, "id": _REPLAY_ID})
 
@@ -144,22 +152,22 @@ class McpRelay:
             if "id" in message:
                 replies.readline()
         self._connection = connection
-        threading.Thread(target=self._carry_replies, args=(connection, replies), daemon=True).start()
+        threading.Thread(target=self._forward_replies, args=(connection, replies), daemon=True).start()
         return connection
 
-    def _carry_replies(self, connection: socket.socket, replies: BufferedReader) -> None:
+    def _forward_replies(self, connection: socket.socket, replies: BufferedReader) -> None:
         with contextlib.suppress(OSError):
             while (line := replies.readline()).endswith(b"\n"):
                 with self._changed:
                     _write(line)
                     message = _parsed(line)
                     if "method" not in message:
-                        self._settle(_identifier(message))
+                        self._stop_awaiting(_identifier(message))
         with self._changed, connection, replies:
             if self._connection is connection:
                 self._connection = None
-            for lost in [key for key, carrier in self._in_flight.items() if carrier is connection]:
-                self._settle(lost)
+            for lost in [key for key, sent_on in self._in_flight.items() if sent_on is connection]:
+                self._stop_awaiting(lost)
                 self._fail(lost, "the Yanxi daemon stopped during this call; call again")
 
     def _fail(self, identifier: str | int | None, reason: str) -> None:

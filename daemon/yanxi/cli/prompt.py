@@ -28,7 +28,9 @@ class Shell(Completer):
     def __init__(self, session: Session) -> None:
         self._session = session
         self._use_daemon = may_use_daemon(session.arguments)
-        self._shared = ["-C", session.client.folder, *["--debug"] * ("--debug" in session.arguments)]
+        self._shared_arguments = ["-C", session.client.folder]
+        if "--debug" in session.arguments:
+            self._shared_arguments.append("--debug")
         self._summaries = {
             name: command.help.partition("\n")[0]
             for name, command in commands().items()
@@ -78,28 +80,33 @@ class Shell(Completer):
             self._session.warn(f"yanxi: {str(error).lower()}")
             return 2
         if name == "help" and rest:
-            name, rest = rest[0].removeprefix("/"), ["--help"]
+            name = rest[0].removeprefix("/")
+            rest = ["--help"]
         if name not in self._summaries:
             self._session.warn(f"yanxi: {no_such('command', name, self._summaries)}")
             return 2
         if name in _OWN_COMMANDS:
-            for each, summary in sorted(self._summaries.items()):
-                self._session.print(f"/{each:<20}{summary}")
+            for command_name, summary in sorted(self._summaries.items()):
+                self._session.print(f"/{command_name:<20}{summary}")
             return 0
-        return run_anywhere([*self._shared, name, *rest], self._use_daemon, Terminal())
+        return run_anywhere([*self._shared_arguments, name, *rest], self._use_daemon, Terminal())
 
     def _choices(self, before: list[str], word: str) -> list[str]:
         if not before or before == ["help"]:
             return list(self._summaries)
         command = commands().get(before[0])
-        options = {name: settings for names, settings in command.options for name in names} if command else {}
+        options = {}
+        if command:
+            options = {name: settings for names, settings in command.options for name in names}
         if command and command.formats:
             options["--format"] = {"choices": command.formats}
         if word.startswith("-"):
             return [name for name in options if name.startswith("--")]
         follows_a_flag = before[-1] in options and "action" not in options[before[-1]]
         choices: list[str] = []
-        for name in before[-1:] if follows_a_flag else [name for name in options if name[0] != "-"]:
+        positionals = [name for name in options if name[0] != "-"]
+        being_completed = before[-1:] if follows_a_flag else positionals
+        for name in being_completed:
             choices += options[name].get("choices", ())
             if name.endswith(("module", "modules", "focus")):
                 choices += self._modules()
@@ -107,21 +114,24 @@ class Shell(Completer):
 
     def _modules(self) -> list[str]:
         if self._module_names is None:
-            answer = _Capture()
-            failed = run_anywhere([*self._shared, "shell", "--list-modules"], self._use_daemon, answer)
+            answer = _CapturedOutput()
+            failed = run_anywhere(
+                [*self._shared_arguments, "shell", "--list-modules"], self._use_daemon, answer
+            )
             self._module_names = [] if failed else json.loads(answer.text)
         return self._module_names
 
 
 def _words(line: str) -> list[str]:
     lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     # On Windows, a backslash is part of a path.
     lexer.escape = lexer.escape.replace(os.sep, "")
     return list(lexer)
 
 
-class _Capture(Terminal):
+class _CapturedOutput(Terminal):
     text = ""
 
     def receive(self, channel: bytes, text: str) -> None:

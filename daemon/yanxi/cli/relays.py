@@ -10,11 +10,13 @@ from yanxi.cli.connecting import connect
 from yanxi.server import wire
 
 # Editors' client libraries add `--stdio` and `--clientProcessId` on their own.
-_TOLERATED = ("--debug", "--no-daemon", "--stdio", "--clientProcessId")
+_IGNORED_OPTIONS = ("--debug", "--no-daemon", "--stdio", "--clientProcessId")
 
 
 def relay(arguments: list[str], use_daemon: bool) -> int:
-    folder, kind, read_only = os.getcwd(), "", False
+    folder = os.getcwd()
+    kind = ""
+    read_only = False
     words = iter(arguments)
     for word in words:
         if word.startswith("-C"):
@@ -23,7 +25,7 @@ def relay(arguments: list[str], use_daemon: bool) -> int:
             kind = word
         elif word == "--read-only" and kind == "mcp":
             read_only = True
-        elif not word.startswith(_TOLERATED):
+        elif not word.startswith(_IGNORED_OPTIONS):
             raise ValueError(f"unrecognized argument: {word}")
     if not os.path.isdir(folder):
         raise ValueError(f"{folder} is not a folder")
@@ -37,7 +39,7 @@ def relay(arguments: list[str], use_daemon: bool) -> int:
 
 
 def _open_protocol(kind: str, folder: str, use_daemon: bool, **details: object) -> socket.socket:
-    """A greeted connection: to the daemon, or else to the same server in this process."""
+    """Connects to the daemon, or else to a server in this process, and sends the greeting."""
     if use_daemon and (bare := connect()):
         connection = wire.with_files(bare)
     else:
@@ -50,20 +52,20 @@ def _open_protocol(kind: str, folder: str, use_daemon: bool, **details: object) 
 
 def _relay_editor(connection: socket.socket) -> int:
     """It ends when either side does. An editor restarts a server that fails, and sends its buffers again."""
-    has_left = threading.Event()
+    editor_exited = threading.Event()
 
-    def upstream() -> None:
+    def forward_stdin() -> None:
         with contextlib.suppress(OSError):
             while data := os.read(sys.stdin.fileno(), 1 << 16):
                 if b'"exit"' in data[-200:]:
-                    has_left.set()
+                    editor_exited.set()
                 connection.sendall(data)
-            has_left.set()
+            editor_exited.set()
             connection.shutdown(socket.SHUT_WR)
 
-    threading.Thread(target=upstream, daemon=True).start()
+    threading.Thread(target=forward_stdin, daemon=True).start()
     with contextlib.suppress(ConnectionError):
         while data := connection.recv(1 << 16):
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
-    return 0 if has_left.is_set() else 1
+    return 0 if editor_exited.is_set() else 1

@@ -1,4 +1,4 @@
-"""The client's end of a command: its output streams. Standard library only."""
+"""Writes a command's output frames to the client's stdout and stderr. Standard library only."""
 
 import os
 import sys
@@ -36,7 +36,8 @@ def _is_screen(descriptor: int) -> bool:
         import ctypes
         import msvcrt
 
-        kernel, handle = ctypes.windll.kernel32, ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        kernel = ctypes.windll.kernel32
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
         mode = ctypes.c_ulong()
         is_console = kernel.GetConsoleMode(handle, ctypes.byref(mode))
         return bool(is_console and kernel.SetConsoleMode(handle, mode.value | _OBEY_ESCAPE_CODES))

@@ -31,13 +31,13 @@ def as_command(tool: Tool) -> Command:
             # Only a refusal of the arguments starts with the tool's name; others may quote the user's text.
             if (reason := str(error).removeprefix(f"{tool.name}: ")) == str(error):
                 raise
-            raise UserError(_as_typed(tool, reason)) from None
+            raise UserError(_with_command_line_names(tool, reason)) from None
         return show(session, call, answer, getattr(options, "format", "text"))
 
     formats = () if "format" in tool.parameters.model_fields else ("text", "json")
     return Command(
         tool.command or tool.name,
-        _as_typed(tool, tool.description),
+        _with_command_line_names(tool, tool.description),
         tuple(_options(tool)),
         formats,
         run,
@@ -53,12 +53,12 @@ def show(session: Session, call: Call, answer: Answer, output_format: str) -> in
         text = answer.styled if session.colour and answer.styled else printable(answer.text)
         findings = with_source(session, call.workspace.root, answer.findings) if answer.findings else []
         session.print("\n\n".join([text, *findings]))
-    return int(answer.failed)
+    return 1 if answer.failed else 0
 
 
-def _as_typed(tool: Tool, text: str) -> str:
+def _with_command_line_names(tool: Tool, text: str) -> str:
     """Text written for an agent, with the commands and flags that a person types."""
-    typed = {name: f"`yanxi {each.command}`" for name, each in tools().items() if each.command}
+    typed = {name: f"`yanxi {other.command}`" for name, other in tools().items() if other.command}
     for name, field in tool.parameters.model_fields.items():
         typed[name] = name.upper() if field.is_required() else f"`{_flag(name)}`"
     return re.sub(r"`\w+`|\w+_\w+", lambda word: typed.get(word[0].strip("`"), word[0]), text)
@@ -70,7 +70,8 @@ def _flag(name: str) -> str:
 
 def _options(tool: Tool) -> Iterator[Option]:
     for name, field in tool.parameters.model_fields.items():
-        default = f" (default: {field.default})" * bool(not field.is_required() and field.default)
+        has_default = not field.is_required() and field.default
+        default = f" (default: {field.default})" if has_default else ""
         settings: dict[str, Any] = {
             "help": f"{field.description or ''}{default}".strip().replace("%", "%%"),
             **_conversion(field),

@@ -1,1 +1,1 @@
-"""Plain data: contracts, configuration, facts, positions and diagnostics."""
+"""Plain data that every other package uses: contracts, settings, positions, findings and JSON text."""

@@ -1,4 +1,8 @@
-"""`.yanxi/project.json`."""
+"""The model of `.yanxi/project.json`, the project's settings.
+
+The workspace reads it to find modules, and the rules to learn severities and layers. The docstrings of its
+fields become the descriptions in the published JSON Schema.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal

@@ -1,4 +1,8 @@
-"""`module.json`. The fields mirror the file; the properties give one meaning to its several spellings."""
+"""The model of a module's contract, `module.json`, which rules, routers and cards read.
+
+The fields mirror the file. Some things can be written in several ways, such as a single entry directly in
+`interface`, so readers use the properties, which give one form for all of them.
+"""
 
 import re
 from collections.abc import Iterator
@@ -25,13 +29,13 @@ MODULE_NAME = re.compile(r"[^\s./\\:*?\"<>|\x00-\x1f]{1,100}")
 _KEYS_OF_SETTINGS = dict.fromkeys(("exclude", "auto_sync", "type_only_imports"), CONFIG_PATH)
 
 
-def _a_version(version: str) -> str:
+def _check_version(version: str) -> str:
     if not SEMANTIC_VERSION.fullmatch(version):
         raise ValueError("must be a semantic version, such as `1.0.0`")
     return version
 
 
-def _a_module_name(name: str) -> str:
+def _check_module_name(name: str) -> str:
     if not MODULE_NAME.fullmatch(name):
         raise ValueError("must be 1 to 100 characters, with no dot, space, slash or other path character")
     return name
@@ -79,7 +83,7 @@ class Used(UserModel):
     methods: list[str] = []
 
     def method_pointers(self) -> dict[str, Pointer]:
-        """Each method, listed or written as a key, and where it stands in this object."""
+        """Each method, listed or written as a key, and its pointer in this object."""
         keys: dict[str, Pointer] = {key: (key,) for key in self.model_extra or {} if key != "description"}
         return keys | {method: ("methods", index) for index, method in enumerate(self.methods)}
 
@@ -146,16 +150,16 @@ class Transport(UserModel):
 class Contract(UserModel):
     """What a module is for, what it offers and what it may use."""
 
-    name: Annotated[str, AfterValidator(_a_module_name)]
+    name: Annotated[str, AfterValidator(_check_module_name)]
     """Unique in the project, with no dot."""
-    version: Annotated[str, AfterValidator(_a_version)]
+    version: Annotated[str, AfterValidator(_check_version)]
     """A semantic version."""
     status: Annotated[Status, ANY_LETTER_CASE]
     interface: Interface
     language: Annotated[str, AfterValidator(lambda name: name.lower() or DEFAULT_LANGUAGE)] = DEFAULT_LANGUAGE
     """`python`, `go`, `typescript`, `javascript`, or an added one."""
     description: str = ""
-    """Stands in for `interface.description`."""
+    """Used where `interface.description` is empty."""
     dependencies: list[str] = []
     """The modules that this one may use."""
     lifecycle: Lifecycle = Lifecycle()
@@ -207,9 +211,10 @@ class Contract(UserModel):
     def misplaced_keys(self) -> Iterator[tuple[Pointer, str]]:
         yield from known_keys_elsewhere(self, _KEYS_OF_SETTINGS)
         interface = self.interface
-        for key in () if interface.flat_entry else FLAT_ENTRY_KEYS:
-            if getattr(interface, key):
-                yield ("interface", key), "it belongs in an entry of `interface.entries`"
+        if not interface.flat_entry:
+            for key in FLAT_ENTRY_KEYS:
+                if getattr(interface, key):
+                    yield ("interface", key), "it belongs in an entry of `interface.entries`"
         owners: dict[Pointer, Entry] = {("interface",): interface}
         for name, entry in (interface.entries or {}).items():
             owners["interface", "entries", name] = entry
@@ -220,7 +225,7 @@ class Contract(UserModel):
                 yield ("transport", "http", key), "it belongs in `transport.http.routes`"
 
     def entry_pointer(self, name: str) -> Pointer:
-        """Where an entry's own keys stand in the file."""
+        """The pointer of the object that holds an entry's own keys."""
         return ("interface",) if name == self.interface.flat_entry else ("interface", "entries", name)
 
     def middleware_pointers(self) -> list[tuple[str, Pointer]]:

@@ -1,4 +1,7 @@
-"""Edits to the text of a valid contract. With nothing to do, each gives the text back as it was."""
+"""Edits to the text of a valid contract, for quick fixes, renames and `yanxi sync`.
+
+They work on text so that the user's layout is kept. An edit with nothing to do returns the text unchanged.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -19,8 +22,11 @@ def add_dependency(text: str, *modules: str) -> str:
 
 
 def drop_dependency(text: str, *modules: str) -> str:
-    going, present = set(modules), value_at(text, _DEPENDENCIES) or ()
-    return remove(text, *((*_DEPENDENCIES, at) for at, module in enumerate(present) if module in going))
+    dropped = set(modules)
+    present = value_at(text, _DEPENDENCIES) or ()
+    return remove(
+        text, *((*_DEPENDENCIES, index) for index, module in enumerate(present) if module in dropped)
+    )
 
 
 def add_entry(text: str, name: str) -> str:
@@ -31,7 +37,7 @@ def add_entries(text: str, entries: Mapping[str, dict[str, Any]]) -> str:
     """A flat entry stays where it is, beside the new ones."""
     declared = {*(value_at(text, ENTRIES) or ()), _flat_entry(text)}
     return set_values(
-        text, {(*ENTRIES, name): each for name, each in entries.items() if name not in declared}
+        text, {(*ENTRIES, name): entry for name, entry in entries.items() if name not in declared}
     )
 
 
@@ -42,17 +48,18 @@ def rename_entry(text: str, old: str, new: str) -> str:
 def rename_entries(text: str, new_names: Mapping[str, str]) -> str:
     """An entry keeps its schemas, and its route follows it. No name may take part in two renames.
 
-    An entry of the new name that holds a description at most, as one that auto-sync added does, gives way.
-    If it holds more, the old one goes instead.
+    An entry of the new name that holds a description at most, as one that auto-sync added does, is replaced.
+    If it holds more, the old one is dropped instead.
     """
-    entries, flat = value_at(text, ENTRIES) or {}, _flat_entry(text)
-    asked = {old: new for old, new in new_names.items() if old != new and (old in entries or old == flat)}
+    entries = value_at(text, ENTRIES) or {}
+    flat = _flat_entry(text)
+    requested = {old: new for old, new in new_names.items() if old != new and (old in entries or old == flat)}
     moving = {
         old: new
-        for old, new in asked.items()
+        for old, new in requested.items()
         if new != flat and set(entries.get(new) or ()) <= {"description"}
     }
-    text = drop_entry(text, *(asked.keys() - moving.keys()))
+    text = drop_entry(text, *(requested.keys() - moving.keys()))
     text = remove(text, *((*ENTRIES, new) for new in moving.values()))
     if flat and flat in moving:
         text = set_value(text, ("interface", "entry"), moving[flat])
@@ -64,7 +71,7 @@ def rename_entries(text: str, new_names: Mapping[str, str]) -> str:
 
 
 def drop_entry(text: str, *names: str) -> str:
-    """Its route goes with it, and the contract stays detailed."""
+    """Its route is dropped too, and the contract stays detailed."""
     if _flat_entry(text) in names:
         keys = ("entry", *FLAT_ENTRY_KEYS)
         text = remove(text, *(("interface", key) for key in keys))
@@ -88,10 +95,15 @@ def drop_call(text: str, module: str, entry: str | None = None) -> str:
 
 
 def drop_calls(text: str, calls: Iterable[tuple[str, str]]) -> str:
-    """A module's key goes with its last call."""
-    going, present = set(calls), value_at(text, CALLS) or {}
-    emptied = {name for name, called in present.items() if called and all((name, e) in going for e in called)}
-    return remove(text, *((*CALLS, call[0]) if call[0] in emptied else (*CALLS, *call) for call in going))
+    """A module's key is removed with its last call."""
+    dropped = set(calls)
+    present = value_at(text, CALLS) or {}
+    emptied = {
+        name
+        for name, called in present.items()
+        if called and all((name, entry) in dropped for entry in called)
+    }
+    return remove(text, *((*CALLS, call[0]) if call[0] in emptied else (*CALLS, *call) for call in dropped))
 
 
 def set_version(text: str, version: str) -> str:

@@ -1,4 +1,7 @@
-"""`project-memory/conventions.json`: a list of rules that a team sets for its own modules."""
+"""`project-memory/conventions.json`: a list of rules that a team sets for its own modules.
+
+The convention rule checks modules against it, and `memory_write` validates a new item with it.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
@@ -7,7 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from yanxi.model import paths
 from yanxi.model.findings import Severity
-from yanxi.model.json_document import JsonDocument, Member, Pointer
+from yanxi.model.json_document import JsonDocument, MemberSpans, Pointer
 from yanxi.model.positions import Mark
 from yanxi.model.user_models import ANY_LETTER_CASE, ONE_OR_MORE, Reading, UserModel, read_model
 from yanxi.model.user_patterns import re2_pattern
@@ -29,7 +32,7 @@ def compiled(pattern: str) -> Any:
     return expression
 
 
-def _a_pattern(pattern: str) -> str:
+def _check_pattern(pattern: str) -> str:
     compiled(pattern)
     return pattern
 
@@ -40,7 +43,7 @@ class Convention(UserModel):
     """What the team agreed, in words."""
     check: Literal["regex", "forbidden_regex", "module_name", "entry_count"]
     severity: Annotated[Severity, ANY_LETTER_CASE] = "warning"
-    pattern: Annotated[str, AfterValidator(_a_pattern)] = ""
+    pattern: Annotated[str, AfterValidator(_check_pattern)] = ""
     forbidden: Annotated[list[str], ONE_OR_MORE] = []
     """Module names, or globs over them."""
     max_entries: Annotated[int, Field(ge=0)] = 0
@@ -59,17 +62,19 @@ def read_conventions(document: JsonDocument) -> list[Reading[Convention]]:
         problem = document.problem or Mark("the file must be a list of conventions", document.span())
         return [Reading(document, None, (problem,))]
     return [
-        read_model(Convention, _Item(document.text, value, None, document, index), "this convention")
+        read_model(
+            Convention, _ListItemDocument(document.text, value, None, document, index), "this convention"
+        )
         for index, value in enumerate(document.value or ())
     ]
 
 
 @dataclass(frozen=True)
-class _Item(JsonDocument):
+class _ListItemDocument(JsonDocument):
     """One item of a list as a document of its own, with its places in the whole file."""
 
     whole: JsonDocument = field(default=JsonDocument(""), compare=False)
     index: int = 0
 
-    def _nearest(self, pointer: Pointer) -> tuple[Member, bool]:
+    def _nearest(self, pointer: Pointer) -> tuple[MemberSpans, bool]:
         return self.whole._nearest((self.index, *pointer))

@@ -1,4 +1,4 @@
-"""The one exception that users see, and the wording of "did you mean"."""
+"""`UserError`, the one exception that users see, and helpers that word messages the same way everywhere."""
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -7,7 +7,7 @@ _MOST_CHOICES_LISTED = 20
 
 
 class UserError(Exception):
-    """A request that cannot be served. The message names the cause and, where it can, the way out."""
+    """A request that cannot be served. The message names the cause and, where it can, the remedy."""
 
 
 def closest(name: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -1,4 +1,8 @@
-"""A finding, as every interface reports it."""
+"""The types of a finding.
+
+A rule yields a `Finding`. With the rule's code, severity and module added, it becomes a `Diagnostic`,
+which editors, agents and the terminal all receive.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
@@ -63,15 +67,19 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 
 
 def worst_first(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return sorted(diagnostics, key=lambda found: (SEVERITIES.index(found.severity), found.order))
+    return sorted(
+        diagnostics, key=lambda diagnostic: (SEVERITIES.index(diagnostic.severity), diagnostic.order)
+    )
 
 
 def tally(diagnostics: Iterable[Diagnostic]) -> str:
     """Such as "2 errors, 1 warning"."""
     severities = [diagnostic.severity for diagnostic in diagnostics]
-    counts = [
-        counted(severities.count(s), "note" if s == "info" else s) for s in SEVERITIES if s in severities
-    ]
+    counts = []
+    for severity in SEVERITIES:
+        if severity in severities:
+            noun = "note" if severity == "info" else severity
+            counts.append(counted(severities.count(severity), noun))
     return ", ".join(counts) or "no findings"
 
 

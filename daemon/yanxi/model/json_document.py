@@ -1,4 +1,8 @@
-"""A JSON file with the place of every key and value, or of its first fault."""
+"""Parses a JSON file that a user wrote, so that findings can point at its keys and values.
+
+Contracts, settings and templates are read through it. Positions are computed only when asked for, since
+most files have no finding. A file that does not parse gives the position of its first error.
+"""
 
 import json
 import re
@@ -27,7 +31,7 @@ class Document(NamedTuple):
     problem: str = ""
 
 
-class Member(NamedTuple):
+class MemberSpans(NamedTuple):
     key: Span | None
     value: Span
 
@@ -49,17 +53,21 @@ class JsonDocument:
         return member.value if exists and member.value.line == member.value.end_line else self.span(*pointer)
 
     @cached_property
-    def members(self) -> dict[Pointer, Member]:
+    def members(self) -> dict[Pointer, MemberSpans]:
         """Every value's place, parents before children."""
-        return dict(self._places.all_below((), self._places.root)) if self._places else {}
+        return dict(self._span_finder.all_below((), self._span_finder.root)) if self._span_finder else {}
 
-    def _nearest(self, pointer: Pointer) -> tuple[Member, bool]:
+    def _nearest(self, pointer: Pointer) -> tuple[MemberSpans, bool]:
         """The last value on the way to a pointer, and whether that is the one it names."""
-        return self._places.nearest(pointer) if self._places else (Member(None, START_OF_FILE), False)
+        return (
+            self._span_finder.nearest(pointer)
+            if self._span_finder
+            else (MemberSpans(None, START_OF_FILE), False)
+        )
 
     @cached_property
-    def _places(self) -> "_Places | None":
-        return None if self.problem or not self.text else _Places(self.text)
+    def _span_finder(self) -> "_SpanFinder | None":
+        return None if self.problem or not self.text else _SpanFinder(self.text)
 
 
 def read_json(document: Document) -> JsonDocument:
@@ -68,7 +76,7 @@ def read_json(document: Document) -> JsonDocument:
         return JsonDocument(text, problem=Mark(document.problem, START_OF_FILE))
     try:
         _refuse_deep_nesting(text)
-        value = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+        value = json.loads(text, object_pairs_hook=_refuse_repeated_keys, parse_constant=_refuse_constant)
     except json.JSONDecodeError as raised:
         error = _past_a_trailing_comma(raised)
         place = Span(error.lineno, error.colno, error.lineno, error.colno + 1)
@@ -78,33 +86,34 @@ def read_json(document: Document) -> JsonDocument:
     return JsonDocument(text, value)
 
 
-class _Places(Slots):
-    """Slots as lines and columns."""
+class _SpanFinder(Slots):
+    """Converts the offsets of slots to lines and columns."""
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
 
-    def nearest(self, pointer: Pointer) -> tuple[Member, bool]:
+    def nearest(self, pointer: Pointer) -> tuple[MemberSpans, bool]:
         trail = self.trail(pointer)
         return self.member(trail[-1]), len(trail) > len(pointer)
 
-    def all_below(self, pointer: Pointer, slot: Slot) -> Iterator[tuple[Pointer, Member]]:
+    def all_below(self, pointer: Pointer, slot: Slot) -> Iterator[tuple[Pointer, MemberSpans]]:
         yield pointer, self.member(slot)
-        for each in slots_in(self._text, slot):
-            yield from self.all_below((*pointer, each.key), each)
+        for child in slots_in(self._text, slot):
+            yield from self.all_below((*pointer, child.key), child)
 
-    def member(self, slot: Slot) -> Member:
+    def member(self, slot: Slot) -> MemberSpans:
         key = self.span(slot.start, slot.key_end) if slot.key_end > slot.start else None
-        return Member(key, self.span(slot.value_start, slot.end))
+        return MemberSpans(key, self.span(slot.value_start, slot.end))
 
     def span(self, start: int, end: int) -> Span:
         starts = self._line_starts
-        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        line = bisect_right(starts, start)
+        end_line = bisect_right(starts, end)
         return Span(line, start - starts[line - 1] + 1, end_line, end - starts[end_line - 1] + 1)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result = dict(pairs)
     if len(result) < len(pairs):
         raise ValueError("a key is repeated")
@@ -126,10 +135,10 @@ def _refused_token(text: str) -> Mark:
         elif token["colon"]:
             if (key := json.loads(token["string"])) in open_objects[-1]:
                 message = f"the key `{key[:200]}` appears twice in one object; keep one"
-                return Mark(message, _Places(text).span(*token.span("string")))
+                return Mark(message, _SpanFinder(text).span(*token.span("string")))
             open_objects[-1].add(key)
         elif token["word"] and (fault := _number_fault(token["word"])):
-            return Mark(f"not valid JSON: {fault}", _Places(text).span(*token.span()))
+            return Mark(f"not valid JSON: {fault}", _SpanFinder(text).span(*token.span()))
     return Mark("not valid JSON", START_OF_FILE)
 
 
@@ -146,13 +155,16 @@ def _refuse_deep_nesting(text: str) -> None:
         return
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text):
-        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token[0] in ("[", "{"):
+            depth += 1
+        elif token[0] in ("]", "}"):
+            depth -= 1
         if depth > DEEPEST_NESTING:
             raise json.JSONDecodeError(f"nested deeper than {DEEPEST_NESTING} levels", text, token.start())
 
 
 def _past_a_trailing_comma(error: json.JSONDecodeError) -> json.JSONDecodeError:
-    """Python 3.13 blames the comma and earlier ones the bracket. The finding must be the same on all."""
+    """Python 3.13 points at the comma, earlier ones at the bracket. Findings must not differ."""
     if not error.msg.startswith("Illegal trailing comma"):
         return error
     return json.JSONDecodeError(
@@ -161,7 +173,8 @@ def _past_a_trailing_comma(error: json.JSONDecodeError) -> json.JSONDecodeError:
 
 
 def _explain(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    before = error.doc[: error.pos].rstrip()
+    after = error.doc[error.pos :]
     if not error.doc.strip():
         return "the file is empty"
     if after.startswith(("//", "/*", "#")):

@@ -7,7 +7,7 @@ follows the layout of its neighbours. Each reads the whole text, so many changes
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -38,14 +38,18 @@ def set_value(text: str, pointer: Pointer, value: Any) -> str:
 
 def set_values(text: str, values: Mapping[Pointer, Any]) -> str:
     """As `set_value` for each. No pointer may lead through another."""
-    slots, layout, splices = Slots(text), _Layout(text), []
+    slots = Slots(text)
+    layout = _JsonLayout(text)
+    splices = []
     absent: dict[Slot, dict[Pointer, Any]] = {}
     for pointer, value in values.items():
         trail = slots.trail(pointer)
-        nearest, rest = trail[-1], pointer[len(trail) - 1 :]
+        nearest = trail[-1]
+        rest = pointer[len(trail) - 1 :]
         if not rest:
-            is_same = json.dumps(value_in(text, nearest)) == json.dumps(value)
-            splices += [] if is_same else [layout.replacing(nearest, value)]
+            is_changed = json.dumps(value_in(text, nearest)) != json.dumps(value)
+            if is_changed:
+                splices.append(layout.replacing(nearest, value))
         elif is_object(text, nearest) or value_in(text, nearest) is None:
             absent.setdefault(nearest, {})[rest] = value
         else:
@@ -72,21 +76,24 @@ def insert_item(text: str, pointer: Pointer, *items: Any) -> str:
     slots = Slots(text)
     members = list(slots.inside(slots.trail(pointer)[-1]).values())
     named = [(item, None, item) for item in items]
-    return _spliced(text, _insertions(_Layout(text), members, present, named))
+    return _spliced(text, _insertions(_JsonLayout(text), members, present, named))
 
 
 def remove(text: str, *pointers: Pointer) -> str:
     """Take out keys with their values, or items of lists, if they are there. None may lie within another."""
-    slots, splices = Slots(text), []
-    going: dict[Slot, set[Slot]] = {}
+    slots = Slots(text)
+    splices = []
+    removed_by_parent: dict[Slot, set[Slot]] = {}
     for pointer in pointers:
         if pointer and len(trail := slots.trail(pointer)) > len(pointer):
-            going.setdefault(trail[-2], set()).add(trail[-1])
-    for parent, gone in going.items():
+            removed_by_parent.setdefault(trail[-2], set()).add(trail[-1])
+    for parent, removed in removed_by_parent.items():
         members = list(slots.inside(parent).values())
-        if kept := [at for at, member in enumerate(members) if member not in gone]:
+        if kept := [index for index, member in enumerate(members) if member not in removed]:
             pairs = pairwise(members[: kept[-1] + 1])
-            splices += [_Splice(member.start, after.start, "") for member, after in pairs if member in gone]
+            splices += [
+                _Splice(member.start, after.start, "") for member, after in pairs if member in removed
+            ]
             splices.append(_Splice(members[kept[-1]].end, members[-1].end, ""))
         else:
             splices.append(_Splice(parent.value_start + 1, parent.end - 1, ""))
@@ -95,7 +102,8 @@ def remove(text: str, *pointers: Pointer) -> str:
 
 def rename_keys(text: str, new_keys: Mapping[Pointer, str]) -> str:
     """Each key keeps its place and its value."""
-    slots, layout = Slots(text), _Layout(text)
+    slots = Slots(text)
+    layout = _JsonLayout(text)
     splices: dict[tuple[Slot, str], _Splice] = {}
     for pointer, new_key in new_keys.items():
         if len(trail := slots.trail(pointer)) > len(pointer) and pointer[-1] != new_key:
@@ -112,7 +120,7 @@ class _Splice(NamedTuple):
     new: str
 
 
-class _Layout:
+class _JsonLayout:
     """How a file is written. Its line end and step of indentation are empty if it is one line."""
 
     def __init__(self, text: str) -> None:
@@ -145,21 +153,32 @@ class _Layout:
 
 
 def _insertions(
-    layout: _Layout, members: list[Slot], names: list[Any], new: Sequence[tuple[Any, str | None, Any]]
+    layout: _JsonLayout, members: list[Slot], names: list[Any], new: Sequence[tuple[Any, str | None, Any]]
 ) -> Iterator[_Splice]:
     """Each of `new` is the name that it sorts by, its key if it has one, and its value."""
     indentation = layout.indentation(members[0])
     comma = "," + (layout.colon[1:] if indentation is None else layout.line_end + indentation)
-    orders = (str, str.casefold) if all(isinstance(each, str) for each in names + [n[0] for n in new]) else ()
-    order = next((each for each in orders if all(each(a) <= each(b) for a, b in pairwise(names))), None)
-    for name, key, value in sorted(new, key=lambda each: order(each[0])) if order else new:
+    order = _sort_key(names, [name for name, _, _ in new])
+    if order:
+        new = sorted(new, key=lambda insertion: order(insertion[0]))
+    for name, key, value in new:
         label = "" if key is None else layout.written(key) + layout.colon
         written = label + layout.written(value, indentation)
-        at = bisect_right(names, order(name), key=order) if order else len(members)
-        if at < len(members):
-            yield _Splice(members[at].start, members[at].start, written + comma)
+        index = bisect_right(names, order(name), key=order) if order else len(members)
+        if index < len(members):
+            yield _Splice(members[index].start, members[index].start, written + comma)
         else:
             yield _Splice(members[-1].end, members[-1].end, comma + written)
+
+
+def _sort_key(names: list[Any], new_names: list[Any]) -> Callable[[str], str] | None:
+    """The key by which `names` are already sorted. None if they are not, or if any name is not a string."""
+    if not all(isinstance(name, str) for name in names + new_names):
+        return None
+    for key in (str, str.casefold):
+        if all(key(earlier) <= key(later) for earlier, later in pairwise(names)):
+            return key
+    return None
 
 
 def _nested(values: Mapping[Pointer, Any]) -> dict[str, Any]:
@@ -174,8 +193,9 @@ def _nested(values: Mapping[Pointer, Any]) -> dict[str, Any]:
 
 
 def _spliced(text: str, splices: Iterable[_Splice]) -> str:
-    pieces, at = [], 0
-    for splice in sorted(splices, key=lambda each: each.start):
-        pieces += [text[at : splice.start], splice.new]
-        at = splice.end
-    return "".join([*pieces, text[at:]])
+    pieces = []
+    copied_to = 0
+    for splice in sorted(splices, key=lambda splice: splice.start):
+        pieces += [text[copied_to : splice.start], splice.new]
+        copied_to = splice.end
+    return "".join([*pieces, text[copied_to:]])

@@ -1,4 +1,8 @@
-"""Where the keys and values of valid JSON stand in its text. A BOM and any line ends are allowed."""
+"""Finds the offsets of keys and values in the text of valid JSON, which `json` does not report.
+
+`json_document` turns them into spans, and `json_edits` replaces the text between them. A BOM and any line
+ends are allowed.
+"""
 
 import json
 import re
@@ -30,16 +34,16 @@ class Slots:
 
     def inside(self, parent: Slot) -> dict[str | int, Slot]:
         if parent not in self._inside:
-            self._inside[parent] = {each.key: each for each in slots_in(self._text, parent)}
+            self._inside[parent] = {slot.key: slot for slot in slots_in(self._text, parent)}
         return self._inside[parent]
 
     def trail(self, pointer: tuple[str | int, ...]) -> list[Slot]:
         """The whole document, then the member at each step of the pointer, as far as they exist."""
         trail = [self.root]
         for step in pointer:
-            if (found := self.inside(trail[-1]).get(step)) is None:
+            if (slot := self.inside(trail[-1]).get(step)) is None:
                 break
-            trail.append(found)
+            trail.append(slot)
         return trail
 
 
@@ -52,7 +56,8 @@ def slots_in(text: str, parent: Slot) -> Iterator[Slot]:
     """The members of an object or the items of a list, and nothing for another value."""
     if not text.startswith(("{", "["), parent.value_start):
         return
-    index, end = 0, parent.value_start + 1
+    index = 0
+    end = parent.value_start + 1
     while (start := next_token(text, end)) < parent.end - 1:
         key, key_end = _DECODER.raw_decode(text, start) if is_object(text, parent) else (index, start)
         value_start = next_token(text, key_end)

@@ -20,19 +20,19 @@ def known_keys_elsewhere(root: UserModel, other_files: Mapping[str, str]) -> Ite
     for _, pointer, key in unknown_keys(root):
         if key in other_files:
             yield (*pointer, key), f"it belongs in {other_files[key]}"
-        elif key not in _LABELS and (homes := _homes_by_key(type(root)).get(key)):
-            yield (*pointer, key), f"it belongs {' or '.join(homes)}"
+        elif key not in _LABELS and (valid_places := _valid_places_by_key(type(root)).get(key)):
+            yield (*pointer, key), f"it belongs {' or '.join(valid_places)}"
 
 
 @cache
-def _homes_by_key(root: type[UserModel]) -> dict[str, list[str]]:
-    homes: dict[str, list[str]] = {}
+def _valid_places_by_key(root: type[UserModel]) -> dict[str, list[str]]:
+    valid_places: dict[str, list[str]] = {}
     pending = [(root, "")]
     for model, place in pending:
         for key, field in model.model_fields.items():
-            homes.setdefault(key, []).append(f"in `{place}`" if place else "at the top level")
+            valid_places.setdefault(key, []).append(f"in `{place}`" if place else "at the top level")
             pending += _models_in(field.annotation, f"{place}.{key}" if place else key)
-    return homes
+    return valid_places
 
 
 def _models_in(annotation: object, place: str) -> Iterator[tuple[type[UserModel], str]]:

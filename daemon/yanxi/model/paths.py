@@ -1,9 +1,12 @@
-"""Project paths: strings from the root, with `/` on every platform. The root itself is ""."""
+"""The names of Yanxi's files in a project, and functions on project paths.
+
+A project path is a string from the root, with `/` on every platform. The root itself is "".
+"""
 
 from collections.abc import Iterator
 
 CONTRACT_FILE = "module.json"
-"""The usual name of a new contract. `graph.modules.contract_path_in` gives the path of an existing one."""
+"""The usual name of a new contract. `contract_path_in` gives the path of an existing one."""
 ALTERNATE_CONTRACT_FILE = "yanxi.json"
 CONTRACT_FILES = (ALTERNATE_CONTRACT_FILE, CONTRACT_FILE)
 """Every name of a contract. In a folder that has both, the first is the contract."""

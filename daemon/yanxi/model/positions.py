@@ -1,4 +1,7 @@
-"""Places in text. Lines and columns count from 1, in characters, and an end is exclusive."""
+"""Positions in text, as summaries, findings and edits hold them.
+
+Lines and columns count from 1, in characters, and an end is exclusive.
+"""
 
 from msgspec import Struct
 

@@ -29,15 +29,16 @@ def published_schemas() -> dict[str, str]:
 
 
 def _schema(name: str, model: type[UserModel]) -> dict[str, Any]:
-    schema = model.model_json_schema(schema_generator=_AsRead)
+    schema = model.model_json_schema(schema_generator=_NullableSchemaGenerator)
     # The models check these in functions, which pydantic cannot turn into a schema.
-    for key, pattern in _PATTERNS.items() if model is Contract else ():
-        schema["properties"][key]["pattern"] = f"^{pattern.pattern}$"
+    if model is Contract:
+        for key, pattern in _PATTERNS.items():
+            schema["properties"][key]["pattern"] = f"^{pattern.pattern}$"
     schema.pop("title")
-    return {"$schema": _AsRead.schema_dialect, "title": f"Yanxi {name}.json", **schema}
+    return {"$schema": _NullableSchemaGenerator.schema_dialect, "title": f"Yanxi {name}.json", **schema}
 
 
-class _AsRead(GenerateJsonSchema):
+class _NullableSchemaGenerator(GenerateJsonSchema):
     """Accepts what `UserModel` does: `null` for any key that may be left out."""
 
     def field_title_should_be_set(self, schema: object) -> bool:
@@ -47,13 +48,16 @@ class _AsRead(GenerateJsonSchema):
         field = super().default_schema(schema)
         default = field.pop("default", None)
         if "anyOf" in field:
-            field["anyOf"] += [] if {"type": "null"} in field["anyOf"] else [{"type": "null"}]
+            if {"type": "null"} not in field["anyOf"]:
+                field["anyOf"].append({"type": "null"})
         elif "$ref" in field or "enum" in field:
             field = {"anyOf": [field, {"type": "null"}]}
         elif kinds := field.get("type"):
-            field["type"] = [*([kinds] if isinstance(kinds, str) else kinds), "null"]
+            field["type"] = [kinds, "null"] if isinstance(kinds, str) else [*kinds, "null"]
         # An editor offers the default as a completion, and an empty or spelt-out model is only noise.
-        return field | ({"default": default} if default and not isinstance(default, dict) else {})
+        if default and not isinstance(default, dict):
+            field["default"] = default
+        return field
 
 
 if __name__ == "__main__":

@@ -41,13 +41,16 @@ class SourceChange(NamedTuple):
 
 def edits_between(old: str, new: str) -> FileEdits:
     """Edits that touch only what differs, so an editor keeps its cursor and folds."""
-    old_lines, new_lines = _lines(old), _lines(new)
+    old_lines = _lines(old)
+    new_lines = _lines(new)
     edits = []
     for start, end, new_start, new_end in changed_ranges(old_lines, new_lines):
-        before, after = "".join(old_lines[start:end]), "".join(new_lines[new_start:new_end])
+        before = "".join(old_lines[start:end])
+        after = "".join(new_lines[new_start:new_end])
         head = _common_length(before, after)
         tail = _common_length(before[head:][::-1], after[head:][::-1])
-        first, last = _place(before, head, start + 1), _place(before, len(before) - tail, start + 1)
+        first = _place(before, head, start + 1)
+        last = _place(before, len(before) - tail, start + 1)
         edits.append(TextEdit(Span(*first, *last), after[head : len(after) - tail]))
     return FileEdits(old, tuple(edits))
 
@@ -56,7 +59,8 @@ def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
     """`text` may have any line ends, and keeps them. New lines end as the line on which they start does."""
     line_ends = _LINE_END.findall(text) or ["\n"]
     line_starts = [0, *(line_end.end() for line_end in _LINE_END.finditer(text))]
-    pieces, copied = [], 0
+    pieces = []
+    copied = 0
     for span, replacement in sorted(edits, key=lambda edit: edit.span):
         line_end = line_ends[min(span.line, len(line_ends)) - 1]
         pieces.append(text[copied : line_starts[span.line - 1] + span.column - 1])

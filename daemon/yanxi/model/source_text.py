@@ -1,4 +1,4 @@
-"""Turns tree-sitter's byte positions into characters."""
+"""Converts tree-sitter's byte positions to the character positions of a `Span`, for the language parsers."""
 
 from functools import cached_property
 

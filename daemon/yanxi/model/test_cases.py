@@ -1,4 +1,4 @@
-"""`test_cases.json`: the calls that stage 5 makes, and what each must give."""
+"""The model of `test_cases.json`: the handler calls that `yanxi validate` makes, and their results."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,7 @@
-"""Reads a JSON document into a model, with each fault at its place."""
+"""Validates a JSON file that a user wrote against a pydantic model, and gives each problem its position.
+
+Contracts, settings, test cases and conventions derive from `UserModel`, so all report errors alike.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,7 +57,7 @@ class UserModel(BaseModel):
         return self is other or (super().__eq__(other) is True and repr(self) == repr(other))
 
     def misplaced_keys(self) -> Iterator[tuple[Pointer, str]]:
-        """Of a whole file: each known key that stands where it has no effect, and what to do about it."""
+        """Of a whole file: each known key that is written where it has no effect, and what to do about it."""
         return iter(())
 
     @classmethod
@@ -88,7 +91,7 @@ def read_model(model: type[_Model], document: JsonDocument, subject: str = "the 
     )
     misspellings = tuple(
         (Mark(str(pointer[-1]), document.span(*pointer)), meant)
-        for pointer, meant in _near_misses(value)
+        for pointer, meant in _likely_misspellings(value)
         if pointer not in misplaced
     )
     return Reading(document, value, problems, misspellings)
@@ -104,7 +107,8 @@ def unknown_keys(part: UserModel, pointer: Pointer = ()) -> Iterator[tuple[UserM
         if isinstance(value, UserModel):
             yield from unknown_keys(value, (*pointer, name))
         elif isinstance(value, dict | list):
-            for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            children = value.items() if isinstance(value, dict) else enumerate(value)
+            for step, item in children:
                 if isinstance(item, UserModel):
                     yield from unknown_keys(item, (*pointer, name, step))
 
@@ -129,17 +133,20 @@ def _problem(document: JsonDocument, detail: ErrorDetails, subject: str) -> Mark
     return Mark(message, document.value_span(*pointer))
 
 
-def _near_misses(value: UserModel) -> Iterator[tuple[Pointer, str]]:
+def _likely_misspellings(value: UserModel) -> Iterator[tuple[Pointer, str]]:
     for part, pointer, key in unknown_keys(value):
         if meant := closest(key.strip(), part.known_keys() - part.model_fields_set, cutoff=0.8):
             yield (*pointer, key), meant
 
 
 def misspelt_keys(path: str, reading: Reading[Any] | None) -> Iterator[Finding]:
-    for mark, meant in reading.misspellings if reading else ():
-        message = f"unknown key `{mark.text}`{did_you_mean(meant)}"
-        yield Finding(path, mark.span, message, data={"name": mark.text, "suggestion": meant})
+    if reading:
+        for mark, meant in reading.misspellings:
+            message = f"unknown key `{mark.text}`{did_you_mean(meant)}"
+            yield Finding(path, mark.span, message, data={"name": mark.text, "suggestion": meant})
 
 
 def problems_of(path: str, reading: Reading[Any] | None) -> list[Finding]:
-    return [Finding(path, problem.span, problem.text) for problem in (reading.problems if reading else ())]
+    if reading is None:
+        return []
+    return [Finding(path, problem.span, problem.text) for problem in reading.problems]

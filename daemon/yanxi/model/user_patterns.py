@@ -1,4 +1,7 @@
-"""Compiles a user's pattern. RE2 takes linear time, so no pattern can stall the daemon."""
+"""Compiles the regular expressions in users' schemas, conventions and templates.
+
+RE2 matches in linear time, so no pattern can stall the daemon.
+"""
 
 from functools import lru_cache
 from typing import Any
@@ -6,7 +9,7 @@ from typing import Any
 
 @lru_cache(maxsize=1024)
 def re2_pattern(pattern: str | bytes, captures: bool = True) -> Any:
-    """The compiled expression, or else RE2's complaint as a string."""
+    """The compiled expression, or else RE2's error message as a string."""
     import re2
 
     options = re2.Options()

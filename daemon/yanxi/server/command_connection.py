@@ -1,4 +1,4 @@
-"""Runs a command for a thin client, and carries its output back."""
+"""The daemon's end of a command's connection: runs the command in a thread and sends its output as frames."""
 
 import asyncio
 from collections.abc import Callable

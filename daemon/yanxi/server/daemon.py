@@ -1,4 +1,8 @@
-"""Serves every editor, agent and command of one user, and leaves when none has come for a while."""
+"""The daemon's event loop. It serves every editor, agent and command of one user, and exits when idle.
+
+A connection starts with a greeting (see `wire`) that says which protocol follows. All connections share
+one set of workspaces, so a project is indexed once.
+"""
 
 import asyncio
 import contextlib
@@ -20,7 +24,7 @@ import msgspec
 
 from yanxi.server import wire
 from yanxi.server.command_connection import RunCommand, frame_sender, serve_command
-from yanxi.server.listening import Listener, remove_traces_of_past_daemons
+from yanxi.server.listening import Listener, remove_old_daemon_folders
 from yanxi.server.session import Session
 from yanxi.tools.tool import Client
 from yanxi.workspace.workspaces import Workspaces
@@ -30,7 +34,7 @@ IDLE_SECONDS = 30 * 60
 _SECONDS_FOR_A_GREETING = 10
 _MOST_CALLS_AT_ONCE = 128
 # An SDK's server is full of reference cycles, and the collector is tuned to run seldom.
-_DEPARTURES_BETWEEN_COLLECTIONS = 25
+_DISCONNECTS_BETWEEN_COLLECTIONS = 25
 _PROTOCOL_MODULES = {"lsp": "yanxi_lsp.connection", "mcp": "yanxi.server.mcp"}
 _log = logging.getLogger(__name__)
 
@@ -56,9 +60,9 @@ class Daemon:
         self._run_command = run_command
         self._umask = wire.umask()
         self._idle_seconds = _idle_seconds()
-        self._last_seen = time.monotonic()
+        self._last_active = time.monotonic()
         self._connections: set[asyncio.Task[None]] = set()
-        self._departures = itertools.count(1)
+        self._disconnects = itertools.count(1)
         self._protocols: dict[str, _Serve] = {}
 
     async def serve(self, listener: Listener) -> None:
@@ -72,19 +76,19 @@ class Daemon:
             limit=wire.LONGEST_MESSAGE_BYTES,
         )
         _log.info("Started")
-        self._loop.run_in_executor(None, remove_traces_of_past_daemons)
+        self._loop.run_in_executor(None, remove_old_daemon_folders)
         while not await self._should_stop(listener):
             await asyncio.to_thread(self.workspaces.close_unused, self._idle_seconds)
         listener.withdraw()
         server.close()
-        await self._finish()
+        await self._shut_down()
 
     async def serve_one(self, connection: socket.socket) -> None:
         """Serve a single client of this same process, where no daemon can run."""
         self._prepare()
         reader, writer = await asyncio.open_connection(sock=connection, limit=wire.LONGEST_MESSAGE_BYTES)
-        await self._converse(reader, writer, None)
-        await self._finish()
+        await self._handle_connection(reader, writer, None)
+        await self._shut_down()
 
     def stop(self) -> None:
         """May be called from any thread."""
@@ -101,10 +105,10 @@ class Daemon:
         # With its folder deleted, nobody could reach the daemon to end what `yanxi start` holds.
         is_held = any(workspace.holders for workspace in self.workspaces.all())
         if self._connections or (is_held and listener.can_be_found):
-            self._last_seen = time.monotonic()
-        return self._stopping.is_set() or time.monotonic() - self._last_seen >= self._idle_seconds
+            self._last_active = time.monotonic()
+        return self._stopping.is_set() or time.monotonic() - self._last_active >= self._idle_seconds
 
-    async def _finish(self) -> None:
+    async def _shut_down(self) -> None:
         # Closing a workspace waits for its lock, and so for any write under way.
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(asyncio.to_thread(self.workspaces.close), 10)
@@ -117,18 +121,18 @@ class Daemon:
     def _accept(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes | None
     ) -> None:
-        task = asyncio.create_task(self._converse(reader, writer, secret))
+        task = asyncio.create_task(self._handle_connection(reader, writer, secret))
         self._connections.add(task)
         task.add_done_callback(self._connections.discard)
 
-    async def _converse(
+    async def _handle_connection(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes | None
     ) -> None:
         try:
             async with asyncio.timeout(_SECONDS_FOR_A_GREETING):
-                line = (
-                    await reader.readline() if secret is None or await _admit(reader, writer, secret) else b""
-                )
+                if secret is not None and not await _authenticate(reader, writer, secret):
+                    return
+                line = await reader.readline()
             if line:
                 await self._serve_client(msgspec.convert(json.loads(line), Greeting), reader, writer)
         except (ConnectionError, EOFError, TimeoutError):
@@ -139,7 +143,7 @@ class Daemon:
         except Exception:
             _log.exception("A connection failed")
         finally:
-            self._last_seen = time.monotonic()
+            self._last_active = time.monotonic()
             writer.close()
 
     async def _serve_client(
@@ -158,11 +162,12 @@ class Daemon:
                 )
                 await serve_command(reader, writer, session, self._run_command)
             else:
-                await (await self._protocol(greeting.kind))(reader, writer, client)
+                serve_protocol = await self._protocol(greeting.kind)
+                await serve_protocol(reader, writer, client)
         finally:
             self.clients.remove(client)
             client.close()
-            if greeting.kind != "command" and next(self._departures) % _DEPARTURES_BETWEEN_COLLECTIONS == 0:
+            if greeting.kind != "command" and next(self._disconnects) % _DISCONNECTS_BETWEEN_COLLECTIONS == 0:
                 self._loop.call_soon(gc.collect)
 
     async def _protocol(self, kind: str) -> _Serve:
@@ -181,7 +186,7 @@ def _idle_seconds() -> float:
     return IDLE_SECONDS
 
 
-async def _admit(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes) -> bool:
+async def _authenticate(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, secret: bytes) -> bool:
     # asyncio does this only for a socket that names its protocol, and each small frame would be held back.
     writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     challenge = os.urandom(wire.PROOF_BYTES)

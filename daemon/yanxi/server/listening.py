@@ -1,4 +1,7 @@
-"""Becoming the one daemon of an installation. It imports little, so that clients can queue at once."""
+"""Takes the lock that makes this process its installation's only daemon, and opens the socket.
+
+The daemon's process calls it first. It imports little, so clients can connect while the rest is loading.
+"""
 
 import contextlib
 import os
@@ -16,7 +19,7 @@ from yanxi.server import wire
 from yanxi.workspace.home.locations import home, private_folder
 
 _SECONDS_TO_WAIT_FOR_A_PREDECESSOR = 15
-_SECONDS_TO_KEEP_TRACES = 24 * 60 * 60
+_SECONDS_TO_KEEP_OLD_FOLDERS = 24 * 60 * 60
 
 
 class Listener(NamedTuple):
@@ -27,7 +30,7 @@ class Listener(NamedTuple):
 
     @property
     def can_be_found(self) -> bool:
-        """False once the folder has been deleted, whether or not a successor has made it again."""
+        """False once the folder has been deleted, whether or not another daemon has made it again."""
         try:
             return Path(self.folder, "pid").read_text() == str(os.getpid())
         except OSError:
@@ -50,7 +53,7 @@ def sole_listener(installation: str) -> Iterator[Listener | None]:
         try:
             lock.acquire(timeout=0.02)
         except Timeout:
-            if _answers(folder) or time.monotonic() > deadline:
+            if _accepts_connections(folder) or time.monotonic() > deadline:
                 yield None
                 return
     try:
@@ -61,11 +64,11 @@ def sole_listener(installation: str) -> Iterator[Listener | None]:
         lock.release()
 
 
-def remove_traces_of_past_daemons() -> None:
+def remove_old_daemon_folders() -> None:
     """Every upgrade leaves a daemon's folder behind. One whose lock is held is in use, however old."""
     for folder in Path(wire.daemon_folder("")).glob("*"):
         with contextlib.suppress(OSError):
-            if time.time() - folder.stat().st_mtime > _SECONDS_TO_KEEP_TRACES:
+            if time.time() - folder.stat().st_mtime > _SECONDS_TO_KEEP_OLD_FOLDERS:
                 with FileLock(folder / "lock", blocking=False):
                     shutil.rmtree(folder, ignore_errors=True)
                 # On Windows, the lock's own file goes only as it is released.
@@ -74,7 +77,7 @@ def remove_traces_of_past_daemons() -> None:
     shutil.rmtree(Path(home(), "manifests"), ignore_errors=True)
 
 
-def _answers(folder: str) -> bool:
+def _accepts_connections(folder: str) -> bool:
     try:
         wire.dial_bare(folder).close()
     except OSError:
@@ -86,7 +89,8 @@ def _listen(folder: str) -> Listener:
     if sys.platform != "win32" and (address := wire.unix_address(folder)):
         Path(address).unlink(missing_ok=True)
         return Listener(socket.create_server(address, family=socket.AF_UNIX, backlog=128), None, folder)
-    listener, secret = socket.create_server(("127.0.0.1", 0), backlog=128), os.urandom(wire.PROOF_BYTES)
+    listener = socket.create_server(("127.0.0.1", 0), backlog=128)
+    secret = os.urandom(wire.PROOF_BYTES)
     # Windows cannot replace a file that a waiting client has open. One that reads half of it tries again.
     Path(folder, "port").write_bytes(listener.getsockname()[1].to_bytes(2) + secret)
     return Listener(listener, secret, folder)

@@ -1,7 +1,7 @@
-"""The MCP server's opening answers, shipped so that a relay can give them at once. Standard library only.
+"""Reads `manifest.json`, the MCP server's recorded answers to the handshake and to `tools/list`.
 
-A daemon needs over a second to start and import the SDK, and Codex waits only one for the tool list.
-`python -m yanxi.cli.manual docs` writes the file, by asking the real server.
+The MCP relay replies from it at once: a daemon needs over a second to start and import the SDK, and Codex
+waits only one for the tool list. `python -m yanxi.cli.manual docs` writes the file. Standard library only.
 """
 
 import json

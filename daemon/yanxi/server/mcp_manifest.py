@@ -1,4 +1,4 @@
-"""Makes the manifest by asking the real server, so that it cannot differ from what the server says."""
+"""Generates `manifest.json` for `cli.manual` by querying the real MCP server, so the two cannot differ."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,7 @@ from typing import Any
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, KNOWN_PROTOCOL_VERSIONS
 
 from yanxi.server.manifest import VERSION_KEY, mode_name
-from yanxi.server.mcp_server import converse
+from yanxi.server.mcp_server import run_mcp_server
 from yanxi.tools.tool import Client
 from yanxi.workspace.workspaces import Workspaces
 
@@ -31,16 +31,16 @@ def manifest_text() -> str:
 async def _opening_answers(client: Client, version: str) -> dict[str, Any]:
     requests: dict[str, Any]
     if version in HANDSHAKE_PROTOCOL_VERSIONS:
-        asker = {"name": "yanxi", "version": "0"}
-        opening = {"protocolVersion": version, "capabilities": {}, "clientInfo": asker}
+        client_info = {"name": "yanxi", "version": "0"}
+        opening = {"protocolVersion": version, "capabilities": {}, "clientInfo": client_info}
         requests = {"initialize": opening, "tools/list": {}}
     else:
         envelope = {"_meta": {VERSION_KEY: version, "io.modelcontextprotocol/clientCapabilities": {}}}
         requests = {"server/discover": envelope, "tools/list": envelope}
-    ours, theirs = socket.socketpair()
-    replies, writer = await asyncio.open_connection(sock=ours)
-    server_reader, server_writer = await asyncio.open_connection(sock=theirs)
-    server = asyncio.create_task(converse(server_reader, server_writer, client))
+    client_socket, server_socket = socket.socketpair()
+    replies, writer = await asyncio.open_connection(sock=client_socket)
+    server_reader, server_writer = await asyncio.open_connection(sock=server_socket)
+    server = asyncio.create_task(run_mcp_server(server_reader, server_writer, client))
     server.add_done_callback(lambda _: server_writer.close())
     answers = {}
     with contextlib.closing(writer):

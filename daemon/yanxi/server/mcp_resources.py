@@ -1,4 +1,4 @@
-"""The cards as MCP resources. They come from the graph, so they are fresh whether or not they are on disk."""
+"""Serves module cards as MCP resources. They are rendered on request, so they need not be on disk."""
 
 from urllib.parse import quote, unquote
 
@@ -14,7 +14,7 @@ from yanxi.workspace.services.quoting import Quoting
 
 _PREFIX = "yanxi://modules/"
 _MARKDOWN = "text/markdown"
-_PAGE = 100
+_PAGE_SIZE = 100
 
 TEMPLATE = types.ResourceTemplate(
     name="card", uri_template=_PREFIX + "{module}", description="A module's card.", mime_type=_MARKDOWN
@@ -31,9 +31,9 @@ def list_cards(client: Client, after: str) -> types.ListResourcesResult:
     return types.ListResourcesResult(
         resources=[
             types.Resource(name=name, uri=_PREFIX + quote(name, safe=""), mime_type=_MARKDOWN)
-            for name in names[:_PAGE]
+            for name in names[:_PAGE_SIZE]
         ],
-        next_cursor=names[_PAGE - 1] if len(names) > _PAGE else None,
+        next_cursor=names[_PAGE_SIZE - 1] if len(names) > _PAGE_SIZE else None,
     )
 
 
@@ -44,10 +44,10 @@ def read_card(client: Client, uri: str) -> types.ReadResourceResult:
             raise UserError(f"no resource `{uri[:200]}`; a card is {TEMPLATE.uri_template}")
         with call.fresh() as db:
             call.workspace.service(Quoting).require_allowed()
-            about = summary(db, require_module(db, unquote(uri.removeprefix(_PREFIX))).folder)
+            module_summary = summary(db, require_module(db, unquote(uri.removeprefix(_PREFIX))).folder)
     except UserError as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from None
-    text = compact(call, Answer(card(about) if about else ""))
+    text = compact(call, Answer(card(module_summary) if module_summary else ""))
     return types.ReadResourceResult(
         contents=[types.TextResourceContents(uri=uri, mime_type=_MARKDOWN, text=text)]
     )

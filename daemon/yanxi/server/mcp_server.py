@@ -15,32 +15,34 @@ from mcp.server.stdio import stdio_server
 from yanxi import __version__
 from yanxi.model.errors import UserError
 from yanxi.server.mcp_resources import TEMPLATE, list_cards, read_card
-from yanxi.server.mcp_tools import described
+from yanxi.server.mcp_tools import tool_definition
 from yanxi.tools.all_tools import call_tool, tools_for
 from yanxi.tools.rendering import LONGEST_ANSWER, compact
 from yanxi.tools.tool import Answer, Call, Client
 from yanxi.workspace.home.full_disk import reporting_a_full_disk
 from yanxi.workspace.home.notices import take_notices
 
-_READING = (
+_COMMON_INSTRUCTIONS = (
     "Yanxi knows this codebase as modules, each with a JSON contract, and every answer reflects the "
     "last write to disk. Start with module_discover (the map), then module_read for the module at hand. "
     "Before grepping, try code_graph (definition, callers, impact of a symbol) and module_search. "
     "Pass project_dir to ask about another project or worktree. "
 )
-_WRITING = (
+_READ_WRITE_INSTRUCTIONS = (
     "After editing, call diagnostics (with since=its last cursor, for only what changed) and fix new errors. "
     "module_validate runs a module's tests; module_sync updates its contract from its source. "
     "If other agents share this work tree, acquire write_lease first and release it when done. "
     "Record decisions and lessons with memory_write, and hand work to a reviewer with review_packet."
 )
-_REVIEWING = "This connection is read-only: it neither writes nor runs code. diagnostics lists the findings."
+_READ_ONLY_INSTRUCTIONS = (
+    "This connection is read-only: it neither writes nor runs code. diagnostics lists the findings."
+)
 _log = logging.getLogger(__name__)
 
 
-async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, client: Client) -> None:
+async def run_mcp_server(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, client: Client) -> None:
     async def list_tools(context: ServerRequestContext[Any], request: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[described(tool) for tool in tools_for(client).values()])
+        return types.ListToolsResult(tools=[tool_definition(tool) for tool in tools_for(client).values()])
 
     async def call(
         context: ServerRequestContext[Any], request: types.CallToolRequestParams
@@ -66,7 +68,8 @@ async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, c
     server = Server(
         "yanxi",
         version=__version__,
-        instructions=_READING + (_REVIEWING if client.read_only else _WRITING),
+        instructions=_COMMON_INSTRUCTIONS
+        + (_READ_ONLY_INSTRUCTIONS if client.read_only else _READ_WRITE_INSTRUCTIONS),
         on_list_tools=list_tools,
         on_call_tool=call,
         on_list_resources=list_resources,
@@ -74,7 +77,7 @@ async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, c
         on_read_resource=read_resource,
     )
     server.middleware.clear()
-    lines = cast(Any, _Lines(reader, writer))
+    lines = cast(Any, _SocketTextFile(reader, writer))
     async with stdio_server(lines, lines) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
@@ -97,7 +100,7 @@ def _with_notices(call: Call, answer: Answer) -> Answer:
     return dataclasses.replace(answer, text="\n".join([*notices, answer.text])) if notices else answer
 
 
-class _Lines:
+class _SocketTextFile:
     """A socket, as the text file that the SDK's stdio transport expects."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -1,4 +1,7 @@
-"""One run of a command, and the terminal at its other end."""
+"""`Session`: what a command is given to run with, namely its arguments, its client and a way to print.
+
+Commands use only this, so the same code runs in the daemon and in the client's own process.
+"""
 
 import threading
 from collections.abc import Callable
@@ -46,5 +49,5 @@ class Session:
         self.send(wire.ERROR, text + "\n")
 
     def progress(self, text: str) -> None:
-        """A passing line, shown only on a terminal."""
+        """A line that the next output overwrites. It is shown only on a terminal."""
         self.send(wire.PROGRESS, text)

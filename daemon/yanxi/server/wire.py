@@ -1,4 +1,4 @@
-"""What passes between a thin client and the daemon. Standard library only.
+"""The protocol between a thin client and the daemon, and where to connect. Standard library only.
 
 A client sends one line of JSON, the greeting. After it, `lsp` and `mcp` speak their own protocols, and a
 command is answered in frames: a channel byte, a four-byte length, and UTF-8 text.
@@ -104,7 +104,8 @@ def dial_bare(folder: str) -> _socket.socket:
     if sys.platform != "win32" and (path := unix_address(folder)):
         return _connected(_socket.AF_UNIX, path, None)
     with open(os.path.join(folder, "port"), "rb") as file:
-        port, secret = int.from_bytes(file.read(2)), file.read()
+        port = int.from_bytes(file.read(2))
+        secret = file.read()
     return _connected(_socket.AF_INET, ("127.0.0.1", port), secret)
 
 
@@ -121,7 +122,7 @@ def _connected(family: int, address: str | tuple[str, int], secret: bytes | None
         connection.settimeout(None if secret is None else _SECONDS_FOR_A_PROOF)
         connection.connect(address)
         if secret is not None:
-            _prove_each_other(connection, secret)
+            _authenticate_both_ends(connection, secret)
             connection.settimeout(None)
     except OSError:
         connection.close()
@@ -129,7 +130,7 @@ def _connected(family: int, address: str | tuple[str, int], secret: bytes | None
     return connection
 
 
-def _prove_each_other(connection: _socket.socket, secret: bytes) -> None:
+def _authenticate_both_ends(connection: _socket.socket, secret: bytes) -> None:
     """Any local process could hold a dead daemon's port, so nothing is sent until it proves itself."""
     from hmac import compare_digest
 
@@ -151,9 +152,9 @@ def _receive(connection: _socket.socket, count: int) -> bytes:
 
 
 def _as_json(value: object) -> str:
-    """Of text, whole numbers, truth values, and lists and tables of them."""
+    """Encodes strings, integers, booleans, and lists and dicts of them."""
     if isinstance(value, dict):
-        return "{" + ",".join(f"{_as_json(key)}:{_as_json(each)}" for key, each in value.items()) + "}"
+        return "{" + ",".join(f"{_as_json(key)}:{_as_json(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(_as_json, value)) + "]"
     return encode_basestring_ascii(value) if isinstance(value, str) else str(value).lower()

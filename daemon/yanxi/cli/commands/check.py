@@ -1,3 +1,5 @@
+"""`yanxi check`: reports the findings of every stage that runs no project code."""
+
 import argparse
 
 from yanxi.cli.check_report import REPORT_FORMATS, REPORT_OPTIONS, report
@@ -28,12 +30,14 @@ def check(session: Session, options: argparse.Namespace) -> int:
     with call.fresh() as db, compared_with(db, base):
         require_modules(db)
         chosen = [require_module(db, name) for name in options.modules]
-        found = [each for each in findings_of(db, chosen) if stage_of(each) != RUNTIME_STAGE]
+        diagnostics = [
+            diagnostic for diagnostic in findings_of(db, chosen) if stage_of(diagnostic) != RUNTIME_STAGE
+        ]
         count = len(set(chosen)) or len(modules(db))
         notes = [baseline_note(db, session.client.environment)]
     if options.new and base:
-        everything, found = found, new_since(call, base, found)
-        notes.append(
-            f"only what is new is shown; the base had {len(everything) - len(found):,} of today's findings"
-        )
-    return report(session, options, call.workspace.root, count, found, notes)
+        everything = diagnostics
+        diagnostics = new_since(call, base, diagnostics)
+        old_count = len(everything) - len(diagnostics)
+        notes.append(f"only what is new is shown; the base had {old_count:,} of today's findings")
+    return report(session, options, call.workspace.root, count, diagnostics, notes)

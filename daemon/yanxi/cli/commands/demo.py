@@ -1,5 +1,6 @@
+"""`yanxi demo`: copies the sample project and watches it, so that a new user can try Yanxi."""
+
 import argparse
-import itertools
 import shutil
 from pathlib import Path
 
@@ -24,10 +25,7 @@ This is a small shop in {folder}. In an editor or another terminal, try:
 def demo(session: Session, options: argparse.Namespace) -> int:
     """Copy a sample project to a new folder, and watch it."""
     here = Path(session.client.folder)
-    numbered = (here / f"yanxi-demo{f'-{number}' * (number > 1)}" for number in itertools.count(1))
-    folder = (
-        here / options.destination if options.destination else next(f for f in numbered if not f.exists())
-    )
+    folder = here / options.destination if options.destination else _unused_folder(here)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} already exists and is not an empty folder; name a new one")
     try:
@@ -39,6 +37,15 @@ def demo(session: Session, options: argparse.Namespace) -> int:
         raise UserError(f"cannot write {error.filename}: {error.strerror}") from error
     session.client.folder = str(folder)
     return watch_project(session, "text", _ADVICE.format(folder=folder))
+
+
+def _unused_folder(parent: Path) -> Path:
+    folder = parent / "yanxi-demo"
+    number = 1
+    while folder.exists():
+        number += 1
+        folder = parent / f"yanxi-demo-{number}"
+    return folder
 
 
 def _copy(source: Path, copy: Path) -> None:

@@ -1,3 +1,5 @@
+"""`yanxi download-model`: fetches the embedding model for search by meaning."""
+
 import argparse
 
 from yanxi.cli.command import command

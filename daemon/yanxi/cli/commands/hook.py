@@ -1,4 +1,7 @@
-"""Answers Claude Code's hook events. Only the JSON printed here reaches the model."""
+"""`yanxi hook`: answers Claude Code's hook events, so that the agent learns of the errors its edits cause.
+
+Only the JSON printed here reaches the model.
+"""
 
 import argparse
 import json
@@ -27,7 +30,7 @@ _AFTER = ("PostToolUse", "PostToolUseFailure")
 _Reply = dict[str, Any] | None
 
 
-class _Event(msgspec.Struct):
+class _HookEvent(msgspec.Struct):
     hook_event_name: str
     session_id: str = ""
     cwd: str = ""
@@ -40,7 +43,7 @@ class _Event(msgspec.Struct):
     def target(self) -> str:
         """The file or project that the tool works on."""
         named = (self.tool_input.get(key) for key in ("file_path", "notebook_path", "project_dir"))
-        path = next((each for each in named if isinstance(each, str) and "\0" not in each), "")
+        path = next((value for value in named if isinstance(value, str) and "\0" not in value), "")
         return os.path.join(self.cwd, os.path.expanduser(path))
 
 
@@ -48,20 +51,23 @@ class _Event(msgspec.Struct):
 def hook(session: Session, options: argparse.Namespace) -> int:
     """Claude Code's hook: the event on stdin, new errors to the agent. `yanxi setup claude` installs it."""
     try:
-        event = msgspec.convert(json.loads(session.stdin.removeprefix("\ufeff")), _Event)
+        event = msgspec.convert(json.loads(session.stdin.removeprefix("\ufeff")), _HookEvent)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise UserError(f"stdin must hold a Claude Code hook event as JSON: {error}") from None
     event.cwd = os.path.join(session.client.folder, event.cwd)
     if event.hook_event_name not in (*_BEFORE, *_AFTER, "Stop"):
         return 0
     with conversation(event.session_id) as record:
-        reply = (_at_stop if event.hook_event_name == "Stop" else _around_tool)(session, event, record)
+        if event.hook_event_name == "Stop":
+            reply = _at_stop(session, event, record)
+        else:
+            reply = _around_tool(session, event, record)
     if reply:
         session.print(json.dumps(reply))
     return 0
 
 
-def _around_tool(session: Session, event: _Event, record: Conversation) -> _Reply:
+def _around_tool(session: Session, event: _HookEvent, record: Conversation) -> _Reply:
     is_after = event.hook_event_name in _AFTER
     if is_after and "lease" in f"{event.tool_name} {event.tool_input.get('command')}":
         granted = GRANTED.findall(json.dumps(event.tool_response))
@@ -74,22 +80,22 @@ def _around_tool(session: Session, event: _Event, record: Conversation) -> _Repl
             Leases(root).keep_alive(record.leases)
         elif event.hook_event_name == "PreToolUse" and event.tool_name in EDIT_TOOLS:
             reason = f"Yanxi: {refusal(lease)}"
-            return _specific(event, permissionDecision="deny", permissionDecisionReason=reason)
+            return _hook_specific_reply(event, permissionDecision="deny", permissionDecisionReason=reason)
     call = Call(session.client, root)
     if event.hook_event_name == "PostToolUse" and event.tool_name in EDIT_TOOLS:
         _report_save(call, event.target)
     errors = _errors(call)
-    # With no earlier event, nothing shows that an error is older than this edit, so each is told.
+    # With no earlier event, nothing shows that an error is older than this edit, so all are reported.
     older = [] if is_after else errors
     account = record.accounts.setdefault(root, ReportedErrors(seen=older, heard=older, excused=older))
     account.observe(errors, is_caused_by_agent=is_after)
     if is_after and (unheard := account.take_unreported()):
         heading = f"Yanxi: {counted(len(unheard), 'new error')} in {root}:"
-        return _specific(event, additionalContext=compact(call, Answer(heading, findings=unheard)))
+        return _hook_specific_reply(event, additionalContext=compact(call, Answer(heading, findings=unheard)))
     return None
 
 
-def _at_stop(session: Session, event: _Event, record: Conversation) -> _Reply:
+def _at_stop(session: Session, event: _HookEvent, record: Conversation) -> _Reply:
     if event.stop_hook_active:
         return None
     for root, account in record.accounts.items():
@@ -107,7 +113,8 @@ def _at_stop(session: Session, event: _Event, record: Conversation) -> _Reply:
 
 def _report_save(call: Call, location: str) -> None:
     """The watcher cannot always tell an agent's write from one by version control."""
-    file, root = Path(os.path.realpath(location)), call.workspace.root
+    file = Path(os.path.realpath(location))
+    root = call.workspace.root
     if file.is_relative_to(root):
         call.workspace.changes.creations.report(file.relative_to(root).as_posix(), "saved")
 
@@ -117,5 +124,5 @@ def _errors(call: Call) -> list[Diagnostic]:
         return errors_among(all_diagnostics(db))
 
 
-def _specific(event: _Event, **output: str) -> _Reply:
+def _hook_specific_reply(event: _HookEvent, **output: str) -> _Reply:
     return {"hookSpecificOutput": {"hookEventName": event.hook_event_name, **output}}

@@ -1,3 +1,5 @@
+"""`yanxi init`: adopts an existing repository, by writing the settings and contracts that fit its code."""
+
 import argparse
 import os
 from contextlib import closing
@@ -28,7 +30,8 @@ def init(session: Session, options: argparse.Namespace) -> int:
     if root == os.path.dirname(root) or root in map(os.path.realpath, filter(None, homes)):
         raise UserError(f"{root} is no repository: run `yanxi init` in one, or name it with -C DIR")
     with closing(open_workspace(root, live=False)) as workspace:
-        workspace.progress_listeners += filter(None, [session.client.progress])
+        if session.client.progress:
+            workspace.progress_listeners.append(session.client.progress)
         plan = make_plan(workspace, options.modules, options.detailed)
     written = list(plan.transaction.changed) if options.dry_run else plan.transaction.commit()
     if options.format == "json":

@@ -1,4 +1,4 @@
-"""Starting, stopping and looking at the daemon."""
+"""`yanxi start`, `stop`, `status` and `logs`: the commands that control and inspect the daemon."""
 
 import argparse
 import contextlib
@@ -68,15 +68,16 @@ def status(session: Session, options: argparse.Namespace) -> int:
             "uptime_seconds": round(time.monotonic() - daemon.started),
             "memory_mb": round(psutil.Process().memory_info().rss / 2**20),
             "clients": [
-                {"kind": c.kind, "folder": c.folder} for c in list(daemon.clients) if c is not session.client
+                {"kind": client.kind, "folder": client.folder}
+                for client in list(daemon.clients)
+                if client is not session.client
             ],
-            "projects": [_described(workspace) for workspace in daemon.workspaces.all()],
+            "projects": [_project_status(workspace) for workspace in daemon.workspaces.all()],
         }
         lines = ["yanxi {version}: pid {pid}, {memory_mb} MB, up {uptime_seconds} s".format_map(state)]
         for project in state["projects"]:
-            lines.append(
-                "project {root}: watcher: {watcher}".format_map(project) + "; held" * project["held"]
-            )
+            held = "; held" if project["held"] else ""
+            lines.append(f"project {project['root']}: watcher: {project['watcher']}{held}")
             lines += [f"  {trouble}" for trouble in project["troubles"]]
         lines += ["client {kind} in {folder}".format_map(client) for client in state["clients"]]
     if options.format == "json":
@@ -97,7 +98,7 @@ def logs(session: Session, options: argparse.Namespace) -> int:
     return 0
 
 
-def _described(workspace: Workspace) -> dict[str, Any]:
+def _project_status(workspace: Workspace) -> dict[str, Any]:
     """Read without the lock, so that a project that is being indexed does not hold up the answer."""
     return {
         "root": str(workspace.root),
@@ -128,7 +129,7 @@ def _stop_one(folder: Path) -> bool:
 
 
 def _wait_until_gone(folder: Path, pid: str) -> None:
-    """An attached editor or agent may start a successor at once, and then the lock is never seen free."""
+    """An attached editor or agent may start a new daemon at once, and then the lock is never seen free."""
     deadline = time.monotonic() + _SECONDS_TO_STOP
     while (folder / "pid").read_text() == pid:
         with contextlib.suppress(Timeout), FileLock(folder / "lock", timeout=0.05):

@@ -1,3 +1,5 @@
+"""`yanxi rule`: lists the rules, or prints the manual page of one."""
+
 import argparse
 
 from yanxi.cli.command import command, option, print_json
@@ -12,12 +14,15 @@ def rule(session: Session, options: argparse.Namespace) -> int:
     chosen = [require_rule(options.code)] if options.code else list(rules().values())
     if options.format == "json":
         records = [
-            {"code": r.code, "stage": r.stage, "severity": r.severity, "manual": r.manual} for r in chosen
+            {"code": listed.code, "stage": listed.stage, "severity": listed.severity, "manual": listed.manual}
+            for listed in chosen
         ]
         print_json(session, records[0] if options.code else records)
     elif options.code:
         stage = f"stage {chosen[0].stage}, {STAGES[chosen[0].stage]}" if chosen[0].stage else "any stage"
         session.print(f"{chosen[0].code} ({chosen[0].severity}; {stage})\n\n{chosen[0].manual}")
     else:
-        session.print("\n".join(f"{r.code:<25} {r.severity:<8} {r.summary}" for r in chosen))
+        session.print(
+            "\n".join(f"{listed.code:<25} {listed.severity:<8} {listed.summary}" for listed in chosen)
+        )
     return 0

@@ -1,3 +1,5 @@
+"""`yanxi setup`: registers the MCP server, and for Claude Code the hooks, in an agent client's settings."""
+
 import argparse
 import json
 import shlex
@@ -69,7 +71,7 @@ def _edits(client: str, yanxi: list[str]) -> dict[str, Callable[[str, str], str]
             ".mcp.json": partial(with_json_server, key="mcpServers", entry=entry, allow_comments=False),
             ".claude/settings.json": partial(with_hooks, command=hook, matchers=_HOOKED_EVENTS),
         }
-    # An editor promises its servers no working directory.
+    # An editor may start its servers in any working directory.
     entry["args"] = [*launch["args"], "-C", "${workspaceFolder}"]
     key = "servers" if client == "vscode" else "mcpServers"
     return {f".{client}/mcp.json": partial(with_json_server, key=key, entry=entry, allow_comments=True)}

@@ -1,3 +1,5 @@
+"""`yanxi shell`: starts the interactive prompt of `cli.prompt`, and lists module names for its completion."""
+
 import argparse
 
 from yanxi.cli.command import call_of, command, option, print_json

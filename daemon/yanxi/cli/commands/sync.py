@@ -1,3 +1,5 @@
+"""`yanxi sync`: the `module_sync` tool for any number of modules."""
+
 import argparse
 
 from yanxi.cli.command import call_of, command, option

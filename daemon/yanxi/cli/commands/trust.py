@@ -1,3 +1,5 @@
+"""`yanxi trust`: grants or revokes the permission to run a project's tests on save."""
+
 import argparse
 
 from yanxi.cli.command import call_of, command, option, print_json
@@ -11,7 +13,7 @@ def trust(session: Session, options: argparse.Namespace) -> int:
     """Let this project's tests run in the background after each save."""
     call = call_of(session)
     root = call.workspace.root
-    # What was written before now is taken in first, so that only later saves run.
+    # Earlier writes are processed first, so that only later saves start a run.
     with call.fresh():
         runs = call.workspace.service(TestRuns)
         runs.stop_background()

@@ -1,3 +1,5 @@
+"""`yanxi validate`: `yanxi check`, and also the stage that runs the project's handlers."""
+
 import argparse
 
 from yanxi.cli.check_report import REPORT_FORMATS, REPORT_OPTIONS, printable, report
@@ -10,12 +12,15 @@ from yanxi.tools.checking import validating
 def validate(session: Session, options: argparse.Namespace) -> int:
     """Check the project through all six stages. This runs its handlers."""
     call = call_of(session)
-    done = validating.validate(
+    validation = validating.validate(
         call,
         options.modules,
         hung_up=session.hung_up,
         on_start=lambda module: session.progress(f"testing {printable(module.name)}"),
     )
-    notes = [f"tests: {validating.tests_in_brief(done.outcomes)}", *validating.omissions(done.outcomes)]
-    notes = [printable(note) for note in (*notes, done.baseline)]
-    return report(session, options, call.workspace.root, len(done.modules), done.findings, notes)
+    notes = [
+        f"tests: {validating.tests_in_brief(validation.outcomes)}",
+        *validating.omissions(validation.outcomes),
+    ]
+    notes = [printable(note) for note in (*notes, validation.baseline)]
+    return report(session, options, call.workspace.root, len(validation.modules), validation.findings, notes)

@@ -1,3 +1,5 @@
+"""`yanxi watch`: prints the findings again after every change. `yanxi demo` ends in the same view."""
+
 import argparse
 import json
 import time
@@ -62,28 +64,40 @@ class _LiveView:
         return {}
 
     def on_change(self, db: Database) -> None:
-        (old_count, before), self._shown = self._shown, (len(modules(db)), all_diagnostics(db))
-        count, found = self._shown
+        old_count, before = self._shown
+        count = len(modules(db))
+        diagnostics = all_diagnostics(db)
+        self._shown = (count, diagnostics)
         if (old_count, before) == self._shown:
             return
+        is_first_report = old_count < 0
         try:
             if self._format == "json":
-                self._session.print(json.dumps(as_report(count, found), ensure_ascii=False))
+                self._session.print(json.dumps(as_report(count, diagnostics), ensure_ascii=False))
             elif self._session.columns:
-                self._redraw(count, found)
+                self._redraw(count, diagnostics)
             else:
-                lines = [f"fixed {each.as_line()}" for each in absent_from(found, before)]
-                lines += [f"{each.severity} {each.as_line()}" for each in absent_from(before, found)]
-                lines += [verdict(self._session, count, found), *[self._advice] * (old_count < 0)]
+                lines = [f"fixed {diagnostic.as_line()}" for diagnostic in absent_from(diagnostics, before)]
+                lines += [
+                    f"{diagnostic.severity} {diagnostic.as_line()}"
+                    for diagnostic in absent_from(before, diagnostics)
+                ]
+                lines.append(verdict(self._session, count, diagnostics))
+                if is_first_report:
+                    lines.append(self._advice)
                 self._session.print(printable("\n".join(filter(None, lines))))
         except BrokenPipeError:
             self._session.hung_up.set()
 
-    def _redraw(self, count: int, found: Sequence[Diagnostic]) -> None:
-        session, worst = self._session, worst_first(found)[:_MOST_FINDINGS_ON_SCREEN]
+    def _redraw(self, count: int, diagnostics: Sequence[Diagnostic]) -> None:
+        session = self._session
+        worst = worst_first(diagnostics)[:_MOST_FINDINGS_ON_SCREEN]
         heading = paint(
             session, "dim", f"Watching {self._workspace.root} · {time.strftime('%X')} · Ctrl-C ends"
         )
-        more = f"… and {len(found) - len(worst):,} more; `yanxi check` lists all" * (len(found) > len(worst))
+        hidden = len(diagnostics) - len(worst)
+        more = f"… and {hidden:,} more; `yanxi check` lists all" if hidden else ""
         parts = [heading, self._advice, *with_source(session, self._workspace.root, worst), more]
-        session.print(_CLEAR_SCREEN + "\n\n".join(filter(None, [*parts, verdict(session, count, found)])))
+        session.print(
+            _CLEAR_SCREEN + "\n\n".join(filter(None, [*parts, verdict(session, count, diagnostics)]))
+        )
