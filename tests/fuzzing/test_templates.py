@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.fuzzing import json_values, made_of, marked, seeded, spoilt
 from tests.support.routers import PERL_TEMPLATE
-from yanxi.handlers.templated.skeleton import TemplatedSkeleton
+from yanxi.handlers.templated.templated_skeleton import TemplatedSkeleton
 from yanxi.languages.templated import placeholders
 from yanxi.languages.templated.patterns import captures
 from yanxi.languages.templated.template_reading import read_template

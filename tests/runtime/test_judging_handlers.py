@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support.handlers import add_module, by_case, failures, runtime_findings, written_only
-from yanxi.handlers.runs.judging import differences
+from yanxi.handlers.runs.reply_checks import differences
 
 NUMBER_IN = {
     "type": "object",

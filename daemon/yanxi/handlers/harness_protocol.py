@@ -6,7 +6,7 @@ until its standard input ends:
     harness   @yanxi {}                                     loaded; or {"raised": "..."} if that failed
     Yanxi     {"call": "setup"}                             a hook takes no argument
     harness   @yanxi {"output": null}
-    Yanxi     {"call": "place", "input": {"sku": "a"}}      `call` is a `Function.name`
+    Yanxi     {"call": "place", "input": {"sku": "a"}}      `call` is a `HarnessFunction.name`
     harness   @yanxi {"output": {"order_id": 1}, "ms": 0.2}
 
 A reply starts with `REPLY_PREFIX`, goes to standard output and is flushed. All else that the process
@@ -36,11 +36,11 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from yanxi.languages.language import Files
 
 REPLY_PREFIX = "@yanxi "
-UNWELL = ("down", "error", "fail", "failed", "unhealthy")
+UNHEALTHY_STATUSES = ("down", "error", "fail", "failed", "unhealthy")
 """The words by which a `health` hook fails, in tests and in routers."""
 
 
-class Function(NamedTuple):
+class HarnessFunction(NamedTuple):
     """A handler or hook that may be called."""
 
     name: str
@@ -54,12 +54,12 @@ class Function(NamedTuple):
     """Each unit through which an importer may reach it, with its dotted name there, best first."""
 
 
-class Job(NamedTuple):
+class HarnessJob(NamedTuple):
     root: Path
     folder: str
     """The module's folder, from the root."""
     module: str
-    functions: tuple[Function, ...]
+    functions: tuple[HarnessFunction, ...]
     files: tuple[str, ...]
     """The source of the module and of all that it imports from the project."""
     environment: Mapping[str, str]
@@ -101,7 +101,7 @@ class Launch(NamedTuple):
     build: tuple[str, ...] = ()
     """A command that must succeed first. Each `file:line` in its output is linked from the finding.
 
-    A file in `Job.scratch` stands for the one at the same path in the project.
+    A file in `HarnessJob.scratch` stands for the one at the same path in the project.
     """
     build_folder: Path | None = None
     """Where `build` runs; by default the root."""
@@ -112,7 +112,7 @@ class RuntimeMissingError(Exception):
 
 
 class Harness(Protocol):
-    def launch(self, job: Job) -> Launch:
+    def launch(self, job: HarnessJob) -> Launch:
         """Write what is needed into `job.scratch`. Raises `RuntimeMissingError`."""
 
 
@@ -121,4 +121,4 @@ class Surveyor(Protocol):
     """A harness that needs to ask the project, which is out of reach by the time of `launch`."""
 
     def survey(self, files: Files, sources: tuple[str, ...]) -> Mapping[str, str]:
-        """Something about each of `Job.files`."""
+        """Something about each of `HarnessJob.files`."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from yanxi.engine.database import Database, query
 from yanxi.handlers.promises import promised_now
-from yanxi.handlers.routers import Function, table_in
+from yanxi.handlers.routers import RouterFunction, table_in
 from yanxi.handlers.schemas.input_checks import input_checks, string_fields
 from yanxi.handlers.support import router_features
 from yanxi.languages.language import Language
@@ -90,7 +90,7 @@ def router_table(db: Database, language: Language) -> dict[str, list[Any]]:
 
 
 @query
-def router_function(db: Database, key: str) -> Function | None:
+def router_function(db: Database, key: str) -> RouterFunction | None:
     """How a router imports `module.name`; None where there is no such function."""
     module_name, _, name = key.partition(".")
     module = module_named(db, module_name)
@@ -104,7 +104,7 @@ def router_function(db: Database, key: str) -> Function | None:
     # What is certainly there comes before what a file may make at run time.
     for target, unit, spelt in sorted(ways, key=lambda way: way[0] is None):
         if not isinstance(target, Missing):
-            return Function(module.name, module.folder, unit, spelt)
+            return RouterFunction(module.name, module.folder, unit, spelt)
     return None
 
 

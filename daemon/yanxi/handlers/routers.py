@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from yanxi.handlers.harness_protocol import UNWELL
-from yanxi.handlers.skeletons import Site
+from yanxi.handlers.harness_protocol import UNHEALTHY_STATUSES
+from yanxi.handlers.skeletons import SourceSite
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.router_features import ALL_FEATURES, RouterFeature
@@ -17,14 +17,14 @@ LARGEST_BODY_BYTES = 1 << 20
 
 _TABLE_START = re.compile(r'\{\s*"largest_body":')
 _SHARED_PARTS = {
-    "UNWELL": " ".join(UNWELL),
+    "UNWELL": " ".join(UNHEALTHY_STATUSES),
     "INTERNAL": "an internal error occurred; the log has its cause",
     "CHECKSTEPS": "2000000",
     "CHECKDEPTH": "200",
 }
 
 
-class Function(NamedTuple):
+class RouterFunction(NamedTuple):
     """A handler, middleware or hook, and how an importer reaches it."""
 
     module: str
@@ -34,9 +34,9 @@ class Function(NamedTuple):
     """As the unit offers it; dotted for a member."""
 
 
-class Plan(NamedTuple):
-    site: Site
-    functions: dict[str, Function]
+class RouterPlan(NamedTuple):
+    site: SourceSite
+    functions: dict[str, RouterFunction]
     """By `module.name`, as the contracts spell it."""
     table: dict[str, Any]
     """Lists of rows, by name: see `router_tables.py`."""
@@ -62,7 +62,7 @@ class Router(NamedTuple):
 class RouterWriter(NamedTuple):
     """How one language's router is made."""
 
-    write: Callable[[Plan], Router]
+    write: Callable[[RouterPlan], Router]
     """Raises `UnwirableError`."""
     features: frozenset[RouterFeature] = ALL_FEATURES
     """What the router enforces."""
@@ -88,7 +88,7 @@ def table_in(source: str) -> dict[str, Any] | None:
     return table
 
 
-def filled(package: str, parts: Mapping[str, str]) -> str:
+def fill_router_template(package: str, parts: Mapping[str, str]) -> str:
     """A language's `router*.tmpl` files and input checker, with each `@NAME@` replaced in a single pass."""
     pieces = (each for each in files(package).iterdir() if fnmatchcase(each.name, "router*.tmpl"))
     text = "\n".join(each.read_text(encoding="utf-8") for each in sorted(pieces, key=lambda each: each.name))

@@ -9,7 +9,7 @@ from yanxi.languages.language import Files, Language
 from yanxi.model.contract import DEFAULT_ENTRY
 
 
-class Site(NamedTuple):
+class SourceSite(NamedTuple):
     """Where new source is going."""
 
     files: Files
@@ -34,7 +34,7 @@ class Skeleton(ABC):
         self.language = language
 
     @abstractmethod
-    def main_source(self, site: Site, name: str, description: str) -> str:
+    def main_source(self, site: SourceSite, name: str, description: str) -> str:
         """A main file with one handler. The description is one line of printable text."""
 
     @abstractmethod
@@ -52,7 +52,7 @@ class Skeleton(ABC):
     def main_filename(self, name: str) -> str:
         return name + self.language.extensions[0]
 
-    def project_files(self, site: Site) -> dict[str, str]:
+    def project_files(self, site: SourceSite) -> dict[str, str]:
         """The files, by path, that the project lacks and without which no source of the language runs."""
         return {}
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from yanxi.handlers.harness_protocol import Function
+from yanxi.handlers.harness_protocol import HarnessFunction
 from yanxi.handlers.schemas.examples import invalid_examples, valid_examples
+from yanxi.handlers.schemas.json_values import dotted, shown
 from yanxi.handlers.schemas.validation import UNCHECKED, value_problems
-from yanxi.handlers.schemas.values import dotted, shown
 from yanxi.model import paths
 from yanxi.model.contract import Entry
 from yanxi.model.errors import no_such
@@ -29,18 +29,18 @@ _STATES_AN_OUTCOME = re.compile(
 )
 
 
-class Handler(NamedTuple):
-    function: Function
+class HandlerUnderTest(NamedTuple):
+    function: HarnessFunction
     entry: Entry
     input_schema: object
     output_schema: object
     defined_at: tuple[Place, ...]
 
 
-class Trial(NamedTuple):
+class HandlerCall(NamedTuple):
     """One call of a handler."""
 
-    handler: Handler
+    handler: HandlerUnderTest
     kind: Literal["written", "valid", "invalid"]
     label: str
     input: Any
@@ -57,9 +57,9 @@ class Trial(NamedTuple):
         return self.path, self.document.value_span(*self.pointer, *(below or ("entry",)))
 
 
-def written_trials(
-    own: Declared, handlers: Mapping[str, Handler], document: JsonDocument | None
-) -> tuple[list[Trial], list[tuple[str, Finding]]]:
+def written_calls(
+    own: Declared, handlers: Mapping[str, HandlerUnderTest], document: JsonDocument | None
+) -> tuple[list[HandlerCall], list[tuple[str, Finding]]]:
     """The cases that can be run, and the findings about the others and about handlers with none."""
     path = paths.join(own.module.folder, paths.TEST_CASES_FILE)
     trials, invalid, tested = [], list[Finding](), set()
@@ -79,7 +79,7 @@ def written_trials(
             label = f"case {index + 1}" + (f" ({shown(case.description, 80)})" if case.description else "")
             place = (path, document, ("cases", index))
             expectation = (case.expected, _expects_error(case))
-            trials.append(Trial(handlers[name], "written", label, case.input, *place, *expectation))
+            trials.append(HandlerCall(handlers[name], "written", label, case.input, *place, *expectation))
     missing = [
         Finding(
             *own.entry(name), f"the handler `{name}` has no case; add one to {path}", data={"entry": name}
@@ -90,14 +90,14 @@ def written_trials(
     return trials, [*(("test-invalid", f) for f in invalid), *(("tests-missing", f) for f in missing)]
 
 
-def generated_trials(own: Declared, handlers: Mapping[str, Handler]) -> Iterator[Trial]:
+def generated_calls(own: Declared, handlers: Mapping[str, HandlerUnderTest]) -> Iterator[HandlerCall]:
     for name, handler in handlers.items():
         place = (own.module.contract_path, own.document, (*own.contract.entry_pointer(name), "input_schema"))
         valid, invalid = _examples(json.dumps(handler.input_schema), handler.entry.strict)
         for value in valid:
-            yield Trial(handler, "valid", f"generated input {shown(value, 160)}", value, *place)
+            yield HandlerCall(handler, "valid", f"generated input {shown(value, 160)}", value, *place)
         for value in invalid:
-            yield Trial(handler, "invalid", f"invalid input {shown(value, 160)}", value, *place)
+            yield HandlerCall(handler, "invalid", f"invalid input {shown(value, 160)}", value, *place)
 
 
 @lru_cache(maxsize=512)
@@ -107,7 +107,7 @@ def _examples(schema_text: str, is_strict: bool) -> tuple[list[Any], list[Any]]:
     return valid, invalid_examples(schema, MOST_INVALID_EXAMPLES if is_strict else 0)
 
 
-def _default_entry(own: Declared, handlers: Mapping[str, Handler]) -> str:
+def _default_entry(own: Declared, handlers: Mapping[str, HandlerUnderTest]) -> str:
     return next(iter(handlers)) if len(handlers) == 1 else own.contract.interface.flat_entry or ""
 
 
@@ -116,7 +116,7 @@ def _expects_error(case: Case) -> bool:
 
 
 def _fault_of(
-    own: Declared, handlers: Mapping[str, Handler], name: str, case: Case
+    own: Declared, handlers: Mapping[str, HandlerUnderTest], name: str, case: Case
 ) -> tuple[Pointer, str] | None:
     if not name:
         return (), "`entry` is required unless the module has exactly one handler"

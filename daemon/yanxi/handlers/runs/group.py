@@ -12,7 +12,7 @@ if sys.platform == "win32":
     import win32con
     import win32job
 
-    class Group:
+    class ProcessGroup:
         """A job object. Windows ends its processes once the last handle to it has closed."""
 
         def __init__(self, leader: int) -> None:
@@ -34,7 +34,7 @@ if sys.platform == "win32":
 
 else:
 
-    class Group:
+    class ProcessGroup:
         """The leader's process group, and a shell that ends it once the shell's input has closed."""
 
         def __init__(self, leader: int) -> None:

@@ -31,7 +31,7 @@ def without_root(text: str, root: PurePath) -> str:
     return text.replace(f"{root.as_posix()}/", "").replace(f"{root}\\", "")
 
 
-def gist(printed: str, from_start: bool) -> str:
+def output_summary(printed: str, from_start: bool) -> str:
     """The few lines that say most: a compiler's first, or else a dying process's last."""
     lines = [line.strip() for line in _COLOUR.sub("", printed).splitlines()]
     lines = [line for line in lines if line and not line.startswith(_NOISE)]

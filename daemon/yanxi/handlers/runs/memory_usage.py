@@ -6,14 +6,14 @@ from pathlib import Path
 import psutil
 
 
-class Gauge:
+class MemoryGauge:
     """How far resident memory rose above where it stood when the gauge was made."""
 
     def __init__(self, pid: int) -> None:
         self._before: dict[psutil.Process, int] = {}
         self._marked: set[psutil.Process] = set()
         self._rise = 0
-        for process in family_of(pid):
+        for process in process_tree(pid):
             with suppress(psutil.Error, OSError):
                 self._before[process] = process.memory_info().rss
                 # Linux keeps a high-water mark, which this resets. It catches a peak between two samples.
@@ -31,7 +31,7 @@ class Gauge:
         return self._rise
 
 
-def family_of(pid: int) -> list[psutil.Process]:
+def process_tree(pid: int) -> list[psutil.Process]:
     try:
         process = psutil.Process(pid)
         return [process, *process.children(recursive=True)]
@@ -41,7 +41,7 @@ def family_of(pid: int) -> list[psutil.Process]:
 
 def resident_bytes(pid: int) -> int:
     total = 0
-    for process in family_of(pid):
+    for process in process_tree(pid):
         with suppress(psutil.Error):
             total += process.memory_info().rss
     return total

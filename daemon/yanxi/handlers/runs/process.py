@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from yanxi.handlers.harness_protocol import REPLY_PREFIX, RuntimeMissingError
-from yanxi.handlers.runs.group import Group
+from yanxi.handlers.runs.group import ProcessGroup
 
 MOST_OUTPUT_MEGABYTES = 8
 """Of what one call prints, and of its reply."""
@@ -44,7 +44,7 @@ class Cancellation:
     def __init__(self, *events: threading.Event) -> None:
         """Any of the events cancels too, within a moment."""
         self._events = (threading.Event(), *events)
-        self.child: Child | None = None
+        self.child: HarnessProcess | None = None
 
     def cancel(self) -> None:
         """Quick enough for the workspace's thread, and done when it returns, for a daemon that is leaving."""
@@ -57,7 +57,7 @@ class Cancellation:
             raise CancelledError
 
 
-class Child:
+class HarnessProcess:
     def __init__(
         self, command: Sequence[str], folder: Path, environment: Mapping[str, str], cancellation: Cancellation
     ) -> None:
@@ -83,7 +83,7 @@ class Child:
         except OSError as error:
             raise RuntimeMissingError(f"`{command[0]}` cannot be started: {error.strerror}") from error
         self.pid = self._process.pid
-        self._group = Group(self.pid)
+        self._group = ProcessGroup(self.pid)
         cancellation.child = self
         self._readers = [
             _in_thread(self._read_replies, self._process.stdout),
@@ -184,9 +184,9 @@ class Child:
         """A process that left the group is still a descendant, or else still carries the run's mark."""
         import psutil
 
-        from yanxi.handlers.runs.memory_usage import family_of
+        from yanxi.handlers.runs.memory_usage import process_tree
 
-        strays = family_of(self.pid) if self._process.poll() is None else []
+        strays = process_tree(self.pid) if self._process.poll() is None else []
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
                 if process.environ().get(_MARK) == self._mark:

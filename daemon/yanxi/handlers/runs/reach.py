@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from yanxi.engine.database import Database
-from yanxi.handlers.runs.hazards import hazards_in
+from yanxi.handlers.runs.possible_side_effects import hazards_in
 from yanxi.languages.built_in import BUILT_IN
 from yanxi.model import paths
 from yanxi.semantics import inputs

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from yanxi.engine.database import Database
-from yanxi.handlers.harness_protocol import Function, Harness, Surveyor
+from yanxi.handlers.harness_protocol import Harness, HarnessFunction, Surveyor
 from yanxi.handlers.promises import schemas
-from yanxi.handlers.runs.cases import Handler
+from yanxi.handlers.runs.cases import HandlerUnderTest
 from yanxi.handlers.runs.outcomes import Basis, stamp
 from yanxi.handlers.runs.reach import reach_of, why_not_generate
 from yanxi.handlers.schemas.validation import schema_problems
@@ -21,11 +21,11 @@ from yanxi.semantics.project_files import ProjectFiles
 from yanxi.semantics.targets import Symbol
 
 
-class Plan(NamedTuple):
+class RunPlan(NamedTuple):
     own: Declared
     basis: Basis
-    handlers: Mapping[str, Handler]
-    hooks: Mapping[str, Function]
+    handlers: Mapping[str, HandlerUnderTest]
+    hooks: Mapping[str, HarnessFunction]
     """By `setup`, `health` and `teardown`."""
     cases: JsonDocument | None
     files: tuple[str, ...]
@@ -41,7 +41,7 @@ def has_tests(db: Database, folder: str) -> bool:
     return inputs.document(db, paths.join(folder, paths.TEST_CASES_FILE)) is not None
 
 
-def plan_for(db: Database, module: Module) -> Plan | None:
+def plan_for(db: Database, module: Module) -> RunPlan | None:
     """None where the contract, or a schema in it, is broken."""
     folder = module.folder
     own, known = declared(db, folder), schemas(db, folder)
@@ -54,7 +54,7 @@ def plan_for(db: Database, module: Module) -> Plan | None:
         inputs.document(db, cases_path),
     )
     handlers = {
-        name: Handler(
+        name: HandlerUnderTest(
             _function(db, module, name, is_hook=False),
             entry,
             known[name, "input_schema"][1],
@@ -73,15 +73,15 @@ def plan_for(db: Database, module: Module) -> Plan | None:
         harness.survey(ProjectFiles(db), files) if isinstance(harness, Surveyor) else {}
     )
     skipped = why_not_generate(db, reach) if handlers else ""
-    return Plan(
+    return RunPlan(
         own, basis, handlers, hooks, inputs.json_document(db, cases_path), files, harness, survey, skipped
     )
 
 
-def _function(db: Database, module: Module, name: str, is_hook: bool) -> Function:
+def _function(db: Database, module: Module, name: str, is_hook: bool) -> HarnessFunction:
     folder = module.folder
     routes = [(unit, ".".join(parts)) for unit, parts in entry_starts(db, module, name)]
     target = find_entry(db, folder, name)
     if isinstance(target, Symbol):
-        return Function(name, is_hook, target.path, target.name, tuple(routes))
-    return Function(name, is_hook, next(iter(main_files(db, folder)), ""), name, tuple(routes))
+        return HarnessFunction(name, is_hook, target.path, target.name, tuple(routes))
+    return HarnessFunction(name, is_hook, next(iter(main_files(db, folder)), ""), name, tuple(routes))

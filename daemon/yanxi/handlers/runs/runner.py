@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from yanxi.handlers.harness_protocol import Job, Launch, RuntimeMissingError
-from yanxi.handlers.runs.cases import Trial, generated_trials, written_trials
-from yanxi.handlers.runs.judging import Reply, faults_of, hook_fault
-from yanxi.handlers.runs.locating import failing_line, gist, without_root
+from yanxi.handlers.harness_protocol import HarnessJob, Launch, RuntimeMissingError
+from yanxi.handlers.runs.cases import HandlerCall, generated_calls, written_calls
+from yanxi.handlers.runs.locating import failing_line, output_summary, without_root
 from yanxi.handlers.runs.outcomes import Outcome
-from yanxi.handlers.runs.process import Cancellation, Child, StoppedError
-from yanxi.handlers.runs.run_plan import Plan
+from yanxi.handlers.runs.process import Cancellation, HarnessProcess, StoppedError
+from yanxi.handlers.runs.reply_checks import Reply, faults_of, hook_fault
+from yanxi.handlers.runs.run_plan import RunPlan
 from yanxi.model import paths
 from yanxi.model.errors import UserError, counted
 from yanxi.model.findings import Finding, Place
@@ -30,13 +30,13 @@ MOST_TIMEOUTS = 3
 _MOST_FAULTS_OF_A_CASE = 5
 
 
-def run(plan: Plan, root: Path, environment: Mapping[str, str], cancellation: Cancellation) -> Outcome:
+def run(plan: RunPlan, root: Path, environment: Mapping[str, str], cancellation: Cancellation) -> Outcome:
     """Raises `CancelledError`. Whatever happens, no process and no file is left."""
     with tempfile.TemporaryDirectory(prefix="yanxi-test-", ignore_cleanup_errors=True) as scratch:
         functions = (*(handler.function for handler in plan.handlers.values()), *plan.hooks.values())
         # On macOS the folder is behind a link, and compilers name real paths.
         module, real_scratch = plan.own.module, Path(scratch).resolve()
-        job = Job(
+        job = HarnessJob(
             root, module.folder, module.name, functions, plan.files, environment, real_scratch, plan.survey
         )
         try:
@@ -52,19 +52,19 @@ class _GivenUpError(Exception):
 
 
 class _Run:
-    def __init__(self, plan: Plan, job: Job, cancellation: Cancellation) -> None:
+    def __init__(self, plan: RunPlan, job: HarnessJob, cancellation: Cancellation) -> None:
         self._plan, self._job, self._cancellation = plan, job, cancellation
         self._constraints = plan.own.contract.constraints
         self._seconds = max(_call_seconds(job.environment), (self._constraints.max_latency_ms or 0) / 500)
-        self._trials, self._findings = written_trials(plan.own, plan.handlers, plan.cases)
-        self._child: Child | None = None
+        self._trials, self._findings = written_calls(plan.own, plan.handlers, plan.cases)
+        self._child: HarnessProcess | None = None
         self._passed = self._failed = self._generated = self._timeouts = 0
         self._failing_handlers: set[str] = set()
 
     def outcome(self) -> Outcome:
         plan, unrun, cause = self._plan, "", ""
         if not plan.why_not_generate:
-            self._trials += generated_trials(plan.own, plan.handlers)
+            self._trials += generated_calls(plan.own, plan.handlers)
         try:
             if self._trials or plan.hooks:
                 self._run_all()
@@ -98,9 +98,9 @@ class _Run:
             self._start(launch)
         self._finish()
 
-    def _spawn(self, command: tuple[str, ...], folder: Path, launch: Launch) -> Child:
+    def _spawn(self, command: tuple[str, ...], folder: Path, launch: Launch) -> HarnessProcess:
         environment = {**self._job.environment, "PWD": str(folder), **launch.environment}
-        child = Child(command, folder, environment, self._cancellation)
+        child = HarnessProcess(command, folder, environment, self._cancellation)
         child.most_megabytes = max(child.most_megabytes, 2 * (self._constraints.max_memory_mb or 0))
         return child
 
@@ -112,9 +112,11 @@ class _Run:
             printed = re.sub(rf"(?<!\S)\S*{re.escape(self._job.scratch.name)}[/\\]", "", child.printed)
         except StoppedError as error:
             printed = f"the build {error}"
-        self._give_up("could not be built", gist(printed, from_start=True), self._locate(None, printed))
+        self._give_up(
+            "could not be built", output_summary(printed, from_start=True), self._locate(None, printed)
+        )
 
-    def _start(self, launch: Launch) -> Child:
+    def _start(self, launch: Launch) -> HarnessProcess:
         if self._timeouts >= MOST_TIMEOUTS:
             raise _GivenUpError(f"{MOST_TIMEOUTS} calls timed out")
         child = self._child = self._spawn(launch.command, self._job.root, launch)
@@ -136,7 +138,7 @@ class _Run:
             with suppress(StoppedError):
                 child.wait(EXIT_SECONDS)
 
-    def _try(self, child: Child, trial: Trial) -> None:
+    def _try(self, child: HarnessProcess, trial: HandlerCall) -> None:
         name = trial.handler.function.name
         reply = self._ask(child, {"call": name, "input": trial.input})
         faults = faults_of(trial, reply, self._constraints)[:_MOST_FAULTS_OF_A_CASE]
@@ -153,7 +155,7 @@ class _Run:
                 fault.code, trial.place(*fault.place), message, failing or trial.handler.defined_at, data
             )
 
-    def _call_hook(self, child: Child, hook: str) -> bool:
+    def _call_hook(self, child: HarnessProcess, hook: str) -> bool:
         name = self._plan.hooks[hook].name
         reply = self._ask(child, {"call": name})
         if fault := hook_fault(hook, reply):
@@ -162,12 +164,12 @@ class _Run:
             self._report("hook-failed", self._plan.own.value("lifecycle", hook), message, failing)
         return not fault
 
-    def _ask(self, child: Child, request: dict[str, Any]) -> Reply:
+    def _ask(self, child: HarnessProcess, request: dict[str, Any]) -> Reply:
         gauge, is_case = None, "input" in request
         if is_case and self._constraints.max_memory_mb:
-            from yanxi.handlers.runs.memory_usage import Gauge
+            from yanxi.handlers.runs.memory_usage import MemoryGauge
 
-            gauge = Gauge(child.pid)
+            gauge = MemoryGauge(child.pid)
             request["memory"] = not self._constraints.max_latency_ms
         started = time.perf_counter()
         child.send(request)
@@ -181,10 +183,10 @@ class _Run:
         told = reply["bytes"] if isinstance(reply.get("bytes"), int) else 0
         return reply | {"bytes": max(told, gauge.sample() if gauge else 0)}
 
-    def _stopped(self, child: Child, error: StoppedError, subject: str = "") -> Reply:
+    def _stopped(self, child: HarnessProcess, error: StoppedError, subject: str = "") -> Reply:
         self._child = None
         self._timeouts += error.timed_out
-        last_words = gist(child.printed, from_start=False)
+        last_words = output_summary(child.printed, from_start=False)
         fault = f"{subject}{error}; it printed: {last_words}" if last_words else f"{subject}{error}"
         return {"fault": fault, "printed": child.printed}
 

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from yanxi.handlers.schemas.keywords import SCHEMA_MAPS
-from yanxi.handlers.schemas.limits import MOST_SCHEMA_VALUES, LimitError, measured
+from yanxi.handlers.schemas.limits import MOST_SCHEMA_VALUES, LimitError, count_values
 from yanxi.handlers.schemas.normalising import EMBEDDED_FILE
 
 _DATA_KEYWORDS = ("const", "enum", "default", "examples")
@@ -84,7 +84,7 @@ def _address_of(path: str) -> str:
 
 def _is_too_large(schema: object) -> bool:
     try:
-        measured(schema, MOST_SCHEMA_VALUES)
+        count_values(schema, MOST_SCHEMA_VALUES)
     except LimitError:
         return True
     return False

@@ -10,11 +10,11 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from yanxi.handlers.schemas.document import Node
+from yanxi.handlers.schemas.json_values import canonical, exact
 from yanxi.handlers.schemas.keywords import ASSERTIONS, ONE_SCHEMA, SCHEMA_LISTS
-from yanxi.handlers.schemas.limits import MOST_VALIDATION_STEPS, Budget, LimitError, measured
+from yanxi.handlers.schemas.limits import MOST_VALIDATION_STEPS, Budget, LimitError, count_values
+from yanxi.handlers.schemas.normal_form import SchemaNode
 from yanxi.handlers.schemas.pattern_matching import matches
-from yanxi.handlers.schemas.values import canonical, exact
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -23,9 +23,9 @@ _STEPS_PER_VALUE = 100
 _budget: ContextVar[Budget] = ContextVar("budget")
 
 
-def errors_of(node: Node, value: object, most: int) -> "list[ValidationError]":
+def errors_of(node: SchemaNode, value: object, most: int) -> "list[ValidationError]":
     """The first errors; `node_of` gives the subschema behind each. Raises `LimitError`."""
-    steps = MOST_VALIDATION_STEPS + _STEPS_PER_VALUE * measured(value)
+    steps = MOST_VALIDATION_STEPS + _STEPS_PER_VALUE * count_values(value)
     token = _budget.set(Budget(steps, "applying the schema"))
     try:
         return [
@@ -37,16 +37,18 @@ def errors_of(node: Node, value: object, most: int) -> "list[ValidationError]":
         _budget.reset(token)
 
 
-def accepts(node: Node, value: object) -> bool:
+def accepts(node: SchemaNode, value: object) -> bool:
     return not errors_of(node, value, 1)
 
 
-def node_of(error: "ValidationError") -> Node:
+def node_of(error: "ValidationError") -> SchemaNode:
     assert isinstance(error.schema, _View)
     return error.schema.node
 
 
-def applying(node: Node, value: object, holds: Callable[[Node, object], bool] = accepts) -> list[Node]:
+def applying(
+    node: SchemaNode, value: object, holds: Callable[[SchemaNode, object], bool] = accepts
+) -> list[SchemaNode]:
     """The node, and those of its branches that describe this value."""
     found, seen = [node], {node}
     for each in found:
@@ -61,7 +63,7 @@ def applying(node: Node, value: object, holds: Callable[[Node, object], bool] = 
     return found
 
 
-def member_schemas(node: Node, step: str | int) -> list[Node]:
+def member_schemas(node: SchemaNode, step: str | int) -> list[SchemaNode]:
     """What the node's own keywords, the `unevaluated` ones aside, ask of one property or item."""
     if isinstance(step, int):
         prefix = node.under("prefixItems")
@@ -75,7 +77,7 @@ def member_schemas(node: Node, step: str | int) -> list[Node]:
 class _View(dict[str, Any]):
     """A node in the shape jsonschema expects. Subschemas are filled in on use, since the graph may loop."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: SchemaNode) -> None:
         self.node = node
 
     def items(self) -> Any:
@@ -174,6 +176,6 @@ def _unevaluated_items(validator: Any, subschema: _View, value: object, view: _V
                     yield from validator.descend(item, subschema, path=index)
 
 
-def _holds(node: Node, value: object) -> bool:
+def _holds(node: SchemaNode, value: object) -> bool:
     """Like `accepts`, within the budget of the validation under way."""
     return next(_validator().descend(value, _View(node)), None) is None

@@ -8,19 +8,19 @@ from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
 from yanxi.handlers.schemas.checker import accepts, errors_of, node_of
-from yanxi.handlers.schemas.declarations import Lost, lost_properties
-from yanxi.handlers.schemas.document import Document, Node
+from yanxi.handlers.schemas.declarations import LostProperty, lost_properties
+from yanxi.handlers.schemas.json_values import Path, dotted
 from yanxi.handlers.schemas.limits import MOST_BREAKS, MOST_SEARCH_STEPS, Budget, LimitError
-from yanxi.handlers.schemas.messages import keyword_of, message_of, most_telling
+from yanxi.handlers.schemas.messages import keyword_of, message_of, most_relevant_error
+from yanxi.handlers.schemas.normal_form import NormalSchema, SchemaNode
 from yanxi.handlers.schemas.normalising import document_of
 from yanxi.handlers.schemas.outline import branches_of, members_at
 from yanxi.handlers.schemas.relaxing import relaxed, subject_of
 from yanxi.handlers.schemas.search.constraints import Claim
+from yanxi.handlers.schemas.search.equal_subschemas import representatives_among
 from yanxi.handlers.schemas.search.formulas import Formulas
 from yanxi.handlers.schemas.search.optional_properties import LenientSolver
 from yanxi.handlers.schemas.search.solver import Solver
-from yanxi.handlers.schemas.search.twins import twins_among
-from yanxi.handlers.schemas.values import Path, dotted
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -55,7 +55,7 @@ _SAME = Comparison("same", "both schemas accept the same values")
 
 
 @lru_cache(maxsize=1024)
-def _compared(old: Document, new: Document, is_input: bool) -> Comparison:
+def _compared(old: NormalSchema, new: NormalSchema, is_input: bool) -> Comparison:
     if old is new:
         return _SAME
     if new.problems:
@@ -81,12 +81,12 @@ def _compared(old: Document, new: Document, is_input: bool) -> Comparison:
 
 
 class _Judge:
-    def __init__(self, old: Node, new: Node, is_input: bool, budget: Budget) -> None:
+    def __init__(self, old: SchemaNode, new: SchemaNode, is_input: bool, budget: Budget) -> None:
         self._old, self._new = old, new
         self._is_input = is_input
         self._subject, self._target = (old, new) if is_input else (new, old)
         self._budget = budget
-        self._twins = twins_among([old, new], self._budget)
+        self._twins = representatives_among([old, new], self._budget)
         self._solver = Solver(Formulas(self._budget, self._twins))
         self._told: set[Path] = set()
         self._error: ValidationError | None = None
@@ -105,7 +105,7 @@ class _Judge:
     def inclusion(self, so_far: Comparison) -> Comparison:
         found = LenientSolver(self._solver, self._is_input).find(self._only_in(self._subject, self._target))
         if found and accepts(self._subject, found.value) and not accepts(self._target, found.value):
-            self._error = most_telling(errors_of(self._target, found.value, 1)[0])
+            self._error = most_relevant_error(errors_of(self._target, found.value, 1)[0])
             shown = self._explained(found.value, self._error)
             return replace(shown, reason="; ".join(filter(None, (so_far.reason, shown.reason))))
         if so_far.verdict == "breaking":
@@ -145,7 +145,7 @@ class _Judge:
             or self._solver.doubts
         )
 
-    def _only_in(self, one: Node, other: Node) -> list[Claim]:
+    def _only_in(self, one: SchemaNode, other: SchemaNode) -> list[Claim]:
         return [Claim(self._twins[one], True, is_subject=True), Claim(self._twins[other], False)]
 
     def _removals(self) -> Iterator[Comparison]:
@@ -154,12 +154,12 @@ class _Judge:
                 self._told.add(lost.path)
                 yield Comparison("breaking", f"the property `{dotted(lost.path)}` was removed", lost.place)
 
-    def _added(self) -> Lost | None:
+    def _added(self) -> LostProperty | None:
         return next(lost_properties(self._new, self._old, self._twins, self._budget), None)
 
     def _is_real(self, value: object, error: "ValidationError") -> bool:
         """Under `not` or `oneOf`, setting a keyword aside can refuse a value that the schema itself takes."""
-        real = map(most_telling, errors_of(self._target, value, 4 * MOST_BREAKS))
+        real = map(most_relevant_error, errors_of(self._target, value, 4 * MOST_BREAKS))
         return (subject_of(error), message_of(error)) in (
             (subject_of(each), message_of(each)) for each in real
         )

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from yanxi.handlers.schemas.document import Node, reachable
+from yanxi.handlers.schemas.json_values import Path, canonical
 from yanxi.handlers.schemas.limits import Budget
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
 from yanxi.handlers.schemas.outline import (
     DESCRIBING,
     branches_of,
@@ -12,7 +13,6 @@ from yanxi.handlers.schemas.outline import (
     item_positions,
     members_at,
 )
-from yanxi.handlers.schemas.values import Path, canonical
 
 _ANY_NAME = "*"
 _MAP_KEYWORDS = ("additionalProperties", "patternProperties", "unevaluatedProperties")
@@ -22,7 +22,7 @@ _Tags = dict[str, set[str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Lost:
+class LostProperty:
     path: Path
     """The place in a value, ending with the property's name."""
     place: Path
@@ -30,13 +30,17 @@ class Lost:
 
 
 def lost_properties(
-    first: Node, second: Node, twins: Mapping[Node, Node], budget: Budget, by_likeness: bool = False
-) -> Iterator[Lost]:
+    first: SchemaNode,
+    second: SchemaNode,
+    twins: Mapping[SchemaNode, SchemaNode],
+    budget: Budget,
+    by_likeness: bool = False,
+) -> Iterator[LostProperty]:
     """The properties that `first` declares and `second` does not, shallowest first. One may come twice.
 
     `by_likeness` also holds each variant of a union against the one most like it, which is only a guess.
     """
-    waiting: list[tuple[Path, list[Node], list[Node], Path]] = [((), [first], [second], ())]
+    waiting: list[tuple[Path, list[SchemaNode], list[SchemaNode], Path]] = [((), [first], [second], ())]
     seen = set()
     for path, before, after, place in waiting:
         pair = (frozenset(twins[node] for node in before), frozenset(twins[node] for node in after))
@@ -57,7 +61,7 @@ def lost_properties(
                 if name in kept:
                     waiting.append(((*path, name), named_before[name], named_after[name], place))
                 else:
-                    yield Lost((*path, name), place)
+                    yield LostProperty((*path, name), place)
             for index in item_positions(old + new):
                 budget.spend(len(old + new) // 4)
                 waiting.append(((*path, index), _items(old, index), _items(new, index), place))
@@ -65,8 +69,12 @@ def lost_properties(
 
 
 def _variant_pairs(
-    before: list[Node], after: list[Node], twins: Mapping[Node, Node], budget: Budget, by_likeness: bool
-) -> Iterator[tuple[list[Node], list[Node]]]:
+    before: list[SchemaNode],
+    after: list[SchemaNode],
+    twins: Mapping[SchemaNode, SchemaNode],
+    budget: Budget,
+    by_likeness: bool,
+) -> Iterator[tuple[list[SchemaNode], list[SchemaNode]]]:
     """All branches against all, then each changed variant of a union against those that can replace it."""
     old, new = branches_of(before), branches_of(after)
     yield old, new
@@ -93,12 +101,14 @@ def _variant_pairs(
             yield reachable([variant], ("allOf",)), _without(after, rivals)
 
 
-def _heirs(old: list[Node], new_tags: Mapping[Node, _Tags], budget: Budget) -> dict[Node, Node]:
+def _heirs(
+    old: list[SchemaNode], new_tags: Mapping[SchemaNode, _Tags], budget: Budget
+) -> dict[SchemaNode, SchemaNode]:
     """Pairs variants one to one, first those that share the most of their property names."""
     budget.spend(len(old) * len(new_tags))
     names = {node: set(declared_properties(reachable([node], ("allOf",)))) for node in (*old, *new_tags)}
 
-    def likeness(pair: tuple[Node, Node]) -> float:
+    def likeness(pair: tuple[SchemaNode, SchemaNode]) -> float:
         one, other = names[pair[0]], names[pair[1]]
         return len(one & other) / len(one | other)
 
@@ -109,8 +119,8 @@ def _heirs(old: list[Node], new_tags: Mapping[Node, _Tags], budget: Budget) -> d
         for other in new_tags
         if not _are_at_odds(old_tags[one], new_tags[other])
     ]
-    heirs: dict[Node, Node] = {}
-    given: set[Node] = set()
+    heirs: dict[SchemaNode, SchemaNode] = {}
+    given: set[SchemaNode] = set()
     for one, other in sorted(pairs, key=likeness, reverse=True):
         if one not in heirs and other not in given:
             heirs[one] = other
@@ -118,14 +128,14 @@ def _heirs(old: list[Node], new_tags: Mapping[Node, _Tags], budget: Budget) -> d
     return heirs
 
 
-def _holds_union(variant: Node, budget: Budget) -> bool:
+def _holds_union(variant: SchemaNode, budget: Budget) -> bool:
     branches = branches_of([variant])
     budget.spend(len(branches))
     inner = branches_of([node for each in branches for node in each.inside(("anyOf", "oneOf"))])
     return any(node.children.keys() - DESCRIBING for node in inner)
 
 
-def _without(nodes: list[Node], rivals: set[Node]) -> list[Node]:
+def _without(nodes: list[SchemaNode], rivals: set[SchemaNode]) -> list[SchemaNode]:
     found = dict.fromkeys(nodes)
     waiting = list(found)
     for node in waiting:
@@ -135,7 +145,7 @@ def _without(nodes: list[Node], rivals: set[Node]) -> list[Node]:
     return waiting
 
 
-def _tags_of(variant: Node) -> _Tags:
+def _tags_of(variant: SchemaNode) -> _Tags:
     tags: _Tags = {}
     for name, child in declared_properties(reachable([variant], ("allOf",))).items():
         for keywords in (node.keywords for node in reachable([child], ("allOf",))):
@@ -151,18 +161,18 @@ def _are_at_odds(one: _Tags, other: _Tags) -> bool:
     return any(name in other and values.isdisjoint(other[name]) for name, values in one.items())
 
 
-def _by_name(branches: list[Node]) -> dict[str, list[Node]]:
-    named: dict[str, list[Node]] = {}
+def _by_name(branches: list[SchemaNode]) -> dict[str, list[SchemaNode]]:
+    named: dict[str, list[SchemaNode]] = {}
     for node in branches:
         for name, child in node.under("properties").items():
             named.setdefault(name, []).append(child)
     return named
 
 
-def _items(branches: list[Node], index: int) -> list[Node]:
+def _items(branches: list[SchemaNode], index: int) -> list[SchemaNode]:
     # Each branch is asked alone, so that one's `items` cannot hide another's `unevaluatedItems`.
     return [child for node in branches for child in members_at([node], index)]
 
 
-def _map_values(branches: list[Node]) -> list[Node]:
+def _map_values(branches: list[SchemaNode]) -> list[SchemaNode]:
     return [child for node in branches for child in node.inside(_MAP_KEYWORDS)]

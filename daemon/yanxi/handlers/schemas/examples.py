@@ -7,17 +7,17 @@ from itertools import zip_longest
 from typing import Any
 
 from yanxi.handlers.schemas.checker import accepts, applying
-from yanxi.handlers.schemas.document import Node
 from yanxi.handlers.schemas.hints import suggestions_of
+from yanxi.handlers.schemas.json_values import Path, canonical
 from yanxi.handlers.schemas.keywords import Schema
-from yanxi.handlers.schemas.limits import MOST_SEARCH_STEPS, Budget, LimitError, measured
+from yanxi.handlers.schemas.limits import MOST_SEARCH_STEPS, Budget, LimitError, count_values
+from yanxi.handlers.schemas.normal_form import SchemaNode
 from yanxi.handlers.schemas.normalising import document_of
 from yanxi.handlers.schemas.outline import members_at
-from yanxi.handlers.schemas.probes import Place, places_in
+from yanxi.handlers.schemas.probes import ValuePlace, places_in
 from yanxi.handlers.schemas.search.constraints import Claim
 from yanxi.handlers.schemas.search.formulas import Formulas
 from yanxi.handlers.schemas.search.solver import Solver
-from yanxi.handlers.schemas.values import Path, canonical
 
 _REMOVED = object()
 _UNKNOWN_NAME = "undeclared_field"
@@ -42,7 +42,7 @@ def undeclared_fields(schema: object, value: object) -> list[Path]:
     document = document_of(schema)
     if not document.problems:
         with suppress(LimitError):
-            measured(value)
+            count_values(value)
             return list(_undeclared([document.root], value, ()))
     return []
 
@@ -65,7 +65,7 @@ def _confirmed(
 
 
 class _Generator:
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: SchemaNode) -> None:
         self._solver = Solver(
             Formulas(Budget(MOST_SEARCH_STEPS, "finding examples"), {}), prefers_typical=True
         )
@@ -86,11 +86,11 @@ class _Generator:
         found = self._solver.find([self._goal[0].opposite(), _wish((), {"type": "object"})])
         yield from [found.value] if found else []
 
-    def _edges(self, place: Place) -> Iterator[Any]:
+    def _edges(self, place: ValuePlace) -> Iterator[Any]:
         for case in place.edge_cases():
             yield from self._example([_wish(place.path, case)])
 
-    def _spoilt(self, place: Place) -> Iterator[Any]:
+    def _spoilt(self, place: ValuePlace) -> Iterator[Any]:
         for valid in self._example([_wish(place.path, {})]):
             if isinstance(valid, dict):
                 if place.path:
@@ -119,13 +119,13 @@ class _Generator:
 
 def _wish(path: Path, keywords: Schema) -> Claim:
     """The claim that there is a value at this path, and that it fits the keywords."""
-    node = Node((), keywords)
+    node = SchemaNode((), keywords)
     for step in reversed(path):
         if isinstance(step, str):
-            node = Node((), {"type": "object", "required": [step]}, {"properties": {step: node}})
+            node = SchemaNode((), {"type": "object", "required": [step]}, {"properties": {step: node}})
         else:
-            prefix = {index: Node() for index in range(step)} | {step: node}
-            node = Node((), {"type": "array", "minItems": step + 1}, {"prefixItems": prefix})
+            prefix = {index: SchemaNode() for index in range(step)} | {step: node}
+            node = SchemaNode((), {"type": "array", "minItems": step + 1}, {"prefixItems": prefix})
     return Claim(node)
 
 
@@ -152,7 +152,7 @@ def _unshared(value: Any) -> Any:
     return [_unshared(item) for item in value] if isinstance(value, list) else value
 
 
-def _undeclared(nodes: list[Node], value: object, path: Path) -> Iterator[Path]:
+def _undeclared(nodes: list[SchemaNode], value: object, path: Path) -> Iterator[Path]:
     if not nodes or not isinstance(value, dict | list):
         return
     branches = list(dict.fromkeys(branch for node in nodes for branch in applying(node, value)))

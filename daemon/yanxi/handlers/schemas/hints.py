@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from yanxi.handlers.schemas.document import Node, reachable
 from yanxi.handlers.schemas.keywords import BOUNDS
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
 
 FORMATTED = {
     "date-time": "2024-02-29T12:30:00Z",
@@ -29,7 +29,7 @@ _KIND_OF_KEYWORD = {
 }
 
 
-def implied_kinds(nodes: Iterable[Node]) -> set[str]:
+def implied_kinds(nodes: Iterable[SchemaNode]) -> set[str]:
     """A schema with `properties` and no `type` accepts a string too, but its author meant an object."""
     keywords = (
         each for node in reachable(list(nodes), ("allOf",)) for each in (*node.keywords, *node.children)
@@ -37,7 +37,7 @@ def implied_kinds(nodes: Iterable[Node]) -> set[str]:
     return {_KIND_OF_KEYWORD[each] for each in keywords if each in _KIND_OF_KEYWORD}
 
 
-def suggestions_of(nodes: Iterable[Node]) -> list[Any]:
+def suggestions_of(nodes: Iterable[SchemaNode]) -> list[Any]:
     """From `examples`, `default` and `format`. Nothing says that they are valid."""
     found = []
     for keywords in (node.keywords for node in nodes):

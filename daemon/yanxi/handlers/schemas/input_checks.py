@@ -6,11 +6,11 @@ nothing of drafts or `$ref`. What is left out only ever lets more input through,
 
 from typing import Any, NamedTuple
 
-from yanxi.handlers.schemas.document import Node, reachable
+from yanxi.handlers.schemas.json_values import canonical
 from yanxi.handlers.schemas.keywords import BOUNDS
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
 from yanxi.handlers.schemas.normalising import document_of
 from yanxi.handlers.schemas.portable_patterns import portable_pattern
-from yanxi.handlers.schemas.values import canonical
 
 _COPIED = (
     *("required", "enum", *BOUNDS),
@@ -59,7 +59,7 @@ def string_fields(schema: object) -> list[str]:
     return sorted(set(names))
 
 
-def _omitted_keywords(node: Node, has_lookahead: bool) -> set[str]:
+def _omitted_keywords(node: SchemaNode, has_lookahead: bool) -> set[str]:
     omitted = {*node.keywords, *node.children} - _CHECKED - _ANNOTATIONS
     if node.keywords.get("uniqueItems") is False:
         omitted.remove("uniqueItems")
@@ -70,7 +70,9 @@ def _omitted_keywords(node: Node, has_lookahead: bool) -> set[str]:
     return omitted
 
 
-def _reduced(node: Node, indexes: dict[Node, int], omitted: set[str], has_lookahead: bool) -> dict[str, Any]:
+def _reduced(
+    node: SchemaNode, indexes: dict[SchemaNode, int], omitted: set[str], has_lookahead: bool
+) -> dict[str, Any]:
     keywords = {keyword: value for keyword, value in node.keywords.items() if keyword not in omitted}
     reduced = {keyword: keywords[keyword] for keyword in _COPIED if keyword in keywords}
     if "type" in keywords:
@@ -100,11 +102,11 @@ def _reduced(node: Node, indexes: dict[Node, int], omitted: set[str], has_lookah
     return reduced
 
 
-def _types(node: Node) -> list[str]:
+def _types(node: SchemaNode) -> list[str]:
     types = node.keywords.get("type", [])
     return types if isinstance(types, list) else [types]
 
 
-def _takes_string(node: Node) -> bool:
+def _takes_string(node: SchemaNode) -> bool:
     choices = node.keywords.get("enum") or [node.keywords.get("const")]
     return "string" in _types(node) or all(isinstance(choice, str) for choice in choices)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from yanxi.handlers.schemas.values import KINDS, Path
+from yanxi.handlers.schemas.json_values import KINDS, Path
 
 Schema = dict[str, Any]
 

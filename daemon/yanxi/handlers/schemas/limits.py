@@ -32,7 +32,7 @@ class Budget:
             raise LimitError(f"{self._work} takes more than {self._steps:,} steps")
 
 
-def measured(value: object, most_values: float = float("inf")) -> int:
+def count_values(value: object, most_values: float = float("inf")) -> int:
     """The number of JSON values in `value`. Raises `LimitError` if it is too deep or too large."""
     count = 1
     level = [value]

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from yanxi.handlers.schemas.checker import node_of
-from yanxi.handlers.schemas.values import shown
+from yanxi.handlers.schemas.json_values import shown
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -34,7 +34,7 @@ _FAULTS = {
 _CLOSING_KEYWORDS = ("additionalProperties", "unevaluatedProperties", "items", "unevaluatedItems")
 
 
-def most_telling(error: "ValidationError") -> "ValidationError":
+def most_relevant_error(error: "ValidationError") -> "ValidationError":
     """For a failed choice, the error within the one branch that the value was evidently meant for."""
     branches: dict[object, list[ValidationError]] = {}
     for inner in error.context or ():
@@ -42,7 +42,7 @@ def most_telling(error: "ValidationError") -> "ValidationError":
     meant = [errors for errors in branches.values() if not any(map(_is_wrong_type, errors))]
     if len(meant) > 1:
         meant = [errors for errors in meant if not any(map(_is_wrong_tag, errors))]
-    return most_telling(meant[0][0]) if len(meant) == 1 else error
+    return most_relevant_error(meant[0][0]) if len(meant) == 1 else error
 
 
 def keyword_of(error: "ValidationError") -> str:

@@ -1,4 +1,7 @@
-"""Turns a schema as written, in any supported draft, into a `Document`, and notes what is wrong with it."""
+"""Turns a schema as written, in any supported draft, into a `NormalSchema`, and lists its errors.
+
+Validation, comparison and example generation all start here, so none of them deals with drafts or `$ref`.
+"""
 
 import json
 import re
@@ -9,11 +12,11 @@ from typing import Any
 from urllib.parse import unquote, urljoin
 
 from yanxi.handlers.schemas import keywords
-from yanxi.handlers.schemas.document import Document, Node, SchemaProblem, reachable
+from yanxi.handlers.schemas.json_values import Path, shown
 from yanxi.handlers.schemas.keywords import Schema
-from yanxi.handlers.schemas.limits import MOST_SCHEMA_VALUES, LimitError, measured
+from yanxi.handlers.schemas.limits import MOST_SCHEMA_VALUES, LimitError, count_values
+from yanxi.handlers.schemas.normal_form import NormalSchema, SchemaNode, SchemaProblem, reachable
 from yanxi.handlers.schemas.pattern_matching import pattern_fault
-from yanxi.handlers.schemas.values import Path, shown
 
 EMBEDDED_FILE = "file:///"
 """Begins the `$id`, and the name under `$defs`, of a project file that bundling has embedded."""
@@ -21,18 +24,18 @@ EMBEDDED_FILE = "file:///"
 _INDEX = re.compile("0|[1-9][0-9]{0,8}")
 
 
-def document_of(schema: object) -> Document:
+def document_of(schema: object) -> NormalSchema:
     """Memoised by content. The result is shared, and must not be changed."""
     try:
-        measured(schema, MOST_SCHEMA_VALUES)
+        count_values(schema, MOST_SCHEMA_VALUES)
         text = json.dumps(schema, allow_nan=False)
     except (LimitError, TypeError, ValueError) as error:
-        return Document(Node(), (SchemaProblem((), f"the schema cannot be read: {error}"),))
+        return NormalSchema(SchemaNode(), (SchemaProblem((), f"the schema cannot be read: {error}"),))
     return _document_of_text(text)
 
 
 @lru_cache(maxsize=2048)
-def _document_of_text(text: str) -> Document:
+def _document_of_text(text: str) -> NormalSchema:
     return _Reader(json.loads(text)).document()
 
 
@@ -49,14 +52,14 @@ class _Scope:
 class _Reader:
     def __init__(self, schema: object) -> None:
         self._schema = schema
-        self._nodes: dict[Path, Node] = {}
+        self._nodes: dict[Path, SchemaNode] = {}
         self._resources: dict[str, _Scope] = {}
-        self._anchors: dict[tuple[str, str], Node] = {}
-        self._dynamic_anchors: dict[str, Node] = {}
-        self._references: list[tuple[Node, str, str, _Scope]] = []
+        self._anchors: dict[tuple[str, str], SchemaNode] = {}
+        self._dynamic_anchors: dict[str, SchemaNode] = {}
+        self._references: list[tuple[SchemaNode, str, str, _Scope]] = []
         self._problems: list[SchemaProblem] = []
 
-    def document(self) -> Document:
+    def document(self) -> NormalSchema:
         scope = self._resources[""] = _Scope("", keywords.LATEST_DRAFT, (), self._schema)
         root = self._read(self._schema, (), scope)
         # Following a reference can read a new part of the schema, which lengthens this list.
@@ -64,12 +67,12 @@ class _Reader:
             if target := self._target(node, keyword, reference, scope):
                 node.children.setdefault("allOf", {})[keyword] = target
         self._report_loop()
-        return Document(root, tuple(self._problems))
+        return NormalSchema(root, tuple(self._problems))
 
-    def _read(self, schema: object, place: Path, scope: _Scope) -> Node:
+    def _read(self, schema: object, place: Path, scope: _Scope) -> SchemaNode:
         if place in self._nodes:
             return self._nodes[place]
-        node = self._nodes[place] = Node(place)
+        node = self._nodes[place] = SchemaNode(place)
         if not isinstance(schema, dict):
             if schema is False:
                 node.keywords["enum"] = []
@@ -89,7 +92,7 @@ class _Reader:
         self._references += [(node, key, schema[key], scope) for key in keywords.REFERENCES if key in schema]
         return node
 
-    def _scope_of(self, schema: Schema, node: Node, outer: _Scope) -> _Scope:
+    def _scope_of(self, schema: Schema, node: SchemaNode, outer: _Scope) -> _Scope:
         draft = outer.draft
         if isinstance(dialect := schema.get("$schema"), str):
             known_as = dialect.removeprefix("https://").removeprefix("http://").removesuffix("#")
@@ -124,7 +127,7 @@ class _Reader:
                 self._report(place + steps, f"{shown(pattern)} is not a regular expression: {fault}")
         return kept
 
-    def _target(self, node: Node, keyword: str, reference: str, scope: _Scope) -> Node | None:
+    def _target(self, node: SchemaNode, keyword: str, reference: str, scope: _Scope) -> SchemaNode | None:
         address, fragment = _joined(scope.address, reference)
         resource = self._resources.get(address)
         target = None
@@ -146,7 +149,7 @@ class _Reader:
             self._report((*node.place, keyword), f"{keyword} {shown(written, 120)} {fault}")
         return target
 
-    def _at_pointer(self, resource: _Scope, pointer: str) -> Node | None:
+    def _at_pointer(self, resource: _Scope, pointer: str) -> SchemaNode | None:
         schema, place = resource.schema, resource.place
         for escaped in pointer.split("/")[1:]:
             name = escaped.replace("~1", "/").replace("~0", "~")
@@ -187,7 +190,7 @@ def _joined(base: str, reference: str) -> tuple[str, str]:
         return address, fragment
 
 
-def _respell(node: Node, schema: Schema) -> None:
+def _respell(node: SchemaNode, schema: Schema) -> None:
     """Replaces the spellings of older drafts, and drops what has no effect."""
     children, assertions = node.children, node.keywords
     additional_items = children.pop("additionalItems", None)
@@ -200,7 +203,7 @@ def _respell(node: Node, schema: Schema) -> None:
             required = assertions.get("dependentRequired", {})
             assertions["dependentRequired"] = required | {name: [*required.get(name, ()), *dependency]}
     if dependents := children.pop("dependencies", None):
-        children.setdefault("allOf", {})["dependencies"] = Node(
+        children.setdefault("allOf", {})["dependencies"] = SchemaNode(
             node.place, {}, {"dependentSchemas": dependents}
         )
     for exclusive, inclusive in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):

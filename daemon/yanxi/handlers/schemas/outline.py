@@ -3,19 +3,19 @@
 from collections.abc import Collection
 
 from yanxi.handlers.schemas.checker import member_schemas
-from yanxi.handlers.schemas.document import Node, reachable
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
 
 DESCRIBING = ("allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas")
 """Keywords whose subschemas describe the value, where `if` and `not` only test it."""
 
 
-def branches_of(nodes: Collection[Node]) -> list[Node]:
+def branches_of(nodes: Collection[SchemaNode]) -> list[SchemaNode]:
     return reachable(nodes, DESCRIBING)
 
 
-def declared_properties(branches: Collection[Node]) -> dict[str, Node]:
+def declared_properties(branches: Collection[SchemaNode]) -> dict[str, SchemaNode]:
     """Each name, with its first declaration. The schema `false` forbids a property instead."""
-    declared: dict[str, Node] = {}
+    declared: dict[str, SchemaNode] = {}
     for node in branches:
         for name, child in node.under("properties").items():
             if not child.is_false:
@@ -23,14 +23,14 @@ def declared_properties(branches: Collection[Node]) -> dict[str, Node]:
     return declared
 
 
-def members_at(branches: Collection[Node], step: str | int) -> list[Node]:
+def members_at(branches: Collection[SchemaNode], step: str | int) -> list[SchemaNode]:
     """The subschemas that may describe one property or item."""
     rest = ("unevaluatedItems" if isinstance(step, int) else "unevaluatedProperties",)
     found = [child for node in branches for child in member_schemas(node, step)]
     return found or [child for node in branches for child in node.inside(rest)]
 
 
-def item_positions(branches: Collection[Node]) -> range:
+def item_positions(branches: Collection[SchemaNode]) -> range:
     """Each index with a schema of its own, and the one that stands for all the others."""
     keywords = ("prefixItems", "items", "unevaluatedItems")
     lengths = [len(node.under("prefixItems")) for node in branches if any(node.inside(keywords))]

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
-from yanxi.handlers.schemas.document import Node, reachable
 from yanxi.handlers.schemas.limits import MOST_SEARCH_STEPS, Budget, LimitError
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
 from yanxi.handlers.schemas.normalising import document_of
 from yanxi.handlers.schemas.search.constraints import Claim
+from yanxi.handlers.schemas.search.equal_subschemas import representatives_among
 from yanxi.handlers.schemas.search.formulas import Formulas
 from yanxi.handlers.schemas.search.solver import Solver
-from yanxi.handlers.schemas.search.twins import twins_among
 from yanxi.handlers.schemas.validation import UNCHECKED, ValueProblem, value_problems
 
 _STAND_IN = "…"
@@ -43,16 +43,16 @@ def certain_problems(
     return problems if not literal.problems and _exclude_each_other(root, literal.root) else []
 
 
-def _has_conditions(root: Node) -> bool:
+def _has_conditions(root: SchemaNode) -> bool:
     """Whether the verdict on one property can hang on the value of another."""
     nodes = reachable([root], ("allOf", "dependentSchemas"))
     return any(_CONDITIONAL & (node.keywords.keys() | node.children.keys()) for node in nodes)
 
 
-def _exclude_each_other(one: Node, other: Node) -> bool:
+def _exclude_each_other(one: SchemaNode, other: SchemaNode) -> bool:
     budget = Budget(MOST_SEARCH_STEPS // 10, "checking the argument")
     try:
-        twins = twins_among([one, other], budget)
+        twins = representatives_among([one, other], budget)
         solver = Solver(Formulas(budget, twins))
         return not solver.find([Claim(twins[one], True), Claim(twins[other], True)]) and not solver.doubts
     except (LimitError, RecursionError):

@@ -7,6 +7,7 @@ schema but not in RE2, so those patterns go to a small matcher that counts its s
 from functools import lru_cache
 from typing import Any
 
+from yanxi.handlers.schemas.json_values import shown
 from yanxi.handlers.schemas.limits import MOST_MATCHING_STEPS, MOST_PATTERN_CHARACTERS, Budget
 from yanxi.handlers.schemas.pattern_syntax import (
     Anchor,
@@ -21,7 +22,6 @@ from yanxi.handlers.schemas.pattern_syntax import (
     parsed,
     parts_of,
 )
-from yanxi.handlers.schemas.values import shown
 from yanxi.model.user_patterns import re2_pattern
 
 

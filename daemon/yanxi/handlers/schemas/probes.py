@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from yanxi.handlers.schemas.document import Node
 from yanxi.handlers.schemas.hints import FORMATTED, suggestions_of
+from yanxi.handlers.schemas.json_values import Path, distinct
 from yanxi.handlers.schemas.keywords import BOUNDS, COUNTS, Schema
+from yanxi.handlers.schemas.normal_form import SchemaNode
 from yanxi.handlers.schemas.outline import (
     DESCRIBING,
     branches_of,
@@ -14,7 +15,6 @@ from yanxi.handlers.schemas.outline import (
     item_positions,
     members_at,
 )
-from yanxi.handlers.schemas.values import Path, distinct
 
 _MOST_PLACES = 60
 _MOST_DEPTH = 6
@@ -25,9 +25,9 @@ _EVERYDAY_VALUES: tuple[Any, ...] = (0, "", -1, False, True, None, 0.5, "Żółw
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class ValuePlace:
     path: Path
-    branches: list[Node]
+    branches: list[SchemaNode]
 
     def edge_cases(self) -> list[Schema]:
         """Descriptions of boundary values. Those that the schema forbids are for the caller to drop."""
@@ -76,17 +76,17 @@ class Place:
         ]
 
 
-def places_in(root: Node) -> list[Place]:
+def places_in(root: SchemaNode) -> list[ValuePlace]:
     """The root, then the shallowest places below it. A recursive part is entered once."""
-    places = [Place((), branches_of([root]))]
-    entered: dict[Path, set[Node]] = {}
+    places = [ValuePlace((), branches_of([root]))]
+    entered: dict[Path, set[SchemaNode]] = {}
     for place in places:
         entered[place.path] = {node for node in place.branches if node.children.keys() - DESCRIBING}
         is_repeat = any(entered[place.path] <= entered[place.path[:end]] for end in range(len(place.path)))
         if len(place.path) < _MOST_DEPTH and not is_repeat:
             steps: list[str | int] = [*declared_properties(place.branches), *item_positions(place.branches)]
             for step in steps[: _MOST_PLACES - len(places)]:
-                places.append(Place((*place.path, step), branches_of(members_at(place.branches, step))))
+                places.append(ValuePlace((*place.path, step), branches_of(members_at(place.branches, step))))
     return places
 
 

@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING
 
 from yanxi.handlers.schemas.checker import node_of
-from yanxi.handlers.schemas.document import Node, reachable
-from yanxi.handlers.schemas.values import Path
+from yanxi.handlers.schemas.json_values import Path
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 
-def relaxed(root: Node, error: "ValidationError") -> Node:
+def relaxed(root: SchemaNode, error: "ValidationError") -> SchemaNode:
     """A copy of the schema without the keyword that failed; of `required`, without that one name."""
-    copies = {node: Node(node.place, dict(node.keywords)) for node in reachable([root])}
+    copies = {node: SchemaNode(node.place, dict(node.keywords)) for node in reachable([root])}
     for node, copy in copies.items():
         for keyword, children in node.children.items():
             copy.children[keyword] = {key: copies[child] for key, child in children.items()}

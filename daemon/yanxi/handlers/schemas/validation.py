@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from yanxi.handlers.schemas.checker import errors_of
-from yanxi.handlers.schemas.document import SchemaProblem
+from yanxi.handlers.schemas.json_values import Path
 from yanxi.handlers.schemas.limits import LimitError
-from yanxi.handlers.schemas.messages import keyword_of, message_of, most_telling
+from yanxi.handlers.schemas.messages import keyword_of, message_of, most_relevant_error
+from yanxi.handlers.schemas.normal_form import SchemaProblem
 from yanxi.handlers.schemas.normalising import document_of
-from yanxi.handlers.schemas.values import Path
 
 __all__ = ["UNCHECKED", "SchemaProblem", "ValueProblem", "schema_problems", "value_problems"]
 
@@ -39,7 +39,7 @@ def value_problems(schema: object, value: object) -> tuple[ValueProblem, ...]:
     if document.problems:
         return ()
     try:
-        errors = map(most_telling, errors_of(document.root, value, _MOST_VALUE_PROBLEMS))
+        errors = map(most_relevant_error, errors_of(document.root, value, _MOST_VALUE_PROBLEMS))
         problems = [
             ValueProblem(tuple(each.absolute_path), message_of(each), keyword_of(each)) for each in errors
         ]

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from yanxi.engine.database import Database, query
 from yanxi.handlers.promises import SCHEMA_KEYS, Promises, promised_before, promised_now
 from yanxi.handlers.schemas.compatibility import compare
+from yanxi.handlers.schemas.json_values import canonical, shown
 from yanxi.handlers.schemas.validation import schema_problems
-from yanxi.handlers.schemas.values import canonical, shown
 from yanxi.model.contract import SEMANTIC_VERSION, Entry
 from yanxi.model.json_document import Pointer
 from yanxi.semantics.entries import find_entry

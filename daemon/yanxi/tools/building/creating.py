@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from yanxi.engine.database import Database
-from yanxi.handlers.skeletons import Site
+from yanxi.handlers.skeletons import SourceSite
 from yanxi.handlers.support import require_skeleton
 from yanxi.languages.language import Language
 from yanxi.model import paths
@@ -137,7 +137,7 @@ def add_project_files(steps: Steps, language: Language, folder: str) -> None:
             steps.lines.append(f"Added {path}, which {language.name} needs.")
 
 
-def site_at(steps: Steps, folder: str, language: Language) -> Site:
+def site_at(steps: Steps, folder: str, language: Language) -> SourceSite:
     db = steps.db
     kin = [
         path
@@ -146,7 +146,7 @@ def site_at(steps: Steps, folder: str, language: Language) -> Site:
     ]
     imports = {item.source for path in kin for item in inputs.facts(db, path).imports}
     name = inputs.config(db).name or steps.transaction.root.name
-    return Site(ProjectFiles(db), folder, name, sorted(imports) if kin else None)
+    return SourceSite(ProjectFiles(db), folder, name, sorted(imports) if kin else None)
 
 
 def as_json(value: object) -> bytes:

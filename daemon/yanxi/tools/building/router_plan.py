@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from yanxi.engine.database import Database
 from yanxi.handlers.promises import promised_now
 from yanxi.handlers.router_tables import can_load, module_rows, router_function, router_table
-from yanxi.handlers.routers import Function, Plan, UnwirableError
+from yanxi.handlers.routers import RouterFunction, RouterPlan, UnwirableError
 from yanxi.handlers.schemas.validation import schema_problems
-from yanxi.handlers.skeletons import Site
+from yanxi.handlers.skeletons import SourceSite
 from yanxi.handlers.support import router_features
 from yanxi.languages.language import Language
 from yanxi.model.contract import Contract
@@ -18,7 +18,7 @@ _GUARDING_KEYS = ("middleware", "before", "after", "private", "transport", "http
 _MOST_NAMED = 10
 
 
-def router_plan(db: Database, language: Language, site: Site) -> Plan:
+def router_plan(db: Database, language: Language, site: SourceSite) -> RouterPlan:
     """Raises `UnwirableError`."""
     functions = {}
     for module, row in module_rows(db, language).items():
@@ -27,7 +27,7 @@ def router_plan(db: Database, language: Language, site: Site) -> Plan:
     for module, own in _served_contracts(db, language):
         _require_readable_guards(db, module, own)
         _require_features(language, own)
-    return Plan(site, functions, router_table(db, language))
+    return RouterPlan(site, functions, router_table(db, language))
 
 
 def unenforced_notes(db: Database, language: Language) -> Iterator[str]:
@@ -59,7 +59,7 @@ def _served_contracts(db: Database, language: Language) -> Iterator[tuple[Module
             yield module, own
 
 
-def _function(db: Database, language: Language, user: Module, key: str) -> Function:
+def _function(db: Database, language: Language, user: Module, key: str) -> RouterFunction:
     # Middleware is often what checks a caller's rights, so it is never quietly left out.
     module_name, _, name = key.partition(".")
     owner = module_named(db, module_name)

@@ -10,7 +10,7 @@ from yanxi.handlers.runs.affected import affected_by, may_affect_tests
 from yanxi.handlers.runs.outcomes import Outcome, outcomes, still_holds
 from yanxi.handlers.runs.process import Cancellation, CancelledError
 from yanxi.handlers.runs.redaction import redact, redact_outcome
-from yanxi.handlers.runs.run_plan import Plan, plan_for
+from yanxi.handlers.runs.run_plan import RunPlan, plan_for
 from yanxi.handlers.runs.runner import run
 from yanxi.model.errors import UserError
 from yanxi.semantics.modules import module_at
@@ -141,7 +141,7 @@ class TestRuns(Service):
             details = redact(traceback.format_exc(), environment)
             _log.error("Running the tests of %s failed\n%s", self.workspace.root, details)
 
-    def _next_plan(self, cancellation: Cancellation) -> Plan | None:
+    def _next_plan(self, cancellation: Cancellation) -> RunPlan | None:
         with self.workspace.fresh() as db:
             cancellation.check()
             # Another daemon, or a command with none, may have revoked the trust.

@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
+from yanxi.handlers.schemas.json_values import canonical
 from yanxi.handlers.schemas.limits import MOST_EXAMPLE_SIZE
 from yanxi.handlers.schemas.search.constraints import (
     Claim,
     Every,
     Exists,
-    Found,
+    Solution,
     Unique,
     claims_by_step,
     only,
     size_range,
 )
 from yanxi.handlers.schemas.search.task import Task
-from yanxi.handlers.schemas.values import canonical
 
 _Placed = dict[int, list[Claim]]
 
 
-def built_array(task: Task) -> Found | None:
+def built_array(task: Task) -> Solution | None:
     least, most = size_range(task.constraints)
     uniqueness = {each.holds for each in only(Unique, task.constraints)}
     if least > most or len(uniqueness) > 1:
@@ -55,7 +55,7 @@ class _Builder:
             if self._task.find(self._claims(index, more)):
                 yield from self.placements(demands[1:], more)
 
-    def filled(self, placed: _Placed) -> Found | None:
+    def filled(self, placed: _Placed) -> Solution | None:
         length = self._length(placed)
         items = []
         for index in range(min(length, self._end(placed) + 1)):
@@ -65,9 +65,9 @@ class _Builder:
         if length > MOST_EXAMPLE_SIZE:
             self._task.doubt(f"an example would have more than {MOST_EXAMPLE_SIZE:,} items")
             return None
-        return Found(items + items[-1:] * (length - len(items)))
+        return Solution(items + items[-1:] * (length - len(items)))
 
-    def with_repeat(self, placed: _Placed) -> Found | None:
+    def with_repeat(self, placed: _Placed) -> Solution | None:
         for pair in combinations(self._positions(placed, spare=2), 2):
             both = [claim for index in pair for claim in self._claims(index, placed)]
             # The same claims give the same value.
@@ -75,7 +75,7 @@ class _Builder:
                 return found
         return None
 
-    def with_distinct_items(self, placed: _Placed) -> Found | None:
+    def with_distinct_items(self, placed: _Placed) -> Solution | None:
         if not self.filled(placed):
             return None
         items: list[Any] = []
@@ -88,7 +88,7 @@ class _Builder:
                     self._task.doubt("`uniqueItems` over items of different schemas cannot be compared")
                 return None
             items.append(found.value)
-        return Found(items)
+        return Solution(items)
 
     def _claims(self, index: int, placed: _Placed) -> list[Claim]:
         self._task.spend()

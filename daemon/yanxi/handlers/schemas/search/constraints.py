@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
-from yanxi.handlers.schemas.document import Node
+from yanxi.handlers.schemas.normal_form import SchemaNode
 from yanxi.handlers.schemas.pattern_matching import matches
 
 _Wanted = TypeVar("_Wanted")
@@ -14,7 +14,7 @@ _Wanted = TypeVar("_Wanted")
 class Claim(NamedTuple):
     """The value fits this subschema, or does not."""
 
-    node: Node
+    node: SchemaNode
     holds: bool = True
     is_subject: bool = False
     """In a comparison, the node belongs to the schema whose values are being tried against the other."""
@@ -79,7 +79,7 @@ class Present:
 
 
 @dataclass(slots=True)
-class Member:
+class MemberClaim:
     """The claim is true of this property or item, if it is there."""
 
     step: str | int
@@ -137,14 +137,14 @@ Formula = (
     | Matches
     | Unique
     | Present
-    | Member
+    | MemberClaim
     | Every
     | Exists
     | Opaque
 )
 
 
-class Found(NamedTuple):
+class Solution(NamedTuple):
     """Wraps a value, since JSON's null is a value too."""
 
     value: Any
@@ -162,9 +162,9 @@ def negated(formula: Formula) -> Formula:
             return Bound(limit, not is_upper, not is_exclusive)
         case Size(limit, is_upper):
             return Size(limit + 1 if is_upper else limit - 1, not is_upper)
-        case Member(step, claim):
+        case MemberClaim(step, claim):
             is_there = Size(step + 1) if isinstance(step, int) else Present(step)
-            return AllOf([is_there, Member(step, claim.opposite())])
+            return AllOf([is_there, MemberClaim(step, claim.opposite())])
         case Every(selector, claim, is_about_name):
             return Exists(selector, claim.opposite(), is_about_name)
         case Exists(selector, claim, is_about_name):
@@ -188,7 +188,7 @@ def only(wanted: type[_Wanted], constraints: Iterable[Formula]) -> list[_Wanted]
 def claims_by_step(constraints: Iterable[Formula]) -> dict[str | int, list[Claim]]:
     """What is claimed of each property or item that a constraint names."""
     claims: dict[str | int, list[Claim]] = {}
-    for member in only(Member, constraints):
+    for member in only(MemberClaim, constraints):
         claims.setdefault(member.step, []).append(member.claim)
     return claims
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from yanxi.handlers.schemas.document import Node
+from yanxi.handlers.schemas.json_values import canonical, exact, kind_of
 from yanxi.handlers.schemas.keywords import BOUNDS
 from yanxi.handlers.schemas.limits import Budget
+from yanxi.handlers.schemas.normal_form import SchemaNode
 from yanxi.handlers.schemas.search.constraints import (
     AllOf,
     Among,
@@ -17,7 +18,7 @@ from yanxi.handlers.schemas.search.constraints import (
     Exists,
     Formula,
     Matches,
-    Member,
+    MemberClaim,
     Multiple,
     Opaque,
     Present,
@@ -26,7 +27,6 @@ from yanxi.handlers.schemas.search.constraints import (
     Unique,
     negated,
 )
-from yanxi.handlers.schemas.values import canonical, exact, kind_of
 
 _SIZE_WORDS = {"string": "Length", "array": "Items", "object": "Properties"}
 
@@ -34,11 +34,11 @@ _SIZE_WORDS = {"string": "Length", "array": "Items", "object": "Properties"}
 class Formulas:
     """Translates on demand, and remembers. `twins` maps a node to the one that stands for its equals."""
 
-    def __init__(self, budget: Budget, twins: Mapping[Node, Node]) -> None:
+    def __init__(self, budget: Budget, twins: Mapping[SchemaNode, SchemaNode]) -> None:
         self.budget = budget
         self.twins = twins
         self._formulas: dict[tuple[Claim, str], Formula] = {}
-        self._made: dict[str, Node] = {}
+        self._made: dict[str, SchemaNode] = {}
 
     def of(self, claim: Claim, kind: str) -> Formula:
         if (claim, kind) not in self._formulas:
@@ -48,7 +48,7 @@ class Formulas:
 
     def made(self, **keywords: Any) -> Claim:
         """A claim that neither schema holds. Equal keywords give the same node, so that searches end."""
-        return Claim(self._made.setdefault(canonical(keywords), Node((), keywords)))
+        return Claim(self._made.setdefault(canonical(keywords), SchemaNode((), keywords)))
 
 
 class _Translation:
@@ -84,7 +84,7 @@ class _Translation:
             parts += self._of_object()
         return AllOf([*parts, *self._of_branches()])
 
-    def _claim(self, node: Node) -> Claim:
+    def _claim(self, node: SchemaNode) -> Claim:
         return Claim(self._formulas.twins.get(node, node), True, self._is_subject)
 
     def _claims(self, keyword: str) -> list[Claim]:
@@ -100,7 +100,7 @@ class _Translation:
             for step, member in value.items() if isinstance(value, dict) else enumerate(value):
                 parts += [Present(step)] if isinstance(step, str) else []
                 claim = self._formulas.made(const=member)._replace(is_subject=self._is_subject)
-                parts.append(Member(step, claim))
+                parts.append(MemberClaim(step, claim))
             choices.append(AllOf(parts))
         return AnyOf(choices)
 
@@ -113,7 +113,7 @@ class _Translation:
 
     def _of_array(self) -> Iterator[Formula]:
         prefix = self._claims("prefixItems")
-        yield from (Member(index, claim) for index, claim in enumerate(prefix))
+        yield from (MemberClaim(index, claim) for index, claim in enumerate(prefix))
         yield from (Every(Selector(len(prefix)), claim) for claim in self._claims("items"))
         if self._keywords.get("uniqueItems"):
             yield Unique()
@@ -129,7 +129,7 @@ class _Translation:
     def _of_object(self) -> Iterator[Formula]:
         properties, patterns = self._node.under("properties"), self._node.under("patternProperties")
         yield from (Present(name) for name in self._keywords.get("required", ()))
-        yield from (Member(name, self._claim(child)) for name, child in properties.items())
+        yield from (MemberClaim(name, self._claim(child)) for name, child in properties.items())
         yield from (Every(Selector(pattern=each), self._claim(child)) for each, child in patterns.items())
         for claim in self._claims("additionalProperties"):
             yield Every(Selector(other_names=properties, other_patterns=patterns), claim)
@@ -190,12 +190,12 @@ class _Translation:
         parts: list[Formula] = [Every(rest, claim)]
         for name, cases in evaluated_when.items():
             if all(cases) and Selector(other_patterns=patterns).picks(name):
-                parts.append(AnyOf([Member(name, claim), *map(AllOf, cases)]))
+                parts.append(AnyOf([MemberClaim(name, claim), *map(AllOf, cases)]))
         return [AnyOf([*waivers, AllOf(parts)]), *opaque]
 
-    def _branches_with_conditions(self) -> list[tuple[Node, list[Formula]]]:
+    def _branches_with_conditions(self) -> list[tuple[SchemaNode, list[Formula]]]:
         """The node and each branch below it, with what must be true for that branch to apply."""
-        found: list[tuple[Node, list[Formula]]] = [(self._node, [])]
+        found: list[tuple[SchemaNode, list[Formula]]] = [(self._node, [])]
         for node, conditions in found:
             self._formulas.budget.spend()
             found += [(child, conditions) for child in node.inside(("allOf",))]

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count, islice
 
-from yanxi.handlers.schemas.search.constraints import Among, Bound, Found, Multiple, only
+from yanxi.handlers.schemas.json_values import exact
+from yanxi.handlers.schemas.search.constraints import Among, Bound, Multiple, Solution, only
 from yanxi.handlers.schemas.search.task import Task
-from yanxi.handlers.schemas.values import exact
 
 _TRIES = 200
 _FINER_STEPS = (Fraction(1), Fraction(1, 2), *(Fraction(1, 10**digits) for digits in range(1, 18)))
 
 
-def built_number(task: Task) -> Found | None:
+def built_number(task: Task) -> Solution | None:
     bounds, multiples = only(Bound, task.constraints), only(Multiple, task.constraints)
     low = max((bound.limit for bound in bounds if not bound.is_upper), default=None)
     high = min((bound.limit for bound in bounds if bound.is_upper), default=None)
     if low is not None and high is not None and low >= high:
-        return Found(_written(low)) if task.is_met_by(_written(low)) else None
+        return Solution(_written(low)) if task.is_met_by(_written(low)) else None
     divisors = [each.divisor for each in multiples if each.holds]
     steps = [_least_common_multiple(divisors)] if divisors else _FINER_STEPS
     tries = _TRIES + sum(len(each.values) for each in only(Among, task.constraints))
@@ -32,8 +32,8 @@ def built_number(task: Task) -> Found | None:
             is_exhaustive &= index < tries and exact(value) == number
             if task.is_met_by(value):
                 if all(_floats_agree(value, each) for each in multiples):
-                    return Found(value)
-                second_best = second_best or Found(value)
+                    return Solution(value)
+                second_best = second_best or Solution(value)
     if second_best is None and not is_exhaustive:
         task.doubt("no number within the bounds was found")
     return second_best

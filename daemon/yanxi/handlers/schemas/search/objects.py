@@ -6,13 +6,13 @@ from yanxi.handlers.schemas.search.constraints import (
     Claim,
     Every,
     Exists,
-    Found,
     Present,
+    Solution,
     claims_by_step,
     only,
     size_range,
 )
-from yanxi.handlers.schemas.search.evaluation import meets
+from yanxi.handlers.schemas.search.formula_evaluation import meets
 from yanxi.handlers.schemas.search.task import Task
 
 _Chosen = dict[str, list[Claim]]
@@ -21,7 +21,7 @@ _Chosen = dict[str, list[Claim]]
 _FRESH_NAME = "extra"
 
 
-def built_object(task: Task) -> Found | None:
+def built_object(task: Task) -> Solution | None:
     return _Builder(task).built()
 
 
@@ -34,7 +34,7 @@ class _Builder:
         self._rules, self._demands = only(Every, task.constraints), only(Exists, task.constraints)
         self._members = claims_by_step(task.constraints)
 
-    def built(self) -> Found | None:
+    def built(self) -> Solution | None:
         chosen: _Chosen = {each.name: [] for each in self._presence if each.holds}
         if self._least > self._most or not self._absent.isdisjoint(chosen):
             return None
@@ -44,7 +44,7 @@ class _Builder:
         for placed in self._placements(self._demands, chosen):
             if (padded := self._padded(placed)) is not None:
                 values = {name: self._value(name, demands) for name, demands in padded.items()}
-                return Found({name: found.value for name, found in values.items() if found})
+                return Solution({name: found.value for name, found in values.items() if found})
         return None
 
     def _placements(self, demands: list[Exists], chosen: _Chosen) -> Iterator[_Chosen]:
@@ -76,7 +76,7 @@ class _Builder:
             chosen = chosen | {name: []}
         return chosen
 
-    def _value(self, name: str, demands: list[Claim]) -> Found | None:
+    def _value(self, name: str, demands: list[Claim]) -> Solution | None:
         if name in self._absent or not self._task.may_use(name, None):
             return None
         claims = [*self._members.get(name, ())]
@@ -106,7 +106,7 @@ class _Builder:
 
     def _new_names(self, claims: list[Claim], tests: list[Claim]) -> Iterator[str]:
         is_fresh_name_fit = all(meets(self._task.formulas, claim, _FRESH_NAME) for claim in claims)
-        found = Found(_FRESH_NAME) if is_fresh_name_fit else self._task.find(claims)
+        found = Solution(_FRESH_NAME) if is_fresh_name_fit else self._task.find(claims)
         if found and tests:
             yield from self._new_names([*claims, tests[0].opposite()], tests[1:])
             yield from self._new_names([*claims, tests[0]], tests[1:])

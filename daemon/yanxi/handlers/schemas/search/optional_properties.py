@@ -7,10 +7,10 @@ promised not to have it. This solver looks only for counterexamples that rest on
 from collections.abc import Iterable, Sequence
 
 from yanxi.handlers.schemas.checker import member_schemas
-from yanxi.handlers.schemas.document import Node, reachable
 from yanxi.handlers.schemas.keywords import HINTS, IN_PLACE
-from yanxi.handlers.schemas.search.constraints import AnyOf, Claim, Exists, Found, claims_in
-from yanxi.handlers.schemas.search.solver import Branch, Solver
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
+from yanxi.handlers.schemas.search.constraints import AnyOf, Claim, Exists, Solution, claims_in
+from yanxi.handlers.schemas.search.solver import SearchBranch, Solver
 
 
 class LenientSolver(Solver):
@@ -20,12 +20,12 @@ class LenientSolver(Solver):
         self._strict = strict
         self._is_input = is_input
 
-    def find(self, claims: Sequence[Claim]) -> Found | None:
+    def find(self, claims: Sequence[Claim]) -> Solution | None:
         found = self._strict.find(claims)
         is_comparison = any(not claim.is_subject for claim in claims)
         return super().find(claims) if found and is_comparison else found
 
-    def _examined(self, branch: Branch) -> Found | AnyOf | None:
+    def _examined(self, branch: SearchBranch) -> Solution | AnyOf | None:
         if branch.kind not in ("object", "array"):
             return super()._examined(branch)
         # What the subject declares depends on its own choices, so those must all be taken first.
@@ -51,11 +51,11 @@ class LenientSolver(Solver):
         return self._tried(branch, task)
 
 
-def _declared(nodes: Iterable[Node]) -> set[str]:
+def _declared(nodes: Iterable[SchemaNode]) -> set[str]:
     return {name for node in nodes for name, child in node.under("properties").items() if not child.is_false}
 
 
-def _speaks_of(node: Node, name: str) -> bool:
+def _speaks_of(node: SchemaNode, name: str) -> bool:
     keywords = node.keywords
     dependencies = keywords.get("dependentRequired", {})
     listed = [each for each in (keywords.get("const"), *keywords.get("enum", ())) if isinstance(each, dict)]

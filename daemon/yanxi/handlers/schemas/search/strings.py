@@ -6,12 +6,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import product
 
+from yanxi.handlers.schemas.json_values import shown
 from yanxi.handlers.schemas.limits import MOST_EXAMPLE_SIZE
 from yanxi.handlers.schemas.pattern_matching import character_matches
 from yanxi.handlers.schemas.search.automata import States, conditions_of
-from yanxi.handlers.schemas.search.constraints import Among, Found, Matches, only, size_range
+from yanxi.handlers.schemas.search.constraints import Among, Matches, Solution, only, size_range
 from yanxi.handlers.schemas.search.task import Task
-from yanxi.handlers.schemas.values import shown
 
 _PLAIN = string.ascii_lowercase + string.digits + string.ascii_uppercase
 _CHARACTERS = _PLAIN + "-_." + string.punctuation + " é中" + "".join(map(chr, range(0x101)))
@@ -21,7 +21,7 @@ _State = tuple[tuple[States, ...], str | None, bool]
 """Each automaton's states; the string, while it begins an excluded one; whether it ends in a newline."""
 
 
-def built_string(task: Task) -> Found | None:
+def built_string(task: Task) -> Solution | None:
     least, most = size_range(task.constraints)
     patterns = list(dict.fromkeys((each.pattern, each.holds) for each in only(Matches, task.constraints)))
     if least > most or any((pattern, not holds) in patterns for pattern, holds in patterns):
@@ -32,21 +32,21 @@ def built_string(task: Task) -> Found | None:
     excluded = {value for each in only(Among, task.constraints) for value in each.values.values()}
     length = int(min(max(least, 1), most))
     if task.is_met_by("a" * length):
-        return Found("a" * length)
+        return Solution("a" * length)
     if not patterns:
         for tail in product(_PLAIN, repeat=min(length, 3)):
             task.spend()
             if (text := "".join(tail).rjust(length, "a")) not in excluded:
-                return Found(text)
+                return Solution(text)
     second_best = None
     for text in _Walk(task, patterns, excluded).candidates(least, most):
         if not task.is_met_by(text):
             task.doubt(f"the patterns {shown([pattern for pattern, _ in patterns], 80)} cannot be compared")
         elif text.endswith("\n"):
             # Python's own `$` matches before a last newline, so not every validator would agree.
-            second_best = second_best or Found(text)
+            second_best = second_best or Solution(text)
         else:
-            return Found(text)
+            return Solution(text)
     return second_best
 
 

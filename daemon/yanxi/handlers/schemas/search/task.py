@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from yanxi.handlers.schemas.search.constraints import Claim, Exists, Formula, Found
-from yanxi.handlers.schemas.search.evaluation import meets
+from yanxi.handlers.schemas.search.constraints import Claim, Exists, Formula, Solution
+from yanxi.handlers.schemas.search.formula_evaluation import meets
 from yanxi.handlers.schemas.search.formulas import Formulas
 
 
@@ -13,7 +13,7 @@ class Task:
     constraints: Sequence[Formula]
     """All must be met, and none is a choice."""
     formulas: Formulas
-    find: Callable[[Sequence[Claim]], Found | None]
+    find: Callable[[Sequence[Claim]], Solution | None]
     """Searches for a property, an item or a name."""
     doubt: Callable[[str], None]
     """Must be told why, whenever a builder gives up although a value may exist."""

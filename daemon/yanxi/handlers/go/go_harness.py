@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from yanxi.handlers.harness_protocol import Job, Launch, RuntimeMissingError
+from yanxi.handlers.harness_protocol import HarnessJob, Launch, RuntimeMissingError
 from yanxi.languages.go.module_files import GO_MOD, module_path
 from yanxi.languages.go.packages import TEST_SUFFIX
 from yanxi.languages.language import Files
@@ -27,7 +27,7 @@ class GoHarness:
     def survey(self, files: Files, sources: tuple[str, ...]) -> Mapping[str, str]:
         return {path: files.package(path) for path in sources}
 
-    def launch(self, job: Job) -> Launch:
+    def launch(self, job: HarnessJob) -> Launch:
         if not (go := job.program("go")):
             raise RuntimeMissingError("`go` is not on PATH")
         folder, binary = job.root / job.folder, str(job.scratch / "harness.exe")
@@ -55,7 +55,7 @@ class GoHarness:
         return Launch((binary,), environment, (*build, package), top)
 
 
-def _entry_point(job: Job, top: Path, module: str) -> Iterator[str]:
+def _entry_point(job: HarnessJob, top: Path, module: str) -> Iterator[str]:
     def import_path(folder: str) -> str:
         below = (job.root / folder).relative_to(top).as_posix()
         return json.dumps(module if below == "." else f"{module}/{below}")
@@ -75,7 +75,7 @@ def _entry_point(job: Job, top: Path, module: str) -> Iterator[str]:
     yield "})}\n"
 
 
-def _stand_in_module(job: Job, go: str) -> Iterator[tuple[Path, bytes]]:
+def _stand_in_module(job: HarnessJob, go: str) -> Iterator[tuple[Path, bytes]]:
     """A `go.mod` for a project with none, and its files with each import of a module pointed at that."""
     answer = job.output_of(go, "env", "GOVERSION")
     if not (version := re.search(rb"go(\d+\.\d+)", answer)):

@@ -2,7 +2,7 @@
 
 import re
 
-from yanxi.handlers.skeletons import Site, Skeleton
+from yanxi.handlers.skeletons import Skeleton, SourceSite
 from yanxi.languages.language import Files
 from yanxi.languages.typescript.packages import packages_above
 from yanxi.languages.typescript.settings import PACKAGE_FILE, read_object
@@ -21,7 +21,7 @@ class ScriptSkeleton(Skeleton):
         while with yield""".split()
     )
 
-    def main_source(self, site: Site, name: str, description: str) -> str:
+    def main_source(self, site: SourceSite, name: str, description: str) -> str:
         # A comment must not close itself early.
         doc = f"/** {description.replace('*/', '* /')} */\n\n" if description else ""
         function = self.function(self.entry, True)
@@ -39,7 +39,7 @@ class ScriptSkeleton(Skeleton):
         """A stub starts with `export`, which a CommonJS file cannot hold."""
         return not _COMMON_JS_EXPORT.search(source)
 
-    def project_files(self, site: Site) -> dict[str, str]:
+    def project_files(self, site: SourceSite) -> dict[str, str]:
         """Only beside no other source, since the manifest changes how Node reads each file below it."""
         is_first = site.imports is None and not _has_manifest(site.files, site.folder)
         return {PACKAGE_FILE: '{\n  "private": true,\n  "type": "module"\n}\n'} if is_first else {}

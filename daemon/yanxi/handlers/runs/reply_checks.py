@@ -6,13 +6,13 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from yanxi.handlers.harness_protocol import UNWELL
-from yanxi.handlers.runs.cases import Handler, Trial
+from yanxi.handlers.harness_protocol import UNHEALTHY_STATUSES
+from yanxi.handlers.runs.cases import HandlerCall, HandlerUnderTest
 from yanxi.handlers.schemas.examples import undeclared_fields
+from yanxi.handlers.schemas.json_values import Path, dotted, kind_of, shown
 from yanxi.handlers.schemas.normalising import document_of
 from yanxi.handlers.schemas.outline import branches_of, declared_properties
 from yanxi.handlers.schemas.validation import value_problems
-from yanxi.handlers.schemas.values import Path, dotted, kind_of, shown
 from yanxi.model.contract import Constraints
 
 Reply = Mapping[str, Any]
@@ -28,7 +28,7 @@ class Fault(NamedTuple):
     """Within the case."""
 
 
-def faults_of(trial: Trial, reply: Reply, constraints: Constraints) -> list[Fault]:
+def faults_of(trial: HandlerCall, reply: Reply, constraints: Constraints) -> list[Fault]:
     if "fault" in reply:
         return [Fault("test-failed", str(reply["fault"]))]
     return [*_answer_faults(trial, reply), *_excesses(reply, constraints)]
@@ -40,7 +40,7 @@ def hook_fault(hook: str, reply: Reply) -> str:
         return "" if "not JSON" in str(reply["fault"]) else str(reply["fault"])
     output = reply.get("output")
     signs = [output.get(key) for key in ("ok", "healthy", "status")] if isinstance(output, dict) else [output]
-    if hook == "health" and any(sign is False or str(sign).lower() in UNWELL for sign in signs):
+    if hook == "health" and any(sign is False or str(sign).lower() in UNHEALTHY_STATUSES for sign in signs):
         return f"returned {shown(output, 200)}"
     return _error_in(reply)
 
@@ -77,7 +77,7 @@ def _unseen_difference(expected: Any, actual: Any) -> str:
     return f" (from character {start + 1:,}: {got}, not {wanted})"
 
 
-def _answer_faults(trial: Trial, reply: Reply) -> Iterator[Fault]:
+def _answer_faults(trial: HandlerCall, reply: Reply) -> Iterator[Fault]:
     error = _error_in(reply)
     if reply.get("broken") and "error" not in _keys(trial.expected):
         wants_refusal = trial.kind == "invalid" or trial.expects_error
@@ -113,7 +113,7 @@ def _error_in(reply: Reply) -> str:
     return f"returned the error {shown(error, 200)}" if error else ""
 
 
-def _unmet_expectations(trial: Trial, reply: Reply) -> Iterator[Fault]:
+def _unmet_expectations(trial: HandlerCall, reply: Reply) -> Iterator[Fault]:
     expected = trial.expected
     if expected is None or expected == {}:
         return
@@ -127,7 +127,7 @@ def _unmet_expectations(trial: Trial, reply: Reply) -> Iterator[Fault]:
         yield Fault("test-failed", f"gave a wrong answer: {difference}", ("expected", *path))
 
 
-def _schema_faults(handler: Handler, reply: Reply) -> Iterator[Fault]:
+def _schema_faults(handler: HandlerUnderTest, reply: Reply) -> Iterator[Fault]:
     schema = handler.output_schema
     if schema is None:
         return

@@ -1,6 +1,6 @@
 """New source in an added language."""
 
-from yanxi.handlers.skeletons import Site, Skeleton
+from yanxi.handlers.skeletons import Skeleton, SourceSite
 from yanxi.languages.templated.language import Templated
 from yanxi.languages.templated.placeholders import render, repeated_part
 from yanxi.languages.templated.stubs import stub_source
@@ -14,7 +14,7 @@ class TemplatedSkeleton(Skeleton):
         self.entry = language.template.default_entry
         self.reserved = frozenset(language.template.handler.reserved)
 
-    def main_source(self, site: Site, name: str, description: str) -> str:
+    def main_source(self, site: SourceSite, name: str, description: str) -> str:
         # The description stays in the contract: not every language ends a comment at the line's end alone.
         return stub_source(
             self.language, self.language.template.handler.stub_tmpl, site.folder, name, self.entry

@@ -2,7 +2,7 @@
 
 import json
 
-from yanxi.handlers.routers import Function, Plan, Router, UnwirableError, filled
+from yanxi.handlers.routers import Router, RouterFunction, RouterPlan, UnwirableError, fill_router_template
 from yanxi.languages.go.module_files import GO_MOD, GO_WORK, read_module_file
 from yanxi.languages.go.packages import package_name
 from yanxi.languages.go.resolver import import_path, module_root
@@ -10,7 +10,7 @@ from yanxi.languages.language import Files
 from yanxi.model import paths
 
 
-def go_router(plan: Plan) -> Router:
+def go_router(plan: RouterPlan) -> Router:
     files = plan.site.files
     aliases: dict[str, str] = {}
     lines = []
@@ -25,10 +25,10 @@ def go_router(plan: Plan) -> Router:
         lines.append(f"\tregister({_quoted(key)}, {alias}.{function.name})\n")
     imports = "".join(f"\t{alias} {_quoted(path)}\n" for path, alias in sorted(aliases.items()))
     parts = {"TABLE": plan.table_json, "IMPORTS": imports, "FUNCTIONS": "".join(lines)}
-    return Router(filled(__package__, parts), "go run {path}")
+    return Router(fill_router_template(__package__, parts), "go run {path}")
 
 
-def _fault(files: Files, function: Function) -> str | None:
+def _fault(files: Files, function: RouterFunction) -> str | None:
     own_root, folder = module_root(files, paths.ROUTERS_FOLDER), function.unit
     if "." in function.name or not function.name[:1].isupper():
         return f"`{function.name}` is not an exported function"

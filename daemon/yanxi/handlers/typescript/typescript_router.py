@@ -4,14 +4,14 @@ import json
 import posixpath
 from urllib.parse import quote
 
-from yanxi.handlers.routers import Plan, Router, filled
+from yanxi.handlers.routers import Router, RouterPlan, fill_router_template
 from yanxi.languages.language import Language
 from yanxi.model import paths
 
 _RUN_BY_NODE = (".js", ".mjs", ".cjs")
 
 
-def script_router(language: Language, plan: Plan) -> Router:
+def script_router(language: Language, plan: RouterPlan) -> Router:
     lines = []
     for key, function in plan.functions.items():
         # Node reads a specifier as a URL, in which `#`, `?` and `%` have meanings of their own.
@@ -19,5 +19,5 @@ def script_router(language: Language, plan: Plan) -> Router:
         specifier = json.dumps(relative if relative.startswith("../") else f"./{relative}")
         lines.append(f"  [{json.dumps(key)}, [() => import({specifier}), {json.dumps(function.name)}]],\n")
     extensions = {language.extensions[0], *(paths.extension(each.unit) for each in plan.functions.values())}
-    source = filled(__package__, {"TABLE": plan.table_json, "FUNCTIONS": "".join(lines)})
+    source = fill_router_template(__package__, {"TABLE": plan.table_json, "FUNCTIONS": "".join(lines)})
     return Router(source, "node {path}" if extensions.issubset(_RUN_BY_NODE) else "npx tsx {path}")

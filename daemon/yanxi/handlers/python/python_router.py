@@ -1,12 +1,12 @@
 """The router of a project's Python modules."""
 
-from yanxi.handlers.python.harness import PROGRAMS
-from yanxi.handlers.routers import Plan, Router, filled
+from yanxi.handlers.python.python_harness import PROGRAMS
+from yanxi.handlers.routers import Router, RouterPlan, fill_router_template
 from yanxi.languages.python.resolver import import_name, import_root
 from yanxi.model import paths
 
 
-def python_router(plan: Plan) -> Router:
+def python_router(plan: RouterPlan) -> Router:
     files, lines = plan.site.files, []
     roots, loose_packages = {""}, set()
     for key, function in plan.functions.items():
@@ -23,4 +23,4 @@ def python_router(plan: Plan) -> Router:
         "ROOTS": ascii(sorted(roots)),
         "LOOSE": ascii(sorted(loose_packages - {""})),
     }
-    return Router(filled(__package__, parts), PROGRAMS[0] + " {path}")
+    return Router(fill_router_template(__package__, parts), PROGRAMS[0] + " {path}")

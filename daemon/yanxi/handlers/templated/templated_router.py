@@ -1,12 +1,12 @@
 """The router of an added language, from its template."""
 
-from yanxi.handlers.routers import Plan, Router, UnwirableError
+from yanxi.handlers.routers import Router, RouterPlan, UnwirableError
 from yanxi.handlers.templated.function_lists import function_lists
 from yanxi.languages.templated.language import Templated
 from yanxi.languages.templated.placeholders import render
 
 
-def templated_router(language: Templated, plan: Plan) -> Router:
+def templated_router(language: Templated, plan: RouterPlan) -> Router:
     wire = language.template.wire
     try:
         lines = function_lists(

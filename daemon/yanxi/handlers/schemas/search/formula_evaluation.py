@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from yanxi.handlers.schemas.checker import accepts
+from yanxi.handlers.schemas.json_values import canonical, distinct, exact, kind_of
 from yanxi.handlers.schemas.pattern_matching import matches
 from yanxi.handlers.schemas.search import constraints
 from yanxi.handlers.schemas.search.formulas import Formulas
-from yanxi.handlers.schemas.values import canonical, distinct, exact, kind_of
 
 
 def meets(formulas: Formulas, formula: constraints.Formula, value: Any) -> bool:
@@ -23,7 +23,7 @@ def meets(formulas: Formulas, formula: constraints.Formula, value: Any) -> bool:
             return not decisive
         case constraints.Present(name, holds):
             return (name in value) == holds
-        case constraints.Member(step, claim):
+        case constraints.MemberClaim(step, claim):
             is_there = step < len(value) if isinstance(step, int) else step in value
             return not is_there or meets(formulas, claim, value[step])
         case constraints.Among(values, holds):

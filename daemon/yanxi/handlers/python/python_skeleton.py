@@ -3,7 +3,7 @@
 import keyword
 import re
 
-from yanxi.handlers.skeletons import Site, Skeleton
+from yanxi.handlers.skeletons import Skeleton, SourceSite
 
 
 class PythonSkeleton(Skeleton):
@@ -12,7 +12,7 @@ class PythonSkeleton(Skeleton):
     reserved = frozenset(keyword.kwlist)
     blank_lines_between_functions = 2
 
-    def main_source(self, site: Site, name: str, description: str) -> str:
+    def main_source(self, site: SourceSite, name: str, description: str) -> str:
         escaped = description.replace("\\", "\\\\").replace('"', '\\"')
         return (f'"""{escaped}"""\n\n\n' if description else "") + self.function(self.entry, True)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from yanxi.handlers.schemas.values import Path
+from yanxi.handlers.schemas.json_values import Path
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,23 +15,23 @@ class SchemaProblem:
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class SchemaNode:
     """One subschema. Nodes form a graph, which has a cycle where the schema is recursive."""
 
     place: Path = ()
     """Where it was written."""
     keywords: dict[str, Any] = field(default_factory=dict)
     """The assertions and hints. The schema `false` is an empty `enum`."""
-    children: "dict[str, dict[Any, Node]]" = field(default_factory=dict)
+    children: "dict[str, dict[Any, SchemaNode]]" = field(default_factory=dict)
     """By keyword, then by name or index; a lone subschema has index 0. A `$ref` is one more `allOf`."""
 
-    def child(self, keyword: str) -> "Node | None":
+    def child(self, keyword: str) -> "SchemaNode | None":
         return self.under(keyword).get(0)
 
-    def under(self, keyword: str) -> "dict[Any, Node]":
+    def under(self, keyword: str) -> "dict[Any, SchemaNode]":
         return self.children.get(keyword, {})
 
-    def inside(self, keywords: Collection[str]) -> "Iterator[Node]":
+    def inside(self, keywords: Collection[str]) -> "Iterator[SchemaNode]":
         for keyword, children in self.children.items():
             if keyword in keywords:
                 yield from children.values()
@@ -42,13 +42,13 @@ class Node:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Document:
-    root: Node
+class NormalSchema:
+    root: SchemaNode
     """Means nothing while there are problems."""
     problems: tuple[SchemaProblem, ...]
 
 
-def reachable(nodes: Collection[Node], keywords: Collection[str] | None = None) -> list[Node]:
+def reachable(nodes: Collection[SchemaNode], keywords: Collection[str] | None = None) -> list[SchemaNode]:
     """The nodes, then all that they lead to through these keywords, or through any."""
     found = list(dict.fromkeys(nodes))
     seen = set(found)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from yanxi.handlers.harness_protocol import Job, Launch, RuntimeMissingError
+from yanxi.handlers.harness_protocol import HarnessJob, Launch, RuntimeMissingError
 from yanxi.languages.language import Files
 from yanxi.languages.python.resolver import import_name, import_root
 from yanxi.model import paths
@@ -21,7 +21,7 @@ class PythonHarness:
     def survey(self, files: Files, sources: tuple[str, ...]) -> Mapping[str, str]:
         return {path: import_name(files, path) for path in sources}
 
-    def launch(self, job: Job) -> Launch:
+    def launch(self, job: HarnessJob) -> Launch:
         routes = {
             function.name: [(job.survey[unit], name) for unit, name in function.routes if unit in job.survey]
             for function in job.functions
@@ -33,7 +33,7 @@ class PythonHarness:
         return Launch(command, {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1"})
 
 
-def _interpreter(job: Job) -> str:
+def _interpreter(job: HarnessJob) -> str:
     own = (folder / name for folder in job.folders_upwards() for name in _ENVIRONMENT_FOLDERS)
     homes = [home for home in own if (home / "pyvenv.cfg").is_file()][:1]
     if not homes and (active := job.environment.get("VIRTUAL_ENV")):
@@ -47,7 +47,7 @@ def _interpreter(job: Job) -> str:
     raise RuntimeMissingError(f"the project has no virtual environment, and `{PROGRAMS[0]}` is not on PATH")
 
 
-def _search_path(job: Job) -> Iterator[str]:
+def _search_path(job: HarnessJob) -> Iterator[str]:
     """The folders that the files are named from, then those whose files import one another by bare name."""
     yield from (import_root(path, name) for path, name in job.survey.items())
     yield ""

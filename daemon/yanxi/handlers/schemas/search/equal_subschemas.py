@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Hashable
 
-from yanxi.handlers.schemas.document import Node, reachable
+from yanxi.handlers.schemas.json_values import canonical
 from yanxi.handlers.schemas.keywords import HINTS
 from yanxi.handlers.schemas.limits import Budget
-from yanxi.handlers.schemas.values import canonical
+from yanxi.handlers.schemas.normal_form import SchemaNode, reachable
 
 _UNORDERED = ("allOf", "anyOf", "oneOf")
 
 
-def twins_among(roots: Collection[Node], budget: Budget) -> dict[Node, Node]:
+def representatives_among(roots: Collection[SchemaNode], budget: Budget) -> dict[SchemaNode, SchemaNode]:
     """Maps each node to the first that equals it, annotations, order and references aside.
 
     Nodes start in groups by their own keywords, and a group is split until its members' children are in
@@ -23,7 +23,7 @@ def twins_among(roots: Collection[Node], budget: Budget) -> dict[Node, Node]:
     parents = [node for node in nodes if node.children]
     while True:
         budget.spend(len(nodes) // 2)
-        signatures: dict[Node, Hashable] = dict(groups)
+        signatures: dict[SchemaNode, Hashable] = dict(groups)
         for node in parents:
             children = []
             for keyword, under in sorted(node.children.items()):
@@ -37,11 +37,11 @@ def twins_among(roots: Collection[Node], budget: Budget) -> dict[Node, Node]:
         if finer == groups:
             break
         groups = finer
-    first: dict[int, Node] = {}
+    first: dict[int, SchemaNode] = {}
     return {node: first.setdefault(groups[target], target) for node, target in targets.items()}
 
 
-def _behind_references(node: Node, budget: Budget) -> Node:
+def _behind_references(node: SchemaNode, budget: Budget) -> SchemaNode:
     while list(node.children) == ["allOf"] and len(node.under("allOf")) == 1:
         if any(keyword not in HINTS for keyword in node.keywords):
             break
@@ -50,7 +50,7 @@ def _behind_references(node: Node, budget: Budget) -> Node:
     return node
 
 
-def _own_keywords(node: Node) -> str:
+def _own_keywords(node: SchemaNode) -> str:
     assertions = {keyword: value for keyword, value in node.keywords.items() if keyword not in HINTS}
     for keyword in ("type", "enum", "required"):
         if isinstance(assertions.get(keyword), list):
@@ -58,6 +58,6 @@ def _own_keywords(node: Node) -> str:
     return canonical(assertions)
 
 
-def _numbered(signatures: dict[Node, Hashable]) -> dict[Node, int]:
+def _numbered(signatures: dict[SchemaNode, Hashable]) -> dict[SchemaNode, int]:
     numbers: dict[Hashable, int] = {}
     return {node: numbers.setdefault(signature, len(numbers)) for node, signature in signatures.items()}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from yanxi.handlers.harness_protocol import Job, Launch, RuntimeMissingError
+from yanxi.handlers.harness_protocol import HarnessJob, Launch, RuntimeMissingError
 from yanxi.handlers.templated.function_lists import function_lists
 from yanxi.languages.templated.language import Templated
 from yanxi.languages.templated.placeholders import render
@@ -11,7 +11,7 @@ from yanxi.languages.templated.placeholders import render
 class TemplatedHarness(NamedTuple):
     language: Templated
 
-    def launch(self, job: Job) -> Launch:
+    def launch(self, job: HarnessJob) -> Launch:
         template = self.language.template
         checks, script = template.checks, job.scratch / f"harness{template.ext}"
         if not checks.harness_tmpl:
@@ -27,7 +27,7 @@ class TemplatedHarness(NamedTuple):
         return Launch(_command(job, command, values), build=_command(job, checks.build_command, values))
 
 
-def _command(job: Job, words: list[str], values: dict[str, str]) -> tuple[str, ...]:
+def _command(job: HarnessJob, words: list[str], values: dict[str, str]) -> tuple[str, ...]:
     """No shell reads it, so a path stays one word."""
     filled = [render(word, values) for word in words]
     if not filled or filled[0] == values["Output"]:

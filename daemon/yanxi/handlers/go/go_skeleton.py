@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from yanxi.handlers.skeletons import Site, Skeleton
+from yanxi.handlers.skeletons import Skeleton, SourceSite
 from yanxi.languages.go.module_files import GO_MOD
 from yanxi.languages.go.resolver import module_root
 from yanxi.model import paths
@@ -21,7 +21,7 @@ class GoSkeleton(Skeleton):
         map package range return select struct switch type var init internal main testdata vendor""".split()
     )
 
-    def main_source(self, site: Site, name: str, description: str) -> str:
+    def main_source(self, site: SourceSite, name: str, description: str) -> str:
         doc = f"// {description}\n" if description else ""
         return f"{doc}package {name}\n\n{self.function(self.entry, True)}"
 
@@ -32,7 +32,7 @@ class GoSkeleton(Skeleton):
             return f"func {spelt}(input map[string]any) (map[string]any, error) {{\n{body}}}\n"
         return f"func {spelt}() {{\n}}\n"
 
-    def project_files(self, site: Site) -> dict[str, str]:
+    def project_files(self, site: SourceSite) -> dict[str, str]:
         """Source that was written with no `go.mod` has already chosen the module's path, in its imports."""
         is_covered = module_root(site.files, site.folder) is not None
         # A new `go.mod` above other Go modules would hide them from the router, not join them to it.

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from yanxi.handlers.harness_protocol import Job, Launch, RuntimeMissingError
+from yanxi.handlers.harness_protocol import HarnessJob, Launch, RuntimeMissingError
 
 _CHILD = Path(__file__).with_name("harness_child.cjs")
 _NEEDING_A_RUNNER = (".ts", ".mts", ".cts", ".tsx", ".jsx")
@@ -12,7 +12,7 @@ _TYPE_FLAGS = ("--experimental-transform-types", "--experimental-strip-types")
 
 
 class NodeHarness:
-    def launch(self, job: Job) -> Launch:
+    def launch(self, job: HarnessJob) -> Launch:
         if not (node := job.program("node")):
             raise RuntimeMissingError("`node` is not on PATH")
         needs_runner = any(path.endswith(_NEEDING_A_RUNNER) for path in job.files)
@@ -26,7 +26,7 @@ class NodeHarness:
         return runner._replace(command=(*runner.command, str(_CHILD), str(settings)))
 
 
-def _runner(job: Job, node: str) -> tuple[Launch, str]:
+def _runner(job: HarnessJob, node: str) -> tuple[Launch, str]:
     """How to start Node, and how the harness is to load a file in it."""
     settings = _nearest(job, "tsconfig.json")
     variables = dict.fromkeys(("TSX_TSCONFIG_PATH", "TS_NODE_PROJECT"), str(settings)) if settings else {}
@@ -50,11 +50,11 @@ def _runner(job: Job, node: str) -> tuple[Launch, str]:
     raise RuntimeMissingError("this Node cannot run TypeScript; run `npm install --save-dev tsx`")
 
 
-def _nearest(job: Job, name: str) -> Path | None:
+def _nearest(job: HarnessJob, name: str) -> Path | None:
     return next((folder / name for folder in job.folders_upwards() if (folder / name).exists()), None)
 
 
-def _is_es_module(job: Job) -> bool:
+def _is_es_module(job: HarnessJob) -> bool:
     with suppress(OSError, ValueError, AttributeError):
         if package := _nearest(job, "package.json"):
             return bool(json.loads(package.read_bytes()).get("type") == "module")
