@@ -1,4 +1,4 @@
-"""The real code that `agreement` runs on, fetched at pinned versions, and its known differences."""
+"""The real code that `agreement` and `breaking_edits` run on, fetched at pinned versions."""
 
 import shutil
 import subprocess
@@ -46,6 +46,21 @@ CODE_BASES = [
     CodeBase("tiptap", "typescript", "@tiptap/core@3.35.3", "src"),
     CodeBase("eslint", "typescript", "eslint@10.17.0", "lib"),
 ]
+
+HELD_OUT_CODE_BASES = [
+    CodeBase("mkdocs", "python", "mkdocs==1.6.1", "mkdocs"),
+    CodeBase("httpie", "python", "httpie==3.2.4", "httpie"),
+    CodeBase("serf", "go", "golang-github-hashicorp-serf-dev=0.9.4~ds1-1", "github.com/hashicorp/serf"),
+    CodeBase(
+        "distribution",
+        "go",
+        "golang-github-docker-distribution-dev=2.8.2+ds1-1",
+        "github.com/docker/distribution",
+    ),
+    CodeBase("livekit", "typescript", "livekit-client@2.25.0", "src"),
+    CodeBase("query-core", "typescript", "@tanstack/query-core@5.109.0", "src"),
+]
+"""For `breaking_edits --held-out`. Their figures mean something only while no rule is tuned on them."""
 
 
 def run(*command, cwd, env=None, statuses=(0,)):
