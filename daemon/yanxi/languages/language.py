@@ -108,6 +108,8 @@ class Language(ABC):
     types = TypeSystem()
     names_can_be_added = True
     """Whether code can give another unit a name at run time."""
+    has_ambient_names = False
+    """Whether a file may use a name that another file, or a bundler, provides without an import."""
     name_injection: NameInjection | None = None
     hazardous_packages: tuple[str, ...] = ()
     """The standard packages that are there to reach outside the process, with dots between their parts."""
@@ -235,6 +237,10 @@ class Language(ABC):
     def may_be_global(self, name: str) -> bool:
         """Whether the runtime itself may define a bare name, so that a use of it proves nothing."""
         return False
+
+    def is_known_global(self, name: str) -> bool:
+        """Whether the runtime certainly or usually does."""
+        return self.may_be_global(name)
 
     def spellings(self, entry: str) -> tuple[str, ...]:
         """The source names that a name in a contract matches, best first."""

@@ -17,6 +17,8 @@ class TypeSystem:
     """The methods that a step, such as taking an element, calls one after the other."""
     member_order: Literal["linearised", "by-depth"] = "linearised"
     """Which base's member wins: by Python's method resolution order, or the least deeply embedded."""
+    is_checked: bool = False
+    """Whether a missing member or a wrong number of arguments is an error. In JavaScript neither is."""
     is_static: bool = False
     """Whether a compiler refuses a member that a variable's type lacks, whatever its value is at run time."""
     constructors: tuple[str, ...] = ()
@@ -32,6 +34,12 @@ class TypeSystem:
     """A class with one of these methods may have any member."""
     known_bases: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """Classes from outside the project, each with all the members that it gives to its subclasses."""
+    bare_bases: frozenset[str] = frozenset()
+    """Those of them that add no constructor either."""
+    abstract_markers: frozenset[str] = frozenset()
+    """The bases and metaclasses under which a class with an abstract method cannot be instantiated."""
+    common_member_names: frozenset[str] = frozenset()
+    """Names that widely used libraries give their members too."""
     field_constructors: Mapping[str, Literal["strict", "lenient", "keywords"]] = field(default_factory=dict)
     """The decorators and bases that make a constructor from a class's fields, and how that takes
     arguments."""

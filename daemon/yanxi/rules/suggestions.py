@@ -6,6 +6,8 @@ from yanxi.model.findings import Finding
 from yanxi.model.positions import Span
 from yanxi.semantics.modules import may_be_hidden, module_named, module_names
 
+CLOSE_ENOUGH = 0.8
+"""How alike two names in source must be for one to be called a possible typo of the other."""
 MOST_SUGGESTIONS = 20
 """For one file or contract. Each compares a name with all that are on offer."""
 

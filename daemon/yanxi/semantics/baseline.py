@@ -18,10 +18,11 @@ from yanxi.semantics.modules import (
     module_named,
     modules,
 )
+from yanxi.syntax.facts import Facts
 
 
 class Revision(NamedTuple):
-    """The contracts of one commit."""
+    """One commit."""
 
     title: str = ""
     """How an answer names it: `HEAD (1a2b3c4)`."""
@@ -30,6 +31,10 @@ class Revision(NamedTuple):
     problem: str = ""
     """Why there is nothing to compare with."""
     is_head: bool = True
+    blobs: Mapping[str, str] = {}
+    """The id of each file that the commit holds, by path."""
+    sources: Mapping[str, Facts] = {}
+    """The facts of its source files."""
 
 
 class PlacedContract(NamedTuple):
@@ -39,6 +44,19 @@ class PlacedContract(NamedTuple):
 
 revision: Input[None, Revision | None] = Input(None)
 """None outside git, where the snapshots are the baseline."""
+
+
+@query
+def baseline_facts(db: Database, path: str) -> Facts | None:
+    """A source file as the baseline has it, also one that is deleted. None for a new one, and outside git."""
+    baseline = revision(db, None)
+    return baseline.sources.get(path) if baseline else None
+
+
+@query
+def baseline_source_paths(db: Database) -> frozenset[str]:
+    baseline = revision(db, None)
+    return frozenset(baseline.sources if baseline else ())
 
 
 @query

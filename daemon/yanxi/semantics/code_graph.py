@@ -7,10 +7,12 @@ from typing import NamedTuple
 from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
 from yanxi.semantics import inputs
+from yanxi.semantics.classes import outside_name
+from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.known_languages import language_of
-from yanxi.semantics.resolution import ask
+from yanxi.semantics.resolution import Resolutions, ask
 from yanxi.semantics.symbols import enclosing, named
-from yanxi.semantics.targets import External, Symbol, Target, UnknownMember
+from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
 from yanxi.semantics.uses import Occurrence, files_naming, occurrences
 from yanxi.semantics.value_types import Types
 from yanxi.semantics.values import PRELUDE, Instance, Outside
@@ -65,7 +67,9 @@ def callees_of(db: Database, symbol: Symbol) -> Iterator[Callee]:
         for use, access, _, _ in occurrences(db, path, lambda target: target is not None, lines):
             within = enclosing(db, path, use.span.line, use.span.column) if use.role == "call" else None
             if within and f"{within.name}.".startswith(f"{symbol.name}."):
-                is_open = isinstance(use.target, UnknownMember) and not isinstance(use.target.owner, External)
+                is_open = isinstance(use.target, UnknownMember) and not isinstance(
+                    use.target.owner, External | Unit
+                )
                 candidates = named(db, access.name) if is_open else ()
                 guesses = [
                     other
@@ -111,6 +115,57 @@ def subtypes(db: Database, cls: Symbol) -> list[Symbol]:
     """Those that name a type as a base, directly."""
     children = (site.within for site in _certain_sites(db, [cls]) if site.role == "base")
     return list(dict.fromkeys(child for child in children if child and child.kind in TYPE_KINDS))
+
+
+@query
+def descendants(db: Database, cls: Symbol) -> tuple[Symbol | None, ...]:
+    """The types that inherit from one, at any distance. None stands for classes inside functions."""
+    seen: dict[Symbol | None, None] = {}
+    pending = [cls]
+    while pending:
+        for site in _certain_sites(db, [pending.pop()]):
+            child = site.within if site.within and site.within.kind in TYPE_KINDS else None
+            if site.role == "base" and child not in seen and child != cls:
+                seen[child] = None
+                if child:
+                    pending.append(child)
+    return tuple(seen)
+
+
+def member_names(db: Database, cls: Symbol) -> list[str]:
+    """Those of a type and of its ancestors in the project."""
+    language = language_of(db, cls.path)
+    return (
+        ask(db, language, [], lambda types: Conformance(types).member_names(Instance(cls)))
+        if language
+        else []
+    )
+
+
+def lists_all_members(db: Database, cls: Symbol, name: str) -> bool:
+    """Whether a type can have a member of some name only if the project declares it."""
+    language = language_of(db, cls.path)
+    if language is None:
+        return False
+    resolutions = db.attached(Resolutions)
+    return ask(
+        db,
+        language,
+        False,
+        lambda types: resolutions.conformance(types).lacks_member(Instance(cls), name, False),
+    )
+
+
+def has_outside_base(db: Database, cls: Symbol) -> bool:
+    """Whether a type inherits from something that the project does not define, and that may add members."""
+    language = language_of(db, cls.path)
+    lineage = ask(db, language, None, lambda types: types.classes.lineage(cls)) if language else None
+    if language is None or lineage is None:
+        return True
+    is_builtin = any(ancestor.type.cls.path == PRELUDE for ancestor in lineage.ancestors)
+    return is_builtin or any(
+        outside_name(base) not in language.types.bare_bases for base in lineage.other_bases
+    )
 
 
 def owner_of(db: Database, member: Symbol) -> Symbol | None:
@@ -182,7 +237,7 @@ def _guesses_in(
     def may_mean(target: Target) -> bool:
         if not isinstance(target, UnknownMember):
             return isinstance(target, Symbol) and target in overridden
-        if target.name != symbol.own_name or isinstance(target.owner, External):
+        if target.name != symbol.own_name or isinstance(target.owner, External | Unit):
             return False
         return target.owner is None or _may_be_combined(db, target.owner, owner)
 

@@ -1,6 +1,7 @@
 """All that the workspace feeds in about the files, and the plainest readings of it."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from yanxi.engine.database import Database, Index, Input, query
 from yanxi.languages.language import EntryKind
@@ -21,6 +22,19 @@ source: Input[str, Facts | None] = Input(None)
 
 digest: Input[str, str] = Input("")
 """A hash of each such file's bytes, for results that any edit outdates."""
+
+
+class Saved(NamedTuple):
+    """A source file as it is on disk, whatever an editor shows."""
+
+    blob_id: str
+    """What git would call its content."""
+    facts: Facts
+    earlier: tuple[Facts, ...] = ()
+    """Versions with another summary that were saved while this process ran, latest first."""
+
+
+saved: Input[str, Saved | None] = Input(None)
 
 document: Input[str, Document | None] = Input(None)
 """The text of contracts, settings and the other files that `documents.is_document` claims."""

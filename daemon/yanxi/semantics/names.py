@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from yanxi.languages.language import Language
+from yanxi.languages.language import Language, Location
 from yanxi.semantics.memo import Memo
 from yanxi.semantics.namespaces import (
     HOME,
@@ -44,8 +44,12 @@ class Names:
         return _Search(self).in_unit(unit, name)
 
     def imported(self, path: str, source: str, name: str, optional: bool) -> Target:
-        location = self.memo.read((self.language.family, path), SOURCE_PREFIX + source)
+        location = self.location(path, source)
         return _Search(self).through(Binding(location, name, optional)) if location else None
+
+    def location(self, path: str, source: str) -> Location | None:
+        location: Location | None = self.memo.read((self.language.family, path), SOURCE_PREFIX + source)
+        return location
 
     def member(self, owner: Target, name: str) -> Target:
         """A name inside a unit, or one that a type itself declares."""

@@ -17,9 +17,11 @@ from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
 from yanxi.model.positions import Span
 from yanxi.semantics import inputs
+from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.evaluation import Evaluation, FileEvaluator
 from yanxi.semantics.known_languages import language_of, languages
 from yanxi.semantics.memo import Memo
+from yanxi.semantics.mismatches import Mismatch, MismatchFinder
 from yanxi.semantics.names import Names
 from yanxi.semantics.namespaces import Entry, NamespaceKey, namespaces
 from yanxi.semantics.targets import Missing, Symbol, Target, Unit, UnknownMember
@@ -51,7 +53,8 @@ class ResolvedBody(Struct, frozen=True, array_like=True, gc=False):
     targets: list[int]
     """For each access, an index into the file's `targets`."""
     missing: tuple[Use, ...] = ()
-    """Their lines count from the body's first."""
+    mismatches: tuple[Mismatch, ...] = ()
+    """The lines of these, and of the missing names, count from the body's first."""
 
 
 class Read(NamedTuple):
@@ -85,6 +88,7 @@ class Resolution(Struct, array_like=True, eq=False):
     parts: bytes
     """The `Entry.part` of everything that it read, joined."""
     missing: tuple[Use, ...]
+    mismatches: tuple[Mismatch, ...]
     used_paths: tuple[str, ...]
     """The files and units that hold its targets."""
     used_keys: bytes
@@ -101,6 +105,7 @@ class Resolutions:
         self.bodies_resolved = 0
         self.memo = Memo()
         self._types: dict[Language, Types] = {}
+        self._conformance: dict[Types, Conformance] = {}
 
     def types(self, db: Database, language: Language) -> Types:
         """Ready for a run of questions."""
@@ -109,12 +114,18 @@ class Resolutions:
             self._types[language] = Types(Names(self.memo, language))
         return self._types[language]
 
+    def conformance(self, types: Types) -> Conformance:
+        """One for each language, since the memo knows a question by the object that it is put to."""
+        if types not in self._conformance:
+            self._conformance[types] = Conformance(types)
+        return self._conformance[types]
+
 
 @query
 def resolution(db: Database, path: str) -> Resolution:
     language, facts = language_of(db, path), inputs.facts(db, path)
     if language is None:
-        return Resolution("", b"", (), b"", b"", (), (), b"", PackedDetails(Details([None], [], [])))
+        return Resolution("", b"", (), b"", b"", (), (), (), b"", PackedDetails(Details([None], [], [])))
     known = db.attached(Resolutions)
     previous = known.by_path.get(path)
     if previous and previous.language != _identity(language):
@@ -179,6 +190,7 @@ class _Update:
         self._previous = previous
         self._types = known.types(db, language)
         self._evaluator = FileEvaluator(self._types, path, self._bit_of)
+        self._finder = MismatchFinder(self._evaluator, known.conformance(self._types))
         details = previous.packed_details.value if previous else Details([None], [], [])
         self._old_bodies = details.bodies
         self._targets = list(details.targets)
@@ -210,6 +222,11 @@ class _Update:
             for body, resolved in zip(facts.bodies, bodies, strict=True)
             for use in resolved.missing
         ]
+        mismatches = [
+            replace(mismatch, span=mismatch.span.moved(body.line - 1))
+            for body, resolved in zip(facts.bodies, bodies, strict=True)
+            for mismatch in resolved.mismatches
+        ]
         return Resolution(
             _identity(self._language),
             facts.bodies_digest,
@@ -217,6 +234,7 @@ class _Update:
             _unit_digests(self._db, self._language, self._units),
             b"".join(self._parts),
             tuple(missing),
+            tuple(mismatches),
             tuple({target.path: None for target in used if isinstance(target, Symbol | Unit)}),
             b"".join(map(target_key, used)),
             PackedDetails(details),
@@ -254,6 +272,7 @@ class _Update:
         evaluator = self._evaluator
         evaluator.reads = 0
         evaluation = evaluator.evaluate(body.decode())
+        mismatches = self._finder.mismatches(evaluation)
         indexes = self._target_indexes
         has_missing = False
         for target in dict.fromkeys(evaluation.targets):
@@ -263,7 +282,9 @@ class _Update:
                 self._targets.append(target)
         reads = evaluator.reads.to_bytes((evaluator.reads.bit_length() + 7) // 8)
         targets = [indexes[target] for target in evaluation.targets]
-        return ResolvedBody(body.digest, reads, targets, _missing_uses(evaluation) if has_missing else ())
+        return ResolvedBody(
+            body.digest, reads, targets, _missing_uses(evaluation) if has_missing else (), mismatches
+        )
 
     def _bit_of(self, entry: Entry) -> int:
         bit = self._bits.get(entry)

@@ -44,8 +44,8 @@ class UnknownMember(_Target, frozen=True, tag=4):
     """A member that was not found, and so may be any of that name."""
 
     name: str
-    owner: Symbol | External | None = None
-    """The receiver's type, where that is known."""
+    owner: Symbol | Unit | External | None = None
+    """The receiver's type, where that is known, or a unit that may make names at run time."""
 
 
 Target = Symbol | Unit | External | Missing | UnknownMember | None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from yanxi.engine.database import Database, Index, query
 from yanxi.semantics import inputs
+from yanxi.semantics.mismatches import Mismatch
 from yanxi.semantics.modules import read_files
 from yanxi.semantics.resolution import Use, resolution, target_key, used_targets
 from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
@@ -63,6 +64,15 @@ def missing_uses(db: Database, path: str) -> tuple[Use, ...]:
     return resolution(db, path).missing
 
 
+def mismatches(db: Database, path: str) -> tuple[Mismatch, ...]:
+    """Where a file's uses do not fit their definitions, whether or not that is proved."""
+    return resolution(db, path).mismatches
+
+
+def files_with_mismatches(db: Database) -> list[str]:
+    return sorted(_with_mismatches(db, True))
+
+
 def targets(db: Database, path: str) -> list[Target]:
     """All that a file's imports and names lead to. To ask about one target, `names_target` is quicker."""
     return used_targets(resolution(db, path).packed_details.value)
@@ -96,6 +106,12 @@ def _holders_used_by(db: Database, path: str) -> dict[str | None, bytes]:
     resolved = resolution(db, path)
     return dict.fromkeys((*resolved.used_paths, _ANYWHERE), resolved.used_keys)
 
+
+def _has_mismatches(db: Database, path: str) -> dict[bool, bool]:
+    return {True: True} if mismatches(db, path) else {}
+
+
+_with_mismatches = Index(read_files.groups, _has_mismatches)
 
 _keys_by_holder = Index(read_files.groups, _holders_used_by)
 """For each file or unit, the files that use something in it. An index by target would be ten times as

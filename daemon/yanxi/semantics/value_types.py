@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from yanxi.semantics.classes import Classes, Declarations, Member, outside_name
 from yanxi.semantics.names import Names
+from yanxi.semantics.namespaces import Binding
 from yanxi.semantics.targets import External, Missing, Symbol, Target, Unit, UnknownMember
 from yanxi.semantics.values import (
     NULL,
@@ -71,11 +72,26 @@ class Types:
             and self.names.openness(path).binds_unknown_names
         ):
             return Meaning(target, UNKNOWN_PACKAGE)
+        if target is None and not self.names.declared(path, name).bindings:
+            return Meaning(UnknownMember(name, Unit(path)), None)
+        if target is None:
+            return self._unlisted(self.names.declared(path, name).bindings[-1])
         return Meaning(target, self.value_of(target))
 
     def imported(self, path: str, source: str, name: str, optional: bool) -> Meaning:
         target = self.names.imported(path, source, name, optional)
+        if target is None and (location := self.names.location(path, source)):
+            return self._unlisted(Binding(location, name, optional))
         return Meaning(target, self.value_of(target))
+
+    def _unlisted(self, binding: Binding) -> Meaning:
+        """An import of a name that its unit may make at run time."""
+        is_named = binding.location.kind == "project" and binding.name and not binding.optional
+        return (
+            Meaning(UnknownMember(binding.name, Unit(binding.location.unit)), None)
+            if is_named
+            else NO_MEANING
+        )
 
     def value_of(self, target: Target) -> Value:
         if isinstance(target, Symbol):
@@ -96,6 +112,8 @@ class Types:
         """Without the value, the target is found even where its type is declared in a circle."""
         if isinstance(receiver, Unit | External):
             target = self.names.member(receiver, name) if receiver != UNKNOWN_PACKAGE else None
+            if target is None and isinstance(receiver, Unit):
+                return Meaning(UnknownMember(name, receiver), None)
             return Meaning(target, self.value_of(target) if with_value else None)
         if isinstance(receiver, Record):
             return self._record_member(receiver, name)

@@ -52,6 +52,7 @@ class Record(_Value, frozen=True):
 class TypeVariable(_Value, frozen=True):
     name: str
     bound: "Value" = None
+    certainty: Certainty = "declared"
 
 
 class Outside(_Value, frozen=True):
@@ -102,8 +103,8 @@ def with_certainty(value: Value, certainty: Certainty) -> Value:
     """Nothing becomes more certain than it was."""
     if isinstance(value, TypeObject):
         return TypeObject(with_certainty(value.instance, certainty))
-    if isinstance(value, TypeVariable) and certainty == "likely" and value.name != SELF:
-        return with_certainty(value.bound, certainty)
+    if isinstance(value, TypeVariable) and certainty == "likely":
+        return replace(value, certainty=certainty)
     if isinstance(value, Instance | Record) and value.certainty not in ("likely", certainty):
         return replace(value, certainty=certainty)
     return value
@@ -131,8 +132,10 @@ def either(options: Sequence[Value]) -> Value:
 def substituted(value: Value, bindings: Mapping[str, Value]) -> Value:
     """A declared type with its variables filled in. One that has no binding gives way to its bound."""
     if isinstance(value, TypeVariable):
-        bound = bindings.get(value.name)
-        return bound if bound is not None else with_certainty(substituted(value.bound, {}), "likely")
+        given = bindings.get(value.name)
+        if given is None:
+            return with_certainty(substituted(value.bound, {}), "likely")
+        return with_certainty(given, "likely") if value.certainty == "likely" else given
     if isinstance(value, Instance):
         if not value.arguments:
             return value

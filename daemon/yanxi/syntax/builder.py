@@ -167,6 +167,11 @@ class Lowering:
         self.accesses.append(Access("call", callee, "", 0, "", arguments, 0, optional))
         return len(self.accesses) - 1
 
+    def add_conversion(self, value: int, wanted: int, start: int, width: int) -> None:
+        """Note that a value is used where a type is wanted, which may be an interface."""
+        if value != UNKNOWN and wanted != UNKNOWN:
+            self.add(Access("conversion", value, "", start, "value", (wanted,), width=width))
+
     def add_import(self, imported: Import, place: Node) -> int:
         """Record an import, and give the access that holds what it imports."""
         self.imports.append(imported)

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from yanxi.model.positions import Mark
-from yanxi.syntax.bodies import UNKNOWN, Access
+from yanxi.syntax.bodies import UNKNOWN
 from yanxi.syntax.builder import LineRanges, Lowering, Visitors
 from yanxi.syntax.facts import LiteralArgument
 from yanxi.syntax.outlines import Definition
@@ -37,12 +37,12 @@ class GoLowering(Lowering):
         """Those that the current function declares."""
 
     def convert(self, value: int, wanted: int, node: Node) -> None:
-        """Note that a value is used where a type is wanted, which may be an interface."""
+        """As `add_conversion`, for the value of a node."""
         if value == UNKNOWN or wanted == UNKNOWN or self.accesses[value].kind in ("null", "literal"):
             return
         written = _START_OF_A_VALUE.match(self.source.bytes, node.start_byte, node.end_byte)
         width = len(written[0]) if written else 1
-        self.add(Access("conversion", value, "", node.start_byte, "value", (wanted,), width=width))
+        self.add_conversion(value, wanted, node.start_byte, width)
 
     def take_results(self, value: int, count: int) -> int:
         """Say how many results are taken from a value, if it has just come from a call."""

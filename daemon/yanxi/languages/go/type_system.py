@@ -21,6 +21,7 @@ GO_TYPES = TypeSystem(
     prelude_names={"iter.Seq": "sequence", "iter.Seq2": "pairs", "sync/atomic.Pointer": "holder"},
     protocols={"element": ("__element",), "index": ("__index",), "key": ("__key",), "await": ("__receive",)},
     member_order="by-depth",
+    is_checked=True,
     is_static=True,
     is_structural=True,
 )

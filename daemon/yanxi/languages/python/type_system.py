@@ -3,6 +3,7 @@
 import enum
 from importlib.resources import files
 
+from yanxi.languages.python.common_names import COMMON_MEMBER_NAMES
 from yanxi.languages.type_system import TypeSystem
 
 _ABSTRACT = {
@@ -71,12 +72,16 @@ PYTHON_TYPES = TypeSystem(
         "enter": ("__enter__",),
         "call": ("__call__",),
     },
+    is_checked=True,
     constructors=("__init__", "__new__"),
     receiver_is_a_parameter=True,
     members_of_every_object=_public(object) | {"__dict__", "__module__", "__weakref__", "__annotations__"},
     members_of_every_class=_public(type),
     dynamic_member_hooks=("__getattr__", "__getattribute__", "__new__", "__init_subclass__"),
     known_bases=_KNOWN_BASES,
+    bare_bases=frozenset({"object", "abc.ABC", *(f"{package}.Generic" for package in _TYPING)}),
+    abstract_markers=frozenset({"abc.ABC", "abc.ABCMeta"}),
+    common_member_names=COMMON_MEMBER_NAMES,
     field_constructors={
         "dataclasses.dataclass": "strict",
         **{f"{package}.NamedTuple": "strict" for package in _TYPING},

@@ -44,7 +44,12 @@ def _class(walk: ScriptLowering, node: Node) -> int:
             walk.value(child)
     members = body.named_children if body else []
     shape.complete = has_only_named_members(members)
-    walk.enter_scope("class").owner = walk.owners.get(node.id, "")
+    owner = walk.owners.get(node.id, "")
+    if owner and name and walk.is_typed and node.type != "interface_declaration":
+        for required in (*shape.interfaces, *shape.bases):
+            wanted = walk.step("instance", required)
+            walk.add_conversion(walk.root("self", owner), wanted, name.start_byte, len(walk.text(name)))
+    walk.enter_scope("class").owner = owner
     _lower_members(walk, members)
     walk.scope = outer
     return UNKNOWN

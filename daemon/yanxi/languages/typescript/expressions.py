@@ -152,6 +152,11 @@ def _lower_callee(walk: ScriptLowering, function: Node, first_access: int) -> in
     if callee < first_access:
         return callee
     walk.with_role(callee, "call")
+    if function.type == "member_expression" and walk.accesses[callee].name.startswith(
+        ("is", "has", "assert")
+    ):
+        # A method may be a type guard for its receiver.
+        walk.narrow_if_guarded(function.named_children[0])
     if callee == first_access + 1 and walk.accesses[callee].name in _MUTATORS and walk.scope.is_in_function:
         walk.mutated.append((walk.accesses[first_access], chain(function)[0]))
     return callee
@@ -263,8 +268,10 @@ def _object(walk: ScriptLowering, node: Node) -> int:
         walk.shape(node).complete = is_listed and bool(fields) and children(node)[0].id in walk.owners
     if not walk.is_typed or len(fields) > _MOST_FIELDS:
         return UNKNOWN
+    record = walk.add(Access("record", arguments=tuple(fields)))
+    walk.add_conversion(record, expected, node.start_byte, 1)
     # Its variable may be passed on as a wider type, so more fields are allowed for.
-    return walk.step("likely", walk.add(Access("record", arguments=tuple(fields))))
+    return walk.step("likely", record)
 
 
 def _lower_field(walk: ScriptLowering, item: Node, key: Node, expected: int) -> int:

@@ -5,6 +5,7 @@ import re
 from yanxi.languages.language import EffectKind, Files, Language, Listing, Location, SettingsFault
 from yanxi.languages.packaging import Manifest, Packaging, text_at
 from yanxi.languages.typescript import packages, probing, resolver, settings, tsconfig
+from yanxi.languages.typescript.common_names import COMMON_GLOBALS
 from yanxi.languages.typescript.effects import effect_of
 from yanxi.languages.typescript.extraction import MAY_BE_GLOBAL, extract, is_minified
 from yanxi.languages.typescript.json_shadowing import shadowed_by_json
@@ -31,6 +32,7 @@ class Script(Language):
     hazardous_packages = tuple(
         "child_process cluster dgram dns fs http http2 https module net sqlite tls vm worker_threads".split()
     )
+    has_ambient_names = True
     importing_functions = ("require", "import")
     embedding_extensions = (".vue", ".svelte", ".astro", ".mdx")
 
@@ -114,6 +116,9 @@ class Script(Language):
 
     def may_be_global(self, name: str) -> bool:
         return bool(MAY_BE_GLOBAL.fullmatch(name))
+
+    def is_known_global(self, name: str) -> bool:
+        return name in COMMON_GLOBALS or (name[:1].islower() and self.may_be_global(name))
 
     def effect(self, name: str) -> EffectKind | None:
         return effect_of(name)

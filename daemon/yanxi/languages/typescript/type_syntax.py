@@ -8,8 +8,10 @@ from yanxi.languages.typescript.nodes import field, key_node
 from yanxi.syntax.bodies import UNKNOWN, Access
 from yanxi.syntax.grammar import children
 
-_TRANSPARENT = ("Readonly", "NonNullable", "Required", "Partial")
+_TRANSPARENT = ("Readonly", "NonNullable", "Required")
 """These have the members of their argument."""
+_SUBSETS = ("Partial", "Omit", "Pick")
+"""These have some of the members of their first argument."""
 _NULLS = ("null", "undefined", "void", "never")
 
 visits.ignore("accessibility_modifier override_modifier existential_type")
@@ -91,6 +93,9 @@ def _generic(walk: ScriptLowering, node: Node) -> int:
     generic = walk.value(head)
     if type_arguments.named_child_count == 1 and walk.text(head) in _TRANSPARENT:
         return walk.value(type_arguments.named_children[0])
+    if type_arguments.named_child_count and walk.text(head) in _SUBSETS:
+        walk.visit_all(type_arguments.named_children[1:])
+        return walk.step("likely", walk.value(type_arguments.named_children[0]))
     return with_type_arguments(walk, generic, type_arguments)
 
 

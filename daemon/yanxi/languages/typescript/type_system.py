@@ -4,6 +4,7 @@ from dataclasses import replace
 from importlib.resources import files
 
 from yanxi.languages.type_system import TypeSystem
+from yanxi.languages.typescript.common_names import COMMON_MEMBER_NAMES
 
 _ALIASES = {
     "Iterable": "Iterable IterableIterator AsyncIterable AsyncIterableIterator Generator AsyncGenerator",
@@ -25,14 +26,16 @@ TYPESCRIPT_TYPES = TypeSystem(
         name: prelude_class for prelude_class, names in _ALIASES.items() for name in names.split()
     },
     protocols={"element": ("__element",), "index": ("__index",), "await": ("__await",)},
+    is_checked=True,
     is_static=True,
     constructors=("constructor",),
     has_static_side=True,
     members_of_every_object=_OF_EVERY_OBJECT,
     members_of_every_class=_OF_EVERY_OBJECT | {"apply", "bind", "call", "length", "name", "prototype"},
     known_bases={"Error": frozenset({"cause", "captureStackTrace", "message", "name", "stack"})},
+    common_member_names=COMMON_MEMBER_NAMES,
     untyped_packages=("",),
     awaitables=("Promise",),
 )
 
-JAVASCRIPT_TYPES = replace(TYPESCRIPT_TYPES, is_static=False)
+JAVASCRIPT_TYPES = replace(TYPESCRIPT_TYPES, is_checked=False, is_static=False)

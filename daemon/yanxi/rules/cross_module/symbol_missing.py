@@ -1,25 +1,24 @@
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
-from yanxi.model import paths
-from yanxi.model.errors import did_you_mean
+from yanxi.model.errors import closest, did_you_mean
 from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import START_OF_FILE, Span
+from yanxi.rules.cross_module.lost_bare_names import lost_bare_names
+from yanxi.rules.cross_module.mismatch_findings import renaming
 from yanxi.rules.rule import file_rule
-from yanxi.rules.suggestions import MOST_SUGGESTIONS
+from yanxi.rules.suggestions import CLOSE_ENOUGH, MOST_SUGGESTIONS
 from yanxi.semantics.added_names import is_added_from_outside
+from yanxi.semantics.changes import NO_CHANGES, changes_in
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.imports import unit_files
 from yanxi.semantics.lookups import lookup, offered_names, star_units
 from yanxi.semantics.modules import SourceFile
+from yanxi.semantics.new_names import new_name_in_unit
 from yanxi.semantics.removed_names import removed_bare_names
-from yanxi.semantics.targets import External, Missing, Symbol, Target
-from yanxi.semantics.uses import missing_uses, names_target, users, uses
-
-_SIMILAR_ENOUGH = 0.6
-_BONUS_FOR_BEING_UNUSED = 0.25
+from yanxi.semantics.targets import External, Missing
+from yanxi.semantics.uses import missing_uses, uses
 
 
 @file_rule(3, "error")
@@ -27,15 +26,13 @@ def symbol_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
     """A name is imported from, or used through, a project file that does not have it.
 
     This is what a rename or a deletion leaves behind. Each import and each use is marked, in tests and
-    loose files too. Outside Go a bare name may be a global, so those in the file that lost the name are
-    marked only while another file still asks for it. Methods reached through an instance are not checked.
-    Nothing is reported missing from a file that does not parse, that makes its names at run time, or that
-    is given names by a decorator.
+    loose files too. So is a name that its own file has lost since the baseline, such as a helper or an
+    import. Nothing is proved missing from a file that does not parse, that makes its names at run time, or
+    that is given names by a decorator; `name-removed` covers the last two.
 
         from shop.stock import reserve        # renamed to `reserve_items`
 
-    Take the suggested name (the first 20 names of a file get one), or restore the old one. No contract
-    needs to change.
+    Take the [new name](types.md#new-names), or restore the old one. No contract needs to change.
     """
     ranks: dict[Missing, int] = {}
     for span, target in _lost_names(db, file):
@@ -51,49 +48,35 @@ def _lost_names(db: Database, file: SourceFile) -> Iterator[tuple[Span, Missing]
             and not is_added_from_outside(db, file.language, target)
         ):
             yield use.span, target
-    for use in uses(db, file.path, removed_bare_names(db, file.language, file.path)):
-        if isinstance(use.target, External) and not use.optional:
+    bare = removed_bare_names(db, file.language, file.path)
+    if changes_in(db, file.path) != NO_CHANGES:
+        lost = lost_bare_names(db, file.language, file.path)
+        bare |= {External(name) for name, is_proved in lost.items() if is_proved}
+    for use in uses(db, file.path, bare):
+        if isinstance(use.target, External) and not use.optional and use.role != "import":
             yield use.span, Missing(file.path, use.target.name)
 
 
 def _finding(db: Database, file: SourceFile, span: Span, target: Missing, suggests: bool) -> Finding:
-    language = file.language
+    language, name = file.language, target.name
+    is_bare = target.unit == file.path
     # Inside a Go package, a bare name is missing from the whole package and not from one file.
-    unit = language.unit_of(file.path) if target.unit == file.path else target.unit
-    suggestion = _likely_new_name(db, language, unit, target.name) if suggests else None
-    message = f"`{target.name}` is not defined in {unit or 'the root package'}{did_you_mean(suggestion)}"
-    related = defined_at(db, lookup(db, language, unit, suggestion)) if suggestion else ()
+    unit = language.unit_of(file.path) if is_bare else target.unit
     home = next(iter(unit_files(db, language, unit)), file.path)
-    data = {"name": target.name, "suggestion": suggestion, "file": home}
-    return Finding(file.path, span, message, related or (Place(home, START_OF_FILE, "not in here"),), data)
+    message = f"`{name}` is not defined in {unit or 'the root package'}"
+    data = {"name": name, "file": home}
+    if renamed := new_name_in_unit(db, language, target.unit, name, is_bare):
+        message += f"; it was renamed to `{renamed.name}`"
+        return Finding(file.path, span, message, defined_at(db, renamed), data | renaming(renamed.name))
+    near = _near_spelling(db, language, unit, name) if suggests else None
+    related = defined_at(db, lookup(db, language, unit, near)) if near else ()
+    related = related or (Place(home, START_OF_FILE, "not in here"),)
+    return Finding(file.path, span, message + did_you_mean(near), related, data | {"suggestion": near})
 
 
 @query
-def _likely_new_name(db: Database, language: Language, unit: str, lost: str) -> str | None:
-    """Judged from the present alone, so that a cold run agrees: a new name is one that nothing uses yet."""
+def _near_spelling(db: Database, language: Language, unit: str, name: str) -> str | None:
     units = [unit, *star_units(db, language, unit)]
-    scores, unused = {}, []
-    for name in sorted({name for each in units for name in offered_names(db, language, each)} - {lost}):
-        target = lookup(db, language, unit, name)
-        if isinstance(target, Missing) or not _could_replace(language, lost, name, target):
-            continue
-        is_unused = (
-            isinstance(target, Symbol) and not users(db, target) and (name[0] != "_" or lost[0] == "_")
-        )
-        if is_unused and isinstance(target, Symbol) and target.kind != "value":
-            unused += [name] if not names_target(db, target.path, target) else []
-        matcher = SequenceMatcher(None, lost.casefold(), name.casefold())
-        if matcher.quick_ratio() >= _SIMILAR_ENOUGH - _BONUS_FOR_BEING_UNUSED:
-            scores[name] = matcher.ratio() + _BONUS_FOR_BEING_UNUSED * is_unused
-    best = max(scores, key=scores.__getitem__, default=None)
-    if best and scores[best] >= _SIMILAR_ENOUGH + _BONUS_FOR_BEING_UNUSED * (len(unused) == 1):
-        return best
-    # A name of a letter or two is being typed, and was never renamed.
-    return unused[0] if len(unused) == 1 and len(lost) > 2 else None
-
-
-def _could_replace(language: Language, lost: str, name: str, target: Target) -> bool:
-    """A rename keeps a name's leading capital or lack of one, and makes no test or entry point of it."""
-    is_test = isinstance(target, Symbol) and language.is_test(paths.basename(target.path))
-    same_case = name[0].isupper() == lost[0].isupper() or name.casefold() == lost.casefold()
-    return same_case and not is_test and name not in ("main", "init", "default")
+    offered = {other for offering in units for other in offered_names(db, language, offering)} - {name}
+    near = closest(name, sorted(offered), CLOSE_ENOUGH)
+    return near if near and not isinstance(lookup(db, language, unit, near), Missing) else None

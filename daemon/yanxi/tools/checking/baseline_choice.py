@@ -9,6 +9,7 @@ import logging
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from yanxi.engine.database import Database
@@ -23,6 +24,7 @@ from yanxi.semantics.modules import Module, contract_reading, modules
 from yanxi.tools.tool import Call
 from yanxi.workspace.git import git
 from yanxi.workspace.git.revisions import read_revision
+from yanxi.workspace.loading.baseline_sources import with_sources
 from yanxi.workspace.writing.writes import Transaction
 
 # The target of a pull request, as GitHub, GitLab, Bitbucket, Azure, Buildkite and Jenkins name it.
@@ -44,6 +46,7 @@ class MergeBase(NamedTuple):
 
     commit: str
     revision: Revision
+    root: Path
 
 
 def needed_version(db: Database, folder: str) -> str | None:
@@ -127,7 +130,7 @@ def chosen_base(call: Call, ref: str | None = None) -> MergeBase | None:
                 baseline = read_revision(
                     root, commit, name if commit == other else f"the merge base with {name}"
                 )
-                return MergeBase(commit, baseline._replace(is_head=commit == head))
+                return MergeBase(commit, baseline._replace(is_head=commit == head), root)
             raise UserError(f"HEAD has no merge base with `{name}`; {_fetch_advice(name, is_shallow)}")
     raise UserError(f"no commit `{candidates[0][:200]}` here; {_fetch_advice(candidates[0], is_shallow)}")
 
@@ -136,7 +139,7 @@ def chosen_base(call: Call, ref: str | None = None) -> MergeBase | None:
 def compared_with(db: Database, base: MergeBase | None) -> Iterator[None]:
     """Judge against another commit for a moment. Within `fresh`, so that no other client sees it."""
     usual = revision(db, None)
-    revision.set(db, None, base.revision if base else usual)
+    revision.set(db, None, with_sources(db, base.root, base.revision) if base else usual)
     try:
         yield
     finally:

@@ -3,6 +3,7 @@
 Every path taken or given is a project path, also where the project is a subfolder of the work tree.
 """
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -147,6 +148,13 @@ def read_blobs(root: Root, ids: Iterable[str], most_bytes: int) -> Iterator[tupl
             start = output.index(b"\n", end + 1) + 1
             end = start + size
             yield object_id, output[start:end]
+
+
+def blob_id_of(data: bytes) -> str:
+    """The id that git would give a text file, which it stores with LF line ends. Only a match proves
+    anything."""
+    text = data.replace(b"\r\n", b"\n")
+    return hashlib.sha1(b"blob %d\0%b" % (len(text), text), usedforsecurity=False).hexdigest()
 
 
 def blob_at(root: Root, commit: str, path: str) -> bytes | None:

@@ -21,6 +21,9 @@ def read_revision(root: git.Root, commit: str, name: str) -> Revision:
     files = git.files_at(root, commit)
     absent = _left_out_of_checkout(root)
     wanted = {path for path in files if paths.basename(path) in paths.CONTRACT_FILES} - absent
+    blobs = {
+        path: blob.id for path, blob in files.items() if path not in absent and blob.mode != git.LINK_MODE
+    }
     documents = _read(root, files, wanted)
     referring = {
         path: contract
@@ -39,7 +42,7 @@ def read_revision(root: git.Root, commit: str, name: str) -> Revision:
         for path, contract in referring.items():
             promises_in(paths.parent(path), contract, read)
         if not (further := parsed.keys() - wanted):
-            return Revision(f"{name} ({commit[:7]})", documents)
+            return Revision(f"{name} ({commit[:7]})", documents, blobs=blobs)
         wanted |= further
         documents |= _read(root, files, further)
 

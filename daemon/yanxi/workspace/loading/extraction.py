@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from yanxi.model.positions import with_plain_line_ends
 from yanxi.syntax.facts import Facts, unread
 from yanxi.syntax.packing import encode
 from yanxi.workspace.home.child_process import stream_from_child
+from yanxi.workspace.loading import project_store
 from yanxi.workspace.loading.reading import Content, not_text
 
 _BYTES_WORTH_A_PROCESS = 300_000
@@ -55,7 +56,17 @@ def extract_text(language: Language, extension: str, text: str) -> Facts:
         return unread(f"Yanxi failed to read it ({type(error).__name__}: {error})")
 
 
-def extract_many(jobs: Sequence[Job], on_each: Callable[[], None]) -> list[bytes]:
+def stored_or_extracted(jobs: Mapping[str, Job], on_each: Callable[[], None]) -> tuple[dict[str, Facts], int]:
+    """The facts of some jobs by their keys, and how many had to be parsed. Those are added to the store."""
+    facts = project_store.load_facts(jobs) if jobs else {}
+    missed = {key: job for key, job in jobs.items() if key not in facts}
+    encoded = dict(zip(missed, _extract_many(list(missed.values()), on_each), strict=True))
+    if encoded:
+        project_store.save_facts({key: (encoded[key], job.content.data) for key, job in missed.items()})
+    return facts | {key: project_store.decode_facts(data) for key, data in encoded.items()}, len(missed)
+
+
+def _extract_many(jobs: Sequence[Job], on_each: Callable[[], None]) -> list[bytes]:
     """The encoded facts of each job. Much work is done in child processes, so that the daemon stays free."""
     total = sum(len(job.content.data) for job in jobs)
     count = min(_usable_cores(), _MOST_PROCESSES, total // _BYTES_WORTH_A_PROCESS)

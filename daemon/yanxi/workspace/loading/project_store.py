@@ -18,6 +18,7 @@ from pathlib import Path
 
 import tree_sitter
 from msgspec import Struct
+from msgspec.structs import replace
 
 from yanxi.semantics.resolution import Resolution
 from yanxi.syntax.facts import Facts
@@ -39,6 +40,7 @@ class FileRecord(Struct, array_like=True):
     language: str
     """The `version` of the one that read it."""
     facts_key: str
+    blob_id: str
     resolution: Resolution | None
 
 
@@ -96,7 +98,7 @@ def _encoded(record: FileRecord) -> bytes:
         return encode(record)
     except UnicodeEncodeError:
         # The resolution names a file whose name is not valid UTF-8, and is made again at each start.
-        return encode(FileRecord(record.stamp, record.language, record.facts_key, None))
+        return encode(replace(record, resolution=None))
 
 
 def _record_key(root: str, path: str) -> bytes:

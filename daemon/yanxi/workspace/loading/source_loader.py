@@ -8,13 +8,15 @@ from yanxi.engine.database import Database
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.semantics import inputs
+from yanxi.semantics.inputs import Saved
 from yanxi.semantics.modules import read_files
 from yanxi.semantics.resolution import Resolutions
 from yanxi.syntax.facts import Facts
 from yanxi.syntax.packing import encode
+from yanxi.workspace.git.git import blob_id_of
 from yanxi.workspace.loading import project_store
 from yanxi.workspace.loading.editing import RecentSources
-from yanxi.workspace.loading.extraction import Job, extract_many, facts_key
+from yanxi.workspace.loading.extraction import Job, facts_key, stored_or_extracted
 from yanxi.workspace.loading.file_sources import FileSource
 from yanxi.workspace.loading.project_store import FileRecord
 from yanxi.workspace.loading.reading import Stamp
@@ -23,6 +25,7 @@ Progress = Callable[[int, int], None]
 """Told how many files are done, of how many."""
 
 _FEWEST_FILES_FOR_THE_STORE = 4
+_MOST_EARLIER_VERSIONS = 10
 _MOST_BYTES_HELD = 24 << 20
 
 
@@ -75,13 +78,12 @@ class SourceLoader:
             )
 
     def _record(self, path: str, resolutions: Resolutions) -> FileRecord | None:
-        if path not in self.stamps:
+        saved = inputs.saved(self._db, path)
+        if saved is None:
             resolutions.by_path.pop(path, None)
             return None
-        version = str(self._languages[path].version)
-        return FileRecord(
-            self.stamps[path], version, inputs.digest(self._db, path), resolutions.by_path.get(path)
-        )
+        version, key = str(self._languages[path].version), inputs.digest(self._db, path)
+        return FileRecord(self.stamps[path], version, key, saved.blob_id, resolutions.by_path.get(path))
 
     def _restore(self, languages: dict[str, Language]) -> set[str]:
         """Take in the last run's records. Gives the files whose stamps show that they need not be read."""
@@ -102,7 +104,7 @@ class SourceLoader:
         for path in restored:
             record = unchanged[path]
             self.stamps[path] = record.stamp
-            self._set(path, record.facts_key, facts[record.facts_key])
+            self._set(path, record.facts_key, facts[record.facts_key], record.blob_id)
         return restored
 
     def _read(self, candidates: list[str]) -> set[str]:
@@ -130,37 +132,34 @@ class SourceLoader:
                 facts = self.recent.facts(path, job.language, job.content)
                 self.files_parsed += 1
                 self._unsaved_facts[path] = key, facts, job.content.data
-                self._set(path, key, facts)
+                self._set(path, key, facts, blob_id_of(job.content.data))
         edited.update(jobs)
         self._unsaved_records |= edited
         return edited
 
     def _load_many(self, jobs: dict[str, tuple[str, Job]], done_before: int, total: int) -> None:
-        by_key = dict(jobs.values())
-        facts = project_store.load_facts(by_key)
-        missed = {key: job for key, job in by_key.items() if key not in facts}
-        self.files_parsed += len(missed)
-        done = itertools.count(done_before + len(jobs) - len(missed) + 1)
-        encoded = dict(
-            zip(
-                missed,
-                extract_many(list(missed.values()), lambda: self._progress(next(done), total)),
-                strict=True,
-            )
-        )
-        if encoded:
-            project_store.save_facts({key: (encoded[key], job.content.data) for key, job in missed.items()})
-        facts |= {key: project_store.decode_facts(data) for key, data in encoded.items()}
-        for path, (key, _) in jobs.items():
-            self._set(path, key, facts[key])
+        done = itertools.count(done_before + 1)
+        facts, parsed = stored_or_extracted(dict(jobs.values()), lambda: self._progress(next(done), total))
+        self.files_parsed += parsed
+        if (last := next(done) - 1) > done_before and last < done_before + len(jobs):
+            self._progress(done_before + len(jobs), total)
+        for path, (key, job) in jobs.items():
+            self._set(path, key, facts[key], blob_id_of(job.content.data))
 
-    def _set(self, path: str, key: str, facts: Facts) -> None:
-        inputs.source.set(self._db, path, facts)
-        inputs.digest.set(self._db, path, key)
+    def _set(self, path: str, key: str, facts: Facts, blob_id: str) -> None:
+        db = self._db
+        before = inputs.saved(db, path)
+        earlier = before.earlier if before else ()
+        if before and not before.facts.problem and before.facts.summary_digest != facts.summary_digest:
+            earlier = (before.facts, *earlier[: _MOST_EARLIER_VERSIONS - 1])
+        inputs.source.set(db, path, facts)
+        inputs.digest.set(db, path, key)
+        inputs.saved.set(db, path, Saved(blob_id, facts, earlier))
 
     def _drop(self, path: str) -> None:
         inputs.source.set(self._db, path, None)
         inputs.digest.set(self._db, path, "")
+        inputs.saved.set(self._db, path, None)
         del self.stamps[path]
         self._languages.pop(path, None)
         self._unsaved_facts.pop(path, None)

@@ -4,9 +4,11 @@ import os
 import time
 from pathlib import Path
 
+from yanxi.semantics import inputs
 from yanxi.semantics.baseline import Revision, revision
 from yanxi.workspace.git import git
 from yanxi.workspace.git.revisions import read_revision
+from yanxi.workspace.loading.baseline_sources import with_sources
 from yanxi.workspace.services.service import AlwaysOn, Service
 from yanxi.workspace.workspace import Workspace
 
@@ -27,7 +29,7 @@ class Baseline(Service):
 
     def feed(self, edited: set[str]) -> None:
         has_waited = self._failed_at and time.monotonic() - self._failed_at > _SECONDS_BEFORE_ANOTHER_TRY
-        if self._look() == self._seen and not (has_waited and not edited):
+        if self._look() == self._seen and not (has_waited and not edited) and not self._lacks_sources(edited):
             return
         # A move made while the places are being chosen could otherwise leave the wrong branch watched.
         before: object = None
@@ -36,9 +38,19 @@ class Baseline(Service):
         self._seen, self._failed_at = seen, None
         try:
             found = self._read_head(repository) if repository else None
+            found = with_sources(self.db, self.workspace.root, found) if found else None
         except git.GitError as error:
             found, self._failed_at = Revision(problem=str(error)), time.monotonic()
         revision.set(self.db, None, found)
+
+    def _lacks_sources(self, edited: set[str]) -> bool:
+        """Whether a committed file is read now that was not when the baseline was, as after a change of
+        `exclude`."""
+        baseline = revision(self.db, None)
+        if baseline is None:
+            return False
+        unknown = (path for path in edited if path in baseline.blobs and path not in baseline.sources)
+        return any(inputs.saved(self.db, path) for path in unknown)
 
     def _look(self) -> object:
         return (

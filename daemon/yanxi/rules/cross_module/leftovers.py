@@ -1,0 +1,195 @@
+"""Finds the uses that a change to one file has left behind, where the resolver could not tell what they
+mean."""
+
+import re
+from collections.abc import Iterator
+
+from yanxi.engine.database import Database, query
+from yanxi.languages.language import Language
+from yanxi.model import paths
+from yanxi.model.findings import Finding, Place
+from yanxi.model.positions import START_OF_FILE, Span
+from yanxi.rules.cross_module.lost_bare_names import lost_bare_names
+from yanxi.rules.cross_module.mismatch_findings import member_finding, renaming, what_it_was
+from yanxi.rules.cross_module.mismatch_proofs import fits, had_member
+from yanxi.semantics.changes import changes_in
+from yanxi.semantics.code_graph import ancestors, descendants, has_outside_base, inherited
+from yanxi.semantics.declared import defined_at
+from yanxi.semantics.imports import loaded_units
+from yanxi.semantics.known_languages import language_of
+from yanxi.semantics.lookups import summary
+from yanxi.semantics.mismatches import call_shape
+from yanxi.semantics.modules import source_file
+from yanxi.semantics.new_names import new_member_name, renamed_item
+from yanxi.semantics.removed_names import removed_bare_names
+from yanxi.semantics.symbols import named
+from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
+from yanxi.semantics.uses import Occurrence, files_naming, mismatches, occurrences, uses
+from yanxi.syntax.summaries import Item
+
+_SEVERAL_WORDS = re.compile(r"[a-z\d]_[a-z]|[a-z][A-Z]|^_")
+
+
+@query
+def leftover_uses(db: Database, path: str) -> list[Finding]:
+    language, changes = language_of(db, path), changes_in(db, path)
+    if language is None or language.types.is_structural:
+        return []
+    findings = list(_of_bare_names(db, language, path))
+    for name, items in changes.removed.items():
+        if "." in name:
+            findings += _of_member(db, language, path, items[0])
+        else:
+            findings += _of_open_unit(db, path, name)
+    for items in changes.changed.values():
+        if items[-1].kind == "method":
+            findings += _of_signature(db, language, path, items[-1])
+    return findings
+
+
+def _of_bare_names(db: Database, language: Language, path: str) -> Iterator[Finding]:
+    for name, is_proved in lost_bare_names(db, language, path).items():
+        if is_proved or External(name) in removed_bare_names(db, language, path):
+            continue
+        for use in uses(db, path, {External(name)}):
+            if not use.optional:
+                yield _finding(
+                    db, path, use.span, path, name, f"this file no longer defines or imports `{name}`"
+                )
+
+
+def _of_open_unit(db: Database, path: str, name: str) -> Iterator[Finding]:
+    """The file makes names at run time, so it may still have this one."""
+    wanted = UnknownMember(name, Unit(path))
+    for user in files_naming(db, wanted):
+        for use in uses(db, user, {wanted}):
+            if not use.optional and use.role != "write":
+                yield _finding(db, user, use.span, path, name, f"{path} no longer defines `{name}`")
+
+
+def _of_member(db: Database, language: Language, path: str, item: Item) -> Iterator[Finding]:
+    name = item.own_name
+    is_gone = _is_distinctive(language, path, name) and not _definitions_of(db, language, name)
+    for user, occurrence in _unknown_uses(db, language, name):
+        target, span = occurrence.use.target, occurrence.use.span
+        owner = target.owner if isinstance(target, UnknownMember) else None
+        if isinstance(owner, Symbol) and had_member(db, owner, name):
+            is_reported = any(mismatch.span == span for mismatch in mismatches(db, user))
+            if not is_reported and not _may_still_have(db, owner, name):
+                yield member_finding(db, user, span, owner, name)
+        elif is_gone and not isinstance(owner, External | Unit) and occurrence.use.role != "key":
+            is_related = owner is None or _is_combined_with(db, owner, path, item.parent)
+            if is_related and _may_receive_from(db, language, user, path, name):
+                yield _finding(
+                    db, user, span, path, item.name, f"no class has `{name}` any more, as `{item.parent}` had"
+                )
+
+
+def _of_signature(db: Database, language: Language, path: str, old: Item) -> Iterator[Finding]:
+    """Calls on a receiver of unknown type that fitted a method, and now fit no method of its name."""
+    name = old.own_name
+    current = [
+        item
+        for symbol in _definitions_of(db, language, name)
+        for item in summary(db, symbol.path).items_by_name[symbol.name]
+    ]
+    is_same = any(_parameter_shapes(item) == _parameter_shapes(old) for item in current)
+    if is_same or not current or not _is_distinctive(language, path, name):
+        return
+    for user, occurrence in _unknown_uses(db, language, name):
+        shape = (
+            call_shape(occurrence.code, occurrence.access)
+            if occurrence.use.target == UnknownMember(name)
+            else None
+        )
+        if (
+            shape is None
+            or not fits(old, shape)
+            or any(item.parameters is None or fits(item, shape) for item in current)
+        ):
+            continue
+        if _may_receive_from(db, language, user, path, name):
+            method = Symbol(path, old.name, "method")
+            message = f"this call no longer fits `{old.name}`{what_it_was(db, method)}"
+            yield Finding(
+                user, occurrence.use.span, message, defined_at(db, method), {"name": name, "file": path}
+            )
+
+
+def _unknown_uses(db: Database, language: Language, name: str) -> Iterator[tuple[str, Occurrence]]:
+    def is_wanted(target: Target) -> bool:
+        return isinstance(target, UnknownMember) and target.name == name
+
+    for user in files_naming(db, UnknownMember(name)):
+        other = language_of(db, user)
+        if other and other.family == language.family:
+            yield from ((user, found) for found in occurrences(db, user, is_wanted) if not found.use.optional)
+
+
+@query
+def _definitions_of(db: Database, language: Language, name: str) -> list[Symbol]:
+    """The members of a name that classes outside tests have. A test's stand-in keeps no name alive."""
+    definitions = []
+    for symbol in named(db, name):
+        file = source_file(db, symbol.path)
+        is_same_family = file is not None and file.language.family == language.family
+        if is_same_family and symbol.name.endswith(f".{name}") and not _is_test(language, symbol.path):
+            definitions.append(symbol)
+    return definitions
+
+
+def _is_distinctive(language: Language, path: str, name: str) -> bool:
+    """Whether a use of a name on an unknown receiver is likely to mean the project's member."""
+    is_common = name in language.types.common_member_names or name.startswith("__") or len(name) < 3
+    return not is_common and not _is_test(language, path)
+
+
+def _may_still_have(db: Database, owner: Symbol, name: str) -> bool:
+    """An override that is removed leaves the member of a base from outside the project."""
+    if any(child and inherited(db, child, name) for child in descendants(db, owner)):
+        return True
+    return has_outside_base(db, owner) and new_member_name(db, owner, name) is None
+
+
+def _is_combined_with(db: Database, owner: Symbol, path: str, class_name: str) -> bool:
+    """Whether a class is a base or a mixin of the class that has lost a member."""
+    related = {other for child in descendants(db, owner) if child for other in ancestors(db, child)}
+    return any((other.path, other.name) == (path, class_name) for other in related)
+
+
+def _may_receive_from(db: Database, language: Language, user: str, definer: str, name: str) -> bool:
+    """A name of one word may be anyone's, so it counts only in a file whose imports lead to its class."""
+    return (
+        user == definer
+        or bool(_SEVERAL_WORDS.search(name))
+        or definer in _imported_nearby(db, language, user)
+    )
+
+
+@query
+def _imported_nearby(db: Database, language: Language, path: str) -> frozenset[str]:
+    """The files that a file imports, and those that they import."""
+
+    def imported_by(importer: str) -> set[str]:
+        return {location.unit for location in loaded_units(db, importer) if location.kind == "project"}
+
+    direct = imported_by(path)
+    return frozenset(direct.union(*map(imported_by, direct)))
+
+
+def _parameter_shapes(item: Item) -> object:
+    return [(parameter.name, parameter.kind, parameter.optional) for parameter in item.parameters or ()]
+
+
+def _is_test(language: Language, path: str) -> bool:
+    return language.is_test(paths.basename(path)) or not {"test", "tests", "__tests__"}.isdisjoint(
+        path.split("/")[:1]
+    )
+
+
+def _finding(db: Database, user: str, span: Span, path: str, lost: str, message: str) -> Finding:
+    data = {"name": lost.rpartition(".")[2], "file": path}
+    if renamed := renamed_item(db, path, lost):
+        message += f"; it was renamed to `{renamed.own_name}`"
+        return Finding(user, span, message, defined_at(db, renamed), data | renaming(renamed.own_name))
+    return Finding(user, span, message, (Place(path, START_OF_FILE, "it was in here"),), data)

@@ -1,0 +1,31 @@
+"""The names that a file defined or imported at the baseline, has lost, and still uses by themselves."""
+
+from yanxi.engine.database import Database, query
+from yanxi.languages.language import Language
+from yanxi.semantics import inputs
+from yanxi.semantics.added_names import is_added_from_outside
+from yanxi.semantics.changes import changes_in
+from yanxi.semantics.targets import External, Missing
+from yanxi.semantics.uses import names_target
+
+
+@query
+def lost_bare_names(db: Database, language: Language, path: str) -> dict[str, bool]:
+    """Each with whether its uses are proved broken. A name that the runtime is known to define is left
+    out."""
+    changes = changes_in(db, path)
+    lost = {}
+    for name in (*changes.removed, *changes.removed_imports):
+        if "." in name or language.is_known_global(name) or not names_target(db, path, External(name)):
+            continue
+        facts = inputs.facts(db, path)
+        # `import json` gives the same outside name as a bare `json` does.
+        if any(name in (item.alias, item.source) for item in facts.imports if item.top_level):
+            continue
+        if not is_added_from_outside(db, language, Missing(path, name)):
+            # A bundler may import a name by itself, and a script shares its names with the other scripts.
+            may_be_ambient = name in changes.removed_imports or not (facts.imports or facts.summary.exports)
+            lost[name] = not language.may_be_global(name) and not (
+                language.has_ambient_names and may_be_ambient
+            )
+    return lost

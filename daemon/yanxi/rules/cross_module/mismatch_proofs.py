@@ -1,0 +1,180 @@
+"""Decides which of the resolver's mismatches are proved, and which are likely leftovers of a change.
+
+The resolver knows one type at a time. Whether a subclass has the member, whether some code assigns it, and
+what the baseline had are questions about the whole project, and are asked here.
+"""
+
+from typing import Literal
+
+from yanxi.engine.database import Database, query
+from yanxi.languages.language import Language
+from yanxi.semantics import inputs
+from yanxi.semantics.baseline import baseline_facts
+from yanxi.semantics.changes import changes_in
+from yanxi.semantics.code_graph import ancestors, descendants, inherited, lists_all_members, owner_of
+from yanxi.semantics.lookups import summary
+from yanxi.semantics.mismatches import Mismatch
+from yanxi.semantics.new_names import files_of_type
+from yanxi.semantics.signatures import CallShape, call_fault, results_fault
+from yanxi.semantics.targets import Symbol, Target, UnknownMember
+from yanxi.semantics.uses import files_naming, occurrences, uses
+from yanxi.syntax.summaries import TYPE_KINDS, Item, Term
+
+Proof = Literal["proved", "likely"] | None
+"""`likely` needs the baseline: the use fitted there. With None, nothing is said."""
+
+
+def member_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
+    rules, owner, name = language.types, mismatch.definition, mismatch.name
+    is_lost = owner is not None and had_member(db, owner, name)
+    likely: Proof = "likely" if is_lost else None
+    if not rules.is_checked or mismatch.receiver == "likely":
+        return likely if not (is_lost and owner and _subclass_may_have(db, owner, name)) else None
+    if rules.is_structural or owner is None:
+        return "proved"
+    if rules.is_static:
+        is_narrowed = not is_lost and mismatch.receiver != "exact" and _subclass_may_have(db, owner, name)
+        return None if is_narrowed or _is_augmented(db, owner) else "proved"
+    if mismatch.receiver != "exact" and _subclass_may_have(db, owner, name):
+        return likely if not _subclass_has(db, owner, name) else None
+    if mismatch.is_write or _is_assigned_somewhere(db, name):
+        return likely
+    # A mixin's `self` has the members of classes that may be outside the project.
+    return "proved" if is_lost or mismatch.receiver != "self" else None
+
+
+def call_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
+    definition = mismatch.definition
+    if definition is None or mismatch.shape is None:
+        return None
+    fitted = fitted_at_baseline(db, definition, mismatch.shape)
+    is_proved = mismatch.is_certain and mismatch.receiver != "likely"
+    if is_proved and not language.types.is_static and mismatch.receiver != "exact":
+        is_own_class = definition.kind in TYPE_KINDS or definition.own_name in language.types.constructors
+        is_proved = not _may_be_overridden(db, language, definition) and (fitted or not is_own_class)
+    if is_proved and language.types.has_static_side:
+        owner = owner_of(db, definition)
+        is_proved = not _is_augmented(db, owner or definition)
+    if is_proved:
+        return "proved"
+    return "likely" if fitted else None
+
+
+def was_synchronous(db: Database, function: Symbol) -> bool:
+    """Whether a function that is async was not at the baseline."""
+    old = changes_in(db, function.path).changed.get(function.name, ())
+    return any("async" not in item.traits and not _returns_a_promise(item) for item in old)
+
+
+@query
+def had_member(db: Database, owner: Symbol, name: str) -> bool:
+    """Whether a type or an ancestor had a member at the baseline that it has lost."""
+    for ancestor in ancestors(db, owner):
+        for path in files_of_type(db, ancestor):
+            if f"{ancestor.name}.{name}" in changes_in(db, path).removed:
+                return True
+    # The fields of a type with no name are a part of the item in which it is written.
+    old = changes_in(db, owner.path).changed.get(owner.name, ())
+    terms = [
+        term for item in old for term in (item.type, *(parameter.type for parameter in item.parameters or ()))
+    ]
+    return any(_has_field(term, name) for term in terms)
+
+
+@query
+def fitted_at_baseline(db: Database, definition: Symbol, shape: CallShape) -> bool:
+    """Whether what is called has changed since the baseline, where the call may have fitted it."""
+    changes = changes_in(db, definition.path)
+    if definition.kind in TYPE_KINDS:
+        # Its constructor is made from its fields, or has been removed.
+        prefix = f"{definition.name}."
+        has_changed = any(name.startswith(prefix) for name in (*changes.removed, *changes.changed))
+        return has_changed or bool(_added_members(db, definition))
+    return any(
+        fits(item, shape)
+        for item in changes.changed.get(definition.name, ())
+        if _differs(db, definition, item)
+    )
+
+
+def fits(item: Item, shape: CallShape) -> bool:
+    """With or without a receiver among the parameters."""
+    parameters = item.parameters
+    if parameters is None or (shape.results and results_fault(item, shape)):
+        return False
+    has_receiver = item.kind == "method" and bool(parameters) and parameters[0].name in ("self", "cls")
+    return call_fault(parameters[1:] if has_receiver else parameters, shape) is None
+
+
+def _differs(db: Database, definition: Symbol, old: Item) -> bool:
+    def outline(item: Item) -> object:
+        return [(parameter.name, parameter.kind, parameter.optional) for parameter in item.parameters or ()]
+
+    current = summary(db, definition.path).items_by_name.get(definition.name, ())
+    return all(outline(item) != outline(old) or item.type != old.type for item in current)
+
+
+def _added_members(db: Database, cls: Symbol) -> set[str]:
+    old = baseline_facts(db, cls.path)
+    before = old.summary.member_names.get(cls.name) if old else None
+    return set(summary(db, cls.path).member_names.get(cls.name, ())).difference(before) if before else set()
+
+
+def _has_field(term: Term | None, name: str) -> bool:
+    if term is None:
+        return False
+    is_field = term.kind == "keyword" and term.name == name
+    return is_field or any(_has_field(part, name) for part in (term.operand, *term.arguments))
+
+
+def _returns_a_promise(item: Item) -> bool:
+    return item.type is not None and str(item.type) in ("Promise", "PromiseLike", "Awaitable", "Coroutine")
+
+
+def _subclass_has(db: Database, owner: Symbol, name: str) -> bool:
+    return any(child and inherited(db, child, name) for child in descendants(db, owner))
+
+
+@query
+def _subclass_may_have(db: Database, owner: Symbol, name: str) -> bool:
+    """A subclass inside a function is not read, and one with a base outside the project may have anything."""
+    children = descendants(db, owner) if owner.kind in TYPE_KINDS else ()
+    return any(
+        child is None or inherited(db, child, name) or not lists_all_members(db, child, name)
+        for child in children
+    )
+
+
+@query
+def _may_be_overridden(db: Database, language: Language, definition: Symbol) -> bool:
+    is_class = definition.kind in TYPE_KINDS
+    owner = definition if is_class else owner_of(db, definition)
+    name = language.types.constructors[0] if is_class else definition.own_name
+    if owner is None:
+        return False
+    own = inherited(db, owner, name)
+    return any(
+        child is None or is_class or inherited(db, child, name) != own for child in descendants(db, owner)
+    )
+
+
+@query
+def _is_assigned_somewhere(db: Database, name: str) -> bool:
+    """Whether any code gives an object a member of this name from outside its class."""
+
+    def is_wanted(target: Target) -> bool:
+        return isinstance(target, UnknownMember) and target.name == name
+
+    files = files_naming(db, UnknownMember(name))
+    return any(found.use.role == "write" for path in files for found in occurrences(db, path, is_wanted))
+
+
+@query
+def _is_augmented(db: Database, owner: Symbol) -> bool:
+    """Whether a `declare module` block in another file adds to a type or to an ancestor of it."""
+    for ancestor in ancestors(db, owner) if owner.kind in TYPE_KINDS else [owner]:
+        for path in files_naming(db, ancestor):
+            may_augment = any(item.implied for item in inputs.facts(db, path).imports)
+            if may_augment and any(use.role == "write" for use in uses(db, path, {ancestor})):
+                return True
+    return False

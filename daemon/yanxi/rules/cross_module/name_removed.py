@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+
+from yanxi.engine.database import Database, query
+from yanxi.model.findings import Finding
+from yanxi.rules.cross_module.leftovers import leftover_uses
+from yanxi.rules.cross_module.mismatch_findings import call_finding, member_finding
+from yanxi.rules.cross_module.mismatch_proofs import call_proof, member_proof
+from yanxi.rules.rule import project_rule
+from yanxi.semantics.changes import NO_CHANGES, changed_files, changes_in, is_lost_member_name
+from yanxi.semantics.mismatches import Mismatch
+from yanxi.semantics.modules import source_file
+from yanxi.semantics.uses import files_with_mismatches, mismatches
+
+
+@project_rule(3, "warning")
+def name_removed(db: Database) -> Iterator[Finding]:
+    """A use of a name that the project had at the baseline and has lost, or whose signature it no longer
+    fits.
+
+    These are the uses that cannot be proved broken: on a receiver whose type is unknown, in plain
+    JavaScript, behind a decorator, or of a file or class that may have more names than it lists. With an
+    unknown receiver, the name must be gone from all the project's classes outside tests, and be no common
+    name of libraries, such as `get` or `close`. The warning goes once the change is committed, so check a
+    branch with `--base`.
+
+        def pay(cart):
+            return cart.total_with_tax()        # no class has this method any more
+
+    Take the new name. If the use means something else, the warning can be ignored.
+    """
+    for path in changed_files(db):
+        yield from leftover_uses(db, path)
+    for path in files_with_mismatches(db) if changed_files(db) else ():
+        yield from _unproved_mismatches(db, path)
+
+
+@query
+def _unproved_mismatches(db: Database, path: str) -> list[Finding]:
+    file = source_file(db, path)
+    findings = []
+    for mismatch in mismatches(db, path):
+        if file is None or not _concerns_a_change(db, mismatch):
+            continue
+        if mismatch.kind in ("member", "key") and member_proof(db, file.language, mismatch) == "likely":
+            findings.append(member_finding(db, path, mismatch.span, mismatch.definition, mismatch.name))
+        elif mismatch.kind == "call" and call_proof(db, file.language, mismatch) == "likely":
+            findings.append(call_finding(db, path, mismatch))
+    return findings
+
+
+def _concerns_a_change(db: Database, mismatch: Mismatch) -> bool:
+    """Most mismatches are old and harmless, and this is far quicker to tell than a proof."""
+    if mismatch.definition is None:
+        return False
+    if mismatch.kind == "call":
+        return changes_in(db, mismatch.definition.path) != NO_CHANGES
+    return (
+        is_lost_member_name(db, mismatch.name)
+        or mismatch.definition.name in changes_in(db, mismatch.definition.path).changed
+    )

@@ -1,0 +1,371 @@
+"""What the declarations prove: that a type lacks a member, that a call cannot work, or that an interface is
+not met."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from yanxi.semantics.classes import Lineage, outside_name
+from yanxi.semantics.signatures import CallFault, CallShape, call_fault, result_count, results_fault
+from yanxi.semantics.targets import Symbol
+from yanxi.semantics.value_types import Types
+from yanxi.semantics.values import (
+    PRELUDE,
+    SELF,
+    Function,
+    Instance,
+    Outside,
+    Record,
+    TypeObject,
+    TypeVariable,
+    Value,
+)
+from yanxi.syntax.summaries import EVERYTHING, Item, Parameter
+
+
+class CallVerdict(NamedTuple):
+    kind: Literal["call", "implementation"]
+    definition: Symbol
+    fault: CallFault
+    is_certain: bool
+
+
+class ImplementationVerdict(NamedTuple):
+    type_name: str
+    member: Symbol | None
+    text: str
+
+
+class Conformance:
+    """Each public method is a function of its arguments and of the namespaces, so that `Memo` can keep it."""
+
+    def __init__(self, types: Types) -> None:
+        self.types = types
+        self._classes = types.classes
+        self._memo = types.memo
+        self._rules = types.rules
+
+    # Members.
+
+    def lacks_member(self, receiver: Value, name: str, is_key: bool) -> bool:
+        """For a member that was not found: whether all the members of the receiver's type are known."""
+        rules = self._rules
+        is_class = isinstance(receiver, TypeObject)
+        own = receiver.instance if isinstance(receiver, TypeObject) else receiver
+        instance = own.bound if isinstance(own, TypeVariable) else own
+        if name in rules.members_of_every_object or (is_class and name in rules.members_of_every_class):
+            return False
+        if name.startswith("__") and not rules.is_static:
+            # Such a name is either set by the interpreter, or mangled with that of its class.
+            return False
+        # No key is too many for a type that has no members.
+        if is_key and rules.has_static_side and not self.member_names(instance):
+            return False
+        return self._is_closed(instance, name)
+
+    def member_names(self, value: Value) -> list[str]:
+        if isinstance(value, Record):
+            return [
+                *(name for name, _ in value.fields),
+                *(name for base in value.bases for name in self.member_names(base)),
+            ]
+        if not isinstance(value, Instance):
+            return []
+        lineage = self._classes.lineage(value.cls)
+        names = [
+            name for ancestor in lineage.ancestors for name in self._classes.own_members(ancestor.type.cls)
+        ]
+        return [
+            *names,
+            *(name for base in lineage.other_bases if isinstance(base, Record) for name, _ in base.fields),
+        ]
+
+    def _is_closed(self, value: Value, name: str) -> bool:
+        """Whether a value can have no member of a name, other than one that the project declares for its
+        type."""
+        if isinstance(value, Record):
+            is_declared = all(field != name for field, _ in value.fields)
+            return is_declared and all(self._memo.ask(self._is_closed, base, name) for base in value.bases)
+        if isinstance(value, Outside):
+            known = self._rules.known_bases.get(value.type.name)
+            return known is not None and name not in known
+        if not isinstance(value, Instance) or (value.cls.path == PRELUDE and not self._rules.is_structural):
+            return False
+        lineage = self._classes.lineage(value.cls)
+        return self._memo.ask(self._lists_its_members, value.cls) and all(
+            self._memo.ask(self._is_closed, base, name) for base in lineage.other_bases
+        )
+
+    def _lists_its_members(self, cls: Symbol) -> bool:
+        rules = self._rules
+        for ancestor in self._classes.lineage(cls).ancestors:
+            symbol = ancestor.type.cls
+            if symbol.path == PRELUDE:
+                # A Go slice or map has no methods, but the prelude lists only some of other built-in types'.
+                if not rules.is_structural or symbol.name == "holder":
+                    return False
+                continue
+            if self.types.names.openness(self.types.names.home(symbol.path).unit).may_define_more:
+                return False
+            for path, item in self._classes.declarations(symbol):
+                if not item.complete or "alias" in item.traits or not self._is_undecorated(path, item):
+                    return False
+            members = self._classes.own_members(symbol)
+            if EVERYTHING in members or any(hook in members for hook in rules.dynamic_member_hooks):
+                return False
+        return True
+
+    # Calls.
+
+    def call_verdict(self, callee: Value, shape: CallShape) -> CallVerdict | None:
+        if isinstance(callee, Function):
+            return self._function_verdict(callee.symbol, callee.is_bound, callee.receiver is not None, shape)
+        own = callee.instance if isinstance(callee, TypeObject) and self._rules.constructors else None
+        instance = own.bound if isinstance(own, TypeVariable) else own
+        if not isinstance(instance, Instance) or instance.cls.kind != "class" or instance.cls.path == PRELUDE:
+            return None
+        verdict = self._constructor_verdict(instance.cls, shape)
+        if verdict is None and own is instance and instance.certainty == "exact":
+            return self._abstract_verdict(instance.cls)
+        return verdict
+
+    def is_async(self, function: Symbol) -> bool:
+        return all("async" in item.traits for _, item in self._classes.declarations(function))
+
+    def result_count(self, callee: Value) -> int:
+        """Of a Go call; 0 where it is not known."""
+        if isinstance(callee, TypeObject):
+            return 1
+        counts = (
+            {result_count(item) for _, item in self.types.signatures(callee.symbol)}
+            if isinstance(callee, Function)
+            else set()
+        )
+        return counts.pop() if len(counts) == 1 else 0
+
+    def own_parameters(self, item: Item, is_bound: bool, is_member: bool) -> Sequence[Parameter] | None:
+        """Those that a call must fill."""
+        parameters = item.parameters
+        if parameters is None or item.kind != "method":
+            return parameters
+        if self._rules.is_structural and is_member and not is_bound:
+            return (Parameter("", "positional"), *parameters)
+        has_receiver = self._rules.receiver_is_a_parameter and is_bound and "static" not in item.traits
+        return parameters[1:] if has_receiver and parameters and parameters[0].kind != "rest" else parameters
+
+    def _function_verdict(
+        self, function: Symbol, is_bound: bool, is_member: bool, shape: CallShape
+    ) -> CallVerdict | None:
+        if function.path == PRELUDE:
+            return None
+        # In Python, the function that runs is the one that follows the overloads.
+        declarations = (
+            self.types.signatures(function) if self._rules.is_static else self._classes.declarations(function)
+        )
+        faults = []
+        is_certain = self._rules.is_checked
+        for path, item in declarations:
+            parameters = self.own_parameters(item, is_bound, is_member)
+            if parameters is None:
+                return None
+            fault = call_fault(parameters, shape) or (results_fault(item, shape) if shape.results else None)
+            if fault is None:
+                return None
+            faults.append(fault)
+            is_certain = is_certain and self._keeps_its_parameters(path, item)
+        home = self.types.names.home(function.path)
+        # A name that is imported as well as defined may be either, and a TypeScript file may call JavaScript.
+        is_certain = is_certain and not self.types.names.declared(function.path, function.name).bindings
+        is_certain = is_certain and home.language == self.types.names.language.name
+        is_certain = is_certain and not self.types.names.openness(home.unit).may_define_more
+        return CallVerdict("call", function, faults[-1], is_certain) if faults else None
+
+    def _constructor_verdict(self, cls: Symbol, shape: CallShape) -> CallVerdict | None:
+        lineage = self._classes.lineage(cls)
+        initialiser, *others = self._rules.constructors
+        if any(self._classes.find_member(cls, name) for name in others):
+            return None
+        is_plain = all(self._is_plain_class(ancestor.type.cls) for ancestor in lineage.ancestors)
+        for ancestor in lineage.ancestors:
+            symbol = ancestor.type.cls
+            if symbol.path == PRELUDE:
+                return None
+            member = self._classes.find_member(symbol, initialiser)
+            if member and member.ancestor.depth == 0:
+                verdict = (
+                    self._function_verdict(member.symbol, True, True, shape)
+                    if member.symbol.kind == "method"
+                    else None
+                )
+                # A base from outside the project may come before this one.
+                is_first = ancestor.depth == 0 or self._has_only_bare_bases(lineage)
+                return (
+                    verdict._replace(is_certain=verdict.is_certain and is_plain and is_first)
+                    if verdict
+                    else None
+                )
+            if style := self._field_constructor(symbol):
+                parameters = self._fields_as_parameters(symbol, style)
+                fault = call_fault(parameters, shape) if parameters is not None else None
+                return CallVerdict("call", symbol, fault, is_plain and style == "strict") if fault else None
+        fault = call_fault((), shape) if self._has_only_bare_bases(lineage) else None
+        return CallVerdict("call", cls, fault, is_plain and self._rules.is_checked) if fault else None
+
+    def _abstract_verdict(self, cls: Symbol) -> CallVerdict | None:
+        """Python refuses to make an instance of a class that still has an abstract method."""
+        lineage = self._classes.lineage(cls)
+        outside = {outside_name(base) for base in lineage.other_bases}
+        decorators = {
+            name for ancestor in lineage.ancestors for name in self._decorators_of(ancestor.type.cls)
+        }
+        if self._rules.abstract_markers.isdisjoint(outside | decorators) or not self._has_only_bare_bases(
+            lineage
+        ):
+            return None
+        if not self._memo.ask(self._lists_its_members, cls):
+            return None
+        for name in dict.fromkeys(self.member_names(Instance(cls))):
+            member = self._classes.find_member(cls, name)
+            if member and all("abstract" in item.traits for _, item in member.declarations):
+                text = f"does not implement the abstract `{member.symbol.name}`, so it cannot be instantiated"
+                return CallVerdict("implementation", member.symbol, CallFault(text), True)
+        return None
+
+    def _field_constructor(self, cls: Symbol) -> str:
+        """How a class's constructor is made from its fields; "" if it is not."""
+        styles = self._rules.field_constructors
+        if any("not-in-constructor" in item.traits for _, item in self._classes.declarations(cls)):
+            return ""
+        makers = [*self._decorators_of(cls), *map(outside_name, self._classes.lineage(cls).other_bases)]
+        return next((styles[maker] for maker in makers if maker in styles), "")
+
+    def _fields_as_parameters(self, cls: Symbol, style: str) -> list[Parameter] | None:
+        lineage = self._classes.lineage(cls)
+        if any(outside_name(base) not in self._rules.known_bases for base in lineage.other_bases):
+            return None
+        parameters: dict[str, Parameter] = {}
+        for ancestor in reversed(lineage.ancestors):
+            symbol = ancestor.type.cls
+            if not self._field_constructor(symbol):
+                continue
+            by_keyword = style == "keywords" or any(
+                "keyword-only" in item.traits for _, item in self._classes.declarations(symbol)
+            )
+            for name in self._classes.own_members(symbol):
+                member = self._classes.find_member(symbol, name)
+                items = (
+                    [item for _, item in member.declarations if "assigned" not in item.traits]
+                    if member
+                    else []
+                )
+                traits = {trait for item in items for trait in item.traits}
+                if "alias" in traits:
+                    return None
+                if name == "_":
+                    by_keyword = True
+                elif "not-in-constructor" in traits:
+                    parameters.pop(name, None)
+                elif "annotated" in traits and not (style == "keywords" and name.startswith("_")):
+                    is_optional = (
+                        "default" in traits
+                        or len(items) > 1
+                        or (name in parameters and parameters[name].optional)
+                    )
+                    is_keyword = by_keyword or "keyword-only" in traits
+                    parameters[name] = Parameter(
+                        name, "keyword" if is_keyword else "either", None, is_optional
+                    )
+        return list(parameters.values())
+
+    def _has_only_bare_bases(self, lineage: Lineage) -> bool:
+        """Whether the bases from outside the project add neither members nor a constructor."""
+        is_in_project = all(ancestor.type.cls.path != PRELUDE for ancestor in lineage.ancestors)
+        return is_in_project and all(
+            outside_name(base) in self._rules.bare_bases for base in lineage.other_bases
+        )
+
+    def _is_plain_class(self, cls: Symbol) -> bool:
+        declarations = self._classes.declarations(cls)
+        is_imported_too = bool(self.types.names.declared(cls.path, cls.name).bindings)
+        is_open = self.types.names.openness(self.types.names.home(cls.path).unit).may_define_more
+        return (
+            len(declarations) == 1
+            and not is_imported_too
+            and not is_open
+            and self._is_undecorated(*declarations[0])
+        )
+
+    def _decorators_of(self, cls: Symbol) -> list[str]:
+        return [
+            name
+            for path, item in self._classes.declarations(cls)
+            for name in self.types.decorator_names(path, item)
+        ]
+
+    def _is_undecorated(self, path: str, item: Item) -> bool:
+        return self._rules.harmless_decorators.issuperset(self.types.decorator_names(path, item))
+
+    def _keeps_its_parameters(self, path: str, item: Item) -> bool:
+        known = self._rules.harmless_decorators | self._rules.value_decorators
+        return known.issuperset(self.types.decorator_names(path, item))
+
+    # Interfaces.
+
+    def implementation_verdict(self, given: Value, wanted: Value) -> ImplementationVerdict | None:
+        """The first member that a value must have, and certainly lacks, to be used as a type."""
+        if isinstance(given, TypeVariable) and given.name == SELF:
+            given = given.bound
+        if not isinstance(wanted, Instance) or wanted.certainty == "likely" or wanted.cls.path == PRELUDE:
+            return None
+        if isinstance(given, Instance) and (given.certainty == "likely" or given.cls.path == PRELUDE):
+            return None
+        if not isinstance(given, Instance | Record) or (
+            self._rules.is_structural and wanted.cls.kind != "interface"
+        ):
+            return None
+        name = given.cls.name if isinstance(given, Instance) else ""
+        for member_name in dict.fromkeys(self.member_names(wanted)):
+            required = self._classes.find_member(wanted.cls, member_name)
+            if required is None or required.symbol.path == PRELUDE:
+                continue
+            traits = {trait for _, item in required.declarations for trait in item.traits}
+            if (
+                not traits.isdisjoint(("optional", "static"))
+                or member_name in self._rules.members_of_every_object
+            ):
+                continue
+            if fault := self._member_fault(given, member_name, required.declarations[-1][1]):
+                text = f"does not implement `{wanted.cls.name}`: {fault}"
+                return ImplementationVerdict(name, required.symbol, text)
+        return None
+
+    def _member_fault(self, given: Instance | Record, name: str, required: Item) -> str:
+        if isinstance(given, Record):
+            is_missing = name not in self.member_names(given) and self._is_closed(given, name)
+            return f"it lacks `{name}`" if is_missing else ""
+        member = self._classes.find_member(given.cls, name)
+        if member is None:
+            return f"it lacks `{name}`" if self._is_closed(given, name) else ""
+        items = [item for _, item in member.declarations]
+        is_inherited = member.ancestor.depth > 0
+        if not self._rules.is_structural:
+            is_abstract = any("abstract" in item.traits for _, item in self._classes.declarations(given.cls))
+            is_unimplemented = is_inherited and all("abstract" in item.traits for item in items)
+            return (
+                f"it lacks `{name}`"
+                if is_unimplemented and not is_abstract and given.cls.kind == "class"
+                else ""
+            )
+        # A base from outside the project may have a method of this name at a lesser depth.
+        may_be_hidden = is_inherited and bool(self._classes.lineage(given.cls).other_bases)
+        if may_be_hidden or any(item.kind != "method" for item in items):
+            return ""
+        if all(_arity(item) != _arity(required) for item in items):
+            return f"its `{name}` has other parameters or results"
+        has_address = given.is_pointer or member.ancestor.is_behind_a_pointer
+        if not has_address and all("pointer-receiver" in item.traits for item in items):
+            return f"its `{name}` has a pointer receiver"
+        return ""
+
+
+def _arity(method: Item) -> tuple[int, int]:
+    return len(method.parameters or ()), result_count(method)

@@ -1,0 +1,229 @@
+"""Finds where a body's uses do not fit the definitions that they resolve to.
+
+The resolver reports each mismatch with how sure it is. Rules turn them into findings, since only they can ask
+the questions that concern the whole project, such as whether some subclass has the member.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from yanxi.model.positions import Span
+from yanxi.semantics.conformance import Conformance
+from yanxi.semantics.evaluation import Evaluation, FileEvaluator
+from yanxi.semantics.signatures import CallShape
+from yanxi.semantics.targets import External, Symbol, Unit, UnknownMember
+from yanxi.semantics.values import Function, Instance, Record, TypeObject, TypeVariable, Value
+from yanxi.syntax.bodies import UNKNOWN, Access, Code, Positions
+
+Receiver = Literal["exact", "declared", "self", "likely"]
+"""How the type of a receiver is known. All but an `exact` one may be of a subclass."""
+
+_PASSES_NARROWING_ON = ("local", "index", "element", "part", "call", "await", "likely")
+_OF_A_PROMISE = frozenset("then catch finally send throw close cr_code cr_frame cr_running cr_await".split())
+
+
+class Mismatch(Struct, frozen=True, array_like=True, gc=False):
+    kind: Literal["member", "key", "call", "implementation", "await"]
+    span: Span
+    name: str
+    """The member that is missing, or what is called."""
+    definition: Symbol | None
+    """The type that lacks the member, the function that is called, or the member that is not implemented."""
+    is_certain: bool
+    """Whether the declarations alone show it, supposing that the receiver is of the type that it seems."""
+    receiver: Receiver = "exact"
+    text: str = ""
+    """What is wrong, as the rest of a sentence that starts with `name`."""
+    shape: CallShape | None = None
+    keyword: str = ""
+    """The keyword that is at fault, if one is."""
+    is_write: bool = False
+
+
+class MismatchFinder:
+    def __init__(self, evaluator: FileEvaluator, conformance: Conformance) -> None:
+        self._ask = evaluator.ask
+        self._conformance = conformance
+        self._rules = evaluator.types.rules
+
+    def mismatches(self, evaluation: Evaluation) -> tuple[Mismatch, ...]:
+        """Their lines count from the body's first."""
+        self._evaluation = evaluation
+        self._accesses = evaluation.code.accesses
+        targets, values = evaluation.targets, evaluation.values
+        mismatches: list[Mismatch] = []
+        for index, access in enumerate(self._accesses):
+            kind = access.kind
+            if access.optional:
+                continue
+            if kind == "member":
+                target = targets[index]
+                if type(target) is UnknownMember and values[access.operand] is not None:
+                    mismatches += self._of_member(access, target)
+            elif kind == "call":
+                if type(values[access.operand]) in (Function, TypeObject):
+                    mismatches += self._of_call(access, values[index])
+            elif kind == "conversion":
+                mismatches += self._of_conversion(access, values[access.operand], values[access.arguments[0]])
+        return tuple(mismatches)
+
+    def _of_member(self, access: Access, target: UnknownMember) -> Iterator[Mismatch]:
+        receiver = self._evaluation.values[access.operand]
+        if isinstance(target.owner, External):
+            is_promise = target.owner.name in self._rules.awaitables
+            if is_promise and access.name not in _OF_A_PROMISE and not access.name.startswith("__"):
+                yield from self._of_unawaited(self._call_behind(access.operand), is_certain=True)
+        elif not isinstance(target.owner, Unit) and self._ask(
+            False, self._conformance.lacks_member, receiver, access.name, access.role == "key"
+        ):
+            certainty = self._certainty(access.operand)
+            span = self._span(access)
+            kind: Literal["key", "member"] = "key" if access.role == "key" else "member"
+            yield Mismatch(
+                kind, span, access.name, target.owner, True, certainty, is_write=access.role == "write"
+            )
+
+    def _of_call(self, call: Access, result: Value) -> Iterator[Mismatch]:
+        named = self._named_callee(call)
+        if named is None or named.optional:
+            return
+        callee = self._evaluation.values[call.operand]
+        shape = _shape_of(call, self._accesses, self._result_count)
+        if verdict := self._ask(None, self._conformance.call_verdict, callee, shape):
+            keywords = [self._accesses[argument] for argument in call.arguments if argument != UNKNOWN]
+            place = next(
+                (
+                    keyword
+                    for keyword in keywords
+                    if keyword.role == "key" and keyword.name == verdict.fault.keyword
+                ),
+                named,
+            )
+            is_dispatched = (
+                named.kind == "member" and isinstance(callee, Function) and callee.receiver is not None
+            )
+            certainty = self._certainty(named.operand if is_dispatched else call.operand)
+            yield Mismatch(
+                verdict.kind,
+                self._span(place),
+                named.name,
+                verdict.definition,
+                verdict.is_certain,
+                certainty,
+                verdict.fault.text,
+                shape,
+                verdict.fault.keyword,
+            )
+        elif self._rules.is_static and isinstance(callee, Function):
+            yield from self._of_arguments(call, named, callee)
+        if call.name and isinstance(result, Instance) and result.builtin_name in self._rules.awaitables:
+            # A promise that is dropped still runs, and a coroutine does not.
+            yield from self._of_unawaited(
+                call, is_certain=call.name == "operand" or not self._rules.has_static_side
+            )
+
+    def _of_arguments(self, call: Access, named: Access, callee: Function) -> Iterator[Mismatch]:
+        values = self._evaluation.values
+        for position, argument in enumerate(call.arguments):
+            access = self._accesses[argument] if argument != UNKNOWN else None
+            given = values[access.operand] if access and access.name == "results" else values[argument]
+            if type(given) is Instance and not given.builtin_name:
+                wanted = self._ask(None, self._conformance.types.step, "expected", callee, (), position)
+                if not self._is_narrowed(argument):
+                    yield from self._of_conversion(named, given, wanted)
+
+    def _of_conversion(self, place: Access, given: Value, wanted: Value) -> Iterator[Mismatch]:
+        if given is None or wanted is None or given == wanted:
+            return
+        if verdict := self._ask(None, self._conformance.implementation_verdict, given, wanted):
+            name, member, text = verdict
+            yield Mismatch("implementation", self._span(place), name, member, True, text=text)
+
+    def _of_unawaited(self, call: Access | None, is_certain: bool) -> Iterator[Mismatch]:
+        named = self._named_callee(call) if call else None
+        callee = self._evaluation.values[call.operand] if call else None
+        if (
+            named
+            and isinstance(callee, Function)
+            and self._ask(False, self._conformance.is_async, callee.symbol)
+        ):
+            certainty = self._certainty(named.operand) if named.kind == "member" else "exact"
+            text = (
+                "its result is dropped"
+                if call and call.name == "dropped"
+                else "its result is used as the value"
+            )
+            yield Mismatch("await", self._span(named), named.name, callee.symbol, is_certain, certainty, text)
+
+    def _named_callee(self, call: Access) -> Access | None:
+        callee = self._accesses[call.operand]
+        if callee.kind == "index" and callee.operand != UNKNOWN:
+            callee = self._accesses[callee.operand]
+        return callee if callee.role == "call" else None
+
+    def _call_behind(self, index: int) -> Access | None:
+        while index != UNKNOWN and self._accesses[index].kind == "local":
+            index = self._accesses[index].operand
+        return self._accesses[index] if index != UNKNOWN and self._accesses[index].kind == "call" else None
+
+    def _result_count(self, index: int) -> int:
+        """0 where it is not known."""
+        if index == UNKNOWN or self._accesses[index].kind != "call":
+            return 0
+        return self._ask(
+            0, self._conformance.result_count, self._evaluation.values[self._accesses[index].operand]
+        )
+
+    def _certainty(self, index: int) -> Receiver:
+        value = self._evaluation.values[index]
+        if self._is_narrowed(index):
+            return "likely"
+        if isinstance(value, TypeObject):
+            value = value.instance
+        if isinstance(value, TypeVariable):
+            return "self" if value.certainty != "likely" else "likely"
+        return value.certainty if isinstance(value, Instance | Record) else "exact"
+
+    def _is_narrowed(self, index: int) -> bool:
+        narrowed = self._evaluation.code.narrowed
+        while narrowed and index != UNKNOWN:
+            access = self._accesses[index]
+            is_receiver = access.kind in ("self", "own-class")
+            if access.name in narrowed or (is_receiver and not {"self", "cls", "this"}.isdisjoint(narrowed)):
+                return True
+            if access.kind == "either":
+                return any(map(self._is_narrowed, access.arguments))
+            index = access.operand if access.kind in _PASSES_NARROWING_ON else UNKNOWN
+        return False
+
+    def _span(self, access: Access) -> Span:
+        return Positions(self._evaluation.code, 1).span(access)
+
+
+def call_shape(code: Code, callee: Access) -> CallShape | None:
+    """The arguments that a name is called with; None if it is not called."""
+    for access in code.accesses:
+        if access.kind == "call" and code.accesses[access.operand] is callee and not access.optional:
+            return _shape_of(access, code.accesses, lambda index: 0)
+    return None
+
+
+def _shape_of(call: Access, accesses: list[Access], result_count: Callable[[int], int]) -> CallShape:
+    positional = 0
+    keywords = []
+    has_more_positional = has_more_keywords = False
+    for index in call.arguments:
+        argument = accesses[index] if index != UNKNOWN else None
+        if argument is None or argument.kind not in ("keyword", "spread"):
+            positional += 1
+        elif argument.kind == "keyword":
+            keywords.append(argument.name)
+        elif argument.name == "keywords":
+            has_more_keywords = True
+        elif argument.name == "results" and (count := result_count(argument.operand)):
+            positional += count
+        else:
+            has_more_positional = True
+    return CallShape(positional, tuple(keywords), has_more_positional, has_more_keywords, call.number)

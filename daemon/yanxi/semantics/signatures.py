@@ -1,0 +1,69 @@
+"""Whether the arguments of a call fit a list of parameters."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from yanxi.model.errors import counted, listed
+from yanxi.syntax.summaries import Item, Parameter, Term
+
+
+class CallShape(Struct, frozen=True, array_like=True, gc=False):
+    positional: int = 0
+    keywords: tuple[str, ...] = ()
+    has_more_positional: bool = False
+    """A spread may add any number."""
+    has_more_keywords: bool = False
+    results: int = 0
+    """How many a Go call takes; 0 for any number."""
+
+
+class CallFault(Struct, frozen=True, array_like=True, gc=False):
+    text: str
+    """It follows the name of what is called."""
+    keyword: str = ""
+    """The keyword that is at fault, if one is."""
+
+
+def call_fault(parameters: Sequence[Parameter], shape: CallShape) -> CallFault | None:
+    kinds = {parameter.kind for parameter in parameters}
+    by_position = [parameter for parameter in parameters if parameter.kind in ("positional", "either")]
+    by_name = {parameter.name for parameter in parameters if parameter.kind in ("either", "keyword")}
+    for keyword in shape.keywords:
+        if keyword not in by_name and "keywords" not in kinds:
+            return CallFault(f"has no parameter `{keyword}`", keyword)
+    if shape.positional > len(by_position) and "rest" not in kinds:
+        limit = "at most " if any(parameter.optional for parameter in by_position) else ""
+        noun = "positional argument" if "keyword" in kinds else "argument"
+        return CallFault(f"takes {limit}{counted(len(by_position), noun)}, but is given {shape.positional}")
+    for parameter in by_position[: shape.positional]:
+        if parameter.kind == "either" and parameter.name in shape.keywords:
+            return CallFault(f"is given `{parameter.name}` twice", parameter.name)
+    unfilled = by_position[shape.positional :] if not shape.has_more_positional else []
+    unfilled += [parameter for parameter in parameters if parameter.kind == "keyword"]
+    missing = [
+        parameter for parameter in unfilled if not parameter.optional and not _is_named(parameter, shape)
+    ]
+    if not missing:
+        return None
+    if all(parameter.name.strip("_") for parameter in missing):
+        return CallFault(f"needs {listed([f'`{parameter.name}`' for parameter in missing], 5)} too")
+    return CallFault(f"needs {counted(len(missing), 'more argument')}")
+
+
+def result_count(item: Item) -> int:
+    """Of a Go function."""
+    result: Term | None = item.type
+    return len(result.arguments) if result and (result.kind, result.name) == ("literal", "results") else 1
+
+
+def results_fault(item: Item, shape: CallShape) -> CallFault | None:
+    count = result_count(item)
+    if shape.results in (0, count):
+        return None
+    taken = "1 is" if shape.results == 1 else f"{shape.results} are"
+    return CallFault(f"returns {counted(count, 'value')}, but {taken} taken")
+
+
+def _is_named(parameter: Parameter, shape: CallShape) -> bool:
+    return parameter.kind != "positional" and (shape.has_more_keywords or parameter.name in shape.keywords)
