@@ -205,8 +205,11 @@ class Language(ABC):
         """The unit that an import names in order to use a file's definitions."""
         return path
 
-    def home_unit(self, files: Files, path: str) -> str:
-        """The unit whose top-level definitions a file sees without an import. It need not be a path."""
+    def home_unit(self, files: Files, path: str, with_tests: bool = False) -> str:
+        """The unit whose top-level definitions a file sees without an import. It need not be a path.
+
+        `with_tests` gives the one that holds all the members of the file's types, since tests may add some.
+        """
         return path
 
     def subunit(self, files: Files, unit: str, name: str) -> Location | None:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from yanxi.syntax.bodies import AccessKind
-
 
 @dataclass(frozen=True)
 class TypeSystem:
@@ -13,8 +11,8 @@ class TypeSystem:
     """Source, in the language itself, that declares its built-in generic types and their common methods."""
     prelude_names: Mapping[str, str] = field(default_factory=dict)
     """The class of the prelude that a name from outside the project stands for."""
-    protocols: Mapping[AccessKind, tuple[str, ...]] = field(default_factory=dict)
-    """The methods that a step, such as taking an element, calls one after the other."""
+    protocols: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The methods that an `AccessKind` calls one after the other. Those of `get` make a descriptor."""
     member_order: Literal["linearised", "by-depth"] = "linearised"
     """Which base's member wins: by Python's method resolution order, or the least deeply embedded."""
     is_checked: bool = False

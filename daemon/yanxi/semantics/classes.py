@@ -45,10 +45,10 @@ class Classes:
         self._type_named_by = type_named_by
 
     def declarations(self, symbol: Symbol) -> Declarations:
-        return self._names.declared(self._names.home(symbol.path).unit, symbol.name).items
+        return self._names.declared(self._names.home(symbol.path).members_unit, symbol.name).items
 
     def own_members(self, cls: Symbol) -> tuple[str, ...]:
-        key = self._names.language.family, self._names.home(cls.path).unit
+        key = self._names.language.family, self._names.home(cls.path).members_unit
         members: tuple[str, ...] = self._memo.read(key, cls.name + MEMBERS_SUFFIX)
         return members
 
@@ -94,7 +94,7 @@ class Classes:
     def _declared_member(self, ancestor: Ancestor, name: str) -> Member | None:
         cls = ancestor.type.cls
         qualified = f"{cls.name}.{name}"
-        declarations = self._names.declared(self._names.home(cls.path).unit, qualified).items
+        declarations = self._names.declared(self._names.home(cls.path).members_unit, qualified).items
         if not declarations:
             return None
         # A method stays the definition where some code also assigns to its name.

@@ -4,6 +4,8 @@ not met."""
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from yanxi.semantics.classes import Lineage, outside_name
 from yanxi.semantics.signatures import CallFault, CallShape, call_fault, result_count, results_fault
 from yanxi.semantics.targets import Symbol
@@ -19,7 +21,7 @@ from yanxi.semantics.values import (
     TypeVariable,
     Value,
 )
-from yanxi.syntax.summaries import EVERYTHING, Item, Parameter
+from yanxi.syntax.summaries import EVERYTHING, Item, Parameter, Term
 
 
 class CallVerdict(NamedTuple):
@@ -57,8 +59,9 @@ class Conformance:
         if name.startswith("__") and not rules.is_static:
             # Such a name is either set by the interpreter, or mangled with that of its class.
             return False
-        # No key is too many for a type that has no members.
-        if is_key and rules.has_static_side and not self.member_names(instance):
+        # No key is too many for a type that has no members, and an empty interface is there to be augmented.
+        is_interface = isinstance(instance, Instance) and instance.cls.kind == "interface"
+        if (is_key or is_interface) and rules.has_static_side and not self.member_names(instance):
             return False
         return self._is_closed(instance, name)
 
@@ -145,6 +148,12 @@ class Conformance:
     def own_parameters(self, item: Item, is_bound: bool, is_member: bool) -> Sequence[Parameter] | None:
         """Those that a call must fill."""
         parameters = item.parameters
+        if parameters and self._rules.has_static_side:
+            # A type variable may stand for `void`, whose argument can be left out.
+            parameters = tuple(
+                replace(parameter, optional=True) if _is_type_variable(parameter.type) else parameter
+                for parameter in parameters
+            )
         if parameters is None or item.kind != "method":
             return parameters
         if self._rules.is_structural and is_member and not is_bound:
@@ -365,6 +374,10 @@ class Conformance:
         if not has_address and all("pointer-receiver" in item.traits for item in items):
             return f"its `{name}` has a pointer receiver"
         return ""
+
+
+def _is_type_variable(term: Term | None) -> bool:
+    return term is not None and term.operand is not None and term.operand.kind == "type-parameter"
 
 
 def _arity(method: Item) -> tuple[int, int]:

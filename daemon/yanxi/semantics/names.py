@@ -147,7 +147,7 @@ class _Search:
         whole = names.declared(owner.path, WHOLE_UNIT).export if home.spells_out_exports else None
         if whole and whole.local == owner.name and names.declared(owner.path, name).export:
             return self.in_unit(owner.path, name)
-        return names.defined(home.unit, f"{owner.name}.{name}")
+        return names.defined(home.members_unit, f"{owner.name}.{name}")
 
     def _whole(self, unit: str) -> Target:
         """What importing a unit as a whole gives, which CommonJS lets be any value."""

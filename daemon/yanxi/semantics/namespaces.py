@@ -54,6 +54,8 @@ class Declared(NamedTuple):
 class Home(NamedTuple):
     unit: str
     """The unit whose top-level definitions a file sees: itself, or its Go package."""
+    members_unit: str
+    """The unit that holds all the members of its types."""
     language: str
     spells_out_exports: bool
     is_declaration_file: bool
@@ -91,7 +93,7 @@ class Namespace:
         key: NamespaceKey,
         language: Language,
         files: Mapping[str, Facts],
-        home: str,
+        homes: tuple[str, str],
         locations: Mapping[str, Location],
         subunits: tuple[Mapping[str, Location], bool],
     ) -> None:
@@ -102,10 +104,10 @@ class Namespace:
         self._digests = {path: facts.summary_digest for path, facts in files.items()}
         self._is_open = any(facts.open_ended for facts in files.values())
         self._own = self._summaries.get(key[1])
-        self._home = home
+        self._homes = homes
         self._locations = locations
         self._subunits, self._has_more_subunits = subunits
-        self._layout = digest_of_value((language.name, home, locations, subunits, list(files)))
+        self._layout = digest_of_value((language.name, homes, locations, subunits, list(files)))
         self.digest = digest_of(b"".join([self._layout, *self._digests.values()]))
 
     def __eq__(self, other: object) -> bool:
@@ -117,7 +119,7 @@ class Namespace:
         if name == HOME:
             has_exports = self._own is not None and self._own.value.exports is not None
             return Home(
-                self._home, self._language.name, has_exports, self._language.is_declaration(self.key[1])
+                *self._homes, self._language.name, has_exports, self._language.is_declaration(self.key[1])
             )
         if name == OPEN:
             return Openness(self._is_open, self._has_more_subunits, self._binds_unknown_names())
@@ -206,16 +208,16 @@ def _namespace(db: Database, key: NamespaceKey) -> Namespace:
     family, unit = key
     language = languages(db).get(family) or next(iter(languages(db).values()))
     if unit == PRELUDE:
-        return Namespace(key, language, {unit: _prelude(language)}, unit, {}, ({}, False))
+        return Namespace(key, language, {unit: _prelude(language)}, (unit, unit), {}, ({}, False))
     project = ProjectFiles(db)
     files = {path: inputs.facts(db, path) for path in language.unit_files(project, unit)}
     if unit not in files:
-        return Namespace(key, language, files, unit, {}, language.subunits(project, unit))
+        return Namespace(key, language, files, (unit, unit), {}, language.subunits(project, unit))
     language = language_of(db, unit) or language
     folder = paths.parent(unit)
     locations = {item.source: locate(db, language, folder, item.source) for item in files[unit].imports}
-    home = language.home_unit(project, unit)
-    return Namespace(key, language, files, home, locations, language.subunits(project, unit))
+    homes = language.home_unit(project, unit), language.home_unit(project, unit, with_tests=True)
+    return Namespace(key, language, files, homes, locations, language.subunits(project, unit))
 
 
 @cache

@@ -8,6 +8,7 @@ from yanxi.engine.database import Database, Index, query
 from yanxi.model import paths
 from yanxi.model.errors import closest
 from yanxi.semantics import inputs
+from yanxi.semantics.known_languages import language_of
 from yanxi.semantics.lookups import summary
 from yanxi.semantics.modules import home_of, read_files
 from yanxi.semantics.targets import Symbol
@@ -27,7 +28,7 @@ def find_symbols(db: Database, text: str) -> list[Symbol]:
         found = [symbol for symbol in found if symbol.path == place]
     found = [symbol for symbol in found if _in_order(qualifiers, _surroundings(db, symbol))]
     found = [symbol for symbol in found if own_name(symbol.name) == name] or found
-    nearest = [symbol for symbol in found if qualifiers and _is_directly_in(symbol, qualifiers)]
+    nearest = [symbol for symbol in found if qualifiers and _is_directly_in(db, symbol, qualifiers)]
     return nearest or found
 
 
@@ -109,9 +110,11 @@ def _in_order(wanted: list[str], words: Iterable[str]) -> bool:
     return all(word in remaining for word in wanted)
 
 
-def _is_directly_in(symbol: Symbol, qualifiers: list[str]) -> bool:
-    stem = symbol.path.removesuffix(paths.extension(symbol.path))
-    words = [*stem.removesuffix("/__init__").removesuffix("/index").split("/"), *symbol.name.split(".")[:-1]]
+def _is_directly_in(db: Database, symbol: Symbol, qualifiers: list[str]) -> bool:
+    language = language_of(db, symbol.path)
+    is_index = language is not None and language.is_package_index(symbol.path)
+    stem = paths.parent(symbol.path) if is_index else symbol.path.removesuffix(paths.extension(symbol.path))
+    words = [*stem.split("/"), *symbol.name.split(".")[:-1]]
     return words[-len(qualifiers) :] == qualifiers
 
 

@@ -32,9 +32,16 @@ def uses(db: Database, path: str, wanted: Collection[Target]) -> list[Use]:
 
 
 def occurrences(
-    db: Database, path: str, is_wanted: Callable[[Target], bool], lines: range | None = None
+    db: Database,
+    path: str,
+    is_wanted: Callable[[Target], bool],
+    lines: range | None = None,
+    with_values: bool = False,
 ) -> list[Occurrence]:
-    """In source order. With `lines`, only those that stand on them."""
+    """In source order. With `lines`, only those that stand on them.
+
+    `with_values` adds the members that are not written as names, such as those of `setattr`.
+    """
     details = resolution(db, path).packed_details.value
     wanted = {index for index, target in enumerate(details.targets) if is_wanted(target)}
     matches: list[Occurrence] = []
@@ -47,7 +54,7 @@ def occurrences(
         positions = Positions(code, body.line)
         targets = [details.targets[index] for index in resolved.targets]
         for access, index in zip(code.accesses, resolved.targets, strict=False):
-            if index in wanted and access.role not in ("", "value"):
+            if index in wanted and access.role and (with_values or access.role != "value"):
                 use = Use(positions.span(access), details.targets[index], access.role, access.optional)
                 if lines is None or use.span.line in lines:
                     matches.append(Occurrence(use, access, code, targets))

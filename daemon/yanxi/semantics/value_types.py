@@ -186,7 +186,7 @@ class Types:
             # A function that a class holds under another name may or may not be given the receiver.
             value = None
         else:
-            value = substituted(value, bindings)
+            value = self._through_descriptor(substituted(value, bindings), member)
             if instance.certainty == "likely":
                 value = with_certainty(value, "likely")
         if size_of(value) > _LARGEST_VALUE:
@@ -194,6 +194,16 @@ class Types:
         if member.symbol.path == PRELUDE:
             return Meaning(UnknownMember(member.symbol.own_name, External(holder.cls.name)), value)
         return Meaning(member.symbol, value)
+
+    def _through_descriptor(self, value: Value, member: Member) -> Value:
+        """A Python class's attribute may be an object that computes the member's value."""
+        is_in_class = any("assigned" not in item.traits for _, item in member.declarations)
+        if not is_in_class or not isinstance(value, Instance) or "get" not in self.rules.protocols:
+            return value
+        if self.classes.find_member(value.cls, self.rules.protocols["get"][0]):
+            return with_certainty(self._through_protocol("get", value), "likely")
+        has_unknown_base = any(base is None for base in self.classes.lineage(value.cls).other_bases)
+        return with_certainty(value, "likely") if has_unknown_base else value
 
     # Steps.
 
@@ -353,7 +363,7 @@ class Types:
         function = self.classes.as_ancestor(value, "function") if isinstance(value, Instance) else None
         return function.arguments if function else ()
 
-    def _through_protocol(self, kind: AccessKind, operand: Value) -> Value:
+    def _through_protocol(self, kind: str, operand: Value) -> Value:
         if isinstance(operand, Instance) and operand.builtin_name == "tuple":
             return either(operand.arguments)
         methods = self.rules.protocols.get(kind, ())

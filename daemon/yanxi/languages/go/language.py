@@ -75,8 +75,8 @@ class Go(Language):
     def unit_of(self, path: str) -> str:
         return paths.parent(path)
 
-    def home_unit(self, files: Files, path: str) -> str:
-        return packages.home_unit(files, path)
+    def home_unit(self, files: Files, path: str, with_tests: bool = False) -> str:
+        return packages.home_unit(files, path, with_tests)
 
     def unit_at(self, files: Files, folder: str, name: str) -> str | None:
         below = paths.join(folder, name)

@@ -42,12 +42,12 @@ def package_files(files: Files, unit: str) -> tuple[str, ...]:
     return files.derive(_members, folder, files.derive(package_name, folder), True)
 
 
-def home_unit(files: Files, path: str) -> str:
+def home_unit(files: Files, path: str, with_tests: bool) -> str:
     """Files of one package share their names, but only its tests see those of its tests."""
     name = files.package(path)
     if name in ("", NO_PACKAGE):
         return path
-    tests = "/tests" if path.endswith(TEST_SUFFIX) else ""
+    tests = "/tests" if with_tests or path.endswith(TEST_SUFFIX) else ""
     return f"{paths.parent(path)}{_NAMESPACE_MARK}{name}{tests}"
 
 

@@ -28,7 +28,7 @@ _TRAITS: dict[str, Trait] = {
     "staticmethod": "static",
 }
 _PROPERTY_PARTS = (".setter", ".getter", ".deleter")
-_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
 _WITH_A_DEFAULT = ("default_parameter", "typed_default_parameter")
 
 
@@ -114,6 +114,9 @@ def _lower_function(
         traits.append("async")
     if is_method and walk.text(name) in _CLASS_METHODS:
         traits.append("class-method")
+    is_new = is_method and walk.text(name) == "__new__"
+    if is_new:
+        traits.append("static")
 
     walk.enter_scope("block")
     type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
@@ -124,10 +127,11 @@ def _lower_function(
     scope = walk.enter_scope("function")
     for parameter in parameters:
         _bind_parameter(walk, parameter)
-    if is_method and outer.owner and parameters and "static" not in traits:
+    if is_method and outer.owner and parameters and ("static" not in traits or is_new):
         first = parameters[0].name
-        if parameters[0].kind != "rest" and (first in ("self", "cls") or "class-method" in traits):
-            is_class = "class-method" in traits or first == "cls"
+        if parameters[0].kind != "rest" and (first in ("self", "cls") or "class-method" in traits or is_new):
+            # In a metaclass, `cls` is the instance.
+            is_class = "class-method" in traits or is_new
             walk.declare(first, walk.root("own-class" if is_class else "self", outer.owner))
     body = node.child_by_field_name("body")
     walk.comments += [child for child in node.named_children if child.type == "comment"]

@@ -194,13 +194,16 @@ def _type_variable(walk: PythonLowering, given: list[Node]) -> int | None:
 
 
 def _sets_members(walk: PythonLowering, given: list[Node]) -> int | None:
-    """`setattr(self, name, value)`, `object.__setattr__(self, name, value)` or `vars(self)`."""
+    """`setattr(target, name, value)`, `object.__setattr__(self, name, value)` or `vars(self)`."""
+    name = literals.string_value(walk.source, given[1]) if len(given) > 1 else None
+    member = name if name and name.isidentifier() else EVERYTHING
     if given and walk.text(given[0]) in ("self", "cls") and walk.scope.owner:
-        name = literals.string_value(walk.source, given[1]) if len(given) > 1 else None
-        is_named = name is not None and name.isidentifier()
-        walk.draft(
-            ItemDraft(f"{walk.scope.owner}.{name if is_named else EVERYTHING}", "value", traits=["assigned"])
-        )
+        walk.draft(ItemDraft(f"{walk.scope.owner}.{member}", "value", traits=["assigned"]))
+    elif len(given) == 3:
+        target = walk.value(given[0])
+        walk.add(Access("member", target, member, given[1].start_byte, "value", optional=True, width=1))
+        walk.visit_all(given[1:])
+        return UNKNOWN
     return None
 
 

@@ -38,7 +38,9 @@ def _block(walk: PythonLowering, node: Node) -> int:
 def _expression_statement(walk: PythonLowering, node: Node) -> int:
     for child in node.named_children:
         if child.type != "string" or walk.source.bytes[child.start_byte] not in b"\"'":
-            walk.drop_result(walk.value(child))
+            value = walk.value(child)
+            if child.type == "call":
+                walk.drop_result(value)
     return UNKNOWN
 
 

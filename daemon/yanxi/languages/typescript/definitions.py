@@ -123,7 +123,7 @@ class DefinitionReader:
             is_inline and kind != "function",
         )
         self._declared.append(_Declared(definition, value.id, (place.id, holder.id)))
-        if dot:
+        if dot and (is_inline or kind not in ("class", "interface", "type")):
             self.owners[value.id] = owner if kind == "function" and not is_inline else ""
         elif value.type == "object":
             self._read_properties(name, value)

@@ -51,7 +51,9 @@ def _expression_statement(walk: ScriptLowering, node: Node) -> int:
         walk.may_assert = (
             child.type == "call_expression" and b"ssert" in walk.source.slice(child.named_children[0])[:60]
         )
-        walk.drop_result(walk.value(child))
+        value = walk.value(child)
+        if child.type == "call_expression":
+            walk.drop_result(value)
     walk.may_assert = False
     return UNKNOWN
 

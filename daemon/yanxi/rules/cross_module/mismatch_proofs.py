@@ -18,7 +18,7 @@ from yanxi.semantics.new_names import files_of_type
 from yanxi.semantics.signatures import CallShape, call_fault, results_fault
 from yanxi.semantics.targets import Symbol, Target, UnknownMember
 from yanxi.semantics.uses import files_naming, occurrences, uses
-from yanxi.syntax.summaries import TYPE_KINDS, Item, Term
+from yanxi.syntax.summaries import EVERYTHING, TYPE_KINDS, Item, Term
 
 Proof = Literal["proved", "likely"] | None
 """`likely` needs the baseline: the use fitted there. With None, nothing is said."""
@@ -37,7 +37,7 @@ def member_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
         return None if is_narrowed or _is_augmented(db, owner) else "proved"
     if mismatch.receiver != "exact" and _subclass_may_have(db, owner, name):
         return likely if not _subclass_has(db, owner, name) else None
-    if mismatch.is_write or _is_assigned_somewhere(db, name):
+    if mismatch.is_write or _assigned_owners(db, name) or _gets_computed_members(db, owner):
         return likely
     # A mixin's `self` has the members of classes that may be outside the project.
     return "proved" if is_lost or mismatch.receiver != "self" else None
@@ -159,20 +159,33 @@ def _may_be_overridden(db: Database, language: Language, definition: Symbol) -> 
 
 
 @query
-def _is_assigned_somewhere(db: Database, name: str) -> bool:
-    """Whether any code gives an object a member of this name from outside its class."""
+def _assigned_owners(db: Database, name: str) -> frozenset[Target]:
+    """The types of the objects that some code gives a member of this name. None stands for an unknown
+    type."""
 
     def is_wanted(target: Target) -> bool:
         return isinstance(target, UnknownMember) and target.name == name
 
     files = files_naming(db, UnknownMember(name))
-    return any(found.use.role == "write" for path in files for found in occurrences(db, path, is_wanted))
+    uses_of_name = (
+        found.use for path in files for found in occurrences(db, path, is_wanted, with_values=True)
+    )
+    written = (use.target for use in uses_of_name if use.role in ("write", "value"))
+    return frozenset(target.owner for target in written if isinstance(target, UnknownMember))
+
+
+def _gets_computed_members(db: Database, owner: Symbol) -> bool:
+    """Whether some code calls `setattr` on an object of the type, with a name that is no literal."""
+    return not _assigned_owners(db, EVERYTHING).isdisjoint(ancestors(db, owner))
 
 
 @query
 def _is_augmented(db: Database, owner: Symbol) -> bool:
     """Whether a `declare module` block in another file adds to a type or to an ancestor of it."""
     for ancestor in ancestors(db, owner) if owner.kind in TYPE_KINDS else [owner]:
+        # The block may name its module in a way that is not resolved.
+        if None in _assigned_owners(db, ancestor.own_name) and ancestor.kind == "interface":
+            return True
         for path in files_naming(db, ancestor):
             may_augment = any(item.implied for item in inputs.facts(db, path).imports)
             if may_augment and any(use.role == "write" for use in uses(db, path, {ancestor})):
