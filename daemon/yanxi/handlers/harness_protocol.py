@@ -1,4 +1,4 @@
-"""How stage 5 starts a module's code.
+"""The interface between a test run and the harness that each language provides.
 
 The harness is a program that loads the module and then answers requests, one line of UTF-8 JSON each,
 until its standard input ends:
@@ -19,8 +19,8 @@ prints is kept only to explain a failure. A reply holds one of:
 
 and, where the harness can tell:
 
-    crashed   true if `raised` is an accident, such as a missing key, and not a deliberate refusal
-    broken    true if `raised` would befall any input, as a failed import or an undefined name does
+    crashed   true if `raised` is a bug, such as a missing key, and not a deliberate error
+    broken    true if `raised` would happen with any input, as a failed import or an undefined name does
     trace     [[file, line], ...] of `raised`, innermost first
     ms        how long the call took; without it Yanxi times the round trip
     bytes     how much memory the call allocated, where the request has "memory": true
@@ -67,7 +67,7 @@ class HarnessJob(NamedTuple):
     scratch: Path
     """An empty folder outside the project, removed after the run."""
     survey: Mapping[str, str] = {}
-    """What `Surveyor.survey` found."""
+    """The result of `Surveyor.survey`, by path."""
 
     def program(self, *names: str) -> str | None:
         """The first of these on the client's `PATH`."""
@@ -76,7 +76,7 @@ class HarnessJob(NamedTuple):
 
     def output_of(self, *command: str) -> bytes:
         """Asks a runtime about itself, away from the project and from a client's standard input."""
-        done = subprocess.run(
+        process = subprocess.run(
             command,
             cwd=self.scratch,
             env=self.environment,
@@ -84,13 +84,15 @@ class HarnessJob(NamedTuple):
             capture_output=True,
             check=False,
         )
-        return done.stdout
+        return process.stdout
 
     def folders_upwards(self) -> Iterator[Path]:
         """The module's folder and those above it, past the root as far as the top of its repository."""
         start = self.root / self.folder
-        top = next((up for up in (self.root, *self.root.parents) if (up / ".git").exists()), self.root)
-        return (up for up in (start, *start.parents) if up.is_relative_to(top))
+        top = next(
+            (folder for folder in (self.root, *self.root.parents) if (folder / ".git").exists()), self.root
+        )
+        return (folder for folder in (start, *start.parents) if folder.is_relative_to(top))
 
 
 class Launch(NamedTuple):
@@ -118,7 +120,7 @@ class Harness(Protocol):
 
 @runtime_checkable
 class Surveyor(Protocol):
-    """A harness that needs to ask the project, which is out of reach by the time of `launch`."""
+    """A harness that needs to read the project, which is no longer locked at `launch`."""
 
     def survey(self, files: Files, sources: tuple[str, ...]) -> Mapping[str, str]:
-        """Something about each of `HarnessJob.files`."""
+        """What `launch` must know of each source file, such as its import name."""

@@ -1,4 +1,7 @@
-"""What each module promises now and promised at the baseline: its contract, with its schemas bundled."""
+"""What each module promises now and promised at the baseline: its contract, with its schemas bundled.
+
+The rules on breaking changes compare the two, and routers and test runs take their schemas from here.
+"""
 
 import json
 from collections.abc import Callable
@@ -39,7 +42,8 @@ class Promises:
 
 def promises_in(folder: str, contract: Contract, read: Callable[[str], JsonDocument | None]) -> Promises:
     def value_at(path: str) -> object:
-        return found.value if (found := read(path)) else None
+        document = read(path)
+        return document.value if document else None
 
     schemas = {
         (name, key): bundled(schema, folder, value_at)

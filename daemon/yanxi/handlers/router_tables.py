@@ -58,7 +58,8 @@ def modules_loaded_by(
     db: Database, users: list[Module], language: Language, edges: Callable[[Database, str], Iterable[Module]]
 ) -> list[Module]:
     """The users, and all that they lead to within the language's family."""
-    loaded, seen = list(users), set(users)
+    loaded = list(users)
+    seen = set(users)
     for module in loaded:
         for other in edges(db, module.folder):
             if other not in seen and can_load(language, other):
@@ -96,15 +97,15 @@ def router_function(db: Database, key: str) -> RouterFunction | None:
     module = module_named(db, module_name)
     if module is None or module.language is None:
         return None
-    ways = [
+    candidates = [
         (lookup(db, module.language, unit, spelling), unit, ".".join((spelling, *rest)))
         for unit, (first, *rest) in entry_starts(db, module, name)
         for spelling in module.language.spellings(first)
     ]
     # What is certainly there comes before what a file may make at run time.
-    for target, unit, spelt in sorted(ways, key=lambda way: way[0] is None):
+    for target, unit, dotted_name in sorted(candidates, key=lambda candidate: candidate[0] is None):
         if not isinstance(target, Missing):
-            return RouterFunction(module.name, module.folder, unit, spelt)
+            return RouterFunction(module.name, module.folder, unit, dotted_name)
     return None
 
 
@@ -152,7 +153,8 @@ def _served_in(db: Database, folder: str) -> Language | None:
 
 @query
 def _module_row(db: Database, folder: str, is_served: bool) -> ModuleRow | None:
-    module, promises = module_at(db, folder), promised_now(db, folder)
+    module = module_at(db, folder)
+    promises = promised_now(db, folder)
     if module is None or module.language is None or promises is None:
         return None
     own = promises.contract
@@ -164,9 +166,11 @@ def _module_row(db: Database, folder: str, is_served: bool) -> ModuleRow | None:
     after = own.interface.middleware.after if is_served else []
     functions = [*hooks.values(), *before, *after]
     has_lookahead = "lookahead" in router_features(module.language)
-    handlers, unenforced = {}, {}
+    handlers = {}
+    unenforced = {}
     for name in sorted(entries):
-        schema, middleware = promises.schemas[name, "input_schema"], own.entries[name].middleware
+        schema = promises.schemas[name, "input_schema"]
+        middleware = own.entries[name].middleware
         checks = input_checks(schema, has_lookahead)
         handlers[name] = {
             "strings": string_fields(schema),

@@ -1,4 +1,4 @@
-"""What a generated router must do, in terms that every language shares."""
+"""The interface between `yanxi wire` and each language's router generator, and their shared template code."""
 
 import json
 import re
@@ -49,7 +49,7 @@ class RouterPlan(NamedTuple):
             lines = ",".join(f"\n    {json.dumps(row)}" for row in rows)
             parts.append(f'"{key}": [{lines}\n  ]')
         # With these escaped, the text can stand in a raw string or a here-document of any language.
-        text = re.sub(r"['`$@#]", lambda found: f"\\u{ord(found[0]):04x}", ",\n  ".join(parts))
+        text = re.sub(r"['`$@#]", lambda match: f"\\u{ord(match[0]):04x}", ",\n  ".join(parts))
         return f"{{\n  {text}\n}}"
 
 
@@ -90,9 +90,9 @@ def table_in(source: str) -> dict[str, Any] | None:
 
 def fill_router_template(package: str, parts: Mapping[str, str]) -> str:
     """A language's `router*.tmpl` files and input checker, with each `@NAME@` replaced in a single pass."""
-    pieces = (each for each in files(package).iterdir() if fnmatchcase(each.name, "router*.tmpl"))
-    text = "\n".join(each.read_text(encoding="utf-8") for each in sorted(pieces, key=lambda each: each.name))
+    pieces = (file for file in files(package).iterdir() if fnmatchcase(file.name, "router*.tmpl"))
+    text = "\n".join(file.read_text(encoding="utf-8") for file in sorted(pieces, key=lambda file: file.name))
     checker = files(package).joinpath("input_checker.tmpl").read_text(encoding="utf-8")
     text = text.replace("@CHECKER@", checker.rstrip())
     values = {**_SHARED_PARTS, **parts}
-    return re.sub(r"@([A-Z]+)@", lambda found: values[found[1]], text)
+    return re.sub(r"@([A-Z]+)@", lambda match: values[match[1]], text)

@@ -9,7 +9,7 @@ from yanxi.semantics.modules import contract, matching_folders
 from yanxi.semantics.project_files import ProjectFiles
 
 
-def _referrers(db: Database) -> list[str | None]:
+def _referring_folders(db: Database) -> list[str | None]:
     """The folder of each contract, and None for the languages' settings."""
     return [*matching_folders(db), None]
 
@@ -17,15 +17,15 @@ def _referrers(db: Database) -> list[str | None]:
 def _referenced_by(db: Database, folder: str | None) -> dict[str, bool]:
     if folder is None:
         return {path: True for language in BUILT_IN for path in language.linked_settings(ProjectFiles(db))}
-    asked: dict[str, bool] = {}
+    requested: dict[str, bool] = {}
 
     def read(path: str) -> JsonDocument | None:
-        asked[path] = True
+        requested[path] = True
         return inputs.json_document(db, path)
 
     if own := contract(db, folder):
         promises_in(folder, own, read)
-    return asked
+    return requested
 
 
-referenced_documents = Index(_referrers, _referenced_by)
+referenced_documents = Index(_referring_folders, _referenced_by)

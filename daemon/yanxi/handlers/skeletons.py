@@ -1,4 +1,7 @@
-"""The source that a new module, or a new function, starts from."""
+"""`Skeleton`: the base class with which a language writes new modules and function stubs.
+
+`yanxi create` and the quick fix for a missing entry use it.
+"""
 
 import re
 from abc import ABC, abstractmethod

@@ -72,7 +72,8 @@ def why_no_router(language: Language) -> str:
 
 
 def _support_from_template(language: Templated) -> HandlerSupport:
-    wire, router = language.template.wire, None
+    wire = language.template.wire
+    router = None
     if wire.router_tmpl:
         router = RouterWriter(partial(templated_router, language), frozenset(wire.enforces))
     return HandlerSupport(TemplatedSkeleton(language), TemplatedHarness(language), router)

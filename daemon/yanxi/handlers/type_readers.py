@@ -36,7 +36,7 @@ class TypeReader(ABC, Generic[_Node]):
         self._depth = 0
 
     def handler_schemas(self, path: str, function: str) -> dict[str, Schema]:
-        """`input_schema` and `output_schema`, each only where a record type stands behind it."""
+        """`input_schema` and `output_schema`, each only where it is declared as a record type."""
         self._types_read = 0
         pairs = zip(("input_schema", "output_schema"), self.signature(path, function), strict=True)
         schemas = {key: self.schema(path, node) for key, node in pairs}
@@ -84,15 +84,17 @@ def record(bases: Iterable[Schema], fields: Iterable[tuple[str, Schema, bool]]) 
     merged = {name: (schema, is_required) for name, schema, is_required in (*inherited, *fields)}
     required = [name for name, (_, is_required) in merged.items() if is_required]
     properties = {name: schema for name, (schema, _) in merged.items()}
-    return {"type": "object", **({"required": required} if required else {}), "properties": properties}
+    if required:
+        return {"type": "object", "required": required, "properties": properties}
+    return {"type": "object", "properties": properties}
 
 
 def list_of(items: Schema) -> Schema:
-    return {"type": "array", **({"items": items} if items else {})}
+    return {"type": "array", "items": items} if items else {"type": "array"}
 
 
 def map_of(values: Schema) -> Schema:
-    return {"type": "object", **({"additionalProperties": values} if values else {})}
+    return {"type": "object", "additionalProperties": values} if values else {"type": "object"}
 
 
 def union(given: Iterable[Schema]) -> Schema:
@@ -104,10 +106,11 @@ def union(given: Iterable[Schema]) -> Schema:
     if all(option.keys() == {"enum"} for option in options):
         return {"enum": [value for option in options for value in option["enum"]]}
     if all(option.keys() == {"type"} for option in options):
-        kinds = (option["type"] for option in options)
-        names = list(
-            dict.fromkeys(name for kind in kinds for name in ([kind] if isinstance(kind, str) else kind))
-        )
+        names: list[str] = []
+        for option in options:
+            declared = option["type"]
+            names.extend([declared] if isinstance(declared, str) else declared)
+        names = list(dict.fromkeys(names))
         return {"type": names if len(names) > 1 else names[0]}
     return {"anyOf": options}
 

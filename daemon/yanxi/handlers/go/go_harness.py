@@ -18,7 +18,7 @@ from yanxi.model import paths
 
 _CHILD = Path(__file__).with_name("harness_child.go.txt")
 _PACKAGE = "yanxiharness"
-_STAND_IN_MODULE = "yanxi.invalid/project"
+_PLACEHOLDER_MODULE = "yanxi.invalid/project"
 _FIRST_DECLARATION = re.compile(rb"^(?:func|type|var|const)\b|\Z", re.MULTILINE)
 _LAYOUT_IMPORT = re.compile(rf'(["`])(?:[^"`\s]*/)?({paths.MODULES_FOLDER}/)'.encode())
 
@@ -30,15 +30,17 @@ class GoHarness:
     def launch(self, job: HarnessJob) -> Launch:
         if not (go := job.program("go")):
             raise RuntimeMissingError("`go` is not on PATH")
-        folder, binary = job.root / job.folder, str(job.scratch / "harness.exe")
+        folder = job.root / job.folder
+        binary = str(job.scratch / "harness.exe")
         # Yanxi calls no network service, so a dependency that is not downloaded fails the build.
         environment = {"GOPROXY": "off"}
         contents: dict[Path, bytes] = {}
-        if top := next((up for up in job.folders_upwards() if (up / GO_MOD).is_file()), None):
+        if top := next((above for above in job.folders_upwards() if (above / GO_MOD).is_file()), None):
             module = module_path((top / GO_MOD).read_text("utf-8-sig", "replace"))
         else:
-            top, module = job.root, _STAND_IN_MODULE
-            contents |= _stand_in_module(job, go)
+            top = job.root
+            module = _PLACEHOLDER_MODULE
+            contents |= _placeholder_module(job, go)
             environment |= {"GO111MODULE": "on", "GOWORK": "off"}
         contents[folder / _PACKAGE / "harness.go"] = _CHILD.read_bytes()
         contents[folder / f"{_PACKAGE}{TEST_SUFFIX}"] = "\n".join(_entry_point(job, top, module)).encode()
@@ -75,15 +77,15 @@ def _entry_point(job: HarnessJob, top: Path, module: str) -> Iterator[str]:
     yield "})}\n"
 
 
-def _stand_in_module(job: HarnessJob, go: str) -> Iterator[tuple[Path, bytes]]:
+def _placeholder_module(job: HarnessJob, go: str) -> Iterator[tuple[Path, bytes]]:
     """A `go.mod` for a project with none, and its files with each import of a module pointed at that."""
     answer = job.output_of(go, "env", "GOVERSION")
     if not (version := re.search(rb"go(\d+\.\d+)", answer)):
         raise RuntimeMissingError(f"`{go} env GOVERSION` names no version; Go 1.16 or later is needed")
-    yield job.root / GO_MOD, f"module {_STAND_IN_MODULE}\n\ngo {version[1].decode()}\n".encode()
+    yield job.root / GO_MOD, f"module {_PLACEHOLDER_MODULE}\n\ngo {version[1].decode()}\n".encode()
     for path in job.files:
         source = (job.root / path).read_bytes()
         end = next(_FIRST_DECLARATION.finditer(source)).start()
-        head = _LAYOUT_IMPORT.sub(rf"\1{_STAND_IN_MODULE}/\2".encode(), source[:end])
+        head = _LAYOUT_IMPORT.sub(rf"\1{_PLACEHOLDER_MODULE}/\2".encode(), source[:end])
         if head != source[:end]:
             yield job.root / path, head + source[end:]

@@ -1,4 +1,4 @@
-"""The router of a project's Go modules."""
+"""Generates the router of a project's Go modules from the `router*.tmpl` files, for `yanxi wire`."""
 
 import json
 
@@ -29,7 +29,8 @@ def go_router(plan: RouterPlan) -> Router:
 
 
 def _fault(files: Files, function: RouterFunction) -> str | None:
-    own_root, folder = module_root(files, paths.ROUTERS_FOLDER), function.unit
+    own_root = module_root(files, paths.ROUTERS_FOLDER)
+    folder = function.unit
     if "." in function.name or not function.name[:1].isupper():
         return f"`{function.name}` is not an exported function"
     if package_name(files, folder) == "main":

@@ -1,4 +1,4 @@
-"""New Go source."""
+"""Writes the source of a new Go module or function stub, and a `go.mod` where the project has none."""
 
 import re
 from collections import Counter
@@ -26,11 +26,11 @@ class GoSkeleton(Skeleton):
         return f"{doc}package {name}\n\n{self.function(self.entry, True)}"
 
     def function(self, name: str, is_handler: bool) -> str:
-        spelt = self.language.spellings(name)[0]
+        go_name = self.language.spellings(name)[0]
         if is_handler:
             body = '\treturn map[string]any{"ok": true}, nil\n'
-            return f"func {spelt}(input map[string]any) (map[string]any, error) {{\n{body}}}\n"
-        return f"func {spelt}() {{\n}}\n"
+            return f"func {go_name}(input map[string]any) (map[string]any, error) {{\n{body}}}\n"
+        return f"func {go_name}() {{\n}}\n"
 
     def project_files(self, site: SourceSite) -> dict[str, str]:
         """Source that was written with no `go.mod` has already chosen the module's path, in its imports."""
@@ -40,7 +40,7 @@ class GoSkeleton(Skeleton):
             return {}
         splits = (source.partition(f"/{paths.MODULES_FOLDER}/") for source in site.imports or ())
         used = Counter(
-            prefix for prefix, found, _ in splits if found and re.fullmatch(r"\w[\w./~-]*", prefix)
+            prefix for prefix, separator, _ in splits if separator and re.fullmatch(r"\w[\w./~-]*", prefix)
         )
         own = re.sub(r"[^a-z0-9]+", "-", site.project_name.lower()).strip("-") or "app"
         # A bare word such as `log` or `net` would clash with the standard library.
@@ -48,6 +48,6 @@ class GoSkeleton(Skeleton):
         return {GO_MOD: f"module {path}\n\ngo {_OLDEST_GO}\n"}
 
     def name_fault(self, name: str) -> str | None:
-        if found := _PLATFORM_SUFFIX.search(name):
-            return f"{name}.go would be built only for {found[1]}"
+        if suffix := _PLATFORM_SUFFIX.search(name):
+            return f"{name}.go would be built only for {suffix[1]}"
         return super().name_fault(name)

@@ -1,4 +1,4 @@
-"""Schemas from structs, as `encoding/json` reads and writes them."""
+"""Derives a Go handler's schemas from its struct types, as `encoding/json` reads and writes them."""
 
 import re
 from functools import lru_cache
@@ -22,15 +22,15 @@ _NULL = {"type": "null"}
 
 class GoTypeReader(TypeReader[Node]):
     def signature(self, path: str, function: str) -> tuple[Node | None, Node | None]:
-        found = _declarations(self.text(path)).get(function)
-        if found is None or found.type != "function_declaration":
+        declaration = _declarations(self.text(path)).get(function)
+        if declaration is None or declaration.type != "function_declaration":
             return None, None
         given = [
             kind
-            for kind in _types(found.child_by_field_name("parameters"))
+            for kind in _types(declaration.child_by_field_name("parameters"))
             if text_of(kind) != "context.Context"
         ]
-        results = _types(found.child_by_field_name("result"))
+        results = _types(declaration.child_by_field_name("result"))
         argument = _pointed_at(given[0]) if len(given) == 1 else None
         return argument, _pointed_at(results[0]) if results else None
 
@@ -58,14 +58,20 @@ class GoTypeReader(TypeReader[Node]):
         return {}
 
     def read_declaration(self, path: str, name: str) -> Schema:
-        found = _declarations(self.text(path)).get(name)
+        declaration = _declarations(self.text(path)).get(name)
         methods = (self.resolve(path, f"{name}.{method}") for method in _OWN_ENCODINGS)
-        return self.schema(path, found.child_by_field_name("type")) if found and not any(methods) else {}
+        return (
+            self.schema(path, declaration.child_by_field_name("type"))
+            if declaration and not any(methods)
+            else {}
+        )
 
     def _struct(self, path: str, node: Node) -> Schema:
-        bases, fields = [], []
+        bases = []
+        fields = []
         for field in children(children(node)[0]):
-            kind, names = field.child_by_field_name("type"), field.children_by_field_name("name")
+            kind = field.child_by_field_name("type")
+            names = field.children_by_field_name("name")
             tag = _JSON_TAG.search(text_of(field.child_by_field_name("tag")))
             key, *options = tag[1].split(",") if tag else [""]
             if kind is None or (key == "-" and not options):
@@ -87,9 +93,9 @@ class GoTypeReader(TypeReader[Node]):
 @lru_cache(maxsize=8)
 def _declarations(text: str) -> dict[str, Node]:
     top = children(GRAMMAR.parse(text.encode(errors="replace")))
-    found = [node for node in top if node.type == "function_declaration"]
-    found += [spec for node in top if node.type == "type_declaration" for spec in children(node)]
-    return {text_of(node.child_by_field_name("name")): node for node in found}
+    declarations = [node for node in top if node.type == "function_declaration"]
+    declarations += [spec for node in top if node.type == "type_declaration" for spec in children(node)]
+    return {text_of(node.child_by_field_name("name")): node for node in declarations}
 
 
 def _types(node: Node | None) -> list[Node]:

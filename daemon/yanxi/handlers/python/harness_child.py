@@ -1,4 +1,4 @@
-"""Speaks the protocol of `handlers/harness_protocol.py`. It runs in the project's interpreter, 3.8 or later.
+"""The Python harness (see `handlers/harness_protocol.py`). It runs in the project's Python, 3.8 or later.
 
 Every import here is added to every validation, and `json` alone costs as much as half of Python's start-up.
 """
@@ -20,17 +20,22 @@ MODULES_PACKAGE = "source.modules."
 
 
 class CallFault(Exception):
-    """The harness's own complaint, which no case can expect."""
+    """An error of the harness itself, which no case can expect."""
 
 
 class Decoding:
-    strict, object_hook, object_pairs_hook = True, None, None
-    parse_float, parse_int, parse_constant = float, int, float
+    strict = True
+    object_hook = None
+    object_pairs_hook = None
+    parse_float = float
+    parse_int = int
+    parse_constant = float
 
 
 def main() -> None:
     # The project's code gets other streams, so that it can neither read requests nor garble replies.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", closefd=False)
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "wb", closefd=False)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
@@ -69,7 +74,9 @@ class Caller:
         self.functions: dict[str, Any] = {}
         self.loop: Any = None
         # The first entry is this file's folder, unless PYTHONSAFEPATH left it out.
-        sys.path[: int(not getattr(sys.flags, "safe_path", False))] = job["search"]
+        if not getattr(sys.flags, "safe_path", False):
+            del sys.path[:1]
+        sys.path[:0] = job["search"]
         import_siblings_by_bare_name(self.root)
 
     def load(self) -> dict[str, Any]:
@@ -135,7 +142,8 @@ class Caller:
         from opcode import opmap
 
         trace: list[list[Any]] = []
-        step, is_deliberate = error.__traceback__, False
+        step = error.__traceback__
+        is_deliberate = False
         while step:
             code = step.tb_frame.f_code
             is_own = code.co_filename.startswith(self.root + os.sep)
@@ -153,7 +161,8 @@ class Caller:
 
 def is_broken(error: Exception) -> bool:
     """Whether the code lacks something that it names, or a file that it imports does not load."""
-    codes, step = [], error.__traceback__
+    codes = []
+    step = error.__traceback__
     while step:
         codes.append(step.tb_frame.f_code)
         step = step.tb_next
@@ -170,10 +179,10 @@ def is_broken(error: Exception) -> bool:
 
 def find(module: str, dotted: str) -> Any:
     __import__(module)
-    found: Any = sys.modules[module]
+    value: Any = sys.modules[module]
     for name in dotted.split("."):
-        found = getattr(found, name, None)
-    return found
+        value = getattr(value, name, None)
+    return value
 
 
 async def gather(stream: Any) -> list[Any]:
@@ -207,8 +216,8 @@ def import_siblings_by_bare_name(root: str) -> None:
                 stem = os.path.join(root, *holder.split("."), *name.split("."))
                 is_package = os.path.isdir(stem) and any(file.endswith(".py") for file in os.listdir(stem))
                 if is_package or os.path.isfile(stem + ".py"):
-                    found = usual_import(f"{holder}.{name}", globals, locals, fromlist)
-                    return found if fromlist else sys.modules[f"{holder}.{name.partition('.')[0]}"]
+                    imported = usual_import(f"{holder}.{name}", globals, locals, fromlist)
+                    return imported if fromlist else sys.modules[f"{holder}.{name.partition('.')[0]}"]
         return usual_import(name, globals, locals, fromlist, level)
 
     builtins.__import__ = import_

@@ -1,4 +1,4 @@
-"""Starts a Python module in the project's own interpreter."""
+"""Starts `harness_child.py` in the project's own interpreter, so that a test run can call a Python module."""
 
 import json
 import os
@@ -39,8 +39,8 @@ def _interpreter(job: HarnessJob) -> str:
     if not homes and (active := job.environment.get("VIRTUAL_ENV")):
         homes = [Path(active)]
     for home in homes:
-        if found := next((home / name for name in _INTERPRETERS if (home / name).is_file()), None):
-            return str(found)
+        if interpreter := next((home / name for name in _INTERPRETERS if (home / name).is_file()), None):
+            return str(interpreter)
         raise RuntimeMissingError(f"the virtual environment {home} has no interpreter; create it again")
     if on_path := job.program(*PROGRAMS):
         return on_path
@@ -52,6 +52,8 @@ def _search_path(job: HarnessJob) -> Iterator[str]:
     yield from (import_root(path, name) for path, name in job.survey.items())
     yield ""
     for folder in dict.fromkeys(map(paths.parent, job.files)):
-        is_package = any((job.root / up / "__init__.py").is_file() for up in paths.upwards(folder) if up)
+        is_package = any(
+            (job.root / above / "__init__.py").is_file() for above in paths.upwards(folder) if above
+        )
         if not is_package and not paths.is_within(folder, paths.MODULES_FOLDER):
             yield folder

@@ -1,4 +1,4 @@
-"""The router of a project's Python modules."""
+"""Generates the router of a project's Python modules from the `router*.tmpl` files, for `yanxi wire`."""
 
 from yanxi.handlers.python.python_harness import PROGRAMS
 from yanxi.handlers.routers import Router, RouterPlan, fill_router_template
@@ -7,8 +7,10 @@ from yanxi.model import paths
 
 
 def python_router(plan: RouterPlan) -> Router:
-    files, lines = plan.site.files, []
-    roots, loose_packages = {""}, set()
+    files = plan.site.files
+    lines = []
+    roots = {""}
+    loose_packages = set()
     for key, function in plan.functions.items():
         imported = import_name(files, function.unit)
         lines.append(f"    {key!a}: ({imported!a}, {function.name!a}),\n")

@@ -1,4 +1,4 @@
-"""New Python source."""
+"""Writes the source of a new Python module or function stub."""
 
 import keyword
 import re

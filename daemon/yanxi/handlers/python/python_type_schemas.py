@@ -1,4 +1,7 @@
-"""Schemas from `TypedDict`. This uses `ast`, since an annotation may be a string that must be parsed too."""
+"""Derives a Python handler's schemas from its `TypedDict` annotations.
+
+This uses `ast`, since an annotation may be a string that must be parsed too.
+"""
 
 import ast
 import warnings
@@ -16,12 +19,12 @@ _STANDARD_PREFIXES = ("typing.", "typing_extensions.", "collections.abc.", "buil
 
 class PythonTypeReader(TypeReader[ast.expr]):
     def signature(self, path: str, function: str) -> tuple[ast.expr | None, ast.expr | None]:
-        found = self._statement(path, function)
-        if not isinstance(found, ast.FunctionDef | ast.AsyncFunctionDef):
+        statement = self._statement(path, function)
+        if not isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
             return None, None
-        given = [*found.args.posonlyargs, *found.args.args]
-        takes_one = len(given) == 1 and None not in found.args.kw_defaults
-        return given[0].annotation if takes_one else None, found.returns
+        given = [*statement.args.posonlyargs, *statement.args.args]
+        takes_one = len(given) == 1 and None not in statement.args.kw_defaults
+        return given[0].annotation if takes_one else None, statement.returns
 
     def read_type(self, path: str, node: ast.expr) -> Schema:
         node = _unquoted(node)
@@ -31,12 +34,18 @@ class PythonTypeReader(TypeReader[ast.expr]):
             return union(self.schema(path, side) for side in (node.left, node.right))
         name, arguments = self._generic(path, node)
         if name == "Literal":
-            values = [each.value for each in arguments if isinstance(each, ast.Constant)]
-            is_plain = len(values) == len(arguments) and all(isinstance(v, str | int | None) for v in values)
+            values = [argument.value for argument in arguments if isinstance(argument, ast.Constant)]
+            is_plain = len(values) == len(arguments) and all(
+                isinstance(value, str | int | None) for value in values
+            )
             return {"enum": values} if values and is_plain else {}
         if name in ("Union", "Optional"):
-            null = [{"type": "null"}] * (name == "Optional")
-            return union([*(self.schema(path, each) for each in arguments), *null]) if arguments else {}
+            if not arguments:
+                return {}
+            options = [self.schema(path, argument) for argument in arguments]
+            if name == "Optional":
+                options.append({"type": "null"})
+            return union(options)
         if name in _SCALARS:
             return {"type": _SCALARS[name]}
         if name in _MAPS:
@@ -49,17 +58,19 @@ class PythonTypeReader(TypeReader[ast.expr]):
         )
 
     def read_declaration(self, path: str, name: str) -> Schema:
-        found = self._statement(path, name)
-        if isinstance(found, ast.ClassDef):
-            bases = [self.schema(path, base) for base in found.bases]
-            is_typed_dict = any(self._generic(path, base)[0] == "TypedDict" for base in found.bases)
+        statement = self._statement(path, name)
+        if isinstance(statement, ast.ClassDef):
+            bases = [self.schema(path, base) for base in statement.bases]
+            is_typed_dict = any(self._generic(path, base)[0] == "TypedDict" for base in statement.bases)
             if not is_typed_dict and not any("properties" in base for base in bases):
                 return {}
             fields = [
-                (ast.unparse(s.target), s.annotation) for s in found.body if isinstance(s, ast.AnnAssign)
+                (ast.unparse(member.target), member.annotation)
+                for member in statement.body
+                if isinstance(member, ast.AnnAssign)
             ]
-            return record(bases, self._fields(path, fields, found.keywords))
-        value = found.value if isinstance(found, ast.Assign | ast.AnnAssign) else None
+            return record(bases, self._fields(path, fields, statement.keywords))
+        value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
         match value:
             case ast.Call(maker, [_, ast.Dict(keys, types)]) if self._generic(path, maker)[0] == "TypedDict":
                 pairs = zip(keys, types, strict=True)
@@ -82,7 +93,7 @@ class PythonTypeReader(TypeReader[ast.expr]):
             )
 
     def _generic(self, path: str, node: ast.expr) -> tuple[str, list[ast.expr]]:
-        """The plain name of a type from outside the project, and what stands in its brackets."""
+        """The plain name of a type from outside the project, and its type arguments."""
         arguments: list[ast.expr] = []
         if isinstance(node, ast.Subscript):
             arguments = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
@@ -106,7 +117,7 @@ def _unquoted(node: ast.expr) -> ast.expr:
 @lru_cache(maxsize=8)
 def _statements(text: str) -> dict[str, ast.stmt]:
     """The last top-level one that binds each name."""
-    found: dict[str, ast.stmt] = {}
+    by_name: dict[str, ast.stmt] = {}
     for statement in _parsed(text):
         match statement:
             case (
@@ -116,8 +127,8 @@ def _statements(text: str) -> dict[str, ast.stmt]:
                 | ast.Assign(targets=[ast.Name(id=bound)])
                 | ast.AnnAssign(target=ast.Name(id=bound))
             ):
-                found[bound] = statement
-    return found
+                by_name[bound] = statement
+    return by_name
 
 
 def _parsed(text: str) -> list[ast.stmt]:

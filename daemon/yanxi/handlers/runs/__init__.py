@@ -1,1 +1,1 @@
-"""Stage 5: running handlers."""
+"""Test runs: calls a module's handlers in a child process, for `yanxi validate` and on save."""

@@ -1,4 +1,4 @@
-"""Which modules' tests an edit may have changed the result of."""
+"""Finds the modules whose test results an edit may have changed, so that a save reruns only those."""
 
 from collections.abc import Collection
 
@@ -22,7 +22,9 @@ def may_affect_tests(db: Database, path: str) -> bool:
 
 def affected_by(db: Database, edited: Collection[str]) -> list[str]:
     """The folders of those that have tests, nearest to the edit first."""
-    changed, only_cases, loose = dict[str, None](), [], set()
+    changed: dict[str, None] = {}
+    only_cases = []
+    loose = set()
     for path in sorted(edited):
         home = home_of(db, paths.parent(path))
         changed |= dict.fromkeys(_contracts_referring_to(db, path))
@@ -37,8 +39,9 @@ def affected_by(db: Database, edited: Collection[str]) -> list[str]:
         further = [other.folder for other in dependents(db, folder) if other.folder not in changed]
         changed |= dict.fromkeys(further)
         folders += further
-    tested = (folder for folder in (modules(db) if loose else ()) if has_tests(db, folder))
-    folders += (folder for folder in tested if not loose.isdisjoint(reach_of(db, folder).loose_files))
+    if loose:
+        tested = (folder for folder in modules(db) if has_tests(db, folder))
+        folders += [folder for folder in tested if not loose.isdisjoint(reach_of(db, folder).loose_files)]
     return [folder for folder in dict.fromkeys((*only_cases, *folders)) if has_tests(db, folder)]
 
 

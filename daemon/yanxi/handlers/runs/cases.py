@@ -1,4 +1,4 @@
-"""The calls to make: those that people wrote, and those made from the input schemas."""
+"""Lists the calls that a test run makes: the cases in `test_cases.json`, and input generated from schemas."""
 
 import json
 import re
@@ -62,7 +62,9 @@ def written_calls(
 ) -> tuple[list[HandlerCall], list[tuple[str, Finding]]]:
     """The cases that can be run, and the findings about the others and about handlers with none."""
     path = paths.join(own.module.folder, paths.TEST_CASES_FILE)
-    trials, invalid, tested = [], list[Finding](), set()
+    calls = []
+    invalid = list[Finding]()
+    tested = set()
     if document:
         reading = read_model(TestCases, document)
         invalid += (*problems_of(path, reading), *misspelt_keys(path, reading))
@@ -79,7 +81,7 @@ def written_calls(
             label = f"case {index + 1}" + (f" ({shown(case.description, 80)})" if case.description else "")
             place = (path, document, ("cases", index))
             expectation = (case.expected, _expects_error(case))
-            trials.append(HandlerCall(handlers[name], "written", label, case.input, *place, *expectation))
+            calls.append(HandlerCall(handlers[name], "written", label, case.input, *place, *expectation))
     missing = [
         Finding(
             *own.entry(name), f"the handler `{name}` has no case; add one to {path}", data={"entry": name}
@@ -87,7 +89,9 @@ def written_calls(
         for name in handlers
         if name not in tested
     ]
-    return trials, [*(("test-invalid", f) for f in invalid), *(("tests-missing", f) for f in missing)]
+    findings = [("test-invalid", finding) for finding in invalid]
+    findings += [("tests-missing", finding) for finding in missing]
+    return calls, findings
 
 
 def generated_calls(own: Declared, handlers: Mapping[str, HandlerUnderTest]) -> Iterator[HandlerCall]:
@@ -125,10 +129,13 @@ def _fault_of(
             message = f"`{name}` is not a handler; give it an `input_schema` in the contract to run it"
             return ("entry",), message
         return ("entry",), no_such("handler", name, handlers)
-    for key in () if case.expected is not None or case.expect_error else case.model_extra or ():
-        if _STATES_AN_OUTCOME.search(key):
-            return (key,), f"`{key}` is never checked; write `expected`, or `expect_error` for a failure"
-    for problem in () if _expects_error(case) else value_problems(handlers[name].input_schema, case.input):
+    if case.expected is None and not case.expect_error:
+        for key in case.model_extra or ():
+            if _STATES_AN_OUTCOME.search(key):
+                return (key,), f"`{key}` is never checked; write `expected`, or `expect_error` for a failure"
+    if _expects_error(case):
+        return None
+    for problem in value_problems(handlers[name].input_schema, case.input):
         if problem.keyword == UNCHECKED:
             return ("input",), problem.message
         where = f"`{dotted(problem.path)}`: " if problem.path else ""

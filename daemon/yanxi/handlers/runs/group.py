@@ -1,4 +1,4 @@
-"""A child and all that it starts, which end together when told to, and when Yanxi dies, however it dies."""
+"""`ProcessGroup`: a test process and its descendants, which are killed together, also when Yanxi dies."""
 
 import os
 import signal

@@ -1,4 +1,7 @@
-"""Finds the project's source lines in a trace, or in what a compiler or a dying process printed."""
+"""Finds the project's source lines in a trace, or in what a compiler or a dying process printed.
+
+The runner links a failed test's finding to that line.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,7 +23,7 @@ def failing_line(root: PurePath, files: Iterable[str], trace: Any, printed: str 
     for written, line in (*_frames(trace), *_FILE_AND_LINE.findall(without_root(printed, root))):
         name = without_root(written, root).replace("\\", "/").removeprefix("./")
         # A compiler names files from the folder that it runs in.
-        path = name if name in known else next((each for each in known if each.endswith(f"/{name}")), None)
+        path = name if name in known else next((file for file in known if file.endswith(f"/{name}")), None)
         if path and int(line) > 0:
             return (Place(path, Span(int(line), 1, int(line), 1), "fails here"),)
     return ()
@@ -40,7 +43,8 @@ def output_summary(printed: str, from_start: bool) -> str:
 
 
 def _frames(trace: Any) -> Iterator[tuple[str, int]]:
-    for frame in trace if isinstance(trace, list) else ():
-        match frame:
-            case [str(name), int(line)]:
-                yield name, line
+    if isinstance(trace, list):
+        for frame in trace:
+            match frame:
+                case [str(name), int(line)]:
+                    yield name, line

@@ -7,25 +7,29 @@ import psutil
 
 
 class MemoryGauge:
-    """How far resident memory rose above where it stood when the gauge was made."""
+    """How far resident memory rose above its level when the gauge was made."""
 
     def __init__(self, pid: int) -> None:
         self._before: dict[psutil.Process, int] = {}
-        self._marked: set[psutil.Process] = set()
+        self._with_peak_reset: set[psutil.Process] = set()
         self._rise = 0
         for process in process_tree(pid):
             with suppress(psutil.Error, OSError):
                 self._before[process] = process.memory_info().rss
                 # Linux keeps a high-water mark, which this resets. It catches a peak between two samples.
                 Path(f"/proc/{process.pid}/clear_refs").write_bytes(b"5")
-                self._marked.add(process)
+                self._with_peak_reset.add(process)
 
     def sample(self) -> int:
         """The highest rise so far, in bytes."""
         rise = 0
         for process, before in self._before.items():
             with suppress(psutil.Error, OSError, IndexError):
-                now = _high_water_mark(process.pid) if process in self._marked else process.memory_info().rss
+                now = (
+                    _high_water_mark(process.pid)
+                    if process in self._with_peak_reset
+                    else process.memory_info().rss
+                )
                 rise += max(now - before, 0)
         self._rise = max(self._rise, rise)
         return self._rise

@@ -1,4 +1,8 @@
-"""The results of test runs, which the workspace feeds in, and how long they hold."""
+"""The results of test runs as inputs of the database, and whether each is still current.
+
+The workspace stores a run's outcome here, and the rules report its findings until something it used
+changes.
+"""
 
 from typing import NamedTuple
 
@@ -12,7 +16,7 @@ from yanxi.semantics.modules import contract_path_in, module_files
 
 
 class Basis(NamedTuple):
-    """All that a run rested on, as it was."""
+    """Everything that a run depended on, as it was at the time."""
 
     modules: tuple[tuple[str, object], ...] = ()
     """The `stamp` of the module and of each that it reaches, by folder."""
@@ -28,7 +32,7 @@ class Outcome(NamedTuple):
     passed: int = 0
     failed: int = 0
     generated: int = 0
-    """How many of the cases that ran were made from schemas."""
+    """How many of the cases that ran were generated from schemas."""
     unrun: str = ""
     """Why some or all of the tests did not run."""
     generation_skipped: str = ""

@@ -1,6 +1,7 @@
-"""What could give code a side effect that no call shows, as in `(folder / name).unlink()`.
+"""Finds imports and names that could give code a side effect that no call shows: `(folder / name).unlink()`.
 
-The `side-effect` rule must be sure before it speaks. Made-up input needs the opposite certainty.
+The `side-effect` rule reports only certain effects. Generated input needs the opposite: `reach` allows it
+only where not even a possible effect is found.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from yanxi.semantics.uses import externals, uses
 _RUNS_UNREAD_CODE = {"__import__", "eval", "exec", "Function", "process.getBuiltinModule"}
 
 
-def hazards_in(db: Database, file: SourceFile) -> Iterator[str]:
+def possible_side_effects_in(db: Database, file: SourceFile) -> Iterator[str]:
     packages = file.language.hazardous_packages
     for item, location in imports_of(db, file.path):
         name = f"{location.unit}.{item.name}.".replace("/", ".")

@@ -1,4 +1,4 @@
-"""A child process that runs a project's code: bounded in time, output and memory, and ended as a whole."""
+"""`HarnessProcess`: runs a project's code for the runner, with limits on time, output and memory."""
 
 import json
 import os
@@ -20,11 +20,11 @@ MOST_OUTPUT_MEGABYTES = 8
 MOST_RESIDENT_MEGABYTES = 4096
 
 _PREFIX = REPLY_PREFIX.encode()
-_MARK = "YANXI_TEST_RUN"
+_RUN_ID_VARIABLE = "YANXI_TEST_RUN"
 _KEPT_BYTES = 8192
 _PIPE_BYTES = 4096
 _TICK_SECONDS = 0.02
-_TICKS_BETWEEN_WEIGHINGS = 25
+_TICKS_BETWEEN_MEMORY_CHECKS = 25
 _GRACE_SECONDS = 1.0
 
 
@@ -47,7 +47,7 @@ class Cancellation:
         self.child: HarnessProcess | None = None
 
     def cancel(self) -> None:
-        """Quick enough for the workspace's thread, and done when it returns, for a daemon that is leaving."""
+        """Quick enough for the workspace's thread. The process is killed by the time it returns."""
         self._events[0].set()
         if child := self.child:
             child.kill_group()
@@ -64,16 +64,16 @@ class HarnessProcess:
         cancellation.check()
         self.most_megabytes: float = MOST_RESIDENT_MEGABYTES
         self._cancellation = cancellation
-        self._mark = os.urandom(12).hex()
+        self._run_id = os.urandom(12).hex()
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._printed = b""
         self._printed_count = 0
-        self._is_flooding = self._is_ended = False
+        self._printed_too_much = self._is_ended = False
         try:
             self._process = subprocess.Popen(
                 command,
                 cwd=folder,
-                env={**environment, _MARK: self._mark},
+                env={**environment, _RUN_ID_VARIABLE: self._run_id},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -96,7 +96,8 @@ class HarnessProcess:
         return self._printed.decode(errors="replace").strip()
 
     def send(self, request: Mapping[str, Any]) -> None:
-        self._printed, self._printed_count = b"", 0
+        self._printed = b""
+        self._printed_count = 0
         line = json.dumps(request).encode() + b"\n"
         # A longer write blocks for as long as the child does not read.
         if len(line) <= _PIPE_BYTES:
@@ -108,12 +109,12 @@ class HarnessProcess:
         """The next reply. Raises `StoppedError` where none comes."""
         line = self._next(seconds, on_tick)
         if line is None:
-            self.end(thoroughly=True)
-            raise StoppedError(_ending(self._process.returncode))
+            self.end(find_escaped=True)
+            raise StoppedError(_describe_exit(self._process.returncode))
         with suppress(ValueError, RecursionError):
             if isinstance(reply := json.loads(line), dict):
                 return reply
-        self.end(thoroughly=True)
+        self.end(find_escaped=True)
         raise StoppedError("gave a reply that is not a JSON object, or is nested too deeply")
 
     def wait(self, seconds: float) -> int:
@@ -125,13 +126,13 @@ class HarnessProcess:
         self.end()
         return self._process.returncode
 
-    def end(self, thoroughly: bool = False) -> None:
+    def end(self, find_escaped: bool = False) -> None:
         """End it and all that it started."""
         if self._is_ended:
             return
         # On Windows, a process may have been started before its parent joined the group.
-        if thoroughly or os.name == "nt":
-            self._kill_strays()
+        if find_escaped or os.name == "nt":
+            self._kill_escaped_processes()
         self.kill_group()
         self._group.close()
         self._process.wait()
@@ -139,7 +140,7 @@ class HarnessProcess:
         for reader in self._readers:
             reader.join(_TICK_SECONDS)
             if reader.is_alive():
-                self._kill_strays()
+                self._kill_escaped_processes()
                 reader.join(_GRACE_SECONDS)
         if self._process.stdin:
             self._process.stdin.close()
@@ -150,7 +151,8 @@ class HarnessProcess:
 
     def _next(self, seconds: float, on_tick: Callable[[], object] | None) -> bytes | None:
         """A reply, or None once the process has exited."""
-        deadline, ticks = time.monotonic() + seconds, 0
+        deadline = time.monotonic() + seconds
+        ticks = 0
         while True:
             has_exited = self._process.poll() is not None
             with suppress(queue.Empty):
@@ -160,38 +162,38 @@ class HarnessProcess:
                     has_exited = self._process.wait(_TICK_SECONDS) is not None
             self._cancellation.check()
             ticks += 1
-            if self._is_flooding:
-                excess = StoppedError(f"wrote more than {MOST_OUTPUT_MEGABYTES} MB")
+            if self._printed_too_much:
+                error = StoppedError(f"wrote more than {MOST_OUTPUT_MEGABYTES} MB")
             elif has_exited:
                 return None
             elif time.monotonic() > deadline:
-                excess = StoppedError(f"did not finish within {seconds:g} s", timed_out=True)
-            elif ticks % _TICKS_BETWEEN_WEIGHINGS == 0 and self._is_too_large():
-                excess = StoppedError(f"took more than {self.most_megabytes:,.0f} MB of memory")
+                error = StoppedError(f"did not finish within {seconds:g} s", timed_out=True)
+            elif ticks % _TICKS_BETWEEN_MEMORY_CHECKS == 0 and self._is_too_large():
+                error = StoppedError(f"took more than {self.most_megabytes:,.0f} MB of memory")
             else:
                 if on_tick:
                     on_tick()
                 continue
-            self.end(thoroughly=True)
-            raise excess
+            self.end(find_escaped=True)
+            raise error
 
     def _is_too_large(self) -> bool:
         from yanxi.handlers.runs.memory_usage import resident_bytes
 
         return resident_bytes(self.pid) >> 20 > self.most_megabytes
 
-    def _kill_strays(self) -> None:
-        """A process that left the group is still a descendant, or else still carries the run's mark."""
+    def _kill_escaped_processes(self) -> None:
+        """A process that left the group is still a descendant, or has the run's id in its environment."""
         import psutil
 
         from yanxi.handlers.runs.memory_usage import process_tree
 
-        strays = process_tree(self.pid) if self._process.poll() is None else []
+        escaped = process_tree(self.pid) if self._process.poll() is None else []
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
-                if process.environ().get(_MARK) == self._mark:
-                    strays.append(process)
-        for process in strays:
+                if process.environ().get(_RUN_ID_VARIABLE) == self._run_id:
+                    escaped.append(process)
+        for process in escaped:
             with suppress(psutil.Error):
                 process.kill()
 
@@ -202,7 +204,7 @@ class HarnessProcess:
 
     def _read_replies(self, pipe: IO[bytes]) -> None:
         with pipe, open(pipe.fileno(), "rb", closefd=False) as lines:
-            while not self._is_flooding and (line := lines.readline(MOST_OUTPUT_MEGABYTES << 20)):
+            while not self._printed_too_much and (line := lines.readline(MOST_OUTPUT_MEGABYTES << 20)):
                 before, prefix, reply = line.partition(_PREFIX)
                 is_reply = bool(prefix) and reply.endswith(b"\n")
                 self._keep(before if is_reply else line)
@@ -212,14 +214,15 @@ class HarnessProcess:
 
     def _read_printed(self, pipe: IO[bytes]) -> None:
         with pipe:
-            while not self._is_flooding and (chunk := pipe.read(1 << 16)):
+            while not self._printed_too_much and (chunk := pipe.read(1 << 16)):
                 self._keep(chunk)
 
     def _keep(self, printed: bytes) -> None:
         if printed:
             self._printed = (self._printed + printed)[-_KEPT_BYTES:]
             self._printed_count += len(printed)
-            self._is_flooding |= self._printed_count >= MOST_OUTPUT_MEGABYTES << 20
+            if self._printed_count >= MOST_OUTPUT_MEGABYTES << 20:
+                self._printed_too_much = True
 
 
 def _in_thread(work: Callable[[Any], None], argument: object) -> threading.Thread:
@@ -228,7 +231,7 @@ def _in_thread(work: Callable[[Any], None], argument: object) -> threading.Threa
     return thread
 
 
-def _ending(status: int) -> str:
+def _describe_exit(status: int) -> str:
     if status < 0:
         return f"crashed ({signal.strsignal(-status) or f'signal {-status}'})"
     return f"exited with status {status}"

@@ -1,10 +1,10 @@
-"""The code that running a module may execute, and whether it is safe to call with made-up data."""
+"""Finds the code that running a module may execute, and whether it is safe to call with generated input."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from yanxi.engine.database import Database
-from yanxi.handlers.runs.possible_side_effects import hazards_in
+from yanxi.handlers.runs.possible_side_effects import possible_side_effects_in
 from yanxi.languages.built_in import BUILT_IN
 from yanxi.model import paths
 from yanxi.semantics import inputs
@@ -26,14 +26,18 @@ class Reach(NamedTuple):
 def reach_of(db: Database, folder: str) -> Reach:
     folders: dict[str, None] = {}
     files: dict[str, bool] = {}
-    pending_folders, pending_files = [folder], list[str]()
+    pending_folders = [folder]
+    pending_files = list[str]()
     while pending_folders or pending_files:
         if pending_folders:
-            if (current := pending_folders.pop()) not in folders:
+            current = pending_folders.pop()
+            if current not in folders:
                 folders[current] = None
                 pending_folders += (other.folder for other in dependencies(db, current))
                 pending_files += reversed(module_files(db, current))
-        elif (path := pending_files.pop()) not in files and (file := source_file(db, path)):
+            continue
+        path = pending_files.pop()
+        if path not in files and (file := source_file(db, path)):
             files[path] = file.member_of is None
             if file.member_of is not None and file.member_of not in folders:
                 pending_folders.append(file.member_of)
@@ -42,7 +46,7 @@ def reach_of(db: Database, folder: str) -> Reach:
 
 
 def why_not_generate(db: Database, reach: Reach) -> str:
-    """The reason to call the module with no made-up data; "" where there is none."""
+    """The reason to call the module with no generated input; "" where there is none."""
     own = contract(db, reach.folders[0])
     if own and own.constraints.generated_tests is not None:
         return "" if own.constraints.generated_tests else "`constraints.generated_tests` is false"
@@ -80,7 +84,7 @@ def _risks(db: Database, reach: Reach) -> Iterator[str]:
             if is_unread and not item.type_only:
                 kind = "third-party" if location.kind == "third-party" else "unread"
                 yield f"{path}:{item.span.line} imports the {kind} `{item.source}`"
-        file = source_file(db, path)
-        for span, name, kind in effects_in(db, file) if file else ():
-            yield f"{path}:{span.line} has a side effect (`{name}`, on {kind})"
-        yield from hazards_in(db, file) if file else ()
+        if file := source_file(db, path):
+            for span, name, kind in effects_in(db, file):
+                yield f"{path}:{span.line} has a side effect (`{name}`, on {kind})"
+            yield from possible_side_effects_in(db, file)

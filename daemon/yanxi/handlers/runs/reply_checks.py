@@ -1,4 +1,4 @@
-"""Whether a harness's reply is what a case, a schema and the constraints ask for."""
+"""Checks a harness's reply against the case, the output schema and the constraints, for the runner."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -28,10 +28,10 @@ class Fault(NamedTuple):
     """Within the case."""
 
 
-def faults_of(trial: HandlerCall, reply: Reply, constraints: Constraints) -> list[Fault]:
+def faults_of(call: HandlerCall, reply: Reply, constraints: Constraints) -> list[Fault]:
     if "fault" in reply:
         return [Fault("test-failed", str(reply["fault"]))]
-    return [*_answer_faults(trial, reply), *_excesses(reply, constraints)]
+    return [*_answer_faults(call, reply), *_exceeded_limits(reply, constraints)]
 
 
 def hook_fault(hook: str, reply: Reply) -> str:
@@ -39,8 +39,12 @@ def hook_fault(hook: str, reply: Reply) -> str:
     if "fault" in reply:
         return "" if "not JSON" in str(reply["fault"]) else str(reply["fault"])
     output = reply.get("output")
-    signs = [output.get(key) for key in ("ok", "healthy", "status")] if isinstance(output, dict) else [output]
-    if hook == "health" and any(sign is False or str(sign).lower() in UNHEALTHY_STATUSES for sign in signs):
+    statuses = (
+        [output.get(key) for key in ("ok", "healthy", "status")] if isinstance(output, dict) else [output]
+    )
+    if hook == "health" and any(
+        status is False or str(status).lower() in UNHEALTHY_STATUSES for status in statuses
+    ):
         return f"returned {shown(output, 200)}"
     return _error_in(reply)
 
@@ -62,42 +66,42 @@ def differences(expected: Any, actual: Any, path: Path = ()) -> Iterator[tuple[P
             yield from differences(*pair, (*path, index))
     elif kind_of(expected) != kind_of(actual) or expected != actual:
         message = f"{name} is {shown(actual, 120)}, but {shown(expected, 120)} was expected"
-        yield path, message + _unseen_difference(expected, actual)
+        yield path, message + _invisible_difference(expected, actual)
 
 
-def _unseen_difference(expected: Any, actual: Any) -> str:
-    """Two texts look alike when they part after the cut, or only in how an accent is encoded."""
+def _invisible_difference(expected: Any, actual: Any) -> str:
+    """Two texts look alike when they differ only past the part shown, or only in how an accent is encoded."""
     if not isinstance(expected, str) or not isinstance(actual, str):
         return ""
     seen = {shown(normalize("NFKC", text), 120) for text in (expected, actual)}
     if len(seen) > 1:
         return ""
-    start = next(at for at, pair in enumerate(zip_longest(expected, actual)) if pair[0] != pair[1])
+    start = next(index for index, pair in enumerate(zip_longest(expected, actual)) if pair[0] != pair[1])
     got, wanted = (json.dumps(text[start : start + 20]) for text in (actual, expected))
     return f" (from character {start + 1:,}: {got}, not {wanted})"
 
 
-def _answer_faults(trial: HandlerCall, reply: Reply) -> Iterator[Fault]:
+def _answer_faults(call: HandlerCall, reply: Reply) -> Iterator[Fault]:
     error = _error_in(reply)
-    if reply.get("broken") and "error" not in _keys(trial.expected):
-        wants_refusal = trial.kind == "invalid" or trial.expects_error
+    if reply.get("broken") and "error" not in _keys(call.expected):
+        wants_refusal = call.kind == "invalid" or call.expects_error
         yield Fault(
             "test-failed", f"is broken, and did not refuse the input: it {error}" if wants_refusal else error
         )
-    elif trial.kind == "invalid":
+    elif call.kind == "invalid":
         if not error:
             yield Fault("test-failed", "is `strict`, but did not refuse it")
-    elif trial.expects_error:
+    elif call.expects_error:
         if error:
-            yield from _unmet_expectations(trial, reply)
+            yield from _unmet_expectations(call, reply)
         else:
             answer = shown(reply.get("items", reply.get("output")), 120)
             yield Fault("test-failed", f"returned {answer}, but an error was expected", ("expect_error",))
     elif not error:
-        yield from _unmet_expectations(trial, reply)
-        yield from _schema_faults(trial.handler, reply)
-    elif trial.kind == "written" or reply.get("crashed", "raised" in reply):
-        # Made-up input may well be refused, as an unknown user is. Only an accident counts against it.
+        yield from _unmet_expectations(call, reply)
+        yield from _schema_faults(call.handler, reply)
+    elif call.kind == "written" or reply.get("crashed", "raised" in reply):
+        # Generated input may rightly be refused, as an unknown user is. Only a crash is a failure.
         yield Fault("test-failed", error)
 
 
@@ -113,16 +117,18 @@ def _error_in(reply: Reply) -> str:
     return f"returned the error {shown(error, 200)}" if error else ""
 
 
-def _unmet_expectations(trial: HandlerCall, reply: Reply) -> Iterator[Fault]:
-    expected = trial.expected
+def _unmet_expectations(call: HandlerCall, reply: Reply) -> Iterator[Fault]:
+    expected = call.expected
     if expected is None or expected == {}:
         return
     outputs = [{"error": reply["raised"]}] if "raised" in reply else _outputs(reply)
     if "items" in reply and isinstance(expected, list):
-        paired = [*expected, *[None] * len(outputs)]
-        actual = [_described(each, _keys(wanted)) for each, wanted in zip(outputs, paired, strict=False)]
+        actual = []
+        for index, output in enumerate(outputs):
+            wanted = expected[index] if index < len(expected) else None
+            actual.append(_unwrapped(output, _keys(wanted)))
     else:
-        actual = _described(outputs[-1], _keys(expected)) if outputs else []
+        actual = _unwrapped(outputs[-1], _keys(expected)) if outputs else []
     for path, difference in differences(expected, actual):
         yield Fault("test-failed", f"gave a wrong answer: {difference}", ("expected", *path))
 
@@ -135,18 +141,18 @@ def _schema_faults(handler: HandlerUnderTest, reply: Reply) -> Iterator[Fault]:
     named = set(declared_properties(branches))
     named.update(name for branch in branches for name in branch.keywords.get("required", ()))
     for index, output in enumerate(_outputs(reply)):
-        value = _described(output, named)
+        value = _unwrapped(output, named)
         if isinstance(value, dict) and "error" not in named:
             value = {key: item for key, item in value.items() if key != "error" or item}
-        found = [(problem.path, problem.message) for problem in value_problems(schema, value)]
-        if not found and handler.entry.strict:
+        problems = [(problem.path, problem.message) for problem in value_problems(schema, value)]
+        if not problems and handler.entry.strict:
             undeclared = undeclared_fields(schema, value)
-            found = [(path, "not declared, and the entry is `strict`") for path in undeclared]
-        for path, message in found[:3]:
+            problems = [(path, "not declared, and the entry is `strict`") for path in undeclared]
+        for path, message in problems[:3]:
             where = dotted((index, *path) if "items" in reply else path)
             detail = f"`{where}`: {message}" if where else message
             yield Fault("output-mismatch", f"breaks its `output_schema`: {detail}")
-        if found:
+        if problems:
             return
 
 
@@ -154,14 +160,16 @@ def _keys(value: object) -> set[str]:
     return set(value) if isinstance(value, dict) else set()
 
 
-def _described(output: Any, named: set[str]) -> Any:
-    """What a schema or expectation that names these keys speaks of: the output, or its `result`."""
+def _unwrapped(output: Any, named: set[str]) -> Any:
+    """What a schema or expectation that names these keys applies to: the output, or its `result`."""
     is_wrapped = isinstance(output, dict) and "result" in output and named.isdisjoint(output)
     return output["result"] if is_wrapped else output
 
 
-def _excesses(reply: Reply, constraints: Constraints) -> Iterator[Fault]:
+def _exceeded_limits(reply: Reply, constraints: Constraints) -> Iterator[Fault]:
     if (limit := constraints.max_latency_ms) and reply["ms"] > limit:
         yield Fault("latency-exceeded", f"took {reply['ms']:,.1f} ms; `max_latency_ms` is {limit:g}")
-    if (limit := constraints.max_memory_mb) and (megabytes := reply["bytes"] / MEGABYTE) > limit:
-        yield Fault("memory-exceeded", f"took {megabytes:,.1f} MB; `max_memory_mb` is {limit:g}")
+    if limit := constraints.max_memory_mb:
+        megabytes = reply["bytes"] / MEGABYTE
+        if megabytes > limit:
+            yield Fault("memory-exceeded", f"took {megabytes:,.1f} MB; `max_memory_mb` is {limit:g}")

@@ -1,4 +1,7 @@
-"""All that a run needs to know of the graph, read while it is locked. The run itself needs no lock."""
+"""`RunPlan`: all that a test run needs from the database.
+
+It is read while the workspace is locked, so that the run itself, which may take long, needs no lock.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -36,7 +39,9 @@ class RunPlan(NamedTuple):
 
 def has_tests(db: Database, folder: str) -> bool:
     own = declared(db, folder)
-    if own and (own.contract.lifecycle.hooks() or any(e.is_handler for e in own.contract.entries.values())):
+    if own and (
+        own.contract.lifecycle.hooks() or any(entry.is_handler for entry in own.contract.entries.values())
+    ):
         return True
     return inputs.document(db, paths.join(folder, paths.TEST_CASES_FILE)) is not None
 
@@ -44,10 +49,12 @@ def has_tests(db: Database, folder: str) -> bool:
 def plan_for(db: Database, module: Module) -> RunPlan | None:
     """None where the contract, or a schema in it, is broken."""
     folder = module.folder
-    own, known = declared(db, folder), schemas(db, folder)
+    own = declared(db, folder)
+    known = schemas(db, folder)
     if own is None or any(schema_problems(schema) for _, schema in known.values()):
         return None
-    reach, cases_path = reach_of(db, folder), paths.join(folder, paths.TEST_CASES_FILE)
+    reach = reach_of(db, folder)
+    cases_path = paths.join(folder, paths.TEST_CASES_FILE)
     basis = Basis(
         tuple((other, stamp(db, other)) for other in reach.folders),
         tuple((path, inputs.digest(db, path)) for path in reach.loose_files),
@@ -65,7 +72,8 @@ def plan_for(db: Database, module: Module) -> RunPlan | None:
         if entry.is_handler
     }
     hooks = {
-        h: _function(db, module, name, is_hook=True) for h, name in own.contract.lifecycle.hooks().items()
+        hook: _function(db, module, name, is_hook=True)
+        for hook, name in own.contract.lifecycle.hooks().items()
     }
     harness = handler_support(module.language).harness if module.language else None
     files = tuple(reach.files)

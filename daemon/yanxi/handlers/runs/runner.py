@@ -35,47 +35,53 @@ def run(plan: RunPlan, root: Path, environment: Mapping[str, str], cancellation:
     with tempfile.TemporaryDirectory(prefix="yanxi-test-", ignore_cleanup_errors=True) as scratch:
         functions = (*(handler.function for handler in plan.handlers.values()), *plan.hooks.values())
         # On macOS the folder is behind a link, and compilers name real paths.
-        module, real_scratch = plan.own.module, Path(scratch).resolve()
+        module = plan.own.module
+        real_scratch = Path(scratch).resolve()
         job = HarnessJob(
             root, module.folder, module.name, functions, plan.files, environment, real_scratch, plan.survey
         )
         try:
-            return _Run(plan, job, cancellation).outcome()
+            return _ModuleRun(plan, job, cancellation).outcome()
         except BaseException:
             if cancellation.child:
-                cancellation.child.end(thoroughly=True)
+                cancellation.child.end(find_escaped=True)
             raise
 
 
-class _GivenUpError(Exception):
+class _RunAbortedError(Exception):
     """No further case can run. The cause is already among the findings."""
 
 
-class _Run:
+class _ModuleRun:
     def __init__(self, plan: RunPlan, job: HarnessJob, cancellation: Cancellation) -> None:
-        self._plan, self._job, self._cancellation = plan, job, cancellation
+        self._plan = plan
+        self._job = job
+        self._cancellation = cancellation
         self._constraints = plan.own.contract.constraints
         self._seconds = max(_call_seconds(job.environment), (self._constraints.max_latency_ms or 0) / 500)
-        self._trials, self._findings = written_calls(plan.own, plan.handlers, plan.cases)
+        self._calls, self._findings = written_calls(plan.own, plan.handlers, plan.cases)
         self._child: HarnessProcess | None = None
         self._passed = self._failed = self._generated = self._timeouts = 0
         self._failing_handlers: set[str] = set()
 
     def outcome(self) -> Outcome:
-        plan, unrun, cause = self._plan, "", ""
+        plan = self._plan
+        unrun = ""
+        cause = ""
         if not plan.why_not_generate:
-            self._trials += generated_calls(plan.own, plan.handlers)
+            self._calls += generated_calls(plan.own, plan.handlers)
         try:
-            if self._trials or plan.hooks:
+            if self._calls or plan.hooks:
                 self._run_all()
         except RuntimeMissingError as error:
             cause = str(error)
             message = f"the tests of `{self._job.module}` did not run: {cause}"
             self._findings.append(("runtime-missing", Finding(*self._whole_place(), message)))
-        except _GivenUpError as error:
+        except _RunAbortedError as error:
             cause = str(error)
         if cause:
-            left = sum(trial.kind == "written" for trial in self._trials) + self._generated
+            written = [call for call in self._calls if call.kind == "written"]
+            left = len(written) + self._generated
             left -= self._passed + self._failed
             unrun = f"{counted(left, 'case')} not run: {cause}" if left else f"not run: {cause}"
         counts = (self._passed, self._failed, self._generated)
@@ -87,14 +93,14 @@ class _Run:
         launch = self._plan.harness.launch(self._job)
         if launch.build:
             self._build(launch)
-        for trial in self._trials:
-            # One fault in a handler would otherwise be told once for each made-up input.
-            if trial.kind == "written" or trial.handler.function.name not in self._failing_handlers:
-                self._try(self._child or self._start(launch), trial)
+        for call in self._calls:
+            # One fault in a handler would otherwise be reported once for each generated input.
+            if call.kind == "written" or call.handler.function.name not in self._failing_handlers:
+                self._run_call(self._child or self._start(launch), call)
         for hook in ("health", "teardown"):
             if hook in self._plan.hooks:
                 self._call_hook(self._child or self._start(launch), hook)
-        if not self._trials and self._plan.hooks.keys() == {"setup"}:
+        if not self._calls and self._plan.hooks.keys() == {"setup"}:
             self._start(launch)
         self._finish()
 
@@ -112,13 +118,13 @@ class _Run:
             printed = re.sub(rf"(?<!\S)\S*{re.escape(self._job.scratch.name)}[/\\]", "", child.printed)
         except StoppedError as error:
             printed = f"the build {error}"
-        self._give_up(
+        self._abort(
             "could not be built", output_summary(printed, from_start=True), self._locate(None, printed)
         )
 
     def _start(self, launch: Launch) -> HarnessProcess:
         if self._timeouts >= MOST_TIMEOUTS:
-            raise _GivenUpError(f"{MOST_TIMEOUTS} calls timed out")
+            raise _RunAbortedError(f"{MOST_TIMEOUTS} calls timed out")
         child = self._child = self._spawn(launch.command, self._job.root, launch)
         try:
             reply: Reply = child.receive(max(LOAD_SECONDS, self._seconds))
@@ -126,10 +132,10 @@ class _Run:
             reply = self._stopped(child, error, "it ")
         if cause := reply.get("raised") or reply.get("fault"):
             self._finish()
-            self._give_up("could not be loaded", str(cause), self._locate(reply.get("trace"), str(cause)))
+            self._abort("could not be loaded", str(cause), self._locate(reply.get("trace"), str(cause)))
         if "setup" in self._plan.hooks and not self._call_hook(child, "setup"):
             self._finish()
-            raise _GivenUpError("`setup` failed")
+            raise _RunAbortedError("`setup` failed")
         return child
 
     def _finish(self) -> None:
@@ -138,34 +144,38 @@ class _Run:
             with suppress(StoppedError):
                 child.wait(EXIT_SECONDS)
 
-    def _try(self, child: HarnessProcess, trial: HandlerCall) -> None:
-        name = trial.handler.function.name
-        reply = self._ask(child, {"call": name, "input": trial.input})
-        faults = faults_of(trial, reply, self._constraints)[:_MOST_FAULTS_OF_A_CASE]
-        self._generated += trial.kind != "written"
-        self._passed += not faults
-        self._failed += bool(faults)
-        if faults and (trial.kind != "written" or self._child is None):
+    def _run_call(self, child: HarnessProcess, call: HandlerCall) -> None:
+        name = call.handler.function.name
+        reply = self._request(child, {"call": name, "input": call.input})
+        faults = faults_of(call, reply, self._constraints)[:_MOST_FAULTS_OF_A_CASE]
+        if call.kind != "written":
+            self._generated += 1
+        if faults:
+            self._failed += 1
+        else:
+            self._passed += 1
+        if faults and (call.kind != "written" or self._child is None):
             self._failing_handlers.add(name)
         for fault in faults:
             failing = self._locate(reply.get("trace"), reply.get("printed", ""))
-            message = f"{trial.label}: `{name}` {fault.message}{_at(failing)}"
-            data = {"entry": name, "input": trial.input} if trial.kind != "written" else {"entry": name}
+            message = f"{call.label}: `{name}` {fault.message}{_at(failing)}"
+            data = {"entry": name, "input": call.input} if call.kind != "written" else {"entry": name}
             self._report(
-                fault.code, trial.place(*fault.place), message, failing or trial.handler.defined_at, data
+                fault.code, call.place(*fault.place), message, failing or call.handler.defined_at, data
             )
 
     def _call_hook(self, child: HarnessProcess, hook: str) -> bool:
         name = self._plan.hooks[hook].name
-        reply = self._ask(child, {"call": name})
+        reply = self._request(child, {"call": name})
         if fault := hook_fault(hook, reply):
             failing = self._locate(reply.get("trace"), reply.get("printed", ""))
             message = f"the {hook} hook `{name}` {fault}{_at(failing)}"
             self._report("hook-failed", self._plan.own.value("lifecycle", hook), message, failing)
         return not fault
 
-    def _ask(self, child: HarnessProcess, request: dict[str, Any]) -> Reply:
-        gauge, is_case = None, "input" in request
+    def _request(self, child: HarnessProcess, request: dict[str, Any]) -> Reply:
+        gauge = None
+        is_case = "input" in request
         if is_case and self._constraints.max_memory_mb:
             from yanxi.handlers.runs.memory_usage import MemoryGauge
 
@@ -180,21 +190,24 @@ class _Run:
             return self._stopped(child, error)
         if not isinstance(reply.get("ms"), int | float):
             reply["ms"] = (time.perf_counter() - started) * 1000
-        told = reply["bytes"] if isinstance(reply.get("bytes"), int) else 0
-        return reply | {"bytes": max(told, gauge.sample() if gauge else 0)}
+        reported_bytes = reply["bytes"] if isinstance(reply.get("bytes"), int) else 0
+        return reply | {"bytes": max(reported_bytes, gauge.sample() if gauge else 0)}
 
     def _stopped(self, child: HarnessProcess, error: StoppedError, subject: str = "") -> Reply:
         self._child = None
-        self._timeouts += error.timed_out
-        last_words = output_summary(child.printed, from_start=False)
-        fault = f"{subject}{error}; it printed: {last_words}" if last_words else f"{subject}{error}"
+        if error.timed_out:
+            self._timeouts += 1
+        last_output = output_summary(child.printed, from_start=False)
+        fault = f"{subject}{error}; it printed: {last_output}" if last_output else f"{subject}{error}"
         return {"fault": fault, "printed": child.printed}
 
-    def _give_up(self, what: str, cause: str, failing: tuple[Place, ...]) -> None:
+    def _abort(self, what: str, cause: str, failing: tuple[Place, ...]) -> None:
         message = f"`{self._job.module}` {what}: {cause}"
-        is_told = failing and f"{paths.basename(failing[0].path)}:" in cause
-        self._report("test-failed", self._whole_place(), message + ("" if is_told else _at(failing)), failing)
-        raise _GivenUpError(f"the module {what}")
+        cause_names_line = failing and f"{paths.basename(failing[0].path)}:" in cause
+        self._report(
+            "test-failed", self._whole_place(), message + ("" if cause_names_line else _at(failing)), failing
+        )
+        raise _RunAbortedError(f"the module {what}")
 
     def _report(
         self,
@@ -205,7 +218,7 @@ class _Run:
         data: Mapping[str, Any] | None = None,
     ) -> None:
         # An error's text is the project's own: it may hold line ends, escapes or half a surrogate pair.
-        text = "".join(each if each.isprintable() else " " for each in message[:1000])
+        text = "".join(character if character.isprintable() else " " for character in message[:1000])
         self._findings.append((code, Finding(*place, without_root(text, self._job.root), related, data)))
 
     def _locate(self, trace: object, printed: str) -> tuple[Place, ...]:

@@ -1,4 +1,7 @@
-"""Embeds the project files that a schema refers to, so that it stands alone."""
+"""Embeds the project files that a schema refers to, so that it stands alone.
+
+`promises` bundles every contract's schemas, so the rest of this package never has to read a file.
+"""
 
 import posixpath
 from collections.abc import Callable
@@ -31,13 +34,14 @@ class _Bundler:
     def __init__(self, read: Callable[[str], object | None]) -> None:
         self._read = read
         self._files: dict[str, object | None] = {}
-        self._waiting: list[str] = []
+        self._pending_paths: list[str] = []
 
     def embedded(self) -> dict[str, object]:
         embedded: dict[str, object] = {}
         # Rewriting one file can find others, which lengthens this list.
-        for path in self._waiting:
-            content, address = self._files[path], _address_of(path)
+        for path in self._pending_paths:
+            content = self._files[path]
+            address = _address_of(path)
             if not isinstance(content, dict):
                 content = {"allOf": [content]}
             if not _is_too_large(content):
@@ -50,31 +54,33 @@ class _Bundler:
     def rewritten(self, schema: Any, folder: str, aliases: dict[str, str] | None = None) -> Any:
         """Unknown keywords are searched too, since a pointer may lead to a schema kept under any name."""
         if isinstance(schema, list):
-            return [self.rewritten(each, folder, aliases) for each in schema]
+            return [self.rewritten(subschema, folder, aliases) for subschema in schema]
         if not isinstance(schema, dict):
             return schema
         result = dict(schema)
         for keyword, value in schema.items():
             if keyword == "$ref" and isinstance(value, str):
                 target, mark, fragment = value.partition("#")
-                address = target and ((aliases or {}).get(target) or self._found(target, folder))
+                address = target and (
+                    (aliases or {}).get(target) or self._address_if_readable(target, folder)
+                )
                 result[keyword] = (address or target) + mark + fragment
             elif keyword in SCHEMA_MAPS and isinstance(value, dict):
                 result[keyword] = {
-                    name: self.rewritten(each, folder, aliases) for name, each in value.items()
+                    name: self.rewritten(subschema, folder, aliases) for name, subschema in value.items()
                 }
             elif keyword not in _DATA_KEYWORDS:
                 result[keyword] = self.rewritten(value, folder, aliases)
         return result
 
-    def _found(self, target: str, folder: str) -> str | None:
+    def _address_if_readable(self, target: str, folder: str) -> str | None:
         path = posixpath.normpath(posixpath.join(folder, unquote(target)))
         if path.split("/")[0] in ("", ".", "..") or any(character in path for character in ":\\\0"):
             return None
         if path not in self._files:
             self._files[path] = self._read(path)
             if self._files[path] is not None:
-                self._waiting.append(path)
+                self._pending_paths.append(path)
         return None if self._files[path] is None else _address_of(path)
 
 

@@ -26,10 +26,11 @@ _budget: ContextVar[Budget] = ContextVar("budget")
 def errors_of(node: SchemaNode, value: object, most: int) -> "list[ValidationError]":
     """The first errors; `node_of` gives the subschema behind each. Raises `LimitError`."""
     steps = MOST_VALIDATION_STEPS + _STEPS_PER_VALUE * count_values(value)
-    token = _budget.set(Budget(steps, "applying the schema"))
+    token = _budget.set(Budget(steps, "applicable_nodes the schema"))
     try:
         return [
-            error for _, error in zip(range(most), _validator().descend(value, _View(node)), strict=False)
+            error
+            for _, error in zip(range(most), _validator().descend(value, _SchemaView(node)), strict=False)
         ]
     except RecursionError:
         raise LimitError("the schema and the value are nested too deeply") from None
@@ -42,25 +43,28 @@ def accepts(node: SchemaNode, value: object) -> bool:
 
 
 def node_of(error: "ValidationError") -> SchemaNode:
-    assert isinstance(error.schema, _View)
+    assert isinstance(error.schema, _SchemaView)
     return error.schema.node
 
 
-def applying(
+def applicable_nodes(
     node: SchemaNode, value: object, holds: Callable[[SchemaNode, object], bool] = accepts
 ) -> list[SchemaNode]:
     """The node, and those of its branches that describe this value."""
-    found, seen = [node], {node}
-    for each in found:
-        branches = list(each.inside(("allOf",)))
-        branches += [branch for branch in each.inside(("anyOf", "oneOf")) if holds(branch, value)]
-        if condition := each.child("if"):
-            branches += each.inside(("if", "then") if holds(condition, value) else ("else",))
+    nodes = [node]
+    seen = {node}
+    for current in nodes:
+        branches = list(current.inside(("allOf",)))
+        branches += [branch for branch in current.inside(("anyOf", "oneOf")) if holds(branch, value)]
+        if condition := current.child("if"):
+            branches += current.inside(("if", "then") if holds(condition, value) else ("else",))
         if isinstance(value, dict):
-            branches += [branch for name, branch in each.under("dependentSchemas").items() if name in value]
-        found += [branch for branch in dict.fromkeys(branches) if branch not in seen]
+            branches += [
+                branch for name, branch in current.under("dependentSchemas").items() if name in value
+            ]
+        nodes += [branch for branch in dict.fromkeys(branches) if branch not in seen]
         seen.update(branches)
-    return found
+    return nodes
 
 
 def member_schemas(node: SchemaNode, step: str | int) -> list[SchemaNode]:
@@ -68,13 +72,13 @@ def member_schemas(node: SchemaNode, step: str | int) -> list[SchemaNode]:
     if isinstance(step, int):
         prefix = node.under("prefixItems")
         return [prefix[step]] if step in prefix else list(node.inside(("items",)))
-    found = [child for pattern, child in node.under("patternProperties").items() if matches(pattern, step)]
+    schemas = [child for pattern, child in node.under("patternProperties").items() if matches(pattern, step)]
     if step in node.under("properties"):
-        found.insert(0, node.under("properties")[step])
-    return found or list(node.inside(("additionalProperties",)))
+        schemas.insert(0, node.under("properties")[step])
+    return schemas or list(node.inside(("additionalProperties",)))
 
 
-class _View(dict[str, Any]):
+class _SchemaView(dict[str, Any]):
     """A node in the shape jsonschema expects. Subschemas are filled in on use, since the graph may loop."""
 
     def __init__(self, node: SchemaNode) -> None:
@@ -84,11 +88,14 @@ class _View(dict[str, Any]):
         if not self:
             self.update({key: value for key, value in self.node.keywords.items() if key in ASSERTIONS})
             for keyword, children in self.node.children.items():
-                views = {key: _View(child) for key, child in children.items()}
+                views = {key: _SchemaView(child) for key, child in children.items()}
                 listed = list(views.values())
-                self[keyword] = (
-                    listed[0] if keyword in ONE_SCHEMA else listed if keyword in SCHEMA_LISTS else views
-                )
+                if keyword in ONE_SCHEMA:
+                    self[keyword] = listed[0]
+                elif keyword in SCHEMA_LISTS:
+                    self[keyword] = listed
+                else:
+                    self[keyword] = views
         _budget.get().spend(len(self) + 1)
         return super().items()
 
@@ -121,11 +128,11 @@ def _failure(is_failed: bool) -> "Iterator[ValidationError]":
         yield ValidationError("is not valid")
 
 
-def _pattern(_validator: Any, pattern: str, value: object, _view: _View) -> Iterator[Any]:
+def _pattern(_validator: Any, pattern: str, value: object, _view: _SchemaView) -> Iterator[Any]:
     return _failure(isinstance(value, str) and not matches(pattern, value))
 
 
-def _multiple_of(_validator: Any, divisor: float, value: object, _view: _View) -> Iterator[Any]:
+def _multiple_of(_validator: Any, divisor: float, value: object, _view: _SchemaView) -> Iterator[Any]:
     # jsonschema divides binary floats, by which 19.99 is no multiple of 0.01.
     if isinstance(value, float) and not math.isfinite(value):
         return _failure(True)
@@ -133,13 +140,13 @@ def _multiple_of(_validator: Any, divisor: float, value: object, _view: _View) -
     return _failure(is_number and exact(value) % exact(divisor) != 0)  # type: ignore[arg-type]
 
 
-def _unique_items(_validator: Any, is_unique: bool, value: object, _view: _View) -> Iterator[Any]:
+def _unique_items(_validator: Any, is_unique: bool, value: object, _view: _SchemaView) -> Iterator[Any]:
     # jsonschema takes quadratic time over a list of objects.
     return _failure(is_unique and isinstance(value, list) and len(set(map(canonical, value))) < len(value))
 
 
 def _pattern_properties(
-    validator: Any, views: dict[str, _View], value: object, _view: _View
+    validator: Any, views: dict[str, _SchemaView], value: object, _view: _SchemaView
 ) -> Iterator[Any]:
     if isinstance(value, dict):
         for pattern, subschema in views.items():
@@ -148,26 +155,33 @@ def _pattern_properties(
                     yield from validator.descend(value[name], subschema, path=name)
 
 
-def _additional_properties(validator: Any, subschema: _View, value: object, view: _View) -> Iterator[Any]:
+def _additional_properties(
+    validator: Any, subschema: _SchemaView, value: object, view: _SchemaView
+) -> Iterator[Any]:
     if isinstance(value, dict):
-        declared, patterns = view.node.under("properties"), view.node.under("patternProperties")
+        declared = view.node.under("properties")
+        patterns = view.node.under("patternProperties")
         for name in value:
             if name not in declared and not any(matches(pattern, str(name)) for pattern in patterns):
                 yield from validator.descend(value[name], subschema, path=name)
 
 
-def _unevaluated_properties(validator: Any, subschema: _View, value: object, view: _View) -> Iterator[Any]:
+def _unevaluated_properties(
+    validator: Any, subschema: _SchemaView, value: object, view: _SchemaView
+) -> Iterator[Any]:
     if isinstance(value, dict):
-        nodes = applying(view.node, value, _holds)
+        nodes = applicable_nodes(view.node, value, _holds)
         if not any(node.child("unevaluatedProperties") for node in nodes[1:]):
             for name in value:
                 if not any(member_schemas(node, str(name)) for node in nodes):
                     yield from validator.descend(value[name], subschema, path=name)
 
 
-def _unevaluated_items(validator: Any, subschema: _View, value: object, view: _View) -> Iterator[Any]:
+def _unevaluated_items(
+    validator: Any, subschema: _SchemaView, value: object, view: _SchemaView
+) -> Iterator[Any]:
     if isinstance(value, list):
-        nodes = applying(view.node, value, _holds)
+        nodes = applicable_nodes(view.node, value, _holds)
         if not any(node.child("unevaluatedItems") for node in nodes[1:]):
             sought = [child for node in nodes for child in node.inside(("contains",))]
             for index, item in enumerate(value):
@@ -178,4 +192,4 @@ def _unevaluated_items(validator: Any, subschema: _View, value: object, view: _V
 
 def _holds(node: SchemaNode, value: object) -> bool:
     """Like `accepts`, within the budget of the validation under way."""
-    return next(_validator().descend(value, _View(node)), None) is None
+    return next(_validator().descend(value, _SchemaView(node)), None) is None

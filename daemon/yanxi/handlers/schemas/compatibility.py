@@ -1,4 +1,8 @@
-"""Judges a change to a schema: the same, a compatible addition, a break with its proof, or undecided."""
+"""Compares two versions of a schema, for the rules that report breaking changes.
+
+The verdict is `same`, `compatible`, `breaking` (with a counterexample or a removed property) or
+`undecided`.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -65,7 +69,9 @@ def _compared(old: NormalSchema, new: NormalSchema, is_input: bool) -> Compariso
         return Comparison("undecided", f"the old schema is invalid: {old.problems[0].message}")
     verdict = Comparison("undecided", "")
     try:
-        judge = _Judge(old.root, new.root, is_input, Budget(MOST_SEARCH_STEPS, "comparing the schemas"))
+        judge = _SchemaComparer(
+            old.root, new.root, is_input, Budget(MOST_SEARCH_STEPS, "comparing the schemas")
+        )
         # Each later step refines the verdict, so that running out of steps loses only the refinement.
         verdict = judge.removal() or verdict
         verdict = judge.inclusion(verdict)
@@ -80,38 +86,50 @@ def _compared(old: NormalSchema, new: NormalSchema, is_input: bool) -> Compariso
         return verdict if verdict.reason else Comparison("undecided", cause)
 
 
-class _Judge:
+class _SchemaComparer:
     def __init__(self, old: SchemaNode, new: SchemaNode, is_input: bool, budget: Budget) -> None:
-        self._old, self._new = old, new
+        self._old = old
+        self._new = new
         self._is_input = is_input
         self._subject, self._target = (old, new) if is_input else (new, old)
         self._budget = budget
-        self._twins = representatives_among([old, new], self._budget)
-        self._solver = Solver(Formulas(self._budget, self._twins))
-        self._told: set[Path] = set()
+        self._representatives = representatives_among([old, new], self._budget)
+        self._solver = Solver(Formulas(self._budget, self._representatives))
+        self._reported_paths: set[Path] = set()
         self._error: ValidationError | None = None
 
     def removal(self) -> Comparison | None:
         return next(self._removals(), None)
 
     def removal_from_variant(self) -> Comparison | None:
-        """Where no tag tells which variant became which, a sibling may or may not speak for a property."""
-        lost = next(lost_properties(self._old, self._new, self._twins, self._budget, by_likeness=True), None)
+        """Where no tag tells which variant became which, another variant may still declare the property."""
+        lost = next(
+            lost_properties(self._old, self._new, self._representatives, self._budget, by_similarity=True),
+            None,
+        )
         if lost is None:
             return None
         reason = f"the property `{dotted(lost.path)}` seems to be gone from one variant of a union"
         return Comparison("undecided", reason, lost.place)
 
     def inclusion(self, so_far: Comparison) -> Comparison:
-        found = LenientSolver(self._solver, self._is_input).find(self._only_in(self._subject, self._target))
-        if found and accepts(self._subject, found.value) and not accepts(self._target, found.value):
-            self._error = most_relevant_error(errors_of(self._target, found.value, 1)[0])
-            shown = self._explained(found.value, self._error)
+        counterexample = LenientSolver(self._solver, self._is_input).find(
+            self._only_in(self._subject, self._target)
+        )
+        if (
+            counterexample
+            and accepts(self._subject, counterexample.value)
+            and not accepts(self._target, counterexample.value)
+        ):
+            self._error = most_relevant_error(errors_of(self._target, counterexample.value, 1)[0])
+            shown = self._explained(counterexample.value, self._error)
             return replace(shown, reason="; ".join(filter(None, (so_far.reason, shown.reason))))
         if so_far.verdict == "breaking":
             return so_far
-        if found or self._solver.doubts:
-            return Comparison("undecided", next(iter(self._solver.doubts), "a counterexample did not hold"))
+        if counterexample or self._solver.undecided_reasons:
+            return Comparison(
+                "undecided", next(iter(self._solver.undecided_reasons), "a counterexample did not hold")
+            )
         if added := self._added():
             return Comparison(
                 "compatible", f"the property `{dotted(added.path)}` was added", self._place_of(added.path)
@@ -119,22 +137,20 @@ class _Judge:
         return Comparison("compatible", "it accepts more" if self._is_input else "it promises more")
 
     def further_breaks(self) -> Iterator[Comparison]:
-        """Each keyword that has refused a counterexample is set aside, and the search is run again."""
+        """Each keyword that has refused a counterexample is removed, and the search is run again."""
         with suppress(LimitError, RecursionError):
             yield from self._removals()
-            target, error = self._target, self._error
+            target = self._target
+            error = self._error
             for _ in range(2 * MOST_BREAKS):
                 if error is None:
                     return
                 target = relaxed(target, error)
-                again = _Judge(
-                    *((self._old, target) if self._is_input else (target, self._new)),
-                    self._is_input,
-                    self._budget,
-                )
+                old, new = (self._old, target) if self._is_input else (target, self._new)
+                again = _SchemaComparer(old, new, self._is_input, self._budget)
                 value = again.inclusion(Comparison("undecided", "")).counterexample
                 error = again._error
-                if error and subject_of(error) not in self._told and self._is_real(value, error):
+                if error and subject_of(error) not in self._reported_paths and self._is_real(value, error):
                     yield self._explained(value, error)
 
     def is_equivalent(self) -> bool:
@@ -142,31 +158,35 @@ class _Judge:
             self._added()
             or self._solver.find(self._only_in(self._subject, self._target))
             or self._solver.find(self._only_in(self._target, self._subject))
-            or self._solver.doubts
+            or self._solver.undecided_reasons
         )
 
     def _only_in(self, one: SchemaNode, other: SchemaNode) -> list[Claim]:
-        return [Claim(self._twins[one], True, is_subject=True), Claim(self._twins[other], False)]
+        return [
+            Claim(self._representatives[one], True, is_subject=True),
+            Claim(self._representatives[other], False),
+        ]
 
     def _removals(self) -> Iterator[Comparison]:
-        for lost in lost_properties(self._old, self._new, self._twins, self._budget):
-            if lost.path not in self._told:
-                self._told.add(lost.path)
+        for lost in lost_properties(self._old, self._new, self._representatives, self._budget):
+            if lost.path not in self._reported_paths:
+                self._reported_paths.add(lost.path)
                 yield Comparison("breaking", f"the property `{dotted(lost.path)}` was removed", lost.place)
 
     def _added(self) -> LostProperty | None:
-        return next(lost_properties(self._new, self._old, self._twins, self._budget), None)
+        return next(lost_properties(self._new, self._old, self._representatives, self._budget), None)
 
     def _is_real(self, value: object, error: "ValidationError") -> bool:
-        """Under `not` or `oneOf`, setting a keyword aside can refuse a value that the schema itself takes."""
+        """Under `not` or `oneOf`, removing a keyword can refuse a value that the schema itself accepts."""
         real = map(most_relevant_error, errors_of(self._target, value, 4 * MOST_BREAKS))
         return (subject_of(error), message_of(error)) in (
-            (subject_of(each), message_of(each)) for each in real
+            (subject_of(real_error), message_of(real_error)) for real_error in real
         )
 
     def _explained(self, value: object, error: "ValidationError") -> Comparison:
-        self._told.add(subject_of(error))
-        path, keyword = tuple(error.absolute_path), keyword_of(error)
+        self._reported_paths.add(subject_of(error))
+        path = tuple(error.absolute_path)
+        keyword = keyword_of(error)
         if self._is_input:
             node = node_of(error)
             place = (*node.place, keyword) if keyword in node.keywords else node.place

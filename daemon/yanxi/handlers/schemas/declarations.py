@@ -1,4 +1,7 @@
-"""Finds the properties that one schema declares and another does not, at any depth."""
+"""Finds the properties that one schema declares and another does not, at any depth.
+
+`compatibility` uses it both ways: a removed property is a breaking change, and an added one is not.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -32,22 +35,25 @@ class LostProperty:
 def lost_properties(
     first: SchemaNode,
     second: SchemaNode,
-    twins: Mapping[SchemaNode, SchemaNode],
+    representatives: Mapping[SchemaNode, SchemaNode],
     budget: Budget,
-    by_likeness: bool = False,
+    by_similarity: bool = False,
 ) -> Iterator[LostProperty]:
     """The properties that `first` declares and `second` does not, shallowest first. One may come twice.
 
-    `by_likeness` also holds each variant of a union against the one most like it, which is only a guess.
+    `by_similarity` also compares each variant of a union with the most similar one, which is a guess.
     """
     waiting: list[tuple[Path, list[SchemaNode], list[SchemaNode], Path]] = [((), [first], [second], ())]
     seen = set()
     for path, before, after, place in waiting:
-        pair = (frozenset(twins[node] for node in before), frozenset(twins[node] for node in after))
+        pair = (
+            frozenset(representatives[node] for node in before),
+            frozenset(representatives[node] for node in after),
+        )
         if pair in seen or pair[0] <= pair[1]:
             continue
         seen.add(pair)
-        for old, new in _variant_pairs(before, after, twins, budget, by_likeness):
+        for old, new in _variant_pairs(before, after, representatives, budget, by_similarity):
             budget.spend(len(old) + len(new))
             place = next(
                 (node.place for node in new if node.under("properties")), after[0].place if after else place
@@ -55,7 +61,8 @@ def lost_properties(
             # A property that moved into an `if` is still declared.
             tested = branches_of([child for node in new for child in node.inside(("if",))])
             kept = declared_properties(new + tested)
-            named_before, named_after = _by_name(old), _by_name(new + tested)
+            named_before = _by_name(old)
+            named_after = _by_name(new + tested)
             for name in declared_properties(old):
                 budget.spend()
                 if name in kept:
@@ -71,45 +78,49 @@ def lost_properties(
 def _variant_pairs(
     before: list[SchemaNode],
     after: list[SchemaNode],
-    twins: Mapping[SchemaNode, SchemaNode],
+    representatives: Mapping[SchemaNode, SchemaNode],
     budget: Budget,
-    by_likeness: bool,
+    by_similarity: bool,
 ) -> Iterator[tuple[list[SchemaNode], list[SchemaNode]]]:
     """All branches against all, then each changed variant of a union against those that can replace it."""
-    old, new = branches_of(before), branches_of(after)
+    old = branches_of(before)
+    new = branches_of(after)
     yield old, new
-    old_variants = [node for each in old for node in each.inside(("anyOf", "oneOf"))]
-    new_tags = {node: _tags_of(node) for each in new for node in each.inside(("anyOf", "oneOf"))}
-    unchanged = {twins[node] for node in old_variants} & {twins[node] for node in new_tags}
-    taken = {node for node in new_tags if twins[node] in unchanged}
-    # A union within a variant may hold the very replacement that is sought.
-    nested = {node for node in new_tags if _holds_union(node, budget)}
-    changed = [node for node in old_variants if twins[node] not in unchanged]
-    open_to_pair = {node: tags for node, tags in new_tags.items() if node not in taken and node not in nested}
-    heirs = _heirs(changed, open_to_pair, budget) if by_likeness else {}
+    old_variants = [node for branch in old for node in branch.inside(("anyOf", "oneOf"))]
+    new_tags = {node: _tags_of(node) for branch in new for node in branch.inside(("anyOf", "oneOf"))}
+    unchanged = {representatives[node] for node in old_variants} & {
+        representatives[node] for node in new_tags
+    }
+    taken = {node for node in new_tags if representatives[node] in unchanged}
+    # A union within a variant may hold the replacement.
+    nested = {node for node in new_tags if _contains_union(node, budget)}
+    changed = [node for node in old_variants if representatives[node] not in unchanged]
+    unpaired = {node: tags for node, tags in new_tags.items() if node not in taken and node not in nested}
+    successors = _most_similar_variants(changed, unpaired, budget) if by_similarity else {}
     for variant in changed:
         budget.spend(len(new_tags))
         tags = _tags_of(variant)
-        rivals = {node for node, theirs in new_tags.items() if _are_at_odds(theirs, tags)}
-        # With no changed variant left, this one was merged into another, which speaks for it now.
+        excluded = {node for node, theirs in new_tags.items() if _tags_conflict(theirs, tags)}
+        # With no changed variant left, this one was merged into another, so it is compared with that.
         if len(taken) < len(new_tags):
-            rivals |= taken
-        if variant in heirs:
-            rivals |= new_tags.keys() - set(reachable([heirs[variant]], DESCRIBING))
-        rivals -= nested
-        if rivals:
-            yield reachable([variant], ("allOf",)), _without(after, rivals)
+            excluded |= taken
+        if variant in successors:
+            excluded |= new_tags.keys() - set(reachable([successors[variant]], DESCRIBING))
+        excluded -= nested
+        if excluded:
+            yield reachable([variant], ("allOf",)), _without(after, excluded)
 
 
-def _heirs(
+def _most_similar_variants(
     old: list[SchemaNode], new_tags: Mapping[SchemaNode, _Tags], budget: Budget
 ) -> dict[SchemaNode, SchemaNode]:
     """Pairs variants one to one, first those that share the most of their property names."""
     budget.spend(len(old) * len(new_tags))
     names = {node: set(declared_properties(reachable([node], ("allOf",)))) for node in (*old, *new_tags)}
 
-    def likeness(pair: tuple[SchemaNode, SchemaNode]) -> float:
-        one, other = names[pair[0]], names[pair[1]]
+    def similarity(pair: tuple[SchemaNode, SchemaNode]) -> float:
+        one = names[pair[0]]
+        other = names[pair[1]]
         return len(one & other) / len(one | other)
 
     old_tags = {node: _tags_of(node) for node in old if names[node]}
@@ -117,30 +128,32 @@ def _heirs(
         (one, other)
         for one in old_tags
         for other in new_tags
-        if not _are_at_odds(old_tags[one], new_tags[other])
+        if not _tags_conflict(old_tags[one], new_tags[other])
     ]
-    heirs: dict[SchemaNode, SchemaNode] = {}
-    given: set[SchemaNode] = set()
-    for one, other in sorted(pairs, key=likeness, reverse=True):
-        if one not in heirs and other not in given:
-            heirs[one] = other
-            given.add(other)
-    return heirs
+    successors: dict[SchemaNode, SchemaNode] = {}
+    paired: set[SchemaNode] = set()
+    for one, other in sorted(pairs, key=similarity, reverse=True):
+        if one not in successors and other not in paired:
+            successors[one] = other
+            paired.add(other)
+    return successors
 
 
-def _holds_union(variant: SchemaNode, budget: Budget) -> bool:
+def _contains_union(variant: SchemaNode, budget: Budget) -> bool:
     branches = branches_of([variant])
     budget.spend(len(branches))
-    inner = branches_of([node for each in branches for node in each.inside(("anyOf", "oneOf"))])
+    inner = branches_of([node for branch in branches for node in branch.inside(("anyOf", "oneOf"))])
     return any(node.children.keys() - DESCRIBING for node in inner)
 
 
-def _without(nodes: list[SchemaNode], rivals: set[SchemaNode]) -> list[SchemaNode]:
-    found = dict.fromkeys(nodes)
-    waiting = list(found)
+def _without(nodes: list[SchemaNode], excluded: set[SchemaNode]) -> list[SchemaNode]:
+    reached = dict.fromkeys(nodes)
+    waiting = list(reached)
     for node in waiting:
-        children = [each for each in node.inside(DESCRIBING) if each not in rivals and each not in found]
-        found.update(dict.fromkeys(children))
+        children = [
+            child for child in node.inside(DESCRIBING) if child not in excluded and child not in reached
+        ]
+        reached.update(dict.fromkeys(children))
         waiting += children
     return waiting
 
@@ -157,7 +170,7 @@ def _tags_of(variant: SchemaNode) -> _Tags:
     return {name: allowed for name, allowed in tags.items() if allowed}
 
 
-def _are_at_odds(one: _Tags, other: _Tags) -> bool:
+def _tags_conflict(one: _Tags, other: _Tags) -> bool:
     return any(name in other and values.isdisjoint(other[name]) for name, values in one.items())
 
 

@@ -1,4 +1,7 @@
-"""Example values for a schema. They depend on the schema alone, and jsonschema confirms each one."""
+"""Generates valid and invalid example values for a schema, which test runs pass to handlers.
+
+They depend on the schema alone, and jsonschema confirms each one.
+"""
 
 import copy
 from collections.abc import Callable, Iterable, Iterator
@@ -6,7 +9,7 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
-from yanxi.handlers.schemas.checker import accepts, applying
+from yanxi.handlers.schemas.checker import accepts, applicable_nodes
 from yanxi.handlers.schemas.hints import suggestions_of
 from yanxi.handlers.schemas.json_values import Path, canonical
 from yanxi.handlers.schemas.keywords import Schema
@@ -25,12 +28,12 @@ _UNKNOWN_NAME = "undeclared_field"
 
 def valid_examples(schema: object, most: int) -> list[Any]:
     """A typical value, the smallest one, then boundary values. All are objects, if an object can fit."""
-    return _confirmed(schema, most, _Generator.valid, is_valid=True)
+    return _confirmed(schema, most, _ExampleGenerator.valid, is_valid=True)
 
 
 def invalid_examples(schema: object, most: int) -> list[Any]:
     """Objects that the schema refuses, most of them one edit away from a valid one."""
-    return _confirmed(schema, most, _Generator.invalid, is_valid=False)
+    return _confirmed(schema, most, _ExampleGenerator.invalid, is_valid=False)
 
 
 def undeclared_fields(schema: object, value: object) -> list[Path]:
@@ -48,54 +51,60 @@ def undeclared_fields(schema: object, value: object) -> list[Path]:
 
 
 def _confirmed(
-    schema: object, most: int, values: "Callable[[_Generator], Iterable[Any]]", is_valid: bool
+    schema: object, most: int, values: "Callable[[_ExampleGenerator], Iterable[Any]]", is_valid: bool
 ) -> list[Any]:
     document = document_of(schema)
-    found: dict[str, Any] = {}
+    examples: dict[str, Any] = {}
     if most > 0 and not document.problems:
         # Running out of steps leaves fewer examples, and the same ones every time.
         with suppress(LimitError, RecursionError):
-            for value in values(_Generator(document.root)):
-                if (key := canonical(value)) not in found and accepts(document.root, value) == is_valid:
-                    found[key] = value
-                    if len(found) == most:
+            for value in values(_ExampleGenerator(document.root)):
+                if (key := canonical(value)) not in examples and accepts(document.root, value) == is_valid:
+                    examples[key] = value
+                    if len(examples) == most:
                         break
     # The values share parts with one another and with the memoised schema, and a caller may change them.
-    return [_unshared(value) for value in found.values()]
+    return [_deep_copy(value) for value in examples.values()]
 
 
-class _Generator:
+class _ExampleGenerator:
     def __init__(self, root: SchemaNode) -> None:
         self._solver = Solver(
             Formulas(Budget(MOST_SEARCH_STEPS, "finding examples"), {}), prefers_typical=True
         )
         self._places = places_in(root)
         self._goal = [Claim(root)]
-        self._goal += self._with_possible([], [_wish((), {"type": "object"})])
+        self._goal += self._with_satisfiable([], [_claim_at((), {"type": "object"})])
 
     def valid(self) -> Iterator[Any]:
-        yield from (each for each in suggestions_of(self._places[0].branches) if isinstance(each, dict))
+        yield from (
+            suggestion
+            for suggestion in suggestions_of(self._places[0].branches)
+            if isinstance(suggestion, dict)
+        )
         yield from self._example(
-            self._with_possible([], [_wish(place.path, {}) for place in self._places[1:]])
+            self._with_satisfiable([], [_claim_at(place.path, {}) for place in self._places[1:]])
         )
         yield from self._example([])
         yield from _interleaved(map(self._edges, self._places))
 
     def invalid(self) -> Iterator[Any]:
-        yield from _interleaved(map(self._spoilt, self._places))
-        found = self._solver.find([self._goal[0].opposite(), _wish((), {"type": "object"})])
-        yield from [found.value] if found else []
+        yield from _interleaved(map(self._invalid_variants, self._places))
+        solution = self._solver.find([self._goal[0].opposite(), _claim_at((), {"type": "object"})])
+        if solution:
+            yield solution.value
 
     def _edges(self, place: ValuePlace) -> Iterator[Any]:
         for case in place.edge_cases():
-            yield from self._example([_wish(place.path, case)])
+            yield from self._example([_claim_at(place.path, case)])
 
-    def _spoilt(self, place: ValuePlace) -> Iterator[Any]:
-        for valid in self._example([_wish(place.path, {})]):
+    def _invalid_variants(self, place: ValuePlace) -> Iterator[Any]:
+        for valid in self._example([_claim_at(place.path, {})]):
             if isinstance(valid, dict):
                 if place.path:
                     yield from (
-                        _replaced(valid, place.path, each) for each in (_REMOVED, *place.near_misses())
+                        _replaced(valid, place.path, replacement)
+                        for replacement in (_REMOVED, *place.near_misses())
                     )
                 inner = valid
                 for step in place.path:
@@ -103,21 +112,22 @@ class _Generator:
                 if isinstance(inner, dict):
                     yield _replaced(valid, (*place.path, _UNKNOWN_NAME), 1)
 
-    def _example(self, wishes: list[Claim]) -> list[Any]:
-        """The value that grants the wishes, if there is one."""
-        return [found.value] if (found := self._solver.find([*self._goal, *wishes])) else []
+    def _example(self, claims: list[Claim]) -> list[Any]:
+        """A list of one value that satisfies the schema and the claims, or an empty list."""
+        solution = self._solver.find([*self._goal, *claims])
+        return [solution.value] if solution else []
 
-    def _with_possible(self, granted: list[Claim], wishes: list[Claim]) -> list[Claim]:
-        """Halving finds the few wishes that cannot be granted without trying each on its own."""
-        if not wishes or self._example([*granted, *wishes]):
-            return [*granted, *wishes]
-        if len(wishes) == 1:
-            return granted
-        half = len(wishes) // 2
-        return self._with_possible(self._with_possible(granted, wishes[:half]), wishes[half:])
+    def _with_satisfiable(self, accepted: list[Claim], claims: list[Claim]) -> list[Claim]:
+        """Adds the claims that can be satisfied together. Bisection saves trying each on its own."""
+        if not claims or self._example([*accepted, *claims]):
+            return [*accepted, *claims]
+        if len(claims) == 1:
+            return accepted
+        half = len(claims) // 2
+        return self._with_satisfiable(self._with_satisfiable(accepted, claims[:half]), claims[half:])
 
 
-def _wish(path: Path, keywords: Schema) -> Claim:
+def _claim_at(path: Path, keywords: Schema) -> Claim:
     """The claim that there is a value at this path, and that it fits the keywords."""
     node = SchemaNode((), keywords)
     for step in reversed(path):
@@ -146,19 +156,20 @@ def _replaced(value: Any, path: Path, replacement: object) -> Any:
     return changed
 
 
-def _unshared(value: Any) -> Any:
+def _deep_copy(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: _unshared(member) for name, member in value.items()}
-    return [_unshared(item) for item in value] if isinstance(value, list) else value
+        return {name: _deep_copy(member) for name, member in value.items()}
+    return [_deep_copy(item) for item in value] if isinstance(value, list) else value
 
 
 def _undeclared(nodes: list[SchemaNode], value: object, path: Path) -> Iterator[Path]:
     if not nodes or not isinstance(value, dict | list):
         return
-    branches = list(dict.fromkeys(branch for node in nodes for branch in applying(node, value)))
+    branches = list(dict.fromkeys(branch for node in nodes for branch in applicable_nodes(node, value)))
     is_listed = any(node.under("properties") or node.under("patternProperties") for node in branches)
     required = {name for node in branches for name in node.keywords.get("required", ())}
-    for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    for step, member in children:
         schemas = members_at(branches, step)
         is_unknown = all(node.is_false for node in schemas) if schemas else is_listed and step not in required
         if isinstance(step, str) and is_unknown:

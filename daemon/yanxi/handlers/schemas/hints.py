@@ -1,4 +1,4 @@
-"""The values that a schema's author would call typical."""
+"""The values that a schema's author would call typical. The search prefers them, so examples look real."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -32,18 +32,18 @@ _KIND_OF_KEYWORD = {
 def implied_kinds(nodes: Iterable[SchemaNode]) -> set[str]:
     """A schema with `properties` and no `type` accepts a string too, but its author meant an object."""
     keywords = (
-        each for node in reachable(list(nodes), ("allOf",)) for each in (*node.keywords, *node.children)
+        keyword for node in reachable(list(nodes), ("allOf",)) for keyword in (*node.keywords, *node.children)
     )
-    return {_KIND_OF_KEYWORD[each] for each in keywords if each in _KIND_OF_KEYWORD}
+    return {_KIND_OF_KEYWORD[keyword] for keyword in keywords if keyword in _KIND_OF_KEYWORD}
 
 
 def suggestions_of(nodes: Iterable[SchemaNode]) -> list[Any]:
     """From `examples`, `default` and `format`. Nothing says that they are valid."""
-    found = []
+    suggestions = []
     for keywords in (node.keywords for node in nodes):
-        found += keywords.get("examples", ())
+        suggestions += keywords.get("examples", ())
         if "default" in keywords:
-            found.append(keywords["default"])
+            suggestions.append(keywords["default"])
         if keywords.get("format") in FORMATTED:
-            found.append(FORMATTED[keywords["format"]])
-    return found
+            suggestions.append(FORMATTED[keywords["format"]])
+    return suggestions

@@ -1,4 +1,7 @@
-"""JSON values: their kinds, their equality and their short forms in messages."""
+"""JSON values: their kinds, their equality and their short forms in messages.
+
+The rest of this package shares them, because Python's own equality takes `1` for `true`.
+"""
 
 import json
 from collections.abc import Iterable

@@ -49,13 +49,13 @@ def subschemas(schema: Schema) -> Iterator[tuple[Path, Any]]:
     """What stands in each place where a subschema belongs, with the steps that lead there."""
     for keyword, value in schema.items():
         if keyword in (*SCHEMA_LISTS, "items") and isinstance(value, list):
-            yield from (((keyword, index), each) for index, each in enumerate(value))
+            yield from (((keyword, index), subschema) for index, subschema in enumerate(value))
         elif keyword in ONE_SCHEMA:
             yield (keyword,), value
         elif keyword in SCHEMA_MAPS and isinstance(value, dict):
-            for name, each in value.items():
-                if keyword != "dependencies" or not isinstance(each, list):
-                    yield (keyword, name), each
+            for name, subschema in value.items():
+                if keyword != "dependencies" or not isinstance(subschema, list):
+                    yield (keyword, name), subschema
 
 
 def unmet_expectation(keyword: str, value: object, draft: int) -> str | None:
@@ -73,13 +73,13 @@ def _is_number(value: Any) -> bool:
 def _is_names(value: Any) -> bool:
     return (
         isinstance(value, list)
-        and all(isinstance(each, str) for each in value)
+        and all(isinstance(name, str) for name in value)
         and len(set(value)) == len(value)
     )
 
 
 def _is_types(value: Any) -> bool:
-    return value in TYPES or (_is_names(value) and bool(value) and all(each in TYPES for each in value))
+    return value in TYPES or (_is_names(value) and bool(value) and all(name in TYPES for name in value))
 
 
 _TEXTS = (
@@ -112,7 +112,7 @@ _EXPECTATIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "dependencies": (
         lambda value: (
             isinstance(value, dict)
-            and all(_is_names(each) for each in value.values() if isinstance(each, list))
+            and all(_is_names(dependency) for dependency in value.values() if isinstance(dependency, list))
         ),
         "an object of schemas or of lists of distinct property names",
     ),

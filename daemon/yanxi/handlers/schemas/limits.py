@@ -37,11 +37,13 @@ def count_values(value: object, most_values: float = float("inf")) -> int:
     count = 1
     level = [value]
     for _ in range(MOST_NESTING + 1):
-        parents = [each for each in level if isinstance(each, dict | list) and each]
+        parents = [parent for parent in level if isinstance(parent, dict | list) and parent]
         if not parents:
             return count
         count += sum(map(len, parents))
         if count > most_values:
             raise LimitError(f"it holds more than {most_values:,} values")
-        level = [child for each in parents for child in (each.values() if isinstance(each, dict) else each)]
+        level = []
+        for parent in parents:
+            level.extend(parent.values() if isinstance(parent, dict) else parent)
     raise LimitError(f"it is nested more than {MOST_NESTING} levels deep")

@@ -1,4 +1,7 @@
-"""A schema in normal form: the 2020-12 spelling of every keyword, with each `$ref` already followed."""
+"""A schema in normal form: the 2020-12 spelling of every keyword, with each `$ref` already followed.
+
+`normalising` builds it. Validation, comparison and the search read only this form.
+"""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -50,11 +53,11 @@ class NormalSchema:
 
 def reachable(nodes: Collection[SchemaNode], keywords: Collection[str] | None = None) -> list[SchemaNode]:
     """The nodes, then all that they lead to through these keywords, or through any."""
-    found = list(dict.fromkeys(nodes))
-    seen = set(found)
-    for node in found:
+    reached = list(dict.fromkeys(nodes))
+    seen = set(reached)
+    for node in reached:
         for child in node.inside(node.children if keywords is None else keywords):
             if child not in seen:
                 seen.add(child)
-                found.append(child)
-    return found
+                reached.append(child)
+    return reached

@@ -36,11 +36,11 @@ def document_of(schema: object) -> NormalSchema:
 
 @lru_cache(maxsize=2048)
 def _document_of_text(text: str) -> NormalSchema:
-    return _Reader(json.loads(text)).document()
+    return _SchemaNormaliser(json.loads(text)).document()
 
 
 @dataclass(frozen=True, slots=True)
-class _Scope:
+class _SchemaResource:
     """A schema resource: the root, or a subschema with an `$id`."""
 
     address: str
@@ -49,18 +49,18 @@ class _Scope:
     schema: Any
 
 
-class _Reader:
+class _SchemaNormaliser:
     def __init__(self, schema: object) -> None:
         self._schema = schema
         self._nodes: dict[Path, SchemaNode] = {}
-        self._resources: dict[str, _Scope] = {}
+        self._resources: dict[str, _SchemaResource] = {}
         self._anchors: dict[tuple[str, str], SchemaNode] = {}
         self._dynamic_anchors: dict[str, SchemaNode] = {}
-        self._references: list[tuple[SchemaNode, str, str, _Scope]] = []
+        self._references: list[tuple[SchemaNode, str, str, _SchemaResource]] = []
         self._problems: list[SchemaProblem] = []
 
     def document(self) -> NormalSchema:
-        scope = self._resources[""] = _Scope("", keywords.LATEST_DRAFT, (), self._schema)
+        scope = self._resources[""] = _SchemaResource("", keywords.LATEST_DRAFT, (), self._schema)
         root = self._read(self._schema, (), scope)
         # Following a reference can read a new part of the schema, which lengthens this list.
         for node, keyword, reference, scope in self._references:
@@ -69,7 +69,7 @@ class _Reader:
         self._report_loop()
         return NormalSchema(root, tuple(self._problems))
 
-    def _read(self, schema: object, place: Path, scope: _Scope) -> SchemaNode:
+    def _read(self, schema: object, place: Path, scope: _SchemaResource) -> SchemaNode:
         if place in self._nodes:
             return self._nodes[place]
         node = self._nodes[place] = SchemaNode(place)
@@ -85,14 +85,15 @@ class _Reader:
         for steps, subschema in keywords.subschemas(schema):
             child = self._read(subschema, place + steps, scope)
             node.children.setdefault(str(steps[0]), {})[steps[1] if steps[1:] else 0] = child
-        _respell(node, schema)
+        _convert_older_drafts(node, schema)
         if "$ref" in schema and scope.draft <= 7:
-            # These drafts ignore whatever stands beside a reference.
-            node.keywords, node.children = {}, {}
+            # These drafts ignore all other keywords beside a reference.
+            node.keywords = {}
+            node.children = {}
         self._references += [(node, key, schema[key], scope) for key in keywords.REFERENCES if key in schema]
         return node
 
-    def _scope_of(self, schema: Schema, node: SchemaNode, outer: _Scope) -> _Scope:
+    def _scope_of(self, schema: Schema, node: SchemaNode, outer: _SchemaResource) -> _SchemaResource:
         draft = outer.draft
         if isinstance(dialect := schema.get("$schema"), str):
             known_as = dialect.removeprefix("https://").removeprefix("http://").removesuffix("#")
@@ -102,7 +103,7 @@ class _Reader:
                 self._report((*node.place, "$schema"), f"unknown $schema {shown(dialect)}; use {known}")
         identifier = schema.get("$id", schema.get("id") if draft == 4 else None)
         address, anchor = _joined(outer.address, identifier if isinstance(identifier, str) else "")
-        scope = _Scope(address, draft, node.place, schema)
+        scope = _SchemaResource(address, draft, node.place, schema)
         if address != outer.address or not node.place:
             self._resources[address] = scope
         for name in (anchor, schema.get("$anchor"), schema.get("$dynamicAnchor")):
@@ -121,13 +122,15 @@ class _Reader:
                 self._report((*place, keyword), f"`{keyword}` must be {expectation}, not {shown(value)}")
             else:
                 kept[keyword] = value
-        patterns = {("patternProperties", each): each for each in kept.get("patternProperties", ())}
+        patterns = {("patternProperties", key): key for key in kept.get("patternProperties", ())}
         for steps, pattern in [*patterns.items(), (("pattern",), kept.get("pattern"))]:
             if pattern and (fault := pattern_fault(pattern)):
                 self._report(place + steps, f"{shown(pattern)} is not a regular expression: {fault}")
         return kept
 
-    def _target(self, node: SchemaNode, keyword: str, reference: str, scope: _Scope) -> SchemaNode | None:
+    def _target(
+        self, node: SchemaNode, keyword: str, reference: str, scope: _SchemaResource
+    ) -> SchemaNode | None:
         address, fragment = _joined(scope.address, reference)
         resource = self._resources.get(address)
         target = None
@@ -149,14 +152,17 @@ class _Reader:
             self._report((*node.place, keyword), f"{keyword} {shown(written, 120)} {fault}")
         return target
 
-    def _at_pointer(self, resource: _Scope, pointer: str) -> SchemaNode | None:
-        schema, place = resource.schema, resource.place
+    def _at_pointer(self, resource: _SchemaResource, pointer: str) -> SchemaNode | None:
+        schema = resource.schema
+        place = resource.place
         for escaped in pointer.split("/")[1:]:
             name = escaped.replace("~1", "/").replace("~0", "~")
             if isinstance(schema, dict) and name in schema:
-                schema, place = schema[name], (*place, name)
+                schema = schema[name]
+                place = (*place, name)
             elif isinstance(schema, list) and _INDEX.fullmatch(name) and int(name) < len(schema):
-                schema, place = schema[int(name)], (*place, int(name))
+                schema = schema[int(name)]
+                place = (*place, int(name))
             else:
                 return None
         return self._read(schema, place, resource)
@@ -190,9 +196,10 @@ def _joined(base: str, reference: str) -> tuple[str, str]:
         return address, fragment
 
 
-def _respell(node: SchemaNode, schema: Schema) -> None:
+def _convert_older_drafts(node: SchemaNode, schema: Schema) -> None:
     """Replaces the spellings of older drafts, and drops what has no effect."""
-    children, assertions = node.children, node.keywords
+    children = node.children
+    assertions = node.keywords
     additional_items = children.pop("additionalItems", None)
     if isinstance(schema.get("items"), list):
         children["prefixItems"] = children.pop("items", {})
@@ -212,5 +219,8 @@ def _respell(node: SchemaNode, schema: Schema) -> None:
             assertions[exclusive] = assertions.pop(inclusive)
     for keyword in assertions.keys() & keywords.COUNTS:
         assertions[keyword] = int(assertions[keyword])
-    for keyword in ("$defs", "definitions", *(() if "if" in children else ("then", "else"))):
-        children.pop(keyword, None)
+    children.pop("$defs", None)
+    children.pop("definitions", None)
+    if "if" not in children:
+        children.pop("then", None)
+        children.pop("else", None)

@@ -1,4 +1,7 @@
-"""What a schema describes at each place of a value, in any of its branches."""
+"""What a schema describes at each place of a value, in any of its branches.
+
+Unlike validation it needs no value, so it serves to list declared properties and places to test.
+"""
 
 from collections.abc import Collection
 
@@ -26,12 +29,12 @@ def declared_properties(branches: Collection[SchemaNode]) -> dict[str, SchemaNod
 def members_at(branches: Collection[SchemaNode], step: str | int) -> list[SchemaNode]:
     """The subschemas that may describe one property or item."""
     rest = ("unevaluatedItems" if isinstance(step, int) else "unevaluatedProperties",)
-    found = [child for node in branches for child in member_schemas(node, step)]
-    return found or [child for node in branches for child in node.inside(rest)]
+    schemas = [child for node in branches for child in member_schemas(node, step)]
+    return schemas or [child for node in branches for child in node.inside(rest)]
 
 
 def item_positions(branches: Collection[SchemaNode]) -> range:
-    """Each index with a schema of its own, and the one that stands for all the others."""
+    """Each index with a schema of its own, and one more that represents all later items."""
     keywords = ("prefixItems", "items", "unevaluatedItems")
     lengths = [len(node.under("prefixItems")) for node in branches if any(node.inside(keywords))]
     return range(max(lengths, default=-1) + 1)

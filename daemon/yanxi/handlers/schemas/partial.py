@@ -1,4 +1,7 @@
-"""Checks an object of which only a part is known, such as a literal with variables in it."""
+"""Checks an object of which only a part is known, such as a literal with variables in it.
+
+The `call-argument` rule uses it. A variable could hold anything, so only certain problems are reported.
+"""
 
 from collections.abc import Collection, Mapping
 
@@ -11,7 +14,7 @@ from yanxi.handlers.schemas.search.formulas import Formulas
 from yanxi.handlers.schemas.search.solver import Solver
 from yanxi.handlers.schemas.validation import UNCHECKED, ValueProblem, value_problems
 
-_STAND_IN = "…"
+_PLACEHOLDER = "…"
 _MET_BY_MORE_KEYS = ("required", "dependentRequired", "minProperties")
 _REFUSING_A_KEY = ("additionalProperties", "unevaluatedProperties", "false")
 _CONDITIONAL = frozenset({"anyOf", "oneOf", "not", "if", "enum", "const", "unevaluatedProperties"})
@@ -23,7 +26,7 @@ def certain_problems(
     """None unless the object is refused whatever the `unknown` keys hold, and whichever keys may be added."""
     problems = [
         problem
-        for problem in value_problems(schema, {**known, **dict.fromkeys(unknown, _STAND_IN)})
+        for problem in value_problems(schema, {**known, **dict.fromkeys(unknown, _PLACEHOLDER)})
         if problem.keyword != UNCHECKED
         and (is_complete or problem.path or problem.keyword not in _MET_BY_MORE_KEYS)
         and (not problem.path or problem.path[0] in known or problem.keyword in _REFUSING_A_KEY)
@@ -44,7 +47,7 @@ def certain_problems(
 
 
 def _has_conditions(root: SchemaNode) -> bool:
-    """Whether the verdict on one property can hang on the value of another."""
+    """Whether the verdict on one property can depend on the value of another."""
     nodes = reachable([root], ("allOf", "dependentSchemas"))
     return any(_CONDITIONAL & (node.keywords.keys() | node.children.keys()) for node in nodes)
 
@@ -52,8 +55,11 @@ def _has_conditions(root: SchemaNode) -> bool:
 def _exclude_each_other(one: SchemaNode, other: SchemaNode) -> bool:
     budget = Budget(MOST_SEARCH_STEPS // 10, "checking the argument")
     try:
-        twins = representatives_among([one, other], budget)
-        solver = Solver(Formulas(budget, twins))
-        return not solver.find([Claim(twins[one], True), Claim(twins[other], True)]) and not solver.doubts
+        representatives = representatives_among([one, other], budget)
+        solver = Solver(Formulas(budget, representatives))
+        return (
+            not solver.find([Claim(representatives[one], True), Claim(representatives[other], True)])
+            and not solver.undecided_reasons
+        )
     except (LimitError, RecursionError):
         return False

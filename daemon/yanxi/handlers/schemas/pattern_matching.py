@@ -45,10 +45,10 @@ def pattern_fault(pattern: str) -> str | None:
 
 
 def matches(pattern: str, text: str) -> bool:
-    """Whether a faultless pattern occurs in the text. Raises `LimitError` if that cannot be told."""
+    """Whether a valid pattern occurs in the text. Raises `LimitError` if that cannot be told."""
     expression = _compiled(pattern)
     if isinstance(expression, str):
-        return _Matcher(pattern, text).finds_match()
+        return _PatternMatcher(pattern, text).finds_match()
     return expression.search(_encoded(text)) is not None
 
 
@@ -71,7 +71,7 @@ _State = tuple[int, frozenset[tuple[str, str]]]
 """A position in the text, and what the groups with a backreference have captured."""
 
 
-class _Matcher:
+class _PatternMatcher:
     """Carries every live state through the pattern at once, so nothing is ever tried twice."""
 
     def __init__(self, pattern: str, text: str) -> None:
@@ -90,26 +90,32 @@ class _Matcher:
         match part:
             case Character(source):
                 return {
-                    (at + 1, kept)
-                    for at, kept in states
-                    if at < len(text) and character_matches(source, text[at])
+                    (position + 1, captures)
+                    for position, captures in states
+                    if position < len(text) and character_matches(source, text[position])
                 }
             case Anchor(source):
                 return {state for state in states if self._is_at(source, state[0])}
             case Lookaround():
-                return {state for state in states if self._sees(part, state) != part.is_negated}
+                return {state for state in states if self._lookaround_matches(part, state) != part.is_negated}
             case Backreference(name):
-                captured = ((at, kept, dict(kept).get(name, "")) for at, kept in states)
-                return {(at + len(piece), kept) for at, kept, piece in captured if text.startswith(piece, at)}
+                captured = (
+                    (position, captures, dict(captures).get(name, "")) for position, captures in states
+                )
+                return {
+                    (position + len(piece), captures)
+                    for position, captures, piece in captured
+                    if text.startswith(piece, position)
+                }
             case Repeat():
                 return self._after_repeat(part, states)
         names = self._wanted.intersection(part.names)
         if not names:
             return self._after_choices(part, states)
         return {
-            (end, frozenset((dict(kept) | dict.fromkeys(names, text[state[0] : end])).items()))
+            (end, frozenset((dict(captures) | dict.fromkeys(names, text[state[0] : end])).items()))
             for state in states
-            for end, kept in self._after_choices(part, {state})
+            for end, captures in self._after_choices(part, {state})
         }
 
     def _after_choices(self, group: Group, states: set[_State]) -> set[_State]:
@@ -117,7 +123,9 @@ class _Matcher:
         for choice in group.choices:
             live = states
             for part in choice:
-                live = live and self._after(part, live)
+                if not live:
+                    break
+                live = self._after(part, live)
             reached |= live
         return reached
 
@@ -133,16 +141,19 @@ class _Matcher:
             count += 1
         return reached
 
-    def _sees(self, look: Lookaround, state: _State) -> bool:
+    def _lookaround_matches(self, look: Lookaround, state: _State) -> bool:
         if not look.is_behind:
             return bool(self._after(look.group, {state}))
-        at, kept = state
+        position, captures = state
         return any(
-            end == at for end, _ in self._after(look.group, {(start, kept) for start in range(at + 1)})
+            end == position
+            for end, _ in self._after(look.group, {(start, captures) for start in range(position + 1)})
         )
 
-    def _is_at(self, anchor: str, at: int) -> bool:
+    def _is_at(self, anchor: str, position: int) -> bool:
         if anchor in ("^", "$"):
-            return at == (0 if anchor == "^" else len(self._text))
-        words = sum(character_matches(r"\w", each) for each in self._text[max(at - 1, 0) : at + 1])
-        return (words == 1) == (anchor == r"\b")
+            return position == (0 if anchor == "^" else len(self._text))
+        neighbours = self._text[max(position - 1, 0) : position + 1]
+        word_characters = [character for character in neighbours if character_matches(r"\w", character)]
+        is_boundary = len(word_characters) == 1
+        return is_boundary if anchor == r"\b" else not is_boundary

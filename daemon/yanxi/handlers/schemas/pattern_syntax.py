@@ -1,4 +1,7 @@
-"""Reads a regular expression into a tree. What a single character matches is left to RE2."""
+"""Reads a regular expression into a tree. What a single character matches is left to RE2.
+
+The tree is for patterns that RE2 cannot run, for routers' patterns, and for the search's automata.
+"""
 
 import re
 from dataclasses import dataclass
@@ -126,14 +129,14 @@ def parts_of(part: Part) -> list[Part]:
     """The part and everything inside it."""
     match part:
         case Group():
-            inner = [each for choice in part.choices for each in choice]
+            inner = [child for choice in part.choices for child in choice]
         case Repeat():
             inner = [part.part]
         case Lookaround():
             inner = [part.group]
         case _:
             inner = []
-    return [part, *(deeper for each in inner for deeper in parts_of(each))]
+    return [part, *(deeper for child in inner for deeper in parts_of(child))]
 
 
 def _counts(token: re.Match[str]) -> tuple[int, int | None]:

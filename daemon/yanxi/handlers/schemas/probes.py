@@ -1,4 +1,7 @@
-"""The places in a value that a schema describes, and the values worth trying at each."""
+"""The places in a value that a schema describes, and the values worth trying at each.
+
+`examples` builds boundary values and invalid values from them.
+"""
 
 import math
 from dataclasses import dataclass
@@ -31,32 +34,35 @@ class ValuePlace:
 
     def edge_cases(self) -> list[Schema]:
         """Descriptions of boundary values. Those that the schema forbids are for the caller to drop."""
-        listed = [each for values in self._all("enum") for each in values[:_MOST_LISTED_VALUES]]
+        listed = [value for values in self._all("enum") for value in values[:_MOST_LISTED_VALUES]]
         cases: list[Schema] = []
         for keyword in BOUNDS:
             for limit in self._all(keyword):
-                inside = math.ceil(limit) - 1 if "aximum" in keyword else math.floor(limit) + 1
+                inside = math.ceil(limit) - 1 if "maximum" in keyword.lower() else math.floor(limit) + 1
                 cases.append({"const": inside if "exclusive" in keyword else limit})
         cases += [
-            {"const": each}
-            for each in distinct([*suggestions_of(self.branches), *self._all("const"), *listed])
+            {"const": value}
+            for value in distinct([*suggestions_of(self.branches), *self._all("const"), *listed])
         ]
         # An arbitrary string would be valid, but not what a handler that reads a date has agreed to take.
-        is_formatted = any(each in FORMATTED for each in self._all("format"))
+        is_formatted = any(name in FORMATTED for name in self._all("format"))
         cases += [_sized(what, size) for what, size in self._sizes() if not is_formatted]
         if types := self._types():
-            cases += [{"type": each} for each in types]
+            cases += [{"type": name} for name in types]
             cases += [
-                {"const": each} for each in _EVERYDAY_VALUES if not (is_formatted and isinstance(each, str))
+                {"const": value}
+                for value in _EVERYDAY_VALUES
+                if not (is_formatted and isinstance(value, str))
             ]
-            cases += [_sized("Items", 2)] if "array" in types else []
+            if "array" in types:
+                cases.append(_sized("Items", 2))
         return cases
 
     def near_misses(self) -> list[Any]:
         """Values that are likely to be invalid here, for one reason each."""
         values: list[Any] = [12345 if "string" in self._types() else "not valid"]
         for keyword in BOUNDS:
-            step = 0 if "exclusive" in keyword else 1 if keyword == "maximum" else -1
+            step = {"maximum": 1, "minimum": -1}.get(keyword, 0)
             values += [limit + step for limit in self._all(keyword)]
         values += ["a" * (size - 1) for size in self._all("minLength") if 0 < size <= _MOST_SIZE]
         values += ["a" * (size + 1) for size in self._all("maxLength") if size <= _MOST_SIZE]
@@ -68,7 +74,10 @@ class ValuePlace:
         return [node.keywords[keyword] for node in self.branches if keyword in node.keywords]
 
     def _types(self) -> list[str]:
-        return [name for each in self._all("type") for name in ([each] if isinstance(each, str) else each)]
+        names: list[str] = []
+        for declared in self._all("type"):
+            names.extend([declared] if isinstance(declared, str) else declared)
+        return names
 
     def _sizes(self) -> list[tuple[str, int]]:
         return [

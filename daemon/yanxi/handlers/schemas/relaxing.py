@@ -1,4 +1,4 @@
-"""Takes the cause of one error out of a schema, so that a search can look past it."""
+"""Removes the cause of one error from a schema, so that `compatibility` can search for further breaks."""
 
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,8 @@ def relaxed(root: SchemaNode, error: "ValidationError") -> SchemaNode:
     for node, copy in copies.items():
         for keyword, children in node.children.items():
             copy.children[keyword] = {key: copies[child] for key, child in children.items()}
-    failed, keyword = copies[node_of(error)], str(error.validator)
+    failed = copies[node_of(error)]
+    keyword = str(error.validator)
     if keyword == "required":
         missing = subject_of(error)[-1]
         failed.keywords[keyword] = [name for name in failed.keywords[keyword] if name != missing]

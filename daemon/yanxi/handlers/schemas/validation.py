@@ -1,4 +1,7 @@
-"""Whether a schema is sound, and whether a value fits it. The limits are in `limits.py`."""
+"""What the rules and test runs call to validate a schema, or a value against a schema.
+
+The work is bounded by `limits.py`.
+"""
 
 from dataclasses import dataclass
 
@@ -41,7 +44,7 @@ def value_problems(schema: object, value: object) -> tuple[ValueProblem, ...]:
     try:
         errors = map(most_relevant_error, errors_of(document.root, value, _MOST_VALUE_PROBLEMS))
         problems = [
-            ValueProblem(tuple(each.absolute_path), message_of(each), keyword_of(each)) for each in errors
+            ValueProblem(tuple(error.absolute_path), message_of(error), keyword_of(error)) for error in errors
         ]
     except LimitError as error:
         return (ValueProblem((), f"the value could not be checked: {error}", UNCHECKED),)

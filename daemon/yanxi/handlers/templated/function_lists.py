@@ -12,7 +12,9 @@ def function_lists(language: Templated, functions: Iterable[tuple[str, str, str,
 
     Raises `ValueError` for anything but plain words, since Yanxi cannot quote in this language.
     """
-    wire, imports, lines = language.template.wire, [], []
+    wire = language.template.wire
+    imports = []
+    lines = []
     for key, module, path, name in functions:
         for text in (key, module, path, name):
             if not re.fullmatch(r"[\w./-]+", text):

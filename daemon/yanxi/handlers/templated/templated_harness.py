@@ -13,7 +13,8 @@ class TemplatedHarness(NamedTuple):
 
     def launch(self, job: HarnessJob) -> Launch:
         template = self.language.template
-        checks, script = template.checks, job.scratch / f"harness{template.ext}"
+        checks = template.checks
+        script = job.scratch / f"harness{template.ext}"
         if not checks.harness_tmpl:
             raise RuntimeMissingError(f"the {template.language} template has no `validate.harness_tmpl`")
         functions = [(call.name, job.module, call.path, call.symbol) for call in job.functions]

@@ -1,4 +1,4 @@
-"""The router of an added language, from its template."""
+"""Generates the router of a language that a project added, from `wire.router_tmpl` in its template."""
 
 from yanxi.handlers.routers import Router, RouterPlan, UnwirableError
 from yanxi.handlers.templated.function_lists import function_lists

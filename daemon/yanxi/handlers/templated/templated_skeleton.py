@@ -1,4 +1,4 @@
-"""New source in an added language."""
+"""Writes a new module or function stub in a language that a project added, from the stubs in its template."""
 
 from yanxi.handlers.skeletons import Skeleton, SourceSite
 from yanxi.languages.templated.language import Templated
@@ -21,6 +21,7 @@ class TemplatedSkeleton(Skeleton):
         )
 
     def function(self, name: str, is_handler: bool) -> str:
-        handler, spelt = self.language.template.handler, self.language.spellings(name)[0]
+        handler = self.language.template.handler
+        function_name = self.language.spellings(name)[0]
         text = repeated_part(handler.stub_entries_tmpl) or handler.stub_tmpl
-        return render(text, {"Entry": spelt}, [spelt]).strip() + "\n"
+        return render(text, {"Entry": function_name}, [function_name]).strip() + "\n"

@@ -1,4 +1,7 @@
-"""The router of a project's TypeScript or JavaScript modules. One text serves both, in ESM or CommonJS."""
+"""Generates the router of a project's TypeScript or JavaScript modules, for `yanxi wire`.
+
+One template serves both languages, as ESM or CommonJS.
+"""
 
 import json
 import posixpath
@@ -18,6 +21,9 @@ def script_router(language: Language, plan: RouterPlan) -> Router:
         relative = quote(posixpath.relpath(f"/{function.unit}", f"/{paths.ROUTERS_FOLDER}"), safe="/@$+[]()")
         specifier = json.dumps(relative if relative.startswith("../") else f"./{relative}")
         lines.append(f"  [{json.dumps(key)}, [() => import({specifier}), {json.dumps(function.name)}]],\n")
-    extensions = {language.extensions[0], *(paths.extension(each.unit) for each in plan.functions.values())}
+    extensions = {
+        language.extensions[0],
+        *(paths.extension(function.unit) for function in plan.functions.values()),
+    }
     source = fill_router_template(__package__, {"TABLE": plan.table_json, "FUNCTIONS": "".join(lines)})
     return Router(source, "node {path}" if extensions.issubset(_RUN_BY_NODE) else "npx tsx {path}")

@@ -1,4 +1,4 @@
-"""New TypeScript and JavaScript source."""
+"""Writes the source of a new TypeScript or JavaScript module or function stub."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Schemas from interfaces and object types."""
+"""Derives a TypeScript handler's schemas from its interfaces and object types."""
 
 import json
 from collections.abc import Iterator
@@ -18,15 +18,18 @@ _HOLDERS = ("export_statement", "lexical_declaration", "variable_declaration", "
 class TypeScriptTypeReader(TypeReader[Node]):
     def signature(self, path: str, function: str) -> tuple[Node | None, Node | None]:
         for declared in self._declarations(path, function):
-            found = declared.child_by_field_name("value") or declared
-            if (parameters := found.child_by_field_name("parameters")) and not _is_generic(found):
+            callable_node = declared.child_by_field_name("value") or declared
+            if (parameters := callable_node.child_by_field_name("parameters")) and not _is_generic(
+                callable_node
+            ):
                 given = children(parameters)
                 only = given[0].child_by_field_name("type") if len(given) == 1 else None
-                return only, found.child_by_field_name("return_type")
+                return only, callable_node.child_by_field_name("return_type")
         return None, None
 
     def read_type(self, path: str, node: Node) -> Schema:
-        text, parts = text_of(node), children(node)
+        text = text_of(node)
+        parts = children(node)
         if text in _SCALARS:
             return {"type": text}
         match node.type:
@@ -54,14 +57,14 @@ class TypeScriptTypeReader(TypeReader[Node]):
     def read_declaration(self, path: str, name: str) -> Schema:
         """Interfaces of one name merge."""
         parts: list[Node | None] = []
-        for found in self._declarations(path, name):
-            if found.type == "type_alias_declaration" and not _is_generic(found):
-                return self.schema(path, found.child_by_field_name("value"))
-            if found.type == "interface_declaration" and not _is_generic(found):
-                clauses = (part for part in children(found) if part.type == "extends_type_clause")
+        for declaration in self._declarations(path, name):
+            if declaration.type == "type_alias_declaration" and not _is_generic(declaration):
+                return self.schema(path, declaration.child_by_field_name("value"))
+            if declaration.type == "interface_declaration" and not _is_generic(declaration):
+                clauses = (part for part in children(declaration) if part.type == "extends_type_clause")
                 parts += [
                     *(base for clause in clauses for base in children(clause)),
-                    found.child_by_field_name("body"),
+                    declaration.child_by_field_name("body"),
                 ]
         return record([self.schema(path, part) for part in parts], ()) if parts else {}
 
@@ -81,7 +84,8 @@ class TypeScriptTypeReader(TypeReader[Node]):
 
     def _fields(self, path: str, body: Node) -> Iterator[tuple[str, Schema, bool]]:
         for member in children(body):
-            name, kind = member.child_by_field_name("name"), member.child_by_field_name("type")
+            name = member.child_by_field_name("name")
+            kind = member.child_by_field_name("type")
             if member.type == "property_signature" and name and name.type != "computed_property_name":
                 may_be_absent = any(token.type == "?" for token in member.children) or (
                     kind is None or any(map(_is_undefined, _alternatives(children(kind)[0])))
@@ -94,24 +98,26 @@ class TypeScriptTypeReader(TypeReader[Node]):
 
 @lru_cache(maxsize=8)
 def _top_level(text: str, extension: str) -> dict[str, list[Node]]:
-    found = children(parse(text.encode(errors="replace"), extension)[0])
+    nodes = children(parse(text.encode(errors="replace"), extension)[0])
     by_name: dict[str, list[Node]] = {}
-    for node in found:
-        found += children(node) if node.type in _HOLDERS else ()
+    for node in nodes:
+        if node.type in _HOLDERS:
+            nodes += children(node)
         by_name.setdefault(text_of(node.child_by_field_name("name")), []).append(node)
     return by_name
 
 
 def _alternatives(node: Node) -> list[Node]:
     """A long union nests as deep as it is long."""
-    found, pending = [], [node]
+    alternatives = []
+    pending = [node]
     while pending:
         part = pending.pop()
         if part.type == "union_type":
             pending += reversed(children(part))
         else:
-            found.append(part)
-    return found
+            alternatives.append(part)
+    return alternatives
 
 
 def _literal(node: Node) -> Schema:

@@ -1,4 +1,7 @@
-"""Builds an array. Each demand that some item exist is tried at every position that could differ."""
+"""Builds an array that meets a task's constraints, for the solver.
+
+A constraint that some item exist is tried at every position that could make a difference.
+"""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -23,26 +26,32 @@ _Placed = dict[int, list[Claim]]
 
 def built_array(task: Task) -> Solution | None:
     least, most = size_range(task.constraints)
-    uniqueness = {each.holds for each in only(Unique, task.constraints)}
+    uniqueness = {constraint.holds for constraint in only(Unique, task.constraints)}
     if least > most or len(uniqueness) > 1:
         return None
-    builder = _Builder(task, least, most)
+    builder = _ArrayBuilder(task, least, most)
     for placed in builder.placements(only(Exists, task.constraints), {}):
         if uniqueness == {False}:
-            found = builder.with_repeat(placed)
+            solution = builder.with_repeat(placed)
         else:
-            found = builder.with_distinct_items(placed) if uniqueness else builder.filled(placed)
-        if found:
-            return found
+            solution = builder.with_distinct_items(placed) if uniqueness else builder.filled(placed)
+        if solution:
+            return solution
     return None
 
 
-class _Builder:
+class _ArrayBuilder:
     def __init__(self, task: Task, least: int, most: float) -> None:
         self._task = task
-        self._least, self._most = least, most
-        self._members, self._rules = claims_by_step(task.constraints), only(Every, task.constraints)
-        starts = [each.selector.start for each in task.constraints if isinstance(each, Every | Exists)]
+        self._least = least
+        self._most = most
+        self._members = claims_by_step(task.constraints)
+        self._rules = only(Every, task.constraints)
+        starts = [
+            constraint.selector.start
+            for constraint in task.constraints
+            if isinstance(constraint, Every | Exists)
+        ]
         # From here on, every position is like every other.
         self._tail = max([0, *starts, *(int(step) + 1 for step in self._members)])
 
@@ -59,20 +68,20 @@ class _Builder:
         length = self._length(placed)
         items = []
         for index in range(min(length, self._end(placed) + 1)):
-            if not (found := self._task.find(self._claims(index, placed))):
+            if not (solution := self._task.find(self._claims(index, placed))):
                 return None
-            items.append(found.value)
+            items.append(solution.value)
         if length > MOST_EXAMPLE_SIZE:
-            self._task.doubt(f"an example would have more than {MOST_EXAMPLE_SIZE:,} items")
+            self._task.report_undecided(f"an example would have more than {MOST_EXAMPLE_SIZE:,} items")
             return None
-        return Solution(items + items[-1:] * (length - len(items)))
+        return Solution([*items, *(items[-1] for _ in range(length - len(items)))])
 
     def with_repeat(self, placed: _Placed) -> Solution | None:
         for pair in combinations(self._positions(placed, spare=2), 2):
             both = [claim for index in pair for claim in self._claims(index, placed)]
             # The same claims give the same value.
-            if self._task.find(both) and (found := self.filled(placed | dict.fromkeys(pair, both))):
-                return found
+            if self._task.find(both) and (solution := self.filled(placed | dict.fromkeys(pair, both))):
+                return solution
         return None
 
     def with_distinct_items(self, placed: _Placed) -> Solution | None:
@@ -82,12 +91,14 @@ class _Builder:
         for index in range(self._length(placed)):
             self._task.spend(index)
             claims = self._claims(index, placed)
-            taken = self._task.formulas.made(enum=sorted(items, key=canonical)).opposite()
-            if not (found := self._task.find([*claims, taken])):
+            taken = self._task.formulas.claim_from(enum=sorted(items, key=canonical)).opposite()
+            if not (solution := self._task.find([*claims, taken])):
                 if any(set(self._claims(earlier, placed)) != set(claims) for earlier in range(index)):
-                    self._task.doubt("`uniqueItems` over items of different schemas cannot be compared")
+                    self._task.report_undecided(
+                        "`uniqueItems` over items of different schemas cannot be compared"
+                    )
                 return None
-            items.append(found.value)
+            items.append(solution.value)
         return Solution(items)
 
     def _claims(self, index: int, placed: _Placed) -> list[Claim]:

@@ -18,7 +18,8 @@ States = frozenset[int]
 
 _ANY_CHARACTER = Character(r"[\s\S]")
 _ANYTHING = Repeat(_ANY_CHARACTER, 0, None)
-_START, _END = 0, 1
+_START = 0
+_END = 1
 
 
 class Automaton:
@@ -85,8 +86,8 @@ class Automaton:
                 end = self._new_state()
                 for choice in choices:
                     last = state
-                    for each in choice:
-                        last = self._added(each, last)
+                    for element in choice:
+                        last = self._added(element, last)
                     self._edges[last].append((None, end))
                 return end
             case Repeat():

@@ -1,4 +1,7 @@
-"""The language of formulas. A formula speaks of one kind of value, and has an exact negation."""
+"""The types of the formulas that `formulas` makes from a schema and `solver` solves.
+
+A formula is about one kind of value, such as strings, and has an exact negation.
+"""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -100,7 +103,9 @@ class Selector:
             return step >= self.start
         if self.pattern is not None:
             return matches(self.pattern, step)
-        return step not in self.other_names and not any(matches(each, step) for each in self.other_patterns)
+        return step not in self.other_names and not any(
+            matches(pattern, step) for pattern in self.other_patterns
+        )
 
 
 @dataclass(slots=True)
@@ -182,7 +187,7 @@ def claims_in(formula: Formula) -> list[Claim]:
 
 
 def only(wanted: type[_Wanted], constraints: Iterable[Formula]) -> list[_Wanted]:
-    return [each for each in constraints if isinstance(each, wanted)]
+    return [constraint for constraint in constraints if isinstance(constraint, wanted)]
 
 
 def claims_by_step(constraints: Iterable[Formula]) -> dict[str | int, list[Claim]]:

@@ -28,8 +28,8 @@ def representatives_among(roots: Collection[SchemaNode], budget: Budget) -> dict
             children = []
             for keyword, under in sorted(node.children.items()):
                 named = [
-                    ("" if keyword in _UNORDERED else key, groups[targets[each]])
-                    for key, each in under.items()
+                    ("" if keyword in _UNORDERED else key, groups[targets[child]])
+                    for key, child in under.items()
                 ]
                 children.append((keyword, *sorted(named)))
             signatures[node] = (groups[node], *children)

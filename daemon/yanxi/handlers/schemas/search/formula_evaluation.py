@@ -1,4 +1,4 @@
-"""Whether a value meets a formula. This steers the search; jsonschema has the last word on its result."""
+"""Whether a value meets a formula. The solver tests candidates with it; jsonschema confirms the result."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a subschema asks of each kind of value, as a formula."""
+"""Translates a subschema into a formula for each kind of value, for the solver."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -32,34 +32,36 @@ _SIZE_WORDS = {"string": "Length", "array": "Items", "object": "Properties"}
 
 
 class Formulas:
-    """Translates on demand, and remembers. `twins` maps a node to the one that stands for its equals."""
+    """Translates on demand, and remembers. `representatives` maps a node to the first of its equals."""
 
-    def __init__(self, budget: Budget, twins: Mapping[SchemaNode, SchemaNode]) -> None:
+    def __init__(self, budget: Budget, representatives: Mapping[SchemaNode, SchemaNode]) -> None:
         self.budget = budget
-        self.twins = twins
+        self.representatives = representatives
         self._formulas: dict[tuple[Claim, str], Formula] = {}
         self._made: dict[str, SchemaNode] = {}
 
     def of(self, claim: Claim, kind: str) -> Formula:
         if (claim, kind) not in self._formulas:
-            formula = _Translation(self, claim, kind).formula()
+            formula = _FormulaBuilder(self, claim, kind).formula()
             self._formulas[claim, kind] = formula if claim.holds else negated(formula)
         return self._formulas[claim, kind]
 
-    def made(self, **keywords: Any) -> Claim:
+    def claim_from(self, **keywords: Any) -> Claim:
         """A claim that neither schema holds. Equal keywords give the same node, so that searches end."""
         return Claim(self._made.setdefault(canonical(keywords), SchemaNode((), keywords)))
 
 
-class _Translation:
+class _FormulaBuilder:
     def __init__(self, formulas: Formulas, claim: Claim, kind: str) -> None:
         self._formulas = formulas
-        self._node, self._keywords = claim.node, claim.node.keywords
+        self._node = claim.node
+        self._keywords = claim.node.keywords
         self._is_subject = claim.is_subject
         self._kind = kind
 
     def formula(self) -> Formula:
-        kind, keywords = self._kind, self._keywords
+        kind = self._kind
+        keywords = self._keywords
         types = keywords.get("type", kind)
         types = [types] if isinstance(types, str) else types
         parts: list[Formula] = []
@@ -85,7 +87,7 @@ class _Translation:
         return AllOf([*parts, *self._of_branches()])
 
     def _claim(self, node: SchemaNode) -> Claim:
-        return Claim(self._formulas.twins.get(node, node), True, self._is_subject)
+        return Claim(self._formulas.representatives.get(node, node), True, self._is_subject)
 
     def _claims(self, keyword: str) -> list[Claim]:
         return [self._claim(child) for child in self._node.under(keyword).values()]
@@ -97,9 +99,11 @@ class _Translation:
         choices: list[Formula] = []
         for value in values:
             parts: list[Formula] = [Size(len(value)), Size(len(value), is_upper=True)]
-            for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-                parts += [Present(step)] if isinstance(step, str) else []
-                claim = self._formulas.made(const=member)._replace(is_subject=self._is_subject)
+            children = value.items() if isinstance(value, dict) else enumerate(value)
+            for step, member in children:
+                if isinstance(step, str):
+                    parts.append(Present(step))
+                claim = self._formulas.claim_from(const=member)._replace(is_subject=self._is_subject)
                 parts.append(MemberClaim(step, claim))
             choices.append(AllOf(parts))
         return AnyOf(choices)
@@ -107,7 +111,9 @@ class _Translation:
     def _of_number(self) -> Iterator[Formula]:
         for keyword in BOUNDS:
             if keyword in self._keywords:
-                yield Bound(exact(self._keywords[keyword]), "aximum" in keyword, "exclusive" in keyword)
+                yield Bound(
+                    exact(self._keywords[keyword]), "maximum" in keyword.lower(), "exclusive" in keyword
+                )
         if "multipleOf" in self._keywords:
             yield Multiple(exact(self._keywords["multipleOf"]))
 
@@ -118,7 +124,8 @@ class _Translation:
         if self._keywords.get("uniqueItems"):
             yield Unique()
         for claim in self._claims("contains"):
-            least, most = self._keywords.get("minContains", 1), self._keywords.get("maxContains")
+            least = self._keywords.get("minContains", 1)
+            most = self._keywords.get("maxContains")
             if least:
                 yield AllOf([Size(least), Exists(Selector(), claim)])
             if least > 1 or most is not None:
@@ -127,10 +134,13 @@ class _Translation:
             yield self._of_unevaluated_items(claim)
 
     def _of_object(self) -> Iterator[Formula]:
-        properties, patterns = self._node.under("properties"), self._node.under("patternProperties")
+        properties = self._node.under("properties")
+        patterns = self._node.under("patternProperties")
         yield from (Present(name) for name in self._keywords.get("required", ()))
         yield from (MemberClaim(name, self._claim(child)) for name, child in properties.items())
-        yield from (Every(Selector(pattern=each), self._claim(child)) for each, child in patterns.items())
+        yield from (
+            Every(Selector(pattern=pattern), self._claim(child)) for pattern, child in patterns.items()
+        )
         for claim in self._claims("additionalProperties"):
             yield Every(Selector(other_names=properties, other_patterns=patterns), claim)
         yield from (Every(Selector(), claim, is_about_name=True) for claim in self._claims("propertyNames"))
@@ -151,9 +161,12 @@ class _Translation:
             # "One fits, and no two do" has a negation that a search can go through in quadratic time.
             others = [choice.opposite() for choice in choices]
             yield AnyOf([*choices])
-            yield from (AnyOf([other, AllOf([*others[at + 1 :]])]) for at, other in enumerate(others[:-1]))
+            yield from (
+                AnyOf([other, AllOf([*others[index + 1 :]])]) for index, other in enumerate(others[:-1])
+            )
         for condition in self._claims("if"):
-            then, otherwise = self._claims("then"), self._claims("else")
+            then = self._claims("then")
+            otherwise = self._claims("else")
             yield AnyOf([AllOf([condition, *then]), AllOf([condition.opposite(), *otherwise])])
 
     def _of_unevaluated_items(self, claim: Claim) -> Formula:
@@ -164,9 +177,8 @@ class _Translation:
             if takes_all and not conditions:
                 return AllOf([])
             start = max(start, len(node.under("prefixItems")))
-            is_opaque |= bool(
-                node.child("contains") or (conditions and (takes_all or node.under("prefixItems")))
-            )
+            if node.child("contains") or (conditions and (takes_all or node.under("prefixItems"))):
+                is_opaque = True
         if is_opaque:
             return Opaque(self._claim(self._node), "unevaluatedItems")
         return Every(Selector(start), claim)
@@ -175,12 +187,12 @@ class _Translation:
         evaluated_when: dict[str, list[list[Formula]]] = {}
         patterns: list[str] = []
         opaque: list[Formula] = []
-        waivers: list[Formula] = []
+        all_evaluated_when: list[Formula] = []
         for node, conditions in self._branches_with_conditions():
             if node.child("additionalProperties") or (
                 node is not self._node and node.child("unevaluatedProperties")
             ):
-                waivers.append(AllOf(conditions))
+                all_evaluated_when.append(AllOf(conditions))
             for name in node.under("properties"):
                 evaluated_when.setdefault(name, []).append(conditions)
             patterns += node.under("patternProperties")
@@ -191,19 +203,21 @@ class _Translation:
         for name, cases in evaluated_when.items():
             if all(cases) and Selector(other_patterns=patterns).picks(name):
                 parts.append(AnyOf([MemberClaim(name, claim), *map(AllOf, cases)]))
-        return [AnyOf([*waivers, AllOf(parts)]), *opaque]
+        return [AnyOf([*all_evaluated_when, AllOf(parts)]), *opaque]
 
     def _branches_with_conditions(self) -> list[tuple[SchemaNode, list[Formula]]]:
         """The node and each branch below it, with what must be true for that branch to apply."""
-        found: list[tuple[SchemaNode, list[Formula]]] = [(self._node, [])]
-        for node, conditions in found:
+        branches: list[tuple[SchemaNode, list[Formula]]] = [(self._node, [])]
+        for node, conditions in branches:
             self._formulas.budget.spend()
-            found += [(child, conditions) for child in node.inside(("allOf",))]
-            found += [(child, [*conditions, self._claim(child)]) for child in node.inside(("anyOf", "oneOf"))]
+            branches += [(child, conditions) for child in node.inside(("allOf",))]
+            branches += [
+                (child, [*conditions, self._claim(child)]) for child in node.inside(("anyOf", "oneOf"))
+            ]
             for condition in map(self._claim, node.inside(("if",))):
-                found += [(child, [*conditions, condition]) for child in node.inside(("if", "then"))]
-                found += [(child, [*conditions, condition.opposite()]) for child in node.inside(("else",))]
+                branches += [(child, [*conditions, condition]) for child in node.inside(("if", "then"))]
+                branches += [(child, [*conditions, condition.opposite()]) for child in node.inside(("else",))]
             if self._kind == "object":
                 dependents = node.under("dependentSchemas").items()
-                found += [(child, [*conditions, Present(name)]) for name, child in dependents]
-        return found
+                branches += [(child, [*conditions, Present(name)]) for name, child in dependents]
+        return branches

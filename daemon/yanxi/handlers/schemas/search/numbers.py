@@ -1,4 +1,4 @@
-"""Builds a number within bounds, a multiple of some divisors and not of others."""
+"""Builds a number for the solver: within bounds, and a multiple of some divisors but not of others."""
 
 import math
 from collections.abc import Iterator
@@ -14,28 +14,30 @@ _FINER_STEPS = (Fraction(1), Fraction(1, 2), *(Fraction(1, 10**digits) for digit
 
 
 def built_number(task: Task) -> Solution | None:
-    bounds, multiples = only(Bound, task.constraints), only(Multiple, task.constraints)
+    bounds = only(Bound, task.constraints)
+    multiples = only(Multiple, task.constraints)
     low = max((bound.limit for bound in bounds if not bound.is_upper), default=None)
     high = min((bound.limit for bound in bounds if bound.is_upper), default=None)
     if low is not None and high is not None and low >= high:
-        return Solution(_written(low)) if task.is_met_by(_written(low)) else None
-    divisors = [each.divisor for each in multiples if each.holds]
+        return Solution(_as_json_number(low)) if task.is_met_by(_as_json_number(low)) else None
+    divisors = [constraint.divisor for constraint in multiples if constraint.holds]
     steps = [_least_common_multiple(divisors)] if divisors else _FINER_STEPS
-    tries = _TRIES + sum(len(each.values) for each in only(Among, task.constraints))
+    tries = _TRIES + sum(len(constraint.values) for constraint in only(Among, task.constraints))
     is_exhaustive = bool(divisors)
     second_best = None
     for step in steps:
-        if any(step % each.divisor == 0 for each in multiples if not each.holds):
+        if any(step % constraint.divisor == 0 for constraint in multiples if not constraint.holds):
             continue
         for index, number in enumerate(islice(_multiples_between(step, low, high), tries), 1):
-            value = _written(number)
-            is_exhaustive &= index < tries and exact(value) == number
+            value = _as_json_number(number)
+            if index >= tries or exact(value) != number:
+                is_exhaustive = False
             if task.is_met_by(value):
-                if all(_floats_agree(value, each) for each in multiples):
+                if all(_floats_agree(value, constraint) for constraint in multiples):
                     return Solution(value)
                 second_best = second_best or Solution(value)
     if second_best is None and not is_exhaustive:
-        task.doubt("no number within the bounds was found")
+        task.report_undecided("no number within the bounds was found")
     return second_best
 
 
@@ -45,18 +47,20 @@ def _multiples_between(step: Fraction, low: Fraction | None, high: Fraction | No
     last = math.inf if high is None else math.floor(high / step)
     middle = int(min(max(1, first), last))
     for distance in count():
-        factors = [each for each in sorted({middle - distance, middle + distance}) if first <= each <= last]
+        factors = [
+            factor for factor in sorted({middle - distance, middle + distance}) if first <= factor <= last
+        ]
         if not factors:
             return
         yield from (factor * step for factor in factors)
 
 
 def _least_common_multiple(divisors: list[Fraction]) -> Fraction:
-    numerator = math.lcm(*(each.numerator for each in divisors))
-    return Fraction(numerator, math.gcd(*(each.denominator for each in divisors)))
+    numerator = math.lcm(*(divisor.numerator for divisor in divisors))
+    return Fraction(numerator, math.gcd(*(divisor.denominator for divisor in divisors)))
 
 
-def _written(number: Fraction) -> float:
+def _as_json_number(number: Fraction) -> float:
     # A float this large has no digits left for a fraction.
     return int(number) if number.denominator == 1 or abs(number) > 2**53 else float(number)
 

@@ -16,22 +16,22 @@ from yanxi.handlers.schemas.search.solver import SearchBranch, Solver
 class LenientSolver(Solver):
     def __init__(self, strict: Solver, is_input: bool) -> None:
         super().__init__(strict.formulas)
-        self.doubts = strict.doubts
+        self.undecided_reasons = strict.undecided_reasons
         self._strict = strict
         self._is_input = is_input
 
     def find(self, claims: Sequence[Claim]) -> Solution | None:
-        found = self._strict.find(claims)
+        solution = self._strict.find(claims)
         is_comparison = any(not claim.is_subject for claim in claims)
-        return super().find(claims) if found and is_comparison else found
+        return super().find(claims) if solution and is_comparison else solution
 
-    def _examined(self, branch: SearchBranch) -> Solution | AnyOf | None:
+    def _examine(self, branch: SearchBranch) -> Solution | AnyOf | None:
         if branch.kind not in ("object", "array"):
-            return super()._examined(branch)
+            return super()._examine(branch)
         # What the subject declares depends on its own choices, so those must all be taken first.
         for choice in branch.choices:
             if any(claim.is_subject and claim.holds for claim in claims_in(choice)):
-                is_possible = self._tried(branch, self._strict.task_of(branch)) is not None
+                is_possible = self._try_value(branch, self._strict.task_of(branch)) is not None
                 return choice if is_possible else None
         subject = [claim.node for claim in branch.claims if claim.is_subject and claim.holds]
         task = self.task_of(branch)
@@ -41,31 +41,33 @@ class LenientSolver(Solver):
             added = {
                 name
                 for name in _declared(new)
-                if not any(_speaks_of(each, name) for each in subject + tested)
+                if not any(_constrains_property(node, name) for node in subject + tested)
             }
             task.spend(len(new))
             task.may_use = lambda name, _demand: name not in added
         else:
             optional = _declared(subject).difference(*(node.keywords.get("required", ()) for node in subject))
             task.may_use = lambda name, demand: name not in optional or not _is_closure_broken(demand)
-        return self._tried(branch, task)
+        return self._try_value(branch, task)
 
 
 def _declared(nodes: Iterable[SchemaNode]) -> set[str]:
     return {name for node in nodes for name, child in node.under("properties").items() if not child.is_false}
 
 
-def _speaks_of(node: SchemaNode, name: str) -> bool:
+def _constrains_property(node: SchemaNode, name: str) -> bool:
     keywords = node.keywords
     dependencies = keywords.get("dependentRequired", {})
-    listed = [each for each in (keywords.get("const"), *keywords.get("enum", ())) if isinstance(each, dict)]
-    spelt = [
+    listed = [
+        value for value in (keywords.get("const"), *keywords.get("enum", ())) if isinstance(value, dict)
+    ]
+    named = [
         node.under("properties"),
         node.under("dependentSchemas"),
         keywords.get("required", ()),
         dependencies,
     ]
-    if any(name in names for names in (*spelt, *dependencies.values(), *listed)):
+    if any(name in names for names in (*named, *dependencies.values(), *listed)):
         return True
     described = member_schemas(node, name) or node.inside(("unevaluatedProperties",))
     return any(child.children or child.keywords.keys() - HINTS for child in described)

@@ -1,4 +1,8 @@
-"""The search itself: which choices of a formula to take."""
+"""The backtracking search for a value that satisfies a set of claims.
+
+It builds a trial value from the constraints so far, and branches only on a choice that the value fails.
+Schema comparison uses it for counterexamples, and `examples` for test input.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -39,53 +43,55 @@ class SearchBranch:
 
 
 class Solver:
-    """After `find` gives None there is no such value, unless `doubts` says why there may be one."""
+    """If `find` gives None, no such value exists, unless `undecided_reasons` says why one may."""
 
     def __init__(self, formulas: Formulas, prefers_typical: bool = False) -> None:
         self._prefers_typical = prefers_typical
         self.formulas = formulas
-        self.doubts: list[str] = []
-        self._found: dict[frozenset[Claim], Solution] = {}
+        self.undecided_reasons: list[str] = []
+        self._solved: dict[frozenset[Claim], Solution] = {}
         self._failed: dict[frozenset[Claim], None] = {}
-        self._open: dict[frozenset[Claim], bool] = {}
+        self._in_progress: dict[frozenset[Claim], bool] = {}
 
     def find(self, claims: Sequence[Claim]) -> Solution | None:
         """A value of which every claim is true. Raises `LimitError`, which leaves the solver unusable."""
         self.formulas.budget.spend()
         goal = frozenset(claims)
-        if goal in self._found or goal in self._failed:
-            return self._found.get(goal)
-        if goal in self._open:
+        if goal in self._solved or goal in self._failed:
+            return self._solved.get(goal)
+        if goal in self._in_progress:
             # The smallest value that meets a goal does not hold another that meets it.
-            self._open[goal] = True
+            self._in_progress[goal] = True
             return None
-        if len(self._open) >= MOST_NESTING:
+        if len(self._in_progress) >= MOST_NESTING:
             raise LimitError(f"an example would be nested more than {MOST_NESTING} levels deep")
-        self._open[goal] = False
+        self._in_progress[goal] = False
         failures = len(self._failed)
-        found = None
-        # A handler takes and gives an object, so that is what a whole value had best be.
+        solution = None
+        # A handler takes and gives an object, so objects are tried first for a whole value.
         likely = (
             implied_kinds(claim.node for claim in claims if claim.holds)
-            if len(self._open) > 1
+            if len(self._in_progress) > 1
             else {"object"}
         )
-        for kind in sorted(KINDS, key=lambda each: each not in likely):
-            found = found or self._find_of_kind(claims, kind)
-        was_assumed_to_fail = self._open.pop(goal)
-        if found is None:
+        for kind in sorted(KINDS, key=lambda kind: kind not in likely):
+            solution = self._find_of_kind(claims, kind)
+            if solution:
+                break
+        was_assumed_to_fail = self._in_progress.pop(goal)
+        if solution is None:
             self._failed[goal] = None
             return None
         while was_assumed_to_fail and len(self._failed) > failures:
             self._failed.popitem()
-        self._found[goal] = found
-        return found
+        self._solved[goal] = solution
+        return solution
 
     def _find_of_kind(self, claims: Sequence[Claim], kind: str) -> Solution | None:
         waiting: list[tuple[SearchBranch, Formula]] = [(SearchBranch(kind), AllOf([*claims]))]
         while waiting:
             branch = self._extended(*waiting.pop())
-            outcome = branch and self._examined(branch)
+            outcome = branch and self._examine(branch)
             if isinstance(outcome, Solution):
                 return outcome
             if branch and outcome:
@@ -93,32 +99,32 @@ class Solver:
                 waiting += [(branch, part) for part in reversed(outcome.parts)]
         return None
 
-    def _examined(self, branch: SearchBranch) -> Solution | AnyOf | None:
+    def _examine(self, branch: SearchBranch) -> Solution | AnyOf | None:
         """A value, or the choice to take next, or None for a dead end."""
-        return self._tried(branch, self.task_of(branch))
+        return self._try_value(branch, self.task_of(branch))
 
     def task_of(self, branch: SearchBranch) -> Task:
-        return Task(branch.constraints, self.formulas, self.find, self.doubts.append)
+        return Task(branch.constraints, self.formulas, self.find, self.undecided_reasons.append)
 
-    def _tried(self, branch: SearchBranch, task: Task) -> Solution | AnyOf | None:
+    def _try_value(self, branch: SearchBranch, task: Task) -> Solution | AnyOf | None:
         """Only a choice that a trial value fails is taken, so most are never gone through."""
-        found = _suggested(branch, task) if self._prefers_typical else None
+        solution = _suggested(branch, task) if self._prefers_typical else None
         # A suggestion may also fit a pattern for which no string can be built.
-        found = found or _built(branch.kind, task) or _suggested(branch, task)
-        if found is None:
+        solution = solution or _built(branch.kind, task) or _suggested(branch, task)
+        if solution is None:
             return None
-        task.spend(count_values(found.value, MOST_EXAMPLE_SIZE) // 4)
+        task.spend(count_values(solution.value, MOST_EXAMPLE_SIZE) // 4)
         for choice in branch.choices:
-            if not meets(self.formulas, choice, found.value):
+            if not meets(self.formulas, choice, solution.value):
                 return choice
         for opaque in only(Opaque, branch.constraints):
-            if not meets(self.formulas, opaque, found.value):
-                self.doubts.append(f"this use of `{opaque.keyword}` cannot be compared")
+            if not meets(self.formulas, opaque, solution.value):
+                self.undecided_reasons.append(f"this use of `{opaque.keyword}` cannot be compared")
                 return None
-        return found
+        return solution
 
     def _extended(self, earlier: SearchBranch, formula: Formula) -> SearchBranch | None:
-        """The branch with the formula added, or None where that is a plain contradiction."""
+        """The branch with the formula added, or None where that is an obvious contradiction."""
         branch = SearchBranch(earlier.kind, dict(earlier.claims), [*earlier.constraints], [*earlier.choices])
         self.formulas.budget.spend(len(branch.constraints) // 16)
         waiting = [formula]
@@ -147,12 +153,12 @@ def _suggested(branch: SearchBranch, task: Task) -> Solution | None:
         return None
     values = suggestions_of(claim.node for claim in branch.claims if claim.holds)
     return next(
-        (Solution(each) for each in values if kind_of(each) == branch.kind and task.is_met_by(each)), None
+        (Solution(value) for value in values if kind_of(value) == branch.kind and task.is_met_by(value)), None
     )
 
 
 def _built(kind: str, task: Task) -> Solution | None:
-    listed = [each.values.values() for each in only(Among, task.constraints) if each.holds]
+    listed = [among.values.values() for among in only(Among, task.constraints) if among.holds]
     if kind in _BUILDERS and not listed:
         return _BUILDERS[kind](task)
     values = min(listed, key=len) if listed else _ALL_VALUES[kind]

@@ -1,4 +1,4 @@
-"""Builds a string of a given length that matches some patterns and not others."""
+"""Builds a string for the solver: of a given length, and matching some patterns but not others."""
 
 import re
 import string
@@ -23,13 +23,17 @@ _State = tuple[tuple[States, ...], str | None, bool]
 
 def built_string(task: Task) -> Solution | None:
     least, most = size_range(task.constraints)
-    patterns = list(dict.fromkeys((each.pattern, each.holds) for each in only(Matches, task.constraints)))
+    patterns = list(
+        dict.fromkeys(
+            (constraint.pattern, constraint.holds) for constraint in only(Matches, task.constraints)
+        )
+    )
     if least > most or any((pattern, not holds) in patterns for pattern, holds in patterns):
         return None
     if least > MOST_EXAMPLE_SIZE:
-        task.doubt(f"an example would have more than {MOST_EXAMPLE_SIZE:,} characters")
+        task.report_undecided(f"an example would have more than {MOST_EXAMPLE_SIZE:,} characters")
         return None
-    excluded = {value for each in only(Among, task.constraints) for value in each.values.values()}
+    excluded = {value for constraint in only(Among, task.constraints) for value in constraint.values.values()}
     length = int(min(max(least, 1), most))
     if task.is_met_by("a" * length):
         return Solution("a" * length)
@@ -39,9 +43,11 @@ def built_string(task: Task) -> Solution | None:
             if (text := "".join(tail).rjust(length, "a")) not in excluded:
                 return Solution(text)
     second_best = None
-    for text in _Walk(task, patterns, excluded).candidates(least, most):
+    for text in _StringSearch(task, patterns, excluded).candidates(least, most):
         if not task.is_met_by(text):
-            task.doubt(f"the patterns {shown([pattern for pattern, _ in patterns], 80)} cannot be compared")
+            task.report_undecided(
+                f"the patterns {shown([pattern for pattern, _ in patterns], 80)} cannot be compared"
+            )
         elif text.endswith("\n"):
             # Python's own `$` matches before a last newline, so not every validator would agree.
             second_best = second_best or Solution(text)
@@ -50,25 +56,27 @@ def built_string(task: Task) -> Solution | None:
     return second_best
 
 
-class _Walk:
+class _StringSearch:
     """Runs all the automata side by side over ever longer strings, keeping one string for each state."""
 
     def __init__(self, task: Task, patterns: list[tuple[str, bool]], excluded: set[str]) -> None:
         self._task = task
-        self._patterns = [(conditions_of(each, task.formulas.budget), holds) for each, holds in patterns]
+        self._patterns = [
+            (conditions_of(pattern, task.formulas.budget), holds) for pattern, holds in patterns
+        ]
         self._automata = [automaton for conditions, _ in self._patterns for automaton, _ in conditions]
         self._excluded = excluded
         task.spend(sum(map(len, excluded)))
         self._in_order = sorted(excluded)
         self._sources = list(
-            dict.fromkeys(each for automaton in self._automata for each in automaton.characters)
+            dict.fromkeys(source for automaton in self._automata for source in automaton.characters)
         )
         self._alphabet = self._distinguishable_characters()
         self._successors: dict[_State, dict[_State, str]] = {}
 
     def candidates(self, least: int, most: float) -> Iterator[str]:
         """Strings that may qualify, shortest first. If none of them does, no string does."""
-        layer: dict[_State, str] = {(tuple(each.start for each in self._automata), "", False): ""}
+        layer: dict[_State, str] = {(tuple(automaton.start for automaton in self._automata), "", False): ""}
         seen: set[_State] = set()
         length = 0
         while layer and length <= most:
@@ -85,7 +93,7 @@ class _Walk:
             layer = longer
             length += 1
         if any(r"\p" in source.lower() for source in self._sources):
-            self._task.doubt("patterns with Unicode properties cannot be compared")
+            self._task.report_undecided("patterns with Unicode properties cannot be compared")
 
     def _after(self, state: _State) -> dict[_State, str]:
         if state not in self._successors:
@@ -94,7 +102,8 @@ class _Walk:
             self._task.spend(len(self._alphabet))
             for character in self._alphabet:
                 moved = tuple(
-                    each.after(at, character) for each, at in zip(self._automata, positions, strict=True)
+                    automaton.after(states, character)
+                    for automaton, states in zip(self._automata, positions, strict=True)
                 )
                 longer = (
                     text + character if text is not None and self._begins_excluded(text + character) else None
@@ -109,15 +118,17 @@ class _Walk:
     def _may_qualify(self, state: _State) -> bool:
         positions, text, _ = state
         accepted = {
-            each: each.accepts(at, text == "") for each, at in zip(self._automata, positions, strict=True)
+            automaton: automaton.accepts(states, text == "")
+            for automaton, states in zip(self._automata, positions, strict=True)
         }
         for conditions, holds in self._patterns:
             # An automaton that is not exact can be believed only when it refuses.
             verdicts = [
-                accepted[each] == wanted if each.is_exact or not accepted[each] else None
-                for each, wanted in conditions
+                accepted[automaton] == wanted if automaton.is_exact or not accepted[automaton] else None
+                for automaton, wanted in conditions
             ]
-            if (False in verdicts) if holds else all(verdicts):
+            is_ruled_out = False in verdicts if holds else all(verdicts)
+            if is_ruled_out:
                 return False
         return text not in self._excluded
 

@@ -1,4 +1,4 @@
-"""What the builder of one kind of value is given."""
+"""`Task`: the constraints and callbacks that the solver hands to the builder of one kind of value."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Task:
     formulas: Formulas
     find: Callable[[Sequence[Claim]], Solution | None]
     """Searches for a property, an item or a name."""
-    doubt: Callable[[str], None]
+    report_undecided: Callable[[str], None]
     """Must be told why, whenever a builder gives up although a value may exist."""
     may_use: Callable[[str, Exists | None], bool] = lambda _name, _demand: True
     """Whether an object may have this property, at all or in order to meet this demand."""
@@ -24,4 +24,4 @@ class Task:
         self.formulas.budget.spend(steps)
 
     def is_met_by(self, value: object) -> bool:
-        return all(meets(self.formulas, each, value) for each in self.constraints)
+        return all(meets(self.formulas, constraint, value) for constraint in self.constraints)
