@@ -60,7 +60,8 @@ class IndexTable(InputTable):
             removed = self._emitters.pop(key)
             removed.detach()
             self.stale.discard(removed)
-            self._failures.pop(removed, None)
+            if self._failures.pop(removed, None):
+                self._invalidate_all_readers()
             self._replace(removed, _NOTHING, edited)
         for key in keys - self._emitters.keys():
             self._emitters[key] = Cell(self, key, _NOTHING)
@@ -73,10 +74,13 @@ class IndexTable(InputTable):
             result = _NOTHING
         elif not self._failures.pop(cell, None):
             return result
-        # Whether the index works at all has changed, which every reader must hear.
+        self._invalidate_all_readers()
+        return result
+
+    def _invalidate_all_readers(self) -> None:
+        """One failing key fails every group, so a failure that comes or goes affects every reader."""
         for group in self.cells.values():
             group.invalidate_readers()
-        return result
 
     def _replace(self, cell: Cell, emitted: Mapping[Any, Any], edited: _Groups) -> None:
         def members(group: Any) -> dict[Any, Any]:
