@@ -12,6 +12,7 @@ from tests.support.routers import PERL_TEMPLATE
 from yanxi.handlers.templated.templated_skeleton import TemplatedSkeleton
 from yanxi.languages.templated import placeholders
 from yanxi.languages.templated.patterns import captures
+from yanxi.languages.templated.stubs import stub_source
 from yanxi.languages.templated.template_reading import read_template
 from yanxi.model.json_document import Document, read_json
 
@@ -100,7 +101,7 @@ def test_a_template_is_refused_at_a_place_or_reads_any_source(template, source):
     assert all(marked(json.dumps(template, indent=1), problem.span) for problem in problems)
     if language:
         skeleton = TemplatedSkeleton(language)
-        own = skeleton.source(language.template.handler.stub_tmpl, "cart", "cart", skeleton.entry)
+        own = stub_source(language, language.template.handler.stub_tmpl, "cart", "cart", skeleton.entry)
         assert {each.name for each in language.extract(own, "").definitions} & {
             *language.spellings(skeleton.entry)
         }
