@@ -15,7 +15,7 @@ from yanxi.semantics.modules import modules
 from yanxi.workspace.loading.overlay import Unsaved
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
-from yanxi.workspace.writing.permissions import lend_umask
+from yanxi.workspace.writing.permissions import use_client_umask
 from yanxi_lsp.editor_diagnostics import for_file
 from yanxi_lsp.ledger import Ledger
 from yanxi_lsp.texts import Buffer, Places, Texts, plain
@@ -54,7 +54,7 @@ class ProjectView:
         self.workspace.progress_listeners.append(self._on_progress)
         self.workspace.on_close.append(self._on_workspace_closed)
         self.workspace.listen(self)
-        lend_umask(self.workspace)
+        use_client_umask(self.workspace)
         self.workspace.hold(self)
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from tests.support.agent import agent
 from tests.support.projects import Project
 from yanxi.knowledge.search import terms
 from yanxi.model.errors import UserError
-from yanxi.workspace.searching.store import Store
+from yanxi.workspace.searching.store import PassageStore
 
 FILES = """
     --- .yanxi/project.json
@@ -103,9 +103,9 @@ def test_each_answer_reflects_the_last_write(zoo):
 
 def test_a_save_indexes_nothing_and_the_next_query_only_that_file(zoo, monkeypatch):
     places(zoo, "zebra")
-    written, write = [], Store.write
+    written, write = [], PassageStore.write
     monkeypatch.setattr(
-        Store, "write", lambda store, changes: (written.extend(changes), write(store, changes))
+        PassageStore, "write", lambda store, changes: (written.extend(changes), write(store, changes))
     )
     zoo.put("web/cart.ts", "export const okapi = 1\n")
     zoo.diagnostics()
@@ -153,7 +153,7 @@ def test_two_daemons_and_many_threads_agree(zoo, private_home):
 
 def test_a_big_update_is_made_by_a_child_process(project, monkeypatch):
     project.write(FILES).put("users/big.py", f"# {'filler ' * 10}\n" * 5000 + "def okapi(): pass\n")
-    monkeypatch.setattr(Store, "write", lambda *_: pytest.fail("the daemon did the work"))
+    monkeypatch.setattr(PassageStore, "write", lambda *_: pytest.fail("the daemon did the work"))
     assert places(project, "okapi") == ["users/big.py:5001"]
 
 
@@ -179,7 +179,7 @@ def test_loose_search_reads_any_text_and_changes_nothing(project):
 
 def test_explain_brings_the_index_up_to_date(shop, monkeypatch):
     shop.call("aiexplain_generate")
-    monkeypatch.setattr(Store, "_replace", lambda *_: pytest.fail("the index was stale"))
+    monkeypatch.setattr(PassageStore, "_replace", lambda *_: pytest.fail("the index was stale"))
     assert places(shop, "reserve", kind="source")[0].startswith("source/modules/stock/stock.py:")
 
 

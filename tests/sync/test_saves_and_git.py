@@ -13,7 +13,7 @@ from tests.support.hooks import Conversation
 from tests.support.processes import require_program, wait_for
 from tests.support.projects import Project
 from yanxi.model.errors import UserError
-from yanxi.workspace.home.job_errors import troubles_of
+from yanxi.workspace.home.job_errors import job_errors_of
 from yanxi.workspace.home.trusted_projects import grant
 from yanxi.workspace.services.auto_sync import AutoSync
 
@@ -212,7 +212,7 @@ def test_nothing_is_written_synced_or_run_while_the_settings_are_unreadable(tmp_
             with pytest.raises(UserError, match=r"\.yanxi/project\.json:1: .*nothing is written"):
                 project.call(tool, **arguments)
         assert project.snapshot() == before
-        assert any("auto-sync failed: .yanxi/project.json" in job for job in troubles_of(project.workspace))
+        assert any("auto-sync failed: .yanxi/project.json" in job for job in job_errors_of(project.workspace))
 
         # A fault in any other key turns no protection off.
         project.put(".yanxi/project.json", '{"name": 1}')

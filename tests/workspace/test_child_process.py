@@ -8,7 +8,7 @@ import pytest
 
 import yanxi
 from tests.support import child_functions
-from yanxi.workspace.home.child_process import Child, ChildError, call_in_child, stream_from_child
+from yanxi.workspace.home.child_process import ChildError, ChildProcess, call_in_child, stream_from_child
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +46,7 @@ def test_an_abandoned_stream_ends_its_child():
 
 
 def test_a_child_answers_messages_until_its_function_raises():
-    with contextlib.closing(Child(child_functions.__name__, "doubles_messages")) as child:
+    with contextlib.closing(ChildProcess(child_functions.__name__, "doubles_messages")) as child:
         child.send(21)
         assert next(child.results()) == 42
         child.send(None)

@@ -18,7 +18,7 @@ from yanxi.model.errors import UserError, closest, did_you_mean
 from yanxi.server import wire
 from yanxi.server.session import Session
 from yanxi.tools.all_tools import tools
-from yanxi.workspace.home.full_disk import making_room, reporting_a_full_disk
+from yanxi.workspace.home.full_disk import reporting_a_full_disk, retry_if_disk_full
 from yanxi.workspace.workspaces import existing_folder
 
 _DESCRIPTION = "Keeps a codebase and its module contracts in step, live."
@@ -56,7 +56,7 @@ def run_command(session: Session) -> int:
         try:
             with reporting_a_full_disk():
                 if chosen.repeatable:
-                    return making_room(lambda: chosen.run(session, options))
+                    return retry_if_disk_full(lambda: chosen.run(session, options))
                 return chosen.run(session, options)
         finally:
             # Nobody reads what a hook writes to stderr.

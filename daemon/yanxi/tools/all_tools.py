@@ -10,7 +10,7 @@ from yanxi.model.discovery import instances_in
 from yanxi.model.errors import UserError, no_such
 from yanxi.tools.tool import Answer, Call, Client, Parameters, Tool
 from yanxi.tools.write_lease import renew_leases, require_lease, write_lease
-from yanxi.workspace.home.full_disk import making_room
+from yanxi.workspace.home.full_disk import retry_if_disk_full
 
 
 @cache
@@ -40,7 +40,7 @@ def call_tool(client: Client, name: str, arguments: Mapping[str, Any]) -> tuple[
             require_lease(call, name)
     if tool.effect == "reads":
         # It writes only to the Yanxi home, so it can be repeated.
-        return call, making_room(lambda: tool.run(call, parameters))
+        return call, retry_if_disk_full(lambda: tool.run(call, parameters))
     return call, tool.run(call, parameters)
 
 

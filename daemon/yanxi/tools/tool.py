@@ -15,7 +15,7 @@ from yanxi.model.findings import Diagnostic
 from yanxi.workspace.loading.source_loader import Progress
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.workspaces import Workspaces
-from yanxi.workspace.writing.permissions import lend_umask
+from yanxi.workspace.writing.permissions import use_client_umask
 
 _Parameters = TypeVar("_Parameters", bound="Parameters")
 
@@ -51,7 +51,7 @@ class Client:
     def hold(self, workspace: Workspace) -> None:
         """Keep cards and contracts in step until this client leaves."""
         if self not in workspace.holders:
-            lend_umask(workspace)
+            use_client_umask(workspace)
             workspace.hold(self)
             self.on_close.append(lambda: workspace.release(self))
 

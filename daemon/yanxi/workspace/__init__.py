@@ -1,1 +1,1 @@
-"""One project on disk: watching it, feeding the graph, and every write."""
+"""One project on disk: watching its files, loading them into the database, and every write to it."""

@@ -1,4 +1,8 @@
-"""One project, kept in step with its folder. Whoever holds the lock sees one consistent state."""
+"""`Workspace` keeps one project's database up to date with its folder.
+
+Tools and the language server read it through `fresh`, whose lock gives them one consistent state. Its own
+thread applies file events, notifies listeners and runs the services' background jobs.
+"""
 
 import logging
 import os
@@ -24,7 +28,7 @@ _STORE_DELAY_SECONDS = 5.0
 _log = logging.getLogger(__name__)
 
 
-class Listener(Protocol):
+class ChangeListener(Protocol):
     def unsaved(self) -> Unsaved: ...
 
     def on_change(self, db: Database) -> None:
@@ -59,7 +63,7 @@ class Workspace:
         self.progress_listeners: list[Progress] = []
         self.holders: list[object] = []
         """Who holds the project. While any does, cards are written and contracts synced."""
-        self.listeners: list[Listener] = []
+        self.listeners: list[ChangeListener] = []
         self.on_close: list[Callable[[], None]] = []
         self.last_used = time.monotonic()
         self.is_closed = False
@@ -78,15 +82,15 @@ class Workspace:
 
     @contextmanager
     def fresh(self, unsaved: Unsaved | None = None) -> Iterator[Database]:
-        """Lock the graph, with every write that has finished taken in. It may be nested."""
+        """Lock the database, after loading every write that has finished. It may be nested."""
         with self._lock:
             if self.is_gone:
                 raise UserError(f"{self.root} has been moved or deleted")
             if self.is_closed:
                 raise UserError("the daemon was stopped")
             self.last_used = time.monotonic()
-            self._take_in(barrier=True)
-            self._show(unsaved or {})
+            self._load_changes(barrier=True)
+            self._show_unsaved(unsaved or {})
             try:
                 yield self.db
             finally:
@@ -113,12 +117,12 @@ class Workspace:
         self.holders = [other for other in self.holders if other is not holder]
         self.last_used = time.monotonic()
 
-    def listen(self, listener: Listener) -> None:
-        """Never blocks. The listener hears first as soon as the project is indexed."""
+    def listen(self, listener: ChangeListener) -> None:
+        """Never blocks. The listener is first called as soon as the project is indexed."""
         self.listeners = [*self.listeners, listener]
         self.notify()
 
-    def unlisten(self, listener: Listener) -> None:
+    def unlisten(self, listener: ChangeListener) -> None:
         self.listeners = [other for other in self.listeners if other is not listener]
 
     def notify(self) -> None:
@@ -140,7 +144,7 @@ class Workspace:
                 return
             self._wake()
             self.is_closed = True
-            self._show({})
+            self._show_unsaved({})
             self._each_service(lambda service: service.close())
             self.loader.sources.save()
             for callback in list(self.on_close):
@@ -174,20 +178,21 @@ class Workspace:
     def _step(self) -> None:
         if self.is_closed:
             return
-        asked, self._must_notify = self._must_notify, False
-        self._take_in(barrier=self.changes.must_poll)
+        asked = self._must_notify
+        self._must_notify = False
+        self._load_changes(barrier=self.changes.must_poll)
         if asked or self._must_notify:
             self._must_notify = False
             for listener in self.listeners:
                 try:
-                    self._show(listener.unsaved())
+                    self._show_unsaved(listener.unsaved())
                     listener.on_change(self.db)
                 except Exception:
                     _log.exception("%s failed in %s", type(listener).__name__, self.root)
         for job, due in list(self._timers.items()):
             if due <= time.monotonic() and not self.is_gone:
                 del self._timers[job]
-                self._show({})
+                self._show_unsaved({})
                 job()
         self.db.sweep()
         if self.is_gone:
@@ -197,34 +202,39 @@ class Workspace:
     def _seconds_to_wait(self) -> float | None:
         with self._lock:
             waits = [max(due - time.monotonic(), 0) for due in list(self._timers.values())]
-            waits += [] if self.changes.seconds_to_wait is None else [self.changes.seconds_to_wait]
-        waits += [_POLL_SECONDS] if self.changes.must_poll and (self.listeners or self.holders) else []
+            if (seconds := self.changes.seconds_to_wait) is not None:
+                waits.append(seconds)
+        if self.changes.must_poll and (self.listeners or self.holders):
+            waits.append(_POLL_SECONDS)
         return min(waits, default=None)
 
-    def _take_in(self, barrier: bool) -> None:
+    def _load_changes(self, barrier: bool) -> None:
         self._pending |= self.changes.take(barrier)
         self._pending |= dict.fromkeys(self.disk.tree.outdated_by_git())
         if barrier:
             self._pending |= dict.fromkeys(self.disk.hard_links.take_changed())
         edited: set[str] = set()
         if self._pending or (barrier and self.disk.tree.links):
-            self._show({})
+            self._show_unsaved({})
             revision = self.db.revision
             # What fails halfway is looked at again in full the next time.
-            changed, self._pending = self._pending, {EVERYTHING: None}
+            changed = self._pending
+            self._pending = {EVERYTHING: None}
             with self.disk.serving(changed):
                 edited = self.loader.update(changed)
             self._overlay.forget(edited)
             self._pending = {}
-            self._must_notify |= self.db.revision != revision
+            if self.db.revision != revision:
+                self._must_notify = True
         revision = self.db.revision
         self._each_service(lambda service: service.feed(edited))
-        self._must_notify |= self.db.revision != revision
+        if self.db.revision != revision:
+            self._must_notify = True
         if edited:
             self._each_service(lambda service: service.after_change(edited))
             self.later(_STORE_DELAY_SECONDS, self.loader.sources.save)
 
-    def _show(self, unsaved: Unsaved) -> None:
+    def _show_unsaved(self, unsaved: Unsaved) -> None:
         if self._overlay.show(unsaved):
             self._overlay.cover_again(self.loader.load_referenced())
 

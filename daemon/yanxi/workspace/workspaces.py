@@ -1,4 +1,7 @@
-"""The projects that one process has open."""
+"""The workspaces that one process has open.
+
+The daemon finds a client's project here, and closes idle ones.
+"""
 
 import os
 import threading
@@ -18,7 +21,7 @@ class Workspaces:
         self._lock = threading.Lock()
 
     def containing(self, folder: str) -> Workspace:
-        """The project at or above a folder. It returns at once; indexing goes on behind."""
+        """The project at or above a folder. It returns at once; indexing continues in the background."""
         root = find_root(existing_folder(folder))
         if root is None:
             raise UserError(
@@ -40,7 +43,8 @@ class Workspaces:
             return workspace
 
     def all(self) -> list[Workspace]:
-        return [each for _, each in sorted(self._open.items()) if not each.is_closed and not each.is_gone]
+        by_root = (workspace for _, workspace in sorted(self._open.items()))
+        return [workspace for workspace in by_root if not workspace.is_closed and not workspace.is_gone]
 
     def close_unused(self, seconds: float) -> None:
         """Drop the projects whose folder is gone, and those that nobody has used for so long."""

@@ -17,10 +17,10 @@ from yanxi.model.errors import UserError, counted
 from yanxi.semantics.modules import modules
 from yanxi.server import wire
 from yanxi.server.session import Session
-from yanxi.workspace.home.job_errors import troubles_of
+from yanxi.workspace.home.job_errors import job_errors_of
 from yanxi.workspace.home.locations import installation
 from yanxi.workspace.workspace import Workspace
-from yanxi.workspace.writing.permissions import lend_umask
+from yanxi.workspace.writing.permissions import use_client_umask
 
 _BACKGROUND = "yanxi start"
 _SECONDS_TO_STOP = 20
@@ -36,7 +36,7 @@ def start(session: Session, options: argparse.Namespace) -> int:
     call = call_of(session)
     with call.fresh() as db:
         if _BACKGROUND not in call.workspace.holders:
-            lend_umask(call.workspace)
+            use_client_umask(call.workspace)
             call.workspace.hold(_BACKGROUND)
         session.print(
             f"Holding {call.workspace.root} ({counted(len(modules(db)), 'module')}); pid {os.getpid()}"
@@ -104,7 +104,7 @@ def _project_status(workspace: Workspace) -> dict[str, Any]:
         "root": str(workspace.root),
         "watcher": workspace.changes.mode,
         "held": bool(workspace.holders),
-        "troubles": troubles_of(workspace),
+        "troubles": job_errors_of(workspace),
         "files_read": workspace.loader.sources.files_read,
         "files_parsed": workspace.loader.sources.files_parsed,
     }

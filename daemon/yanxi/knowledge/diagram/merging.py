@@ -54,7 +54,10 @@ def _obstacles(old: dict[str, Element], places: dict[str, Box], pinned: set[str]
 def _move_off_obstacles(
     new: dict[str, Element], pinned: set[str], old_places: dict[str, Box], obstacles: list[Box]
 ) -> set[str]:
-    """Shift each box that would cover what a person placed. Gives all that are not where the layout said."""
+    """Shift each box that would cover what a person placed.
+
+    Returns all that are not where the layout said.
+    """
     planned = {key: _place(cell, new) for key, cell in new.items() if key.startswith(_NODE)}
     taken = [old_places[key] for key in planned if key in pinned] + obstacles
     blocked = [key for key, box in planned.items() if key not in pinned and any(map(box.overlaps, taken))]

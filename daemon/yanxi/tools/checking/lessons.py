@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"\b(?:0x[0-9a-f]+|\d[\d.,]*)")
 
 
 def record_failures(call: Call, module: Module, findings: Iterable[Diagnostic]) -> int:
-    """Record a short lesson for each distinct error, where there is a memory folder. Gives how many are new.
+    """Record a short lesson for each distinct error, where there is a memory folder. Counts the new ones.
 
     A memory that cannot be written must not hide the verdict, so that is only logged.
     """

@@ -16,7 +16,7 @@ from yanxi.semantics import inputs
 from yanxi.semantics.declared import declared
 from yanxi.semantics.modules import Module
 from yanxi.tools.syncing.sync_steps import Draft, left_undone, sync_steps
-from yanxi.workspace.home.synced_additions import Record, is_untouched
+from yanxi.workspace.home.synced_additions import AdditionsFile, is_untouched
 from yanxi.workspace.loading.overlay import Unsaved
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.contract_text import require_contract
@@ -59,7 +59,7 @@ def plan_sync(
 def _drafts(workspace: Workspace, modules: Sequence[Module]) -> tuple[list[Draft], list[str]]:
     db = workspace.db
     added_on_save: dict[str, set[str]] = defaultdict(set)
-    for addition in Record(workspace.root).load():
+    for addition in AdditionsFile(workspace.root).load():
         if not addition.item.dependency and is_untouched(db, addition):
             added_on_save[addition.folder].add(addition.item.name)
     drafts, notes = [], []

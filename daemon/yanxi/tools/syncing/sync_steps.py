@@ -25,7 +25,7 @@ from yanxi.semantics.targets import Missing, Symbol
 from yanxi.tools.checking.baseline_choice import needed_version
 from yanxi.tools.syncing.inference import type_reader
 from yanxi.tools.syncing.renames import Spares
-from yanxi.workspace.home.synced_additions import Item, described, is_uncalled
+from yanxi.workspace.home.synced_additions import SyncItem, described, is_uncalled
 
 
 @dataclass
@@ -182,7 +182,7 @@ def sync_calls(db: Database, own: Declared, draft: Draft) -> None:
     draft.edit([f"added call `{name}.{entry}`" for name, entry in new], contract_edits.add_calls, new)
     unused = [(other.name, entry) for other, entry in stale_calls(db, own)]
     for name, called in own.contract.calls.items() if own.contract.is_detailed else ():
-        unused += [(name, entry) for entry in called if _has_gone(db, own.module, Item(entry, name))]
+        unused += [(name, entry) for entry in called if _has_gone(db, own.module, SyncItem(entry, name))]
     changes = [f"removed call `{name}.{entry}`" for name, entry in unused]
     draft.edit(changes, contract_edits.drop_calls, unused)
 
@@ -201,7 +201,7 @@ def raise_version(db: Database, own: Declared, draft: Draft) -> None:
         draft.edit([f"version {own.contract.version} -> {version}"], contract_edits.set_version, version)
 
 
-def _has_gone(db: Database, module: Module, call: Item) -> bool:
+def _has_gone(db: Database, module: Module, call: SyncItem) -> bool:
     """Whether both sides have dropped a name. A call into another language cannot be seen, so it stays."""
     other = module_named(db, call.dependency)
     if (

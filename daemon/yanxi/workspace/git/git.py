@@ -80,8 +80,10 @@ def find_repository(root: Root) -> Repository | None:
 
 def operation_in_progress(root: Root) -> bool:
     """Whether git is in a merge, rebase, cherry-pick or revert, or holds the index. It starts no process."""
-    found = find_repository(root)
-    return found is not None and any(os.path.lexists(found.git_folder / mark) for mark in _OPERATION_MARKS)
+    repository = find_repository(root)
+    return repository is not None and any(
+        os.path.lexists(repository.git_folder / mark) for mark in _OPERATION_MARKS
+    )
 
 
 def run(root: Root, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
@@ -121,13 +123,13 @@ def merge_base(root: Root, one_commit: str, other_commit: str) -> str | None:
 
 def files_at(root: Root, commit: str) -> dict[str, Blob]:
     """The project's files in a commit."""
-    found = {}
+    blobs = {}
     for row in filter(None, run(root, "ls-tree", "-r", "-z", commit).split(b"\0")):
         details, _, path = row.partition(b"\t")
         mode, kind, object_id = details.decode().split()
         if kind == "blob":
-            found[os.fsdecode(path)] = Blob(object_id, mode)
-    return found
+            blobs[os.fsdecode(path)] = Blob(object_id, mode)
+    return blobs
 
 
 def read_blobs(root: Root, ids: Iterable[str], most_bytes: int) -> Iterator[tuple[str, bytes | None]]:
@@ -139,11 +141,14 @@ def read_blobs(root: Root, ids: Iterable[str], most_bytes: int) -> Iterator[tupl
         else:
             pending.append((object_id, size))
     while pending:
-        batch, total = {}, 0
+        batch = {}
+        total = 0
         while pending and total < _BYTES_READ_AT_ONCE:
             object_id, size = pending.pop()
-            batch[object_id], total = size, total + size
-        output, end = run(root, "cat-file", "--batch", stdin=_as_lines(batch)), -1
+            batch[object_id] = size
+            total += size
+        output = run(root, "cat-file", "--batch", stdin=_as_lines(batch))
+        end = -1
         for object_id, size in batch.items():
             start = output.index(b"\n", end + 1) + 1
             end = start + size
@@ -226,8 +231,10 @@ def stamp(file: Root) -> tuple[int, int, int] | None:
 
 
 def _sizes(root: Root, ids: set[str]) -> dict[str, int]:
+    if not ids:
+        return {}
     sizes = {}
-    for row in run(root, "cat-file", "--batch-check", stdin=_as_lines(ids)).splitlines() if ids else ():
+    for row in run(root, "cat-file", "--batch-check", stdin=_as_lines(ids)).splitlines():
         object_id, *_, size = row.decode().split()
         if not size.isdigit():
             raise GitError(f"this clone lacks the object {object_id}; clone it without `--filter`")
@@ -236,7 +243,7 @@ def _sizes(root: Root, ids: set[str]) -> dict[str, int]:
 
 
 def _as_lines(ids: Iterable[str]) -> bytes:
-    return "".join(f"{each}\n" for each in ids).encode()
+    return "".join(f"{object_id}\n" for object_id in ids).encode()
 
 
 def _without_filters(root: Root) -> list[str]:

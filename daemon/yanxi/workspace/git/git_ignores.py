@@ -36,7 +36,7 @@ def parse_ignore_file(content: Content, ignore_case: bool) -> IgnoreFile:
 
 
 class _FollowedFile:
-    """A small file that may be absent, and of whose changes no event need tell."""
+    """A small file that may be absent, and may change without a watcher event."""
 
     def __init__(self, location: Path) -> None:
         self._location = str(location)
@@ -89,17 +89,18 @@ class GitIgnores:
         self._index_stamp: object = None
 
     def refresh_rules(self) -> bool:
-        """Gives whether any path may now be judged otherwise."""
+        """Returns whether any path may now be judged otherwise."""
         if self._is_loaded and not self._is_outdated():
             return False
         before = self._fingerprint()
         if self.listing_failure:
-            self._tracked, self.listing_failure = None, ""
+            self._tracked = None
+            self.listing_failure = ""
         self._load()
         return self._fingerprint() != before
 
     def refresh_tracked(self) -> set[str]:
-        """Gives the paths that have entered or left the index. It may set `listing_failure`."""
+        """Returns the paths that have entered or left the index. It may set `listing_failure`."""
         before = self._tracked
         if before is None or self._index is None or git.stamp(self._index) == self._index_stamp:
             return set()
@@ -132,7 +133,8 @@ class GitIgnores:
             try:
                 self._tracked = sorted(git.tracked_files(self._root))
             except git.GitError as error:
-                self._tracked, self.listing_failure = [], str(error)
+                self._tracked = []
+                self.listing_failure = str(error)
         return self._tracked
 
     def _is_outdated(self) -> bool:
@@ -148,7 +150,8 @@ class GitIgnores:
 
     def _load(self) -> None:
         self._is_loaded = True
-        self._followed, self._unread_configuration = [], []
+        self._followed = []
+        self._unread_configuration = []
         repository = git.find_repository(self._root)
         folders = [self._root, *self._root.parents]
         if repository:
@@ -158,8 +161,11 @@ class GitIgnores:
         self._repository_marks = {mark: os.access(mark, os.F_OK) for mark in marks}
         index = str(repository.git_folder / "index") if repository else None
         if index != self._index:
-            self._index, self._tracked = index, None
-        self._files, self.folders_to_watch, self.ignore_case = [], [], False
+            self._index = index
+            self._tracked = None
+        self._files = []
+        self.folders_to_watch = []
+        self.ignore_case = False
         if repository:
             self._read_files(repository, folders[1:])
         self._parse_files()
@@ -184,7 +190,7 @@ class GitIgnores:
                 self._files.append(_OuterFile(location, prefix, content))
 
     def _read_configuration(self, repository: git.Repository) -> Path | None:
-        """Gives the user's own ignore file."""
+        """Returns the user's own ignore file."""
         home = Path(os.environ.get("HOME") or os.path.expanduser("~"))
         user_folder = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "git")
         usual_files = {

@@ -35,7 +35,7 @@ def stream_from_child(function: Callable[..., Iterable[_Result]], *arguments: ob
     """
     received = 0
     try:
-        with contextlib.closing(Child(function.__module__, function.__name__, *arguments)) as child:
+        with contextlib.closing(ChildProcess(function.__module__, function.__name__, *arguments)) as child:
             for result in child.results():
                 received += 1
                 yield result
@@ -56,7 +56,7 @@ class ChildError(Exception):
     """The child could not start, ended early, or its function raised."""
 
 
-class Child:
+class ChildProcess:
     """A running generator function, for work that must not fall back to this process.
 
     The function is given by name, so that this process need not import it.
@@ -118,7 +118,7 @@ class Child:
 
 
 def messages_from_parent() -> Iterator[Any]:
-    """In a child: what `Child.send` sends, until the parent closes it or dies."""
+    """In a child: what `ChildProcess.send` sends, until the parent closes it or dies."""
     with contextlib.suppress(EOFError, pickle.UnpicklingError):
         while True:
             yield pickle.load(sys.stdin.buffer)

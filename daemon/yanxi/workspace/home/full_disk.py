@@ -1,4 +1,4 @@
-"""A full Yanxi home loses its caches. A disk that stays full, or is read-only, is an error for the user."""
+"""Handles a full disk: a write to the Yanxi home deletes the caches and tries again, or reports the error."""
 
 import contextlib
 import errno
@@ -25,7 +25,7 @@ _SQLITE_LACKS_ROOM = (
 )
 
 
-def making_room(write: Callable[[], _Result]) -> _Result:
+def retry_if_disk_full(write: Callable[[], _Result]) -> _Result:
     """Do a repeatable write to the Yanxi home. If it finds no room, drop the caches and do it again."""
     try:
         return write()

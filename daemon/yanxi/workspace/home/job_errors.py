@@ -1,4 +1,7 @@
-"""Why a project's background jobs last failed. Nobody waits for their answer, and a full disk has no log."""
+"""The last error of each background job, shown by `yanxi status`.
+
+They are kept in memory, since no client waits for a job and the log cannot be written on a full disk.
+"""
 
 import logging
 from weakref import WeakKeyDictionary
@@ -8,7 +11,7 @@ from yanxi.workspace.workspace import Workspace
 _by_job: WeakKeyDictionary[Workspace, dict[str, str]] = WeakKeyDictionary()
 
 
-def troubles_of(workspace: Workspace) -> list[str]:
+def job_errors_of(workspace: Workspace) -> list[str]:
     """It needs no lock."""
     return [*_by_job.get(workspace, {}).values()]
 

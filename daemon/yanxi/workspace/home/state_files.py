@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from yanxi.model.errors import UserError
-from yanxi.workspace.home.full_disk import making_room
+from yanxi.workspace.home.full_disk import retry_if_disk_full
 from yanxi.workspace.home.locations import home, project_state_folder
 from yanxi.workspace.writing.permissions import open_privately
-from yanxi.workspace.writing.swapping import patiently
+from yanxi.workspace.writing.swapping import retry_while_locked
 
 
 def writable_state_folder(root: str | os.PathLike[str]) -> Path:
     """A project's folder in the Yanxi home, made even if that takes dropping the caches."""
-    return Path(making_room(lambda: project_state_folder(root)))
+    return Path(retry_if_disk_full(lambda: project_state_folder(root)))
 
 
 def replace_file(file: Path, content: bytes) -> None:
     """Only the user can read the new file."""
-    making_room(lambda: _replace(file, content))
+    retry_if_disk_full(lambda: _replace(file, content))
 
 
 @contextlib.contextmanager
@@ -35,6 +35,6 @@ def _replace(file: Path, content: bytes) -> None:
     try:
         with open(draft, "xb", opener=open_privately) as opened:
             opened.write(content)
-        patiently(lambda: os.replace(draft, file))
+        retry_while_locked(lambda: os.replace(draft, file))
     finally:
         draft.unlink(missing_ok=True)

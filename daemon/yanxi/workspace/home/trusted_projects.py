@@ -18,7 +18,7 @@ from yanxi.workspace.git import git
 from yanxi.workspace.home.locations import project_state_path
 from yanxi.workspace.home.state_files import replace_file, writable_state_folder, writing_in_the_home
 from yanxi.workspace.watching.birth_times import birth_time
-from yanxi.workspace.writing.swapping import patiently
+from yanxi.workspace.writing.swapping import retry_while_locked
 
 _RECORD_NAME = "trust.json"
 # Each is written when its repository is created or cloned, and not by everyday commands.
@@ -29,7 +29,7 @@ _ADVICE = "run `yanxi trust` again if you trust what is there now"
 _Identity = tuple[int, int | None]
 
 
-class _Record(msgspec.Struct, frozen=True):
+class _TrustRecord(msgspec.Struct, frozen=True):
     identities: dict[str, _Identity | None]
     """Of the project's folder and of its repository, by location."""
     environment: dict[str, str]
@@ -37,7 +37,7 @@ class _Record(msgspec.Struct, frozen=True):
 
 def grant(root: Path, environment: Mapping[str, str]) -> None:
     identities = {str(location): _identity(location) for location in _identifying_paths(root)}
-    record = _Record(identities, dict(environment))
+    record = _TrustRecord(identities, dict(environment))
     with writing_in_the_home():
         # Python's own JSON can hold a value that is not UTF-8.
         replace_file(
@@ -47,7 +47,7 @@ def grant(root: Path, environment: Mapping[str, str]) -> None:
 
 def revoke(root: Path) -> None:
     with writing_in_the_home():
-        patiently(lambda: _record_file(root).unlink(missing_ok=True))
+        retry_while_locked(lambda: _record_file(root).unlink(missing_ok=True))
 
 
 def trusted_environment(root: Path) -> Mapping[str, str] | None:
@@ -57,7 +57,7 @@ def trusted_environment(root: Path) -> Mapping[str, str] | None:
         stored = json.loads(file.read_bytes())
         if isinstance(stored, dict) and all(isinstance(value, str) for value in stored.values()):
             return _migrate(root, stored, file.stat().st_mtime_ns)
-        record = msgspec.convert(stored, _Record)
+        record = msgspec.convert(stored, _TrustRecord)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, msgspec.ValidationError):
@@ -89,7 +89,7 @@ def _is_in_place_since(root: Path, moment: int) -> bool:
     return True
 
 
-def _is_same_repository(root: Path, record: _Record) -> bool:
+def _is_same_repository(root: Path, record: _TrustRecord) -> bool:
     if any(str(location) not in record.identities for location in _repository_paths(root)):
         return False
     return all(_identity(Path(location)) == identity for location, identity in record.identities.items())

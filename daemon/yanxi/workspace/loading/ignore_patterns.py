@@ -35,13 +35,13 @@ _NOTHING = b"(?!)"
 
 
 class IgnorePatterns:
-    """A line is filed under the plain text at one of its ends, so a path is tried against few of them."""
+    """Lines are indexed by the literal text at one end, so a path is tried against few of them."""
 
     def __init__(self, lines: Iterable[bytes], ignore_case: bool = False) -> None:
         self.problem = ""
         """Why a line was left out."""
         self._ignore_case = ignore_case
-        self._filed: dict[tuple[bool, int | None, int | None], dict[bytes, list[_Line]]] = {}
+        self._lines_by_literal: dict[tuple[bool, int | None, int | None], dict[bytes, list[_Line]]] = {}
         for number, text in enumerate(lines):
             if not text or text.startswith(b"#"):
                 continue
@@ -52,12 +52,16 @@ class IgnorePatterns:
                 first = _matched(_PLAIN_RUN, line.glob)
                 # The slash of `**/name` need not be in the path.
                 last = _matched(_PLAIN_RUN, line.glob[::-1])[::-1].removeprefix(b"/")
-                start, end, plain = (-len(last), None, last) if last[len(first) :] else (0, len(first), first)
-                self._filed.setdefault((line.is_anchored, start, end), {}).setdefault(plain, []).append(line)
+                start, end, plain = (
+                    (-len(last), None, last) if len(last) > len(first) else (0, len(first), first)
+                )
+                self._lines_by_literal.setdefault((line.is_anchored, start, end), {}).setdefault(
+                    plain, []
+                ).append(line)
 
     @property
     def is_empty(self) -> bool:
-        return not self._filed
+        return not self._lines_by_literal
 
     def covers(self, file: str) -> bool:
         """Whether a file is ignored, or a folder above it."""
@@ -65,11 +69,12 @@ class IgnorePatterns:
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """Whether the last line that matches a path ignores it. The folders above it are not judged."""
-        if not self._filed:
+        if not self._lines_by_literal:
             return None
         whole = os.fsencode(path).lower() if self._ignore_case else os.fsencode(path)
-        name, last = whole.rpartition(b"/")[2], None
-        for (is_anchored, start, end), by_text in self._filed.items():
+        name = whole.rpartition(b"/")[2]
+        last = None
+        for (is_anchored, start, end), by_text in self._lines_by_literal.items():
             subject = whole if is_anchored else name
             for line in by_text.get(subject[start:end], ()):
                 is_later = last is None or line.number > last.number
@@ -97,11 +102,14 @@ def _translated(glob: bytes) -> bytes:
     """Each name, the last too, is matched with the slash or the end that follows it."""
     stretches = [b""]
     names = _names(glob)
-    for at, name in enumerate(names, 1):
+    for position, name in enumerate(names, 1):
         if _is_any_depth(name):
             stretches.append(b"")
-        if not _is_any_depth(name) or at == len(names):
-            stretches[-1] += b"(?>%b%b)" % (_joined(name, b"[^/]"), rb"\Z" if at == len(names) else b"/")
+        if not _is_any_depth(name) or position == len(names):
+            stretches[-1] += b"(?>%b%b)" % (
+                _joined(name, b"[^/]"),
+                rb"\Z" if position == len(names) else b"/",
+            )
     return _joined(stretches, b"(?:[^/]*+/)")
 
 
@@ -119,34 +127,39 @@ def _joined(pieces: list[bytes], filler: bytes) -> bytes:
 
 def _names(glob: bytes) -> list[list[bytes]]:
     """For each name between slashes, the expressions between its stars."""
-    names, at = [[b""]], 0
-    while token := _TOKEN.match(glob, at):
-        text, at = token[0], token.end()
+    names = [[b""]]
+    position = 0
+    while token := _TOKEN.match(glob, position):
+        text = token[0]
+        position = token.end()
         if text.endswith(b"/"):
             # Before an escaped slash, `**` stands for one folder at least.
-            names += [[b"", b""], [b""]] if text != b"/" and _is_any_depth(names[-1]) else [[b""]]
+            if text != b"/" and _is_any_depth(names[-1]):
+                names.append([b"", b""])
+            names.append([b""])
         elif text.startswith(b"*"):
             names[-1] += [b""] * len(text)
         elif text.startswith(b"["):
-            expression, at = _set(glob, at, is_negated=len(text) > 1)
+            expression, position = _set(glob, position, is_negated=len(text) > 1)
             names[-1][-1] += expression
         else:
             names[-1][-1] += {b"?": b"[^/]", b"\\": _NOTHING}.get(text) or re.escape(text[-1:])
     return names
 
 
-def _set(glob: bytes, at: int, is_negated: bool) -> tuple[bytes, int]:
+def _set(glob: bytes, position: int, is_negated: bool) -> tuple[bytes, int]:
     """The expression for what stands in brackets, and where they end. Git lets a faulty set match nothing."""
     members: set[int] = set()
-    while (item := _SET_ITEM.match(glob, at)) and (item[2] or item[1] in _CLASSES):
-        low, high = item[2], item[3] or item[2]
+    while (item := _SET_ITEM.match(glob, position)) and (item[2] or item[1] in _CLASSES):
+        low = item[2]
+        high = item[3] or item[2]
         members.update([low[-1], *range(low[-1], high[-1] + 1)] if low else _CLASSES[item[1]])
-        if glob.startswith(b"]", at := item.end()):
+        if glob.startswith(b"]", position := item.end()):
             listed = re.escape(bytes(sorted(members)))
-            return b"(?!/)[%b%b]" % (b"^" * is_negated, listed), at + 1
+            return b"(?!/)[%b%b]" % (b"^" if is_negated else b"", listed), position + 1
     return _NOTHING, len(glob)
 
 
 def _matched(pattern: re.Pattern[bytes], text: bytes) -> bytes:
-    found = pattern.match(text)
-    return found[0] if found else b""
+    match = pattern.match(text)
+    return match[0] if match else b""

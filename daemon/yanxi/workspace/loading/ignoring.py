@@ -51,7 +51,7 @@ class Ignoring:
         self._exclude = exclude_patterns(patterns)
 
     def refresh(self) -> set[str]:
-        """Take in git's state. Gives the paths that may now be judged otherwise; "" is everything."""
+        """Take in git's state. Returns the paths that may now be judged otherwise; "" is everything."""
         if not self.follows_git:
             return set()
         have_rules_changed = self.git.refresh_rules()
@@ -76,7 +76,8 @@ class Ignoring:
 
     def skips(self, path: str, is_folder: bool) -> bool:
         """The folder above the path must have been judged and entered."""
-        folder, name = paths.parent(path), paths.basename(path)
+        folder = paths.parent(path)
+        name = paths.basename(path)
         # Yanxi's own files count whether or not a team keeps them in git.
         is_in_own_folder = folder in _OWN_FOLDERS and path not in _OWN_FOLDERS
         if is_in_own_folder and (is_folder or name.endswith((".json", ".md"))):

@@ -1,4 +1,4 @@
-"""The project as a commit had it."""
+"""Loads a past commit into a database of its own, so that a check can tell new findings from old ones."""
 
 import os
 from pathlib import Path
@@ -18,7 +18,7 @@ def database_at(root: Path, commit: str) -> Database:
 
 
 def renames_since(root: Path, commit: str) -> dict[str, str]:
-    """Today's path of each file that git can follow from a commit."""
+    """The current path of each file that git can follow from a commit."""
     options = ("--name-status", "--find-renames", "--diff-filter=R", "--relative", "-z")
     words = [os.fsdecode(word) for word in git.run(root, "diff", *options, commit, "--").split(b"\0")]
     return dict(zip(words[1::3], words[2::3], strict=True))

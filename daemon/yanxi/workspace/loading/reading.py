@@ -1,4 +1,4 @@
-"""Reads a project's files, within limits."""
+"""Reads one file from disk, with a size limit, and decodes it. Its stamp tells later whether it changed."""
 
 import contextlib
 import os

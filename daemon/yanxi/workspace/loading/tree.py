@@ -1,4 +1,4 @@
-"""The project's folders as they are on disk, mirrored into the graph's listings."""
+"""Scans the project's folders and keeps the database's listings equal to them, for `DiskSource`."""
 
 import os
 import stat
@@ -54,7 +54,10 @@ class Tree:
         return outdated
 
     def update(self, changed: Iterable[str]) -> set[str]:
-        """Look again at some paths and all below them; "" is everything. Gives the files that may differ."""
+        """Look again at some paths and all below them; "" is everything.
+
+        Returns the files that may differ.
+        """
         done: set[str] = set()
         self._has_read_ignore_file = False
         folded_names = cache(lambda folder: set(map(str.casefold, self._listings.get(folder, ()))))
@@ -76,12 +79,15 @@ class Tree:
         if failure := self.ignoring.git.listing_failure:
             unreadable[paths.GIT_INDEX] = failure
         inputs.unreadable.set(self._db, None, dict(sorted(unreadable.items())))
-        touched, self._touched, self._edited = self._touched, set(), set()
+        touched = self._touched
+        self._touched = set()
+        self._edited = set()
         return touched
 
     def _widened(self, path: str, folded_names: Callable[[str], set[str]]) -> str:
         """Some entries change what their whole folder is."""
-        folder, name = paths.parent(path), paths.basename(path)
+        folder = paths.parent(path)
+        name = paths.basename(path)
         if name == IGNORE_FILE or (folder and name in FOREIGN_FOLDER_MARKS):
             return folder
         # Where letter case is ignored, a file still answers to the name that it had before a rename.
@@ -89,7 +95,8 @@ class Tree:
         return folder if is_respelt else path
 
     def _update(self, path: str) -> None:
-        folder, name = paths.parent(path), paths.basename(path)
+        folder = paths.parent(path)
+        name = paths.basename(path)
         if not path:
             self._scan("")
         elif folder in self._listings and not is_noise(name):
@@ -97,7 +104,8 @@ class Tree:
             if kind != self._listings[folder].get(name):
                 self._edited.add(folder)
                 self._listings[folder].pop(name, None)
-                self._listings[folder].update({name: kind} if kind else {})
+                if kind:
+                    self._listings[folder][name] = kind
 
     def _classify(self, path: str, entry: os.DirEntry[str] | None = None) -> EntryKind | None:
         """What is at a path now. A folder is scanned, and whatever was there before is dropped."""
@@ -106,16 +114,16 @@ class Tree:
         self.links.discard(path)
         try:
             if entry is not None and not entry.is_symlink():
-                is_link, is_folder, is_file = False, entry.is_dir(), entry.is_file()
+                is_link = False
+                is_folder = entry.is_dir()
+                is_file = entry.is_file()
             else:
                 mode = os.lstat(location).st_mode
                 is_link = stat.S_ISLNK(mode)
-                is_folder, is_file = (
-                    os.path.isdir(location) if is_link else stat.S_ISDIR(mode),
-                    stat.S_ISREG(mode),
-                )
-            if sys.platform == "win32" and is_folder:
-                is_link |= os.lstat(location).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+                is_folder = os.path.isdir(location) if is_link else stat.S_ISDIR(mode)
+                is_file = stat.S_ISREG(mode)
+            if sys.platform == "win32" and is_folder and not is_link:
+                is_link = os.lstat(location).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
         except OSError:
             kind = None
         else:
@@ -133,7 +141,7 @@ class Tree:
         return kind
 
     def _follow_link(self, path: str) -> bool:
-        """Gives whether the link is read."""
+        """Returns whether the link is read."""
         target = os.path.realpath(os.path.join(self._root, path))
         # A link that leaves the project could show a stranger's file to an agent.
         if not target.startswith(self._root + os.sep):

@@ -1,4 +1,7 @@
-"""The daemon's end of the embedding process, which holds the model and the vectors."""
+"""Starts the embedding process (`vectors.py`) and sends it the queries of `SearchIndex`.
+
+The model and the vectors stay in that process, so that the daemon stays small.
+"""
 
 import os
 import threading
@@ -7,11 +10,11 @@ from typing import NamedTuple
 from yanxi.knowledge.search.hits import Kind
 from yanxi.knowledge.search.passages import Passage
 from yanxi.model.errors import UserError
-from yanxi.workspace.home.child_process import Child, ChildError
+from yanxi.workspace.home.child_process import ChildError, ChildProcess
 from yanxi.workspace.searching.model_files import model_folder
 
 
-class Request(NamedTuple):
+class EmbeddingRequest(NamedTuple):
     location: str
     revision: int
     """It changes whenever the passages do."""
@@ -20,21 +23,21 @@ class Request(NamedTuple):
     most: int
 
 
-class Reply(NamedTuple):
-    found: list[tuple[str, Passage]]
+class EmbeddingReply(NamedTuple):
+    matches: list[tuple[str, Passage]]
     embedded: int
     total: int
 
 
 class Embedder:
     def __init__(self) -> None:
-        self._child: Child | None = None
+        self._child: ChildProcess | None = None
         self._lock = threading.Lock()
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: EmbeddingRequest) -> EmbeddingReply:
         """Within a few seconds, from the passages that have been embedded by then."""
         with self._lock:
-            # The process leaves when it is idle, and may do so just as it is asked.
+            # The process exits when it is idle, and may do so just as it is asked.
             for _ in range(2):
                 try:
                     return self._ask_child(request)
@@ -47,23 +50,24 @@ class Embedder:
         )
 
     def close(self) -> None:
-        child, self._child = self._child, None
+        child = self._child
+        self._child = None
         if child:
             child.close()
 
-    def _ask_child(self, request: Request) -> Reply:
+    def _ask_child(self, request: EmbeddingRequest) -> EmbeddingReply:
         child = self._child = self._child or _start_child()
         child.send(request)
-        reply: Reply | None = next(child.results(), None)
+        reply: EmbeddingReply | None = next(child.results(), None)
         if reply is None:
             raise ChildError("its process ended")
         return reply
 
 
-def _start_child() -> Child:
+def _start_child() -> ChildProcess:
     # Half the cores stay free for the daemon and the editor.
     threads = min(4, max(1, (os.cpu_count() or 1) // 2))
     environment = {"OPENBLAS_NUM_THREADS": str(threads), **os.environ}
-    child = Child("yanxi.workspace.searching.vectors", "answer_requests", environment=environment)
+    child = ChildProcess("yanxi.workspace.searching.vectors", "answer_requests", environment=environment)
     child.reap_on_exit()
     return child

@@ -1,4 +1,4 @@
-"""A disposable index under the Yanxi home, which takes in what has changed just before each query."""
+"""A project's search index, kept in the Yanxi home. Changes are queued, and applied just before a query."""
 
 import contextlib
 import itertools
@@ -16,34 +16,34 @@ from yanxi.knowledge.search import terms
 from yanxi.knowledge.search.hits import Hit, Kind, hit
 from yanxi.knowledge.search.passages import Passage
 from yanxi.model.errors import UserError
-from yanxi.workspace.home.full_disk import making_room
+from yanxi.workspace.home.full_disk import retry_if_disk_full
 from yanxi.workspace.home.locations import project_state_folder
-from yanxi.workspace.searching.embedder import Embedder, Request
+from yanxi.workspace.searching.embedder import Embedder, EmbeddingRequest
 from yanxi.workspace.searching.model_files import require_model
-from yanxi.workspace.searching.sources import Source
-from yanxi.workspace.searching.store import FORMAT, Store, remove_database
+from yanxi.workspace.searching.sources import SearchSource
+from yanxi.workspace.searching.store import FORMAT, PassageStore, remove_database
 
 _Result = TypeVar("_Result")
 
 
 class SearchIndex:
-    """Safe for many threads. Only `tell` and `close` may be called with the workspace locked."""
+    """Safe for many threads. Only `queue_changes` and `close` may be called with the workspace locked."""
 
     def __init__(self, root: str, name: str) -> None:
         self._root = root
         self._name = name
-        self._sources: dict[str, Source] = {}
-        self._pending: dict[str, Source | None] = {}
+        self._sources: dict[str, SearchSource] = {}
+        self._pending: dict[str, SearchSource | None] = {}
         self._pending_lock = threading.Lock()
         self._lock = threading.Lock()
-        self._claim: BaseFileLock | None = None
+        self._file_lock: BaseFileLock | None = None
         self._location = ""
-        self._store: Store | None = None
+        self._store: PassageStore | None = None
         self._revision = 0
         self._embedder = Embedder()
         self._is_closed = False
 
-    def tell(self, changes: Mapping[str, Source | None]) -> None:
+    def queue_changes(self, changes: Mapping[str, SearchSource | None]) -> None:
         with self._pending_lock:
             self._pending |= changes
 
@@ -51,11 +51,11 @@ class SearchIndex:
         self._with_store(lambda store: None)
 
     def by_words(self, query: str, most: int, kind: Kind) -> list[Hit]:
-        def best(store: Store) -> list[tuple[str, Passage]]:
+        def best(store: PassageStore) -> list[tuple[str, Passage]]:
             return list(store.passages(store.ranked(query, kind, most)))
 
         try:
-            return _hits(making_room(lambda: self._with_store(best)), query)
+            return _hits(retry_if_disk_full(lambda: self._with_store(best)), query)
         except UserError as error:
             logging.getLogger(__name__).warning("Searching in memory, since %s", error)
             return _hits(self._in_memory(best), query)
@@ -63,13 +63,15 @@ class SearchIndex:
     def by_meaning(self, query: str, most: int, kind: Kind) -> tuple[list[Hit], int, int]:
         """The nearest passages, and how many of how many are embedded so far. Asking again gets further."""
         require_model()
-        request = self._with_store(lambda store: Request(store.location, self._revision, query, kind, most))
+        request = self._with_store(
+            lambda store: EmbeddingRequest(store.location, self._revision, query, kind, most)
+        )
         try:
             reply = self._embedder.ask(request)
         finally:
             if self._is_closed:
                 self.close()
-        return _hits(reply.found, query), reply.embedded, reply.total
+        return _hits(reply.matches, query), reply.embedded, reply.total
 
     def close(self) -> None:
         """Never waits: a search that is under way closes the index when it ends."""
@@ -78,13 +80,13 @@ class SearchIndex:
         if self._lock.acquire(blocking=False):
             try:
                 self._close_store()
-                if self._claim:
-                    self._claim.release()
-                    self._claim = None
+                if self._file_lock:
+                    self._file_lock.release()
+                    self._file_lock = None
             finally:
                 self._lock.release()
 
-    def _with_store(self, action: Callable[[Store], _Result]) -> _Result:
+    def _with_store(self, action: Callable[[PassageStore], _Result]) -> _Result:
         try:
             with self._lock:
                 try:
@@ -99,25 +101,27 @@ class SearchIndex:
             if self._is_closed:
                 self.close()
 
-    def _in_memory(self, action: Callable[[Store], _Result]) -> _Result:
+    def _in_memory(self, action: Callable[[PassageStore], _Result]) -> _Result:
         """With an index that is built for this call alone, where the Yanxi home cannot hold one."""
         with self._lock:
             sources = dict(self._sources)
-        with contextlib.closing(Store(":memory:", self._root)) as store:
+        with contextlib.closing(PassageStore(":memory:", self._root)) as store:
             store.write(sources)
             return action(store)
 
-    def _fresh_store(self) -> Store:
+    def _fresh_store(self) -> PassageStore:
         with self._pending_lock:
-            changes, self._pending = self._pending, {}
+            changes = self._pending
+            self._pending = {}
         for path, source in changes.items():
             self._sources.pop(path, None)
-            self._sources.update({path: source} if source else {})
+            if source:
+                self._sources[path] = source
         try:
             if not os.path.exists(self._location):
                 self._close_store()
             if self._store is None:
-                self._store = Store(self._claimed_location(), self._root)
+                self._store = PassageStore(self._locked_location(), self._root)
                 changes = dict.fromkeys(self._store.paths()) | self._sources
             if changes and self._store.update(changes):
                 self._revision += 1
@@ -127,29 +131,31 @@ class SearchIndex:
             raise
         return self._store
 
-    def _claimed_location(self) -> str:
+    def _locked_location(self) -> str:
         """Two daemons may read a project differently, so each takes the first index that no other holds."""
         folder = project_state_folder(self._root)
-        if self._claim and not os.path.exists(self._claim.lock_file):
-            self._claim.release()
-            self._claim = None
+        if self._file_lock and not os.path.exists(self._file_lock.lock_file):
+            self._file_lock.release()
+            self._file_lock = None
         for slot in itertools.count():
-            if self._claim:
+            if self._file_lock:
                 break
             # Terms are made again to delete them, and must come out the same.
             stem = os.path.join(folder, f"{self._name}-{FORMAT}-{unicodedata.unidata_version}-{slot}")
             with contextlib.suppress(Timeout):
-                claim = FileLock(f"{stem}.lock", thread_local=False)
-                claim.acquire(blocking=False)
-                self._claim, self._location = claim, f"{stem}.sqlite"
+                lock = FileLock(f"{stem}.lock", thread_local=False)
+                lock.acquire(blocking=False)
+                self._file_lock = lock
+                self._location = f"{stem}.sqlite"
         return self._location
 
     def _close_store(self) -> None:
-        store, self._store = self._store, None
+        store = self._store
+        self._store = None
         if store:
             store.close()
 
 
-def _hits(found: list[tuple[str, Passage]], query: str) -> list[Hit]:
+def _hits(matches: list[tuple[str, Passage]], query: str) -> list[Hit]:
     words = terms.query_terms(query)
-    return [hit(path, passage, words) for path, passage in found]
+    return [hit(path, passage, words) for path, passage in matches]

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from yanxi.model.errors import UserError
-from yanxi.workspace.home.child_process import Child, ChildError
+from yanxi.workspace.home.child_process import ChildError, ChildProcess
 from yanxi.workspace.home.locations import home, private_folder
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -46,7 +46,7 @@ def download(environment: Mapping[str, str]) -> None:
     private_folder("models")
     settings = {**environment, **_QUIET_HUB}
     try:
-        with contextlib.closing(Child(__name__, _fetch.__name__, environment=settings)) as child:
+        with contextlib.closing(ChildProcess(__name__, _fetch.__name__, environment=settings)) as child:
             list(child.results())
     except ChildError as error:
         cause = " ".join(str(error).split())

@@ -1,4 +1,4 @@
-"""One thing to index, described so that a child process can read it."""
+"""Describes one file or card for the search index, as data that a child process can be sent."""
 
 import os
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from yanxi.workspace.loading.extraction import text_of
 from yanxi.workspace.loading.reading import Content, as_document, read_file
 
 
-class Source(NamedTuple):
+class SearchSource(NamedTuple):
     path: str
     """From the root; absolute for a file of global memory."""
     is_knowledge: bool = False

@@ -1,4 +1,7 @@
-"""Passages in SQLite, with their terms in FTS5. A big update is written by a child process."""
+"""The SQLite tables behind `SearchIndex`: passages, and their terms in FTS5.
+
+A large update is written by a child process, so that the daemon stays responsive.
+"""
 
 import contextlib
 import os
@@ -10,7 +13,7 @@ from yanxi.knowledge.search import terms
 from yanxi.knowledge.search.hits import Kind
 from yanxi.knowledge.search.passages import Passage
 from yanxi.workspace.home.child_process import call_in_child
-from yanxi.workspace.searching.sources import Source
+from yanxi.workspace.searching.sources import SearchSource
 
 FORMAT = 2
 """Raise it with any change to the tables, the terms or the passages."""
@@ -46,7 +49,7 @@ _COLUMNS = "rowid, exact, name, doc, place, body"
 _PASSAGE = ", ".join(Passage._fields)
 
 
-class Store:
+class PassageStore:
     def __init__(self, location: str, root: str) -> None:
         self.location = location
         self._root = root
@@ -60,9 +63,9 @@ class Store:
     def paths(self) -> set[str]:
         return {os.fsdecode(path) for (path,) in self._sql.execute("SELECT path FROM files")}
 
-    def update(self, changes: Mapping[str, Source | None]) -> bool:
-        """Gives whether anything differed."""
-        stale: dict[str, Source | None] = {}
+    def update(self, changes: Mapping[str, SearchSource | None]) -> bool:
+        """Returns whether anything differed."""
+        stale: dict[str, SearchSource | None] = {}
         size = 0
         for path, source in changes.items():
             row = self._sql.execute(
@@ -86,7 +89,7 @@ class Store:
             call_in_child(_write_batches, self.location, self._root, *batches)
         return bool(stale)
 
-    def write(self, changes: Mapping[str, Source | None], compact: bool = False) -> None:
+    def write(self, changes: Mapping[str, SearchSource | None], compact: bool = False) -> None:
         with self._sql:
             for path, source in sorted(changes.items()):
                 self._replace(path, source)
@@ -95,11 +98,11 @@ class Store:
 
     def ranked(self, query: str, kind: Kind, most: int) -> list[int]:
         """The ids of the best passages, by BM25."""
-        found: dict[int, None] = {}
+        ids: dict[int, None] = {}
         for expression in terms.expressions(query):
-            if len(found) < most:
-                found |= dict.fromkeys(self._best(expression, kind, most))
-        return list(found)[:most]
+            if len(ids) < most:
+                ids |= dict.fromkeys(self._best(expression, kind, most))
+        return list(ids)[:most]
 
     def passages(self, numbers: Collection[int]) -> Iterable[tuple[str, Passage]]:
         for number in numbers:
@@ -124,19 +127,20 @@ class Store:
                 return [number for _, number in rows[:most]]
             limit *= 20
 
-    def _replace(self, path: str, source: Source | None) -> None:
+    def _replace(self, path: str, source: SearchSource | None) -> None:
         """A passage that has only moved keeps its terms, which are nearly all the cost."""
         key = os.fsencode(path)
         before: dict[Passage, list[int]] = {}
         for number, *rest in self._sql.execute(f"SELECT id, {_PASSAGE} FROM passages WHERE path = ?", [key]):
-            before.setdefault(_unplaced(Passage(*rest)), []).append(number)
+            before.setdefault(_without_position(Passage(*rest)), []).append(number)
         self._sql.execute("DELETE FROM files WHERE path = ?", [key])
-        moved, new = [], []
+        moved = []
+        new = []
         if source:
             content = source.read(self._root)
             self._sql.execute("INSERT INTO files VALUES (?, ?)", (key, source.version(content)))
             for passage in map(_storable, source.passages(content)):
-                if before and (numbers := before.get(_unplaced(passage))):
+                if before and (numbers := before.get(_without_position(passage))):
                     moved.append((passage.line, passage.title_line, numbers.pop()))
                 else:
                     new.append(passage)
@@ -152,12 +156,13 @@ class Store:
         )
         self._sql.executemany("DELETE FROM passages WHERE id = ?", ([number] for number in gone))
 
-    def _add(self, source: Source, new: Iterable[Passage]) -> None:
+    def _add(self, source: SearchSource, new: Iterable[Passage]) -> None:
         step, outermost = (-1, "min") if source.is_knowledge else (1, "max")
         (last,) = self._sql.execute(
             f"SELECT {outermost}(0, ifnull({outermost}(id), 0)) FROM passages"
         ).fetchone()
-        key, numbered = os.fsencode(source.path), dict(zip(count(last + step, step), new, strict=False))
+        key = os.fsencode(source.path)
+        numbered = dict(zip(count(last + step, step), new, strict=False))
         self._sql.executemany(
             "INSERT INTO passages VALUES (?,?,?,?,?,?,?,?)",
             ((number, key, *passage) for number, passage in numbered.items()),
@@ -186,7 +191,7 @@ def _term_rows(path: str, numbered: Mapping[int, Passage]) -> Iterator[tuple[int
         yield number, terms.whole(name), words, doc, f"{around} {place}", body
 
 
-def _unplaced(passage: Passage) -> Passage:
+def _without_position(passage: Passage) -> Passage:
     return passage._replace(line=0, title_line=0)
 
 
@@ -194,9 +199,11 @@ def _storable(passage: Passage) -> Passage:
     """A JSON escape can put half a surrogate pair in a card, and SQLite takes only UTF-8."""
     if all(map(str.isascii, (passage.text, passage.name, passage.doc, passage.title))):
         return passage
-    return Passage._make(v.encode(errors="replace").decode() if isinstance(v, str) else v for v in passage)
+    return Passage._make(
+        field.encode(errors="replace").decode() if isinstance(field, str) else field for field in passage
+    )
 
 
-def _write_batches(location: str, root: str, *batches: list[tuple[str, Source | None]]) -> None:
-    with contextlib.closing(Store(location, root)) as store:
+def _write_batches(location: str, root: str, *batches: list[tuple[str, SearchSource | None]]) -> None:
+    with contextlib.closing(PassageStore(location, root)) as store:
         store.write(dict(chain.from_iterable(batches)), compact=True)

@@ -1,4 +1,7 @@
-"""The embedding process. It embeds what the index holds, between queries too, and leaves when idle."""
+"""The embedding process that `embedder.py` starts.
+
+It embeds the index's passages, also between queries, finds the nearest ones, and exits when idle.
+"""
 
 import contextlib
 import os
@@ -13,9 +16,9 @@ import numpy as np
 from yanxi.knowledge.search.encoder import Encoder, Matrix
 from yanxi.knowledge.search.passages import Passage, sentence
 from yanxi.workspace.home.child_process import messages_from_parent
-from yanxi.workspace.searching.embedder import Reply, Request
+from yanxi.workspace.searching.embedder import EmbeddingReply, EmbeddingRequest
 from yanxi.workspace.searching.model_files import WEIGHTS_FILE, model_folder
-from yanxi.workspace.searching.store import Store, is_of_kind, remove_database
+from yanxi.workspace.searching.store import PassageStore, is_of_kind, remove_database
 
 _IDLE_SECONDS = 300
 _SECONDS_BEFORE_A_REPLY = 2
@@ -42,7 +45,7 @@ class Vectors:
             remove_database(f"{location}.vectors")
             self._open()
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: EmbeddingRequest) -> EmbeddingReply:
         if request.revision != self._revision:
             self._read_passages()
             self._revision = request.revision
@@ -53,22 +56,23 @@ class Vectors:
             blank = np.zeros(self._encoder.width, np.float32)
             rows = [self._known.get(text, blank) for text in self._sentences]
             self._matrix = np.array(rows, np.float32).reshape(-1, len(blank))
-        found: list[tuple[str, Passage]] = []
+        nearest: list[tuple[str, Passage]] = []
         for index in np.argsort(self._matrix @ -self._encoder.encode([request.query])[0], kind="stable"):
             number, path, passage = self._rows[index]
             if self._sentences[index] in self._known and is_of_kind(number, request.kind):
-                found.append((path, passage))
-            if len(found) == request.most:
+                nearest.append((path, passage))
+            if len(nearest) == request.most:
                 break
-        return Reply(found, len(self._known), len(self._known) + len(self.missing))
+        return EmbeddingReply(nearest, len(self._known), len(self._known) + len(self.missing))
 
     def embed_some(self) -> None:
-        batch, self.missing = self.missing[:_BATCH], self.missing[_BATCH:]
-        made = dict(zip(batch, self._encoder.encode(batch).astype(np.float16), strict=True))
-        self._known |= made
+        batch = self.missing[:_BATCH]
+        self.missing = self.missing[_BATCH:]
+        vectors = dict(zip(batch, self._encoder.encode(batch).astype(np.float16), strict=True))
+        self._known |= vectors
         self._matrix = None
         with self._sql:
-            rows = [(text, self._model, vector.tobytes()) for text, vector in made.items()]
+            rows = [(text, self._model, vector.tobytes()) for text, vector in vectors.items()]
             self._sql.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
     def _open(self) -> None:
@@ -79,12 +83,14 @@ class Vectors:
 
     def _read_passages(self) -> None:
         before = {row[1:]: text for row, text in zip(self._rows, self._sentences, strict=True)}
-        with contextlib.closing(Store(self.location, "")) as store:
+        with contextlib.closing(PassageStore(self.location, "")) as store:
             self._rows = store.everything()
         self._sentences = [before.get(row[1:]) or sentence(row[2]) for row in self._rows]
         # Cards and memory come first, then what is documented, since those say most.
-        order = sorted(range(len(self._rows)), key=lambda n: (self._rows[n][0] > 0, not self._rows[n][2].doc))
-        wanted = dict.fromkeys(self._sentences[n] for n in order)
+        order = sorted(
+            range(len(self._rows)), key=lambda index: (self._rows[index][0] > 0, not self._rows[index][2].doc)
+        )
+        wanted = dict.fromkeys(self._sentences[index] for index in order)
         self.missing = [text for text in wanted if text not in self._known]
         with self._sql:
             for text in self._known.keys() - wanted.keys():
@@ -93,9 +99,9 @@ class Vectors:
         self._matrix = None
 
 
-def answer_requests() -> Iterator[Reply]:
+def answer_requests() -> Iterator[EmbeddingReply]:
     """Runs in the child that `Embedder` starts."""
-    requests: queue.Queue[Request] = queue.Queue()
+    requests: queue.Queue[EmbeddingRequest] = queue.Queue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
     vectors: Vectors | None = None
     while True:
@@ -111,7 +117,7 @@ def answer_requests() -> Iterator[Reply]:
         yield vectors.answer(request)
 
 
-def _listen(requests: "queue.Queue[Request]") -> None:
+def _listen(requests: "queue.Queue[EmbeddingRequest]") -> None:
     for request in messages_from_parent():
         requests.put(request)
     os._exit(0)

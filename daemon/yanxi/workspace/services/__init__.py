@@ -1,1 +1,1 @@
-"""The jobs that go on beside every workspace."""
+"""Background jobs of a workspace, such as writing cards and syncing contracts. See `service.py`."""

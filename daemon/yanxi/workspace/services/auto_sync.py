@@ -1,4 +1,7 @@
-"""Adds to a detailed contract the entries and calls that a save added to its source."""
+"""Keeps a detailed contract up to date on save: adds the entries and calls that the source gained.
+
+An addition is removed again if the source loses it before anyone edits or commits it.
+"""
 
 from typing import Any
 
@@ -15,7 +18,14 @@ from yanxi.semantics.entries import offered
 from yanxi.semantics.modules import Module, contract, home_of, module_at, module_files, modules
 from yanxi.workspace.git import git
 from yanxi.workspace.home import job_errors, synced_additions
-from yanxi.workspace.home.synced_additions import Addition, History, Item, Record, described, items_in_source
+from yanxi.workspace.home.synced_additions import (
+    Addition,
+    AdditionsFile,
+    CommittedContracts,
+    SyncItem,
+    described,
+    items_in_source,
+)
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.services.service import AlwaysOn, Service
 from yanxi.workspace.watching import saves
@@ -33,11 +43,11 @@ class AutoSync(Service):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._edited: set[str] = set()
-        self._known: dict[str, frozenset[Item]] | None = None
+        self._known: dict[str, frozenset[SyncItem]] | None = None
         """What each detailed module's source held before those edits; None while nobody holds the project."""
-        self._patience = saves.Patience()
-        self._passed_over: dict[str, tuple[str, set[Item]]] = {}
-        """The module and the new items of each file that was last not known to be saved."""
+        self._retries = saves.RetryBudget()
+        self._skipped: dict[str, tuple[str, set[SyncItem]]] = {}
+        """The module and new items of each file that was skipped, since its last write was no known save."""
         workspace.changes.creations.on_report.append(self._on_report)
 
     @property
@@ -54,28 +64,28 @@ class AutoSync(Service):
     def after_change(self, edited: set[str]) -> None:
         if self._known is not None:
             self._edited |= edited
-            for path in edited.intersection(self._passed_over):
-                del self._passed_over[path]
-            self._patience.renew()
-            self.workspace.later(SETTLE_SECONDS, self._settle)
+            for path in edited.intersection(self._skipped):
+                del self._skipped[path]
+            self._retries.renew()
+            self.workspace.later(SETTLE_SECONDS, self._sync_edited)
 
     def _on_report(self) -> None:
-        if self._passed_over:
-            self.workspace.later(0, self._take_up_reported)
+        if self._skipped:
+            self.workspace.later(0, self._sync_late_reports)
 
-    def _take_up_reported(self) -> None:
-        """An agent's hook may report a save only after it was passed over."""
-        for path, (folder, items) in list(self._passed_over.items()):
+    def _sync_late_reports(self) -> None:
+        """An agent's hook may report a save only after it was skipped."""
+        for path, (folder, items) in list(self._skipped.items()):
             if (
                 self._known
                 and folder in self._known
                 and self.workspace.changes.creations.is_reported_saved(path)
             ):
-                del self._passed_over[path]
+                del self._skipped[path]
                 self._known[folder] -= items
                 self.after_change({path})
 
-    def _settle(self) -> None:
+    def _sync_edited(self) -> None:
         if self._known is None or not self.workspace.holders:
             return
         homes = (home_of(self.db, paths.parent(path)) for path in self._edited)
@@ -84,16 +94,21 @@ class AutoSync(Service):
         is_on = inputs.config(self.db).auto_sync
         is_busy = is_on and git.operation_in_progress(self.workspace.root)
         try:
-            again = not self._patience.has_run_out() if is_busy else is_on and self._sync(detailed)
+            if is_busy:
+                again = not self._retries.has_run_out()
+            elif is_on:
+                again = self._sync(detailed)
+            else:
+                again = False
         except ConflictError:
-            again = not self._patience.has_run_out()
+            again = not self._retries.has_run_out()
         except (UserError, OSError) as error:
             job_errors.note_failure(self.workspace, _JOB, error)
             # Nothing is remembered, so the next save adds it all, once there is room.
             self._edited.clear()
             return
         if again:
-            self.workspace.later(SETTLE_SECONDS, self._settle)
+            self.workspace.later(SETTLE_SECONDS, self._sync_edited)
             return
         for module in touched:
             self._remember(self._known, module, only_add=is_busy)
@@ -107,15 +122,16 @@ class AutoSync(Service):
         is_unsaved = any(module.contract_path in listener.unsaved() for listener in self.workspace.listeners)
         return bool(own and own.is_detailed) and not is_unsaved
 
-    def _remember(self, known: dict[str, frozenset[Item]], module: Module, only_add: bool) -> None:
-        """What could not be synced for a passing reason stays new until the next save."""
-        own, files = contract(self.db, module.folder), module_files(self.db, module.folder)
+    def _remember(self, known: dict[str, frozenset[SyncItem]], module: Module, only_add: bool) -> None:
+        """What could not be synced for a temporary reason stays new until the next save."""
+        own = contract(self.db, module.folder)
+        files = module_files(self.db, module.folder)
         is_first_sight = module.folder not in known
         if own is None or (own.is_detailed and not self._may_sync(module)):
             return
         broken = {path for path in files if inputs.facts(self.db, path).problem}
-        found = items_in_source(self.db, module.folder).items()
-        now = frozenset(item for item, sources in found if broken.isdisjoint(sources))
+        in_source = items_in_source(self.db, module.folder).items()
+        now = frozenset(item for item, sources in in_source if broken.isdisjoint(sources))
         before = known.get(module.folder, frozenset())
         if is_first_sight or only_add or not self._edited.isdisjoint(files):
             known[module.folder] = now | before if only_add or broken else now
@@ -124,14 +140,15 @@ class AutoSync(Service):
             known[module.folder] = before | (now - self._undeclared(module).keys())
 
     def _sync(self, touched: list[Module]) -> bool:
-        """Whether a contract changed, which may make another module's call one to an entry."""
-        db, root = self.db, self.workspace.root
-        record = Record(root)
+        """Returns whether a contract changed. A new entry may let another module's call be added next."""
+        db = self.db
+        root = self.workspace.root
+        record = AdditionsFile(root)
         if not record.load() and not any(self._new(module) for module in touched):
             return False
         creations = self.workspace.changes.creations
         written = saves.saved_files(creations, self._edited)
-        self._note_passed_over(touched, self._edited.difference(written))
+        self._note_skipped(touched, self._edited.difference(written))
         if not written:
             return False
         require_readable_settings(root)
@@ -139,11 +156,12 @@ class AutoSync(Service):
         transaction = Transaction(root)
         with transaction.locked():
             before = record.load()
-            sources = [path for path in written if (f := inputs.source(db, path)) and not f.problem]
-            saved, history = saves.differing_from_index(root, sources), History(db, root)
+            sources = [path for path in written if (facts := inputs.source(db, path)) and not facts.problem]
+            saved = saves.differing_from_index(root, sources)
+            history = CommittedContracts(db, root)
             by_folder: dict[str, list[Addition]] = {}
-            for each in before:
-                by_folder.setdefault(each.folder, []).append(each)
+            for addition in before:
+                by_folder.setdefault(addition.folder, []).append(addition)
             for folder, earlier in by_folder.items():
                 by_folder[folder] = self._revise(transaction, folder, earlier, saved, history)
             for module in touched:
@@ -163,20 +181,22 @@ class AutoSync(Service):
         job_errors.note_success(self.workspace, _JOB)
         return bool(changed)
 
-    def _note_passed_over(self, touched: list[Module], unsaved: set[str]) -> None:
-        self._passed_over = {}
+    def _note_skipped(self, touched: list[Module], unsaved: set[str]) -> None:
+        self._skipped = {}
         for module in touched:
             sources = items_in_source(self.db, module.folder)
             for item in self._new(module):
                 for path in unsaved.intersection(sources.get(item, ())):
-                    self._passed_over.setdefault(path, (module.folder, set()))[1].add(item)
+                    self._skipped.setdefault(path, (module.folder, set()))[1].add(item)
 
     def _add_new(
         self, transaction: Transaction, module: Module, saved: set[str], head: str, kept: list[Addition]
     ) -> None:
         sources = items_in_source(self.db, module.folder)
         new = {
-            item: v for item, v in self._new(module).items() if not saved.isdisjoint(sources.get(item, ()))
+            item: value
+            for item, value in self._new(module).items()
+            if not saved.isdisjoint(sources.get(item, ()))
         }
         if new:
             text, added = synced_additions.add(
@@ -191,49 +211,59 @@ class AutoSync(Service):
         folder: str,
         earlier: list[Addition],
         saved: set[str],
-        history: History,
+        history: CommittedContracts,
     ) -> list[Addition]:
-        """Take a module's additions back, or follow their docstrings. Gives those that are still ours."""
-        db, module = self.db, module_at(self.db, folder)
+        """Remove a module's obsolete additions and update the others' descriptions.
+
+        Returns those that remain.
+        """
+        db = self.db
+        module = module_at(self.db, folder)
         if module is None:
             return []
         ours = {
-            each.item: each
-            for each in earlier
-            if synced_additions.is_untouched(db, each)
-            and (history.head == each.head or not history.holds(module, each.item))
+            addition.item: addition
+            for addition in earlier
+            if synced_additions.is_untouched(db, addition)
+            and (history.head == addition.head or not history.holds(module, addition.item))
         }
         # An undo brings a file back to the index, but so does a checkout, which moves the head.
-        open_items = [item for item, each in ours.items() if saved or history.head == each.head]
+        open_items = [item for item, addition in ours.items() if saved or history.head == addition.head]
         if not self._may_sync(module):
             return list(ours.values())
-        litter, taken, values = synced_additions.litter(db, module, open_items), [], {}
+        obsolete = synced_additions.obsolete_items(db, module, open_items)
+        removed = []
+        values = {}
         for item in open_items:
             symbol = None if item.dependency else offered(db, folder).get(item.name)
             value = described(db, symbol) if symbol and symbol.path in saved else ours[item].value
-            if item not in litter and value == ours[item].value:
+            if item not in obsolete and value == ours[item].value:
                 continue
             if history.holds(module, item):
                 del ours[item]
-            elif item in litter:
-                taken.append(ours.pop(item))
+            elif item in obsolete:
+                removed.append(ours.pop(item))
             else:
-                ours[item], values[item.pointer] = replace(ours[item], value=value), value
-        if taken or values:
-            text = synced_additions.take_back(set_values(self._text(transaction, module), values), taken)
+                ours[item] = replace(ours[item], value=value)
+                values[item.pointer] = value
+        if removed or values:
+            text = synced_additions.remove_additions(
+                set_values(self._text(transaction, module), values), removed
+            )
             transaction.write(module.contract_path, text.encode())
         return list(ours.values())
 
-    def _new(self, module: Module) -> dict[Item, dict[str, Any]]:
+    def _new(self, module: Module) -> dict[SyncItem, dict[str, Any]]:
         known = (self._known or {}).get(module.folder, ())
         return {item: value for item, value in self._undeclared(module).items() if item not in known}
 
-    def _undeclared(self, module: Module) -> dict[Item, dict[str, Any]]:
-        db, own = self.db, declared(self.db, module.folder)
+    def _undeclared(self, module: Module) -> dict[SyncItem, dict[str, Any]]:
+        db = self.db
+        own = declared(self.db, module.folder)
         functions = undeclared_functions(db, module.folder).items()
         called = undeclared_calls(db, own) if own else ()
-        return {Item(name): described(db, symbol) for name, symbol in functions} | {
-            Item(entry, other.name): {} for other, entry, _ in called
+        return {SyncItem(name): described(db, symbol) for name, symbol in functions} | {
+            SyncItem(entry, other.name): {} for other, entry, _ in called
         }
 
     def _text(self, transaction: Transaction, module: Module) -> str:

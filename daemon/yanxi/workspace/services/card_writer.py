@@ -33,7 +33,7 @@ class Cards(Service):
         self._edited: set[str] = set()
         self._is_indexed = False
         self._was_refused = False
-        self._patience = saves.Patience()
+        self._retries = saves.RetryBudget()
         self._heads_at_saves: set[str] = set()
         """The commits that were checked out when something was saved."""
         self._tracking: tuple[object, bool] = None, False
@@ -43,10 +43,12 @@ class Cards(Service):
         return not self._edited
 
     def after_change(self, edited: set[str]) -> None:
-        was_indexed, self._is_indexed = self._is_indexed, True
+        was_indexed = self._is_indexed
+        self._is_indexed = True
         if self.workspace.holders:
-            self._edited |= edited if was_indexed else set()
-            self._patience.renew()
+            if was_indexed:
+                self._edited |= edited
+            self._retries.renew()
             self.workspace.later(_DELAY_SECONDS, self._write_changed)
 
     def feed(self, edited: set[str]) -> None:
@@ -61,7 +63,10 @@ class Cards(Service):
         self.workspace.later(_DELAY_SECONDS, self._write_changed)
 
     def stage_all(self, transaction: Transaction, explicit: bool) -> list[str]:
-        """Add every card to a transaction, and the removal of old ones. Gives the copies put in the trash."""
+        """Add every card to a transaction, and the removal of old ones.
+
+        Returns the copies put in the trash.
+        """
         self.workspace.service(Quoting).require_allowed()
         root = self.workspace.root
         present = (path.relative_to(root).as_posix() for path in root.glob(f"{CARDS_FOLDER}/modules/*/*.md"))
@@ -75,13 +80,15 @@ class Cards(Service):
 
     def _write_changed(self) -> None:
         root = self.workspace.root
-        if self.workspace.holders and git.operation_in_progress(root) and not self._patience.has_run_out():
+        if self.workspace.holders and git.operation_in_progress(root) and not self._retries.has_run_out():
             self.workspace.later(_DELAY_SECONDS, self._write_changed)
             return
-        edited, self._edited = self._edited, set()
+        edited = self._edited
+        self._edited = set()
         if not self.workspace.holders:
             return
-        changed, transaction = self._feed.take(), Transaction(root)
+        changed = self._feed.take()
+        transaction = Transaction(root)
         try:
             self.workspace.service(Quoting).require_allowed()
             if self._all_on_disk and (root / CARDS_FOLDER).is_dir():
@@ -119,8 +126,9 @@ class Cards(Service):
         return True
 
     def _keep_only_undoing(self, transaction: Transaction, changed: set[str]) -> None:
-        """An edit that is undone takes its cards back to what git holds."""
-        root, staged = self.workspace.root, transaction.changed
+        """Drop the staged cards, except those that an undone edit restores to what git's index holds."""
+        root = self.workspace.root
+        staged = transaction.changed
         heads = self._heads_at_saves
         may_undo = bool(heads) and not git.operation_in_progress(root) and saves.head(root) in heads
         for path, (old, new) in staged.items():

@@ -1,4 +1,4 @@
-"""Feeds source text to the graph, in a project whose conventions have patterns to match against it."""
+"""Loads source text into the database, only in a project whose conventions have patterns to match."""
 
 from yanxi.model import paths
 from yanxi.semantics.conventions import needs_text, saved_text
@@ -14,10 +14,11 @@ class ConventionText(Service):
     def feed(self, edited: set[str]) -> None:
         if not edited:
             return
-        was_feeding, self._is_feeding = self._is_feeding, needs_text(self.db)
+        was_feeding = self._is_feeding
+        self._is_feeding = needs_text(self.db)
         if was_feeding or self._is_feeding:
             outdated = edited if was_feeding == self._is_feeding else edited | read_files.groups(self.db)
-            # All reads come before any write, since each write makes the next read settle the graph again.
+            # All reads come before any write, since each write makes the next read revalidate the queries.
             texts = {path: self._text(path) if self._is_feeding else None for path in outdated}
             for path, text in texts.items():
                 saved_text.set(self.db, path, text)

@@ -1,4 +1,7 @@
-"""Follows what the search indexes must hold. A save only leaves a note here; the next query does the work."""
+"""Tracks which files and cards the search indexes must hold, for the search tools.
+
+A save only records the changed path. The next query updates the index.
+"""
 
 import glob
 import os
@@ -12,7 +15,7 @@ from yanxi.semantics.modules import contract_path_in, modules, read_files, sourc
 from yanxi.workspace.home.locations import home
 from yanxi.workspace.loading.ignoring import exclude_patterns
 from yanxi.workspace.loading.reading import Stamp, stamp_of
-from yanxi.workspace.searching.sources import Source
+from yanxi.workspace.searching.sources import SearchSource
 from yanxi.workspace.services.quoting import Quoting, exclude_of_enclosing_project
 from yanxi.workspace.services.service import Service
 from yanxi.workspace.workspace import Workspace
@@ -22,27 +25,30 @@ if TYPE_CHECKING:
     from yanxi.workspace.searching.index import SearchIndex
 
 
-def _code_at(db: Database, path: str) -> dict[str, Source]:
+def _code_at(db: Database, path: str) -> dict[str, SearchSource]:
     file = source_file(db, path)
     if file is None:
         return {}
     outline = inputs.facts(db, path).packed_outline
-    return {path: Source(path, False, file.language, outline, inputs.digest(db, path))}
+    return {path: SearchSource(path, False, file.language, outline, inputs.digest(db, path))}
 
 
-def _knowledge_of(db: Database, folder: str | None) -> dict[str, Source]:
+def _knowledge_of(db: Database, folder: str | None) -> dict[str, SearchSource]:
     if folder is None:
         files = (paths.join(paths.MEMORY_FOLDER, name) for name in inputs.listing(db, paths.MEMORY_FOLDER))
         return {
-            path: Source(path, True) for path in files if path.endswith(".md") and inputs.document(db, path)
+            path: SearchSource(path, True)
+            for path in files
+            if path.endswith(".md") and inputs.document(db, path)
         }
     # A card is cited by its contract, because `AIexplain/` is written only while the project is held.
-    path, passages = contract_path_in(db, folder), of_card(db, folder)
-    return {path: Source(path, True, given=passages)} if passages else {}
+    path = contract_path_in(db, folder)
+    passages = of_card(db, folder)
+    return {path: SearchSource(path, True, given=passages)} if passages else {}
 
 
 _code = Index(read_files.groups, _code_at)
-_knowledge: Index[str | None, str, Source] = Index(lambda db: [*modules(db), None], _knowledge_of)
+_knowledge: Index[str | None, str, SearchSource] = Index(lambda db: [*modules(db), None], _knowledge_of)
 
 
 def _visible_files(db: Database, folder: str) -> dict[str, None]:
@@ -63,7 +69,10 @@ class Search(Service):
     """A project's source, cards and memory, and global memory."""
 
     _name = "search"
-    _follows: tuple[Index[str, str, Source] | Index[str | None, str, Source], ...] = (_code, _knowledge)
+    _follows: tuple[Index[str, str, SearchSource] | Index[str | None, str, SearchSource], ...] = (
+        _code,
+        _knowledge,
+    )
     _others_are_knowledge = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -86,16 +95,18 @@ class Search(Service):
         """Call it with the workspace fresh, and then ask `index` with the workspace unlocked."""
         self._quoting.require_allowed()
         changed = self._edited.union(*(feed.take() for feed in self._feeds))
-        before, self._others = self._others, self._other_files()
-        came_or_went = frozenset() if before is self._others else before ^ self._others
-        changed |= came_or_went
+        before = self._others
+        self._others = self._other_files()
+        added_or_removed = frozenset() if before is self._others else before ^ self._others
+        changed |= added_or_removed
         root = str(self.workspace.root)
-        for path in came_or_went | self._take_doubtful():
+        for path in added_or_removed | self._take_possibly_changed():
             known = self._stamps.pop(path, None)
             if path in self._others:
                 stamp = self._stamps[path] = stamp_of(os.path.join(root, path))
-                changed.update([path] if stamp is None or stamp != known else [])
-        self._index.tell({path: self._source(path) for path in changed})
+                if stamp is None or stamp != known:
+                    changed.add(path)
+        self._index.queue_changes({path: self._source(path) for path in changed})
         self._edited = set()
 
     def index(self) -> "SearchIndex":
@@ -105,19 +116,19 @@ class Search(Service):
         self._index.close()
 
     def _other_files(self) -> frozenset[str]:
-        """Those to search that the graph does not read."""
+        """The files to search that are not in the database."""
         return frozenset(glob.glob(os.path.join(glob.escape(home()), GLOBAL_FOLDER, "*.md")))
 
-    def _take_doubtful(self) -> frozenset[str]:
+    def _take_possibly_changed(self) -> frozenset[str]:
         """The other files that may have changed since the last call. Nothing watches global memory."""
         return self._others
 
-    def _source(self, path: str) -> Source | None:
+    def _source(self, path: str) -> SearchSource | None:
         if not os.path.isabs(path) and self._quoting.why_withheld(path):
             return None
         if path in self._others:
-            return Source(path, self._others_are_knowledge)
-        return next((source for each in self._follows for source in each(self.db, path).values()), None)
+            return SearchSource(path, self._others_are_knowledge)
+        return next((source for index in self._follows for source in index(self.db, path).values()), None)
 
 
 class LooseSearch(Search):
@@ -143,14 +154,15 @@ class LooseSearch(Search):
             self._edited |= self._others | _code.groups(self.db)
         super().take_changes()
 
-    def _source(self, path: str) -> Source | None:
+    def _source(self, path: str) -> SearchSource | None:
         folder, patterns = self._enclosing
         if patterns and self._enclosing_exclude.covers(paths.join(folder, path)):
             return None
         return super()._source(path)
 
-    def _take_doubtful(self) -> frozenset[str]:
-        touched, self._touched = self._touched, set()
+    def _take_possibly_changed(self) -> frozenset[str]:
+        touched = self._touched
+        self._touched = set()
         return frozenset(touched)
 
     def _other_files(self) -> frozenset[str]:

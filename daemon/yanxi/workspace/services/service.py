@@ -1,4 +1,4 @@
-"""A job that goes on beside a workspace, such as writing cards."""
+"""The base class of a workspace's background jobs, and the marker that starts one with every workspace."""
 
 from yanxi.workspace.workspace import Workspace
 
@@ -15,7 +15,7 @@ class Service:
         self.db = workspace.db
 
     def feed(self, edited: set[str]) -> None:
-        """Set the graph's inputs from whatever the loader does not read. It runs before every answer.
+        """Set the database's inputs from whatever the loader does not read. It runs before every answer.
 
         Unsaved text may be in view when `edited` is empty.
         """

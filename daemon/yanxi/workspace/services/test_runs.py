@@ -1,4 +1,7 @@
-"""Runs modules' tests, when asked and after a save in a trusted project, and feeds the outcomes in."""
+"""Runs modules' tests, on request and after a save in a trusted project.
+
+The outcomes are set into the database, where the runtime rules report them.
+"""
 
 import logging
 import threading
@@ -38,19 +41,19 @@ class TestRuns(Service):
         self._edited: set[str] = set()
         self._unfinished: dict[str, None] = {}
         self._feeds = 0
-        self._passed_over: set[str] = set()
+        self._skipped: set[str] = set()
         """The last edits, if they were not known to be saves."""
         workspace.changes.creations.on_report.append(self._on_report)
 
     @contextmanager
     def cancellation(self, *events: threading.Event) -> Iterator[Cancellation]:
         """For a run that must not outlive the workspace."""
-        made = Cancellation(*events)
-        self._running.add(made)
+        cancellation = Cancellation(*events)
+        self._running.add(cancellation)
         try:
-            yield made
+            yield cancellation
         finally:
-            self._running.discard(made)
+            self._running.discard(cancellation)
 
     def show(self, folder: str, outcome: Outcome | None) -> None:
         """Replace a module's last outcome. The workspace must be locked."""
@@ -63,7 +66,9 @@ class TestRuns(Service):
     def stop_background(self) -> None:
         """End its run, and forget the saves that wait for one. The workspace must be locked."""
         self._background.cancel()
-        self._edited, self._passed_over, self._unfinished = set(), set(), {}
+        self._edited = set()
+        self._skipped = set()
+        self._unfinished = {}
         job_errors.note_success(self.workspace, _JOB)
 
     def feed(self, edited: set[str]) -> None:
@@ -82,13 +87,13 @@ class TestRuns(Service):
             cancellation.cancel()
 
     def _on_report(self) -> None:
-        if self._passed_over:
-            self.workspace.later(0, self._take_up_reported)
+        if self._skipped:
+            self.workspace.later(0, self._test_late_reports)
 
-    def _take_up_reported(self) -> None:
-        """An agent's hook may report a save only after it was passed over."""
-        reported = set(filter(self.workspace.changes.creations.is_reported_saved, self._passed_over))
-        self._passed_over -= reported
+    def _test_late_reports(self) -> None:
+        """An agent's hook may report a save only after it was skipped."""
+        reported = set(filter(self.workspace.changes.creations.is_reported_saved, self._skipped))
+        self._skipped -= reported
         self.after_change(reported)
 
     def _after_saves(self) -> None:
@@ -96,13 +101,15 @@ class TestRuns(Service):
         for folder, outcome in list(self._shown.items()):
             if not still_holds(self.db, folder, outcome.basis):
                 self.show(folder, None)
-        edited, self._edited = self._edited, set()
-        root, creations = self.workspace.root, self.workspace.changes.creations
+        edited = self._edited
+        self._edited = set()
+        root = self.workspace.root
+        creations = self.workspace.changes.creations
         environment = self._permitted_environment()
-        self._passed_over = set()
+        self._skipped = set()
         if environment is None or not saves.were_surely_saved(root, creations, edited):
             if environment is not None:
-                self._passed_over = edited
+                self._skipped = edited
             self._unfinished = {}
             return
         self._unfinished = dict.fromkeys(affected_by(self.db, edited)) | self._unfinished
@@ -148,7 +155,8 @@ class TestRuns(Service):
             if self._permitted_environment() is None:
                 return None
             for folder in list(self._unfinished):
-                if (module := module_at(db, folder)) and (plan := plan_for(db, module)):
+                module = module_at(db, folder)
+                if module and (plan := plan_for(db, module)):
                     return plan
                 del self._unfinished[folder]
         return None

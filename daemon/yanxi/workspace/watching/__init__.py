@@ -1,1 +1,1 @@
-"""Ways to hear of changes on disk, from the fastest to the one that always works."""
+"""File watchers, from the fastest to the one that always works, and what is inferred from their events."""

@@ -43,7 +43,7 @@ class Changes:
         return max(min(map(min, self._held.values())) - time.monotonic(), 0) if self._held else None
 
     def take(self, barrier: bool) -> Batch:
-        """With `barrier`, waits out the grace of held files and leaves nothing behind."""
+        """With `barrier`, waits for the files that are held back, and includes them all."""
         batch: Batch = {}
         self._collect(batch, barrier)
         deadline = time.monotonic() + _GRACE_SECONDS
@@ -58,7 +58,9 @@ class Changes:
         for path in [path for path, times in self._held.items() if barrier or min(times) <= now]:
             del self._held[path]
             batch[path] = None
-        return batch | {EVERYTHING: None} if barrier and self.must_poll else batch
+        if barrier and self.must_poll:
+            batch[EVERYTHING] = None
+        return batch
 
     def _collect(self, batch: Batch, barrier: bool) -> None:
         """A read counts only if no event for that file follows it, so events are taken until none come."""
@@ -66,9 +68,9 @@ class Changes:
         while events := self.watcher.events(barrier):
             barrier = False
             is_in_time = time.monotonic() < deadline
-            events = [each for each in events if _is_of_note(each)]
+            events = [event for event in events if _is_relevant(event)]
             self.creations.note(events)
-            for path, is_complete in {each.path: each.is_complete for each in events}.items():
+            for path, is_complete in {event.path: event.is_complete for event in events}.items():
                 batch[path] = None
                 if not self._is_read(path):
                     continue
@@ -91,13 +93,13 @@ class Changes:
         return content if content.data and not os.path.islink(location) else None
 
 
-def _is_of_note(event: Event) -> bool:
+def _is_relevant(event: Event) -> bool:
     name = paths.basename(event.path)
     return not os.path.isabs(event.path) and (not is_noise(name) or name in FOREIGN_FOLDER_MARKS)
 
 
 def _best_watcher(root: str) -> Watcher:
-    """`YANXI_WATCHER=portable` or `stat` overrides the choice, for a mount whose silence goes unseen."""
+    """`YANXI_WATCHER=portable` or `stat` overrides the choice, for a mount that loses events undetected."""
     choice = os.environ.get("YANXI_WATCHER") or ("inotify" if sys.platform == "linux" else "portable")
     sweep_cookies(root)
     try:
@@ -112,6 +114,6 @@ def _best_watcher(root: str) -> Watcher:
         failure = f"YANXI_WATCHER is `{choice}`"
     except OSError as error:
         failure = error.strerror or str(error)
-    deaf = Watcher("stat")
-    deaf.fail(failure)
-    return deaf
+    fallback = Watcher("stat")
+    fallback.fail(failure)
+    return fallback

@@ -1,4 +1,4 @@
-"""A file that is made and removed at once, to prove that the watcher hears this project."""
+"""A cookie is a file that is created and deleted at once. Its event proves that a watcher is up to date."""
 
 import contextlib
 import os
@@ -16,10 +16,10 @@ def cookie_folder(root: str) -> str:
 
 
 def drop_cookie(root: str) -> str:
-    """Gives the cookie's project path. Raises `OSError` in a tree that cannot be written."""
+    """Returns the cookie's project path. Raises `OSError` in a tree that cannot be written."""
     path = paths.join(cookie_folder(root), f".{secrets.token_hex(8)}{_SUFFIX}")
     os.close(os.open(os.path.join(root, path), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-    # Another Yanxi may have swept it away.
+    # Another Yanxi may have deleted it.
     Path(root, path).unlink(missing_ok=True)
     return path
 

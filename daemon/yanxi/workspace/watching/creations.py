@@ -3,7 +3,7 @@
 Git, Mercurial and Jujutsu never write over a file: they delete it, and create another. An editor writes in
 place, renames a new file over the old one, or renames the old one away first. A file with no predecessor
 could come from either. Vim too deletes and creates when its backups are on another file system, so an
-editor's or an agent's own word comes first. Without events, only a write in place is known to be a save.
+editor's or an agent's own report comes first. Without events, only a write in place is known to be a save.
 """
 
 import os
@@ -36,16 +36,16 @@ class Creations:
         """Called on the reporter's thread, with no lock held."""
         self._root = root
         self._made: dict[str, tuple[int, Origin]] = {}
-        """When each file or folder was heard to appear."""
+        """When each file or folder was seen to appear."""
         self._gone: dict[str, tuple[int, Origin]] = {}
-        """When each was heard to go, and what a file would be that took its place at once."""
+        """When each was seen to go, and the origin of a file that replaces it at once."""
         self._modified: dict[str, int] = {}
-        """When each file was last heard to be written to."""
+        """When each file was last seen to be written to."""
         self._filled: set[str] = set()
         self._patched: set[str] = set()
-        self._last_heard = 0
+        self._last_event_at = 0
         self._reported: dict[str, tuple[int | None, Origin]] = {}
-        """When each file was written whose writer has spoken for it, and what that said."""
+        """The write time and origin of each file that an editor, an agent or Yanxi reported."""
 
     def report(self, path: str, origin: Origin) -> None:
         """It needs no lock, and may come before the events or after them."""
@@ -60,17 +60,20 @@ class Creations:
     def note(self, events: Iterable[Event]) -> None:
         now = time.time_ns()
         remembered = len(self._made) + len(self._gone) + len(self._modified)
-        if now - self._last_heard > _FORGET_AFTER_NS or remembered > _MOST_PATHS:
-            self._made, self._gone, self._modified = {}, {}, {}
-            self._filled, self._patched = set(), set()
-        self._last_heard = now
+        if now - self._last_event_at > _FORGET_AFTER_NS or remembered > _MOST_PATHS:
+            self._made = {}
+            self._gone = {}
+            self._modified = {}
+            self._filled = set()
+            self._patched = set()
+        self._last_event_at = now
         for path, _, action in events:
             if action in ("", "closed"):
                 self._modified[path] = now
             else:
                 self._modified.pop(path, None)
             if action == "created":
-                self._made[path] = now, self._successor(path, now)
+                self._made[path] = now, self._origin_of_replacement(path, now)
                 self._filled.discard(path)
             elif action == "closed" and path not in self._filled:
                 self._filled.add(path)
@@ -94,14 +97,18 @@ class Creations:
             return reported[1]
         # Files in a new folder may be there before its watch is, and then they raise no event.
         for place in (path, *paths.upwards(paths.parent(path))):
-            heard, origin = self._made.get(place, (0, "saved"))
-            if written <= heard + _FILLING_NS:
-                return origin if place == path or origin == "saved" else self._successor(path, heard)
+            seen_at, origin = self._made.get(place, (0, "saved"))
+            if written <= seen_at + _FILLING_NS:
+                return (
+                    origin
+                    if place == path or origin == "saved"
+                    else self._origin_of_replacement(path, seen_at)
+                )
         if written <= self._modified.get(path, 0) + _FILLING_NS:
             return "saved"
         return _origin_by_file_times(location, written)
 
-    def _successor(self, path: str, made: int) -> Origin:
+    def _origin_of_replacement(self, path: str, made: int) -> Origin:
         gone, origin = self._gone.get(path, (0, "new"))
         return origin if made - gone < _REPLACING_NS else "new"
 

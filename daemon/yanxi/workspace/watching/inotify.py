@@ -52,12 +52,12 @@ class InotifyWatcher(Watcher):
         self._queue = InotifyFD._create_inotify_fd()
         os.set_blocking(self._queue, False)
         os.set_inheritable(self._queue, False)
-        self._alarm = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
+        self._wake_descriptor = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
         self._closing = threading.Lock()
         self._is_closed = False
         self._poller = select.poll()
         self._poller.register(self._queue, select.POLLIN)
-        self._poller.register(self._alarm, select.POLLIN)
+        self._poller.register(self._wake_descriptor, select.POLLIN)
         self._prove_events_arrive()
 
     def watch(self, folder: str) -> None:
@@ -72,7 +72,8 @@ class InotifyWatcher(Watcher):
         # A moved folder keeps its descriptor, which now belongs to its new path.
         if descriptor in self._folders:
             del self._descriptors[self._folders[descriptor]]
-        self._folders[descriptor], self._descriptors[folder] = folder, descriptor
+        self._folders[descriptor] = folder
+        self._descriptors[folder] = descriptor
 
     def unwatch(self, folder: str) -> None:
         if (descriptor := self._descriptors.pop(folder, None)) is not None:
@@ -97,19 +98,19 @@ class InotifyWatcher(Watcher):
     def wait(self, seconds: float | None) -> None:
         self._poller.poll(None if seconds is None else seconds * 1000)
         with contextlib.suppress(BlockingIOError):
-            os.eventfd_read(self._alarm)
+            os.eventfd_read(self._wake_descriptor)
 
     def wake(self) -> None:
         # Once closed, the descriptor's number may belong to a socket or to a file being written.
         with self._closing:
             if not self._is_closed:
-                os.eventfd_write(self._alarm, 1)
+                os.eventfd_write(self._wake_descriptor, 1)
 
     def close(self) -> None:
         with self._closing:
             self._is_closed = True
             os.close(self._queue)
-            os.close(self._alarm)
+            os.close(self._wake_descriptor)
 
     def _read(self) -> bytes:
         try:

@@ -1,4 +1,7 @@
-"""Tells what a person or an agent saved from what version control or a patch put there."""
+"""Tells files that a person or an agent saved from those that version control or a patch wrote.
+
+Auto-sync, the card writer and testing on save ask here, since none of them may act on a checkout.
+"""
 
 import hashlib
 import os
@@ -10,13 +13,13 @@ from yanxi.workspace.loading.reading import read_file
 from yanxi.workspace.watching.creations import Creations, Origin, written_at
 
 _MOST_PATHS_ON_A_COMMAND_LINE = 100
-_MOST_LOOKS = 10
+_MOST_ATTEMPTS = 10
 
 
 def saved_files(creations: Creations, edited: Collection[str]) -> list[str]:
     """Those of some files that a person or an agent is known to have saved. A deletion is no save.
 
-    A new file could be anybody's. It counts only in the company of a save, with no file remade beside it.
+    A new file could be anybody's. It counts only if another file was saved and none was remade.
     """
     origins = {path: creations.origin(path) for path in edited}
     accepted = ("saved", "new") if _are_all_saves(origins.values()) else ("saved",)
@@ -27,13 +30,13 @@ def were_surely_saved(root: Path, creations: Creations, edited: Collection[str])
     """Whether a person or an agent wrote one of the files, and version control none."""
     if not look_saved(creations, edited) or git.operation_in_progress(root):
         return False
-    # A mere `git status` changes git's folder too, so the word of an editor or an agent comes first.
+    # A mere `git status` changes git's folder too, so a report from an editor or an agent comes first.
     unreported = [path for path in edited if not creations.is_reported_saved(path)]
     return not unreported or not _has_git_acted_since(root, unreported)
 
 
 def look_saved(creations: Creations, edited: Collection[str]) -> bool:
-    """The same without a look at git's folder."""
+    """As `were_surely_saved`, without checking git's folder."""
     return _are_all_saves({creations.origin(path) for path in edited})
 
 
@@ -62,18 +65,18 @@ def head(root: Path) -> str:
         return ""
 
 
-class Patience:
-    """`git status` holds the index for a moment, a merge for hours. Only the first is worth waiting for."""
+class RetryBudget:
+    """Limits the wait for git's index, which `git status` locks for a moment and a merge for hours."""
 
     def __init__(self) -> None:
-        self._looks = 0
+        self._attempts = 0
 
     def renew(self) -> None:
-        self._looks = 0
+        self._attempts = 0
 
     def has_run_out(self) -> bool:
-        self._looks += 1
-        return self._looks > _MOST_LOOKS
+        self._attempts += 1
+        return self._attempts > _MOST_ATTEMPTS
 
 
 def _are_all_saves(origins: Collection[Origin | None]) -> bool:

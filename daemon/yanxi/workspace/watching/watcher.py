@@ -1,4 +1,4 @@
-"""What every watcher promises, and the one that needs no events."""
+"""The interface of every watcher. The base class is also the fallback, which needs no events."""
 
 import threading
 from typing import Literal, NamedTuple
@@ -19,7 +19,7 @@ class Event(NamedTuple):
 
 
 class Watcher:
-    """Hears nothing, and so has everything looked at again before each answer."""
+    """Receives no events, so it has the whole project rescanned before each answer."""
 
     def __init__(self, mode: str) -> None:
         self.mode = mode

@@ -1,4 +1,4 @@
-"""A contract's text as it stands on disk, for those who edit it."""
+"""Reads a contract's text from disk for the tools that edit it, and checks that the database agrees."""
 
 from yanxi.engine.database import Database
 from yanxi.model.contract import Contract
@@ -21,8 +21,9 @@ def require_contract(db: Database, module: Module) -> Contract:
 
 
 def contract_text(db: Database, transaction: Transaction, module: Module) -> str:
-    """With its BOM and line ends. Raises `ConflictError` if it is no longer what the graph has read."""
-    text, known = transaction.read_text(module.contract_path), inputs.document(db, module.contract_path)
+    """With its BOM and line ends. Raises `ConflictError` if it is no longer what the database has read."""
+    text = transaction.read_text(module.contract_path)
+    known = inputs.document(db, module.contract_path)
     if known is None or known.text != with_plain_line_ends(text.removeprefix(BOM)):
         raise ConflictError(module.contract_path)
     return text

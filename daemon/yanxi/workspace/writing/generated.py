@@ -23,8 +23,8 @@ def marked(text: str, opening: str = "<!--", closing: str = " -->") -> bytes:
 def is_untouched(content: bytes) -> bool:
     """Git may have changed its line ends, which is no edit."""
     content = content.replace(b"\r\n", b"\n")
-    found = _MARK.search(content, 0, 300)
-    return bool(found and _hash(content.replace(found[1], _BLANK.encode(), 1)) == found[1])
+    mark = _MARK.search(content, 0, 300)
+    return bool(mark and _hash(content.replace(mark[1], _BLANK.encode(), 1)) == mark[1])
 
 
 def write_generated(transaction: Transaction, path: str, content: bytes | None, explicit: bool) -> str | None:

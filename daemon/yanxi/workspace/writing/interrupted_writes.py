@@ -1,4 +1,7 @@
-"""Whether the user has built on a write whose writer died. Days may have passed, and then it is theirs."""
+"""Finds out whether the user has built on a write that a crash interrupted.
+
+`journal.py` asks before it undoes the write, since days may have passed.
+"""
 
 import os
 import posixpath
@@ -87,7 +90,7 @@ def _accepted_into_git(root: Path, writes: Sequence[Write], removed_from_git: Co
 
 
 def _users_of_new_modules(root: Path, operations: Sequence[Operation], recorded_at: int) -> set[str]:
-    """The files that were written later and that name one. The graph may not be loaded yet."""
+    """The files that were written later and that name one. The database may not be loaded yet."""
     own = {operation.path for operation in operations}
     folders = {operation.path for operation in operations if isinstance(operation, NewFolder)}
     names = [

@@ -15,18 +15,18 @@ from filelock import FileLock, Timeout
 
 from yanxi.model import paths
 from yanxi.model.errors import UserError, listed
-from yanxi.workspace.home.full_disk import making_room
+from yanxi.workspace.home.full_disk import retry_if_disk_full
 from yanxi.workspace.home.notices import leave_notice
 from yanxi.workspace.home.state_files import replace_file, writable_state_folder, writing_in_the_home
 from yanxi.workspace.writing.interrupted_writes import in_the_index, paths_built_on, paths_not_reached
 from yanxi.workspace.writing.operations import Move, NewFolder, Operation, Write
-from yanxi.workspace.writing.swapping import patiently
+from yanxi.workspace.writing.swapping import retry_while_locked
 
-_PASSING_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+_TEMPORARY_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _MOST_PATHS_NAMED = 8
 
 
-class _Record(msgspec.Struct, frozen=True):
+class _JournalRecord(msgspec.Struct, frozen=True):
     operations: tuple[Operation, ...] = ()
     removed_from_git: frozenset[str] = frozenset()
     """The files and folders that they take away and that git's index then held."""
@@ -41,17 +41,17 @@ class Journal:
         """By this holder of the lock. The record also has what was only intended."""
         self._root = root
         self._lock = FileLock(folder / "write.lock")
-        self._intended = _Record()
+        self._intended = _JournalRecord()
 
     @contextlib.contextmanager
     def locked(self, seconds: float) -> Iterator[None]:
-        """All that is applied within the outermost block stands or falls together."""
+        """All that is applied within the outermost block is kept or undone together."""
         if self._lock.is_locked:
             yield
             return
         with writing_in_the_home():
             try:
-                making_room(lambda: self._lock.acquire(seconds, poll_interval=0.005))
+                retry_if_disk_full(lambda: self._lock.acquire(seconds, poll_interval=0.005))
             except Timeout:
                 raise UserError(f"another Yanxi has been writing to {self._root} for {seconds} s") from None
         try:
@@ -67,8 +67,8 @@ class Journal:
 
     def intend(self, operations: Sequence[Operation]) -> None:
         """Call it before any of them touches the disk."""
-        removed = {each.path for each in operations if _removes(each)}
-        record = _Record(
+        removed = {operation.path for operation in operations if _removes(operation)}
+        record = _JournalRecord(
             (*self._intended.operations, *operations),
             self._intended.removed_from_git | in_the_index(self._root, removed),
         )
@@ -79,12 +79,13 @@ class Journal:
 
     def roll_back(self) -> bool:
         """Undo what has been applied, except where a file has been edited since. True if all was."""
-        applied, self.applied = self.applied, []
+        applied = self.applied
+        self.applied = []
         try:
             left = _undo(self._root, applied)
         except OSError:
             # The record stays, for whoever takes the lock once there is room.
-            self._intended = _Record()
+            self._intended = _JournalRecord()
             return False
         self._forget()
         return not left
@@ -92,12 +93,13 @@ class Journal:
     def _forget(self) -> None:
         if self._intended.operations:
             with writing_in_the_home():
-                patiently(lambda: self.file.unlink(missing_ok=True))
-        self._intended, self.applied = _Record(), []
+                retry_while_locked(lambda: self.file.unlink(missing_ok=True))
+        self._intended = _JournalRecord()
+        self.applied = []
 
     def _recover(self) -> None:
         try:
-            record = msgspec.convert(json.loads(self.file.read_bytes()), _Record)
+            record = msgspec.convert(json.loads(self.file.read_bytes()), _JournalRecord)
         except FileNotFoundError:
             return
         except (ValueError, msgspec.ValidationError):
@@ -113,8 +115,8 @@ class Journal:
             raise UserError(f"cannot undo an interrupted write to {self._root}: {error.strerror}") from error
 
 
-def _undo_or_keep(root: Path, record: _Record, recorded_at: int) -> str:
-    """Gives what to tell the user."""
+def _undo_or_keep(root: Path, record: _JournalRecord, recorded_at: int) -> str:
+    """Returns what to tell the user."""
     operations = record.operations
     not_reached = paths_not_reached(root, operations)
     files = {operation.path for operation in operations if not isinstance(operation, NewFolder)}
@@ -145,7 +147,7 @@ def _named(files: Sequence[str]) -> str:
 
 
 def _undo(root: Path, operations: Sequence[Operation]) -> list[str]:
-    """Gives the paths that stay as they are. Raises `OSError` where a later try may do better."""
+    """Returns the paths that stay as they are. Raises `OSError` where a later try may do better."""
     is_undone: dict[str, bool] = {}
     latest_first = reversed(operations)
     # The trash comes last, since it may hold the only copy of what a file that stays used to be.
@@ -154,7 +156,7 @@ def _undo(root: Path, operations: Sequence[Operation]) -> list[str]:
         try:
             is_undone[operation.path] = not is_needed and operation.undo(root)
         except (OSError, UserError) as error:
-            if getattr(error, "errno", None) in _PASSING_FAULTS:
+            if getattr(error, "errno", None) in _TEMPORARY_ERRORS:
                 raise
             is_undone[operation.path] = False
         if isinstance(operation, Write):

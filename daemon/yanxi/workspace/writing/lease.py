@@ -10,7 +10,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from yanxi.model.errors import counted
-from yanxi.workspace.home.full_disk import making_room
+from yanxi.workspace.home.full_disk import retry_if_disk_full
 from yanxi.workspace.home.state_files import replace_file, writable_state_folder
 
 LEASE_MINUTES = 15
@@ -40,7 +40,7 @@ class Leases:
     def locked(self) -> Iterator[Lease | None]:
         """The lease in force, which nobody else can change meanwhile. The other methods need this lock."""
         lock = FileLock(self._folder / "lease.lock")
-        with making_room(lambda: lock.acquire(poll_interval=0.002)):
+        with retry_if_disk_full(lambda: lock.acquire(poll_interval=0.002)):
             yield self._in_force()
 
     def current(self) -> Lease | None:

@@ -66,7 +66,7 @@ class Memory:
         self._mark_for_git()
 
     def add_notes(self, filename: str, texts: Iterable[str]) -> int:
-        """Gives how many were not there already."""
+        """Returns how many were not there already."""
         known = {gist(note.text) for note in read_notes(self._read(filename))}
         new = {key: text for text in texts if (key := gist(text)) not in known}
         self._append(filename, [f"- {prose(text)} [{date.today()}]" for text in new.values()])
@@ -85,14 +85,15 @@ class Memory:
         return None
 
     def add_decision(self, title: str, rows: dict[str, str]) -> str:
-        """Gives its number."""
+        """Returns its number."""
         number = next_decision_number(self.decisions())
         rows = {"Status": "accepted", "Date": str(date.today()), **rows, "Number": number}
         table = [f"| {row} | {cell(rows.get(row, ''))} |" for row in DECISION_ROWS]
         # Git shares equal lines between two branches' records, and would splice them into one. This mark,
         # which Markdown does not show, leaves no run of equal lines that is long enough.
         mark = f" <!-- {sha256(ascii((title, rows)).encode()).hexdigest()[:6]} -->"
-        table = [line + mark * (index in (0, 4, len(table) - 1)) for index, line in enumerate(table)]
+        for index in (0, 4, -1):
+            table[index] += mark
         self._append(
             DECISIONS_FILE, ["", f"## {number}: {prose(title)}", "", "| Field | Value |", "|---|---|", *table]
         )
@@ -111,9 +112,11 @@ class Memory:
         text = self._read(filename)
         if ends_in_example(text):
             raise UserError(f"{self.path(filename)} ends inside a code block or a comment; close it first")
-        is_new, line_end = not text, next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+        is_new = not text
+        line_end = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
         text = text or _TITLES.get(filename, "")
-        text += line_end * bool(text.removeprefix("\ufeff") and not text.endswith(("\n", "\r")))
+        if text.removeprefix("\ufeff") and not text.endswith(("\n", "\r")):
+            text += line_end
         content = (text + "".join(line + line_end for line in lines)).encode(errors="replace")
         if len(content) > LARGEST_FILE_BYTES:
             raise UserError(

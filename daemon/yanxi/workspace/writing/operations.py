@@ -18,8 +18,8 @@ from yanxi.workspace.writing import permissions
 from yanxi.workspace.writing.swapping import (
     TEMPORARY_SUFFIX,
     finish_exchange,
-    patiently,
     put_in_place,
+    retry_while_locked,
     take_away,
 )
 
@@ -43,16 +43,18 @@ class Move(msgspec.Struct, frozen=True, tag=True):
     destination: str
 
     def apply(self, root: Path) -> bool:
-        origin, destination = locate(root, self.path), locate(root, self.destination)
+        origin = locate(root, self.path)
+        destination = locate(root, self.destination)
         if destination.exists():
             return False
-        patiently(lambda: os.rename(origin, destination))
+        retry_while_locked(lambda: os.rename(origin, destination))
         return True
 
     def undo(self, root: Path) -> bool:
-        origin, destination = locate(root, self.path), locate(root, self.destination)
+        origin = locate(root, self.path)
+        destination = locate(root, self.destination)
         if destination.exists() and not origin.exists():
-            patiently(lambda: os.rename(destination, origin))
+            retry_while_locked(lambda: os.rename(destination, origin))
         return not destination.exists()
 
 
@@ -120,7 +122,7 @@ class Write(msgspec.Struct, frozen=True, tag=True):
         with contextlib.suppress(OSError, UserError):
             location = locate(root, self.path)
             finish_exchange(draft := self._draft(location), location)
-            patiently(draft.unlink)
+            retry_while_locked(draft.unlink)
 
     def _reversed(self) -> "Write":
         return Write(self.path, self.new, self.old, self.mode, f"{self.draft_name}.back", self.owner)

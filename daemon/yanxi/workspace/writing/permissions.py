@@ -19,7 +19,7 @@ client_umask: ContextVar[int | None] = ContextVar("client_umask", default=None)
 """That of the client being served. None where the process's own applies."""
 
 
-def lend_umask(workspace: Workspace) -> None:
+def use_client_umask(workspace: Workspace) -> None:
     """Have a project's background writes use the umask of the client being served. Call it before a hold."""
     umask = client_umask.get()
 
@@ -46,7 +46,8 @@ def mode_and_owner(location: Path) -> tuple[int | None, Owner | None]:
 
 def make_folder(location: Path) -> None:
     """As the client would make it. One that is there already stays as it is."""
-    umask, owner = client_umask.get(), _owner_of_new_entry(location)
+    umask = client_umask.get()
+    owner = _owner_of_new_entry(location)
     try:
         location.mkdir(0o777 & ~(umask or 0))
     except FileExistsError:

@@ -15,7 +15,7 @@ _PROTECTIVE_KEYS = ("auto_sync", "exclude")
 
 
 def require_readable_settings(root: Path) -> None:
-    """Raises `UserError`. It reads the disk, since a write may come before the graph has seen a change."""
+    """Raises `UserError`. It reads the disk, since a write may come before the database has seen a change."""
     location = root / paths.CONFIG_PATH
     if not os.path.lexists(location):
         return

@@ -40,7 +40,7 @@ def put_in_place(draft: Path, location: Path, expected: bytes | None) -> bool:
 def take_away(location: Path, draft: Path, expected: bytes | None) -> bool:
     """Move a file to the draft's name, to be deleted. False, and it stays, unless it holds `expected`."""
     try:
-        patiently(lambda: os.rename(location, draft))
+        retry_while_locked(lambda: os.rename(location, draft))
     except FileNotFoundError:
         return False
     is_expected = False
@@ -53,12 +53,12 @@ def take_away(location: Path, draft: Path, expected: bytes | None) -> bool:
 
 
 def finish_exchange(draft: Path, location: Path) -> None:
-    """Windows exchanges two files by way of a third name. Whatever is left under that one gets its own."""
+    """Windows exchanges two files by way of a third name. Move what is left there to its final name."""
     if os.path.lexists(aside := _aside(draft)):
-        patiently(lambda: os.replace(aside, draft if os.path.lexists(location) else location))
+        retry_while_locked(lambda: os.replace(aside, draft if os.path.lexists(location) else location))
 
 
-def patiently(action: Callable[[], None]) -> None:
+def retry_while_locked(action: Callable[[], None]) -> None:
     """Windows renames no file that is open, and scanners and indexers open each new one for a moment."""
     deadline = time.monotonic() + _SECONDS_FOR_AN_OPEN_FILE
     while True:
@@ -83,7 +83,7 @@ def _aside(draft: Path) -> Path:
 if sys.platform == "win32":
 
     def _rename(draft: Path, location: Path, exchange: bool) -> bool:
-        patiently(lambda: _replace_file(draft, location) if exchange else os.rename(draft, location))
+        retry_while_locked(lambda: _replace_file(draft, location) if exchange else os.rename(draft, location))
         return True
 
     def _replace_file(draft: Path, location: Path) -> None:
@@ -114,11 +114,13 @@ else:
         """Linux's `renameat2` or macOS's `renamex_np`, as a call that gives 0 or an error number."""
         import ctypes
 
-        library, here, swap = ctypes.CDLL(None, use_errno=True), -100, 2
+        library = ctypes.CDLL(None, use_errno=True)
+        at_fdcwd = -100
+        swap = 2
 
         def on_linux(source: bytes, target: bytes, exchange: bool) -> int:
             no_replace = 1
-            failed = library.renameat2(here, source, here, target, swap if exchange else no_replace)
+            failed = library.renameat2(at_fdcwd, source, at_fdcwd, target, swap if exchange else no_replace)
             return ctypes.get_errno() if failed else 0
 
         def on_macos(source: bytes, target: bytes, exchange: bool) -> int:

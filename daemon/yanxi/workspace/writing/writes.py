@@ -91,13 +91,13 @@ class Transaction:
             self._moves.append(Move(path, destination))
 
     def copy_to_trash(self, path: str) -> str:
-        """Keep the file as it is now. Gives the copy's path."""
+        """Keep the file as it is now. Returns the copy's path."""
         self.write(self._trash_path(path), self.read(path))
         self._originals[self._trash_path(path)] = path
         return self._trash_path(path)
 
     def move_to_trash(self, folder: str) -> str:
-        """Move a whole folder away, after the files are written. Gives its new path."""
+        """Move a whole folder away, after the files are written. Returns its new path."""
         self._moves.append(Move(folder, self._trash_path(folder)))
         return self._trash_path(folder)
 
@@ -109,7 +109,7 @@ class Transaction:
         }
 
     def commit(self) -> list[str]:
-        """Gives the paths that changed. A transaction may go on, and commit again."""
+        """Returns the paths that changed. A transaction may go on, and commit again."""
         changed = self.changed
         if not changed and not self._moves:
             return []
@@ -124,7 +124,8 @@ class Transaction:
                 outcome = "nothing was changed" if is_undone else "some files could not be put back"
                 raise UserError(f"{error}; {outcome}") from error
         self._seen |= self._wanted
-        self._wanted, self._moves = {}, []
+        self._wanted = {}
+        self._moves = []
         return list(changed)
 
     def locked(self) -> contextlib.AbstractContextManager[None]:
@@ -177,10 +178,12 @@ class Transaction:
                     raise ConflictError(self._journal.applied.pop().path)
 
     def _absent_folders(self, files: Iterable[str]) -> list[NewFolder]:
-        """Each before those within it."""
-        one_in_each = {paths.parent(path): path for path in files}.values()
-        above = (takewhile(lambda each: not each.exists(), self.locate(path).parents) for path in one_in_each)
-        return [NewFolder(each.relative_to(self.root).as_posix()) for each in sorted(set().union(*above))]
+        """The folders to create for some files, parents first."""
+        one_file_per_folder = {paths.parent(path): path for path in files}.values()
+        absent: set[Path] = set()
+        for path in one_file_per_folder:
+            absent.update(takewhile(lambda folder: not folder.exists(), self.locate(path).parents))
+        return [NewFolder(folder.relative_to(self.root).as_posix()) for folder in sorted(absent)]
 
 
 def transact(root: Path, stage: Callable[[Transaction], _Result]) -> _Result:
