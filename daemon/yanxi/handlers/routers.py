@@ -17,7 +17,7 @@ LARGEST_BODY_BYTES = 1 << 20
 
 _TABLE_START = re.compile(r'\{\s*"largest_body":')
 _SHARED_PARTS = {
-    "UNWELL": " ".join(UNHEALTHY_STATUSES),
+    "UNHEALTHY": " ".join(UNHEALTHY_STATUSES),
     "INTERNAL": "an internal error occurred; the log has its cause",
     "CHECKSTEPS": "2000000",
     "CHECKDEPTH": "200",

@@ -24,7 +24,7 @@ import msgspec
 
 from yanxi.server import wire
 from yanxi.server.command_connection import RunCommand, frame_sender, serve_command
-from yanxi.server.listening import Listener, remove_old_daemon_folders
+from yanxi.server.listening import DaemonListener, remove_old_daemon_folders
 from yanxi.server.session import Session
 from yanxi.tools.tool import Client
 from yanxi.workspace.workspaces import Workspaces
@@ -65,7 +65,7 @@ class Daemon:
         self._disconnects = itertools.count(1)
         self._protocols: dict[str, _Serve] = {}
 
-    async def serve(self, listener: Listener) -> None:
+    async def serve(self, listener: DaemonListener) -> None:
         self._prepare()
         with contextlib.suppress(NotImplementedError):
             for number in (signal.SIGTERM, signal.SIGINT):
@@ -99,7 +99,7 @@ class Daemon:
         self._loop.set_default_executor(ThreadPoolExecutor(_MOST_CALLS_AT_ONCE, "call"))
         self._stopping = asyncio.Event()
 
-    async def _should_stop(self, listener: Listener) -> bool:
+    async def _should_stop(self, listener: DaemonListener) -> bool:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._stopping.wait(), self._idle_seconds / 6)
         # With its folder deleted, nobody could reach the daemon to end what `yanxi start` holds.

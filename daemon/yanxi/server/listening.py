@@ -22,7 +22,7 @@ _SECONDS_TO_WAIT_FOR_A_PREDECESSOR = 15
 _SECONDS_TO_KEEP_OLD_FOLDERS = 24 * 60 * 60
 
 
-class Listener(NamedTuple):
+class DaemonListener(NamedTuple):
     socket: socket.socket
     secret: bytes | None
     """What a client must prove it knows, where the socket is not private by itself."""
@@ -44,7 +44,7 @@ class Listener(NamedTuple):
 
 
 @contextlib.contextmanager
-def sole_listener(installation: str) -> Iterator[Listener | None]:
+def sole_listener(installation: str) -> Iterator[DaemonListener | None]:
     """None where another daemon already answers. The lock is held until the block ends."""
     folder = private_folder("daemons", installation)
     lock = FileLock(os.path.join(folder, "lock"))
@@ -85,12 +85,12 @@ def _accepts_connections(folder: str) -> bool:
     return True
 
 
-def _listen(folder: str) -> Listener:
+def _listen(folder: str) -> DaemonListener:
     if sys.platform != "win32" and (address := wire.unix_address(folder)):
         Path(address).unlink(missing_ok=True)
-        return Listener(socket.create_server(address, family=socket.AF_UNIX, backlog=128), None, folder)
+        return DaemonListener(socket.create_server(address, family=socket.AF_UNIX, backlog=128), None, folder)
     listener = socket.create_server(("127.0.0.1", 0), backlog=128)
     secret = os.urandom(wire.PROOF_BYTES)
     # Windows cannot replace a file that a waiting client has open. One that reads half of it tries again.
     Path(folder, "port").write_bytes(listener.getsockname()[1].to_bytes(2) + secret)
-    return Listener(listener, secret, folder)
+    return DaemonListener(listener, secret, folder)

@@ -19,7 +19,7 @@ MOST_ITEMS = 100_000
 MODULES_PACKAGE = "source.modules."
 
 
-class CallFault(Exception):
+class HarnessError(Exception):
     """An error of the harness itself, which no case can expect."""
 
 
@@ -99,7 +99,7 @@ class Caller:
         self.started = time.perf_counter()
         try:
             reply = self.call(function, [request["input"]] if "input" in request else [])
-        except CallFault as fault:
+        except HarnessError as fault:
             reply = {"fault": str(fault)}
         except Exception as error:
             reply = self.describe(error)
@@ -114,7 +114,7 @@ class Caller:
             result = function(*arguments)
         except TypeError as error:
             if error.__traceback__ and not error.__traceback__.tb_next:
-                raise CallFault(f"cannot be called: {error}") from None
+                raise HarnessError(f"cannot be called: {error}") from None
             raise
         if hasattr(result, "__await__"):
             result = self.wait_for(result)
@@ -195,11 +195,11 @@ async def gather(stream: Any) -> list[Any]:
 def keep(items: list[Any], item: Any) -> None:
     """A copy, since a generator may change one object and yield it again."""
     if len(items) == MOST_ITEMS:
-        raise CallFault(f"yielded more than {MOST_ITEMS:,} items")
+        raise HarnessError(f"yielded more than {MOST_ITEMS:,} items")
     try:
         items.append(decode(encode(item).encode()))
     except (TypeError, ValueError) as error:
-        raise CallFault(f"yielded something that is not JSON: {error}") from None
+        raise HarnessError(f"yielded something that is not JSON: {error}") from None
 
 
 def import_siblings_by_bare_name(root: str) -> None:

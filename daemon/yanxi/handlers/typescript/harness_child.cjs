@@ -9,13 +9,13 @@ const { fileURLToPath, pathToFileURL } = require("node:url");
 const { inspect } = require("node:util");
 
 const MOST_ITEMS = 100000;
-const ACCIDENTS = ["TypeError", "RangeError", "ReferenceError", "SyntaxError", "URIError", "AssertionError"];
+const CRASH_ERRORS = ["TypeError", "RangeError", "ReferenceError", "SyntaxError", "URIError", "AssertionError"];
 const LOADER = /node:internal\/modules\//;
 const NOT_LOADED = /MODULE_NOT_FOUND|^ERR_(PACKAGE_|REQUIRE_|UNKNOWN_FILE_EXTENSION|UNSUPPORTED_DIR_IMPORT)/;
 // A bare name, or an import as a compiler writes it. `input.name.trim` is about the input instead.
 const NO_SUCH_FUNCTION = /^([\w$]+|\(0 ?, [\w$.]+\)|import_[\w$]+\.[\w$]+) is not a (function|constructor)/;
 
-/** The harness's own complaint, which no case can expect. */
+/** An error of the harness itself, which no case can expect. */
 class Fault extends Error {}
 
 async function main() {
@@ -48,9 +48,13 @@ async function find(routes, loading) {
     const loaded = loading === "require" ? require(file) : await import(pathToFileURL(file).href);
     // What CommonJS exports may be seen only as the default export.
     for (const start of [loaded.default?.__esModule && loaded.default, loaded, loaded.default]) {
-      let [owner, found] = [undefined, start];
-      for (const name of dotted.split(".")) [owner, found] = [found, found?.[name]];
-      if (typeof found === "function") return found.bind(owner);
+      let owner;
+      let value = start;
+      for (const name of dotted.split(".")) {
+        owner = value;
+        value = owner?.[name];
+      }
+      if (typeof value === "function") return value.bind(owner);
     }
   }
 }
@@ -111,7 +115,7 @@ function describe(error) {
   if (!(error instanceof Error)) return { raised: inspect(error).slice(0, 2000), crashed: false };
   const places = String(error.stack).matchAll(/(?:^|\(|at (?:async )?)((?:file:|\/|[A-Za-z]:\\).*?):(\d+)\b/gm);
   const trace = [...places].map(([, file, line]) => [pathOf(file), Number(line)]);
-  const crashed = ACCIDENTS.includes(error.name) && !isThrowStatement(trace[0]);
+  const crashed = CRASH_ERRORS.includes(error.name) && !isThrowStatement(trace[0]);
   const raised = `${error.name}: ${error.message}`.slice(0, 2000);
   if (trace[0]?.[0] === __filename && crashed) return { fault: `could not be run: ${raised}` };
   return { raised, crashed, broken: isBroken(error, trace), trace };
@@ -145,8 +149,8 @@ function resolveAsTypeScriptDoes() {
     resolve(specifier, context, next) {
       const stem = specifier.replace(/\.js$/, "");
       const guesses = specifier.startsWith(".") ? [`${stem}.ts`, `${stem}/index.ts`] : [];
-      const found = guesses.find((guess) => fs.existsSync(new URL(guess, context.parentURL)));
-      return next(found ?? specifier, context);
+      const existing = guesses.find((guess) => fs.existsSync(new URL(guess, context.parentURL)));
+      return next(existing ?? specifier, context);
     },
   });
 }
