@@ -11,7 +11,7 @@ from yanxi.refactor.fixes.fix import Problem
 from yanxi.rules.verdict import diagnostics_in
 from yanxi_lsp.editor_diagnostics import converted
 from yanxi_lsp.edits import workspace_edit
-from yanxi_lsp.requests import Request, answer
+from yanxi_lsp.requests import FileRequest, answer
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.syncing import SYNC_KIND, sync_action
 from yanxi_lsp.texts import Places
@@ -24,28 +24,33 @@ def register(server: EditorServer) -> None:
     answer(server, types.TEXT_DOCUMENT_CODE_ACTION, _actions, options)
 
 
-def _actions(request: Request, parameters: types.CodeActionParams) -> list[types.CodeAction]:
+def _actions(request: FileRequest, parameters: types.CodeActionParams) -> list[types.CodeAction]:
     asked = [f"{getattr(kind, 'value', kind)}." for kind in parameters.context.only or ()]
 
     def is_wanted(kind: str) -> bool:
         return not asked or f"{kind}.".startswith(tuple(asked))
 
-    return [
-        *(_quick_fixes(request, parameters.range) if is_wanted("quickfix") else ()),
-        *(sync_action(request) if is_wanted(SYNC_KIND) else ()),
-    ]
+    actions: list[types.CodeAction] = []
+    if is_wanted("quickfix"):
+        actions += _quick_fixes(request, parameters.range)
+    if is_wanted(SYNC_KIND):
+        actions += sync_action(request)
+    return actions
 
 
-def _quick_fixes(request: Request, selection: types.Range) -> Iterator[types.CodeAction]:
+def _quick_fixes(request: FileRequest, selection: types.Range) -> Iterator[types.CodeAction]:
     """For the findings on the selected lines, those under the cursor first."""
-    first, last = selection.start.line + 1, selection.end.line + 1
+    first = selection.start.line + 1
+    last = selection.end.line + 1
     in_file = diagnostics_in(request.db, request.path)
     near = worst_first(
         finding for finding in in_file if finding.span.line <= last and first <= finding.span.end_line
     )
     cursor = request.place(selection.start) if near else (first, 1)
     near.sort(key=lambda finding: not finding.span.contains(*cursor))
-    places, text, offered = Places(request.texts), cache(request.texts.text), []
+    places = Places(request.texts)
+    text = cache(request.texts.text)
+    offered = []
     for finding in near[:_MOST_FINDINGS_AT_ONCE]:
         for fix in fixes_for(Problem(request.db, finding, text)):
             if fix not in offered and (edit := workspace_edit(request, places, fix.change)):

@@ -12,7 +12,7 @@ class Columns:
     def __init__(self, text: str, encoding: str) -> None:
         """`text` has LF line ends. A byte order mark takes room in the editor's columns, but none in ours."""
         self._lines = [] if text.isascii() else text.split("\n")
-        self._is_marked = text.startswith(BYTE_ORDER_MARK)
+        self._has_bom = text.startswith(BYTE_ORDER_MARK)
         self._codec, self._unit = _CODECS[encoding]
 
     def range(self, span: Span) -> types.Range:
@@ -25,11 +25,15 @@ class Columns:
         if position.line >= len(self._lines):
             return position.line + 1, position.character + 1
         units = self._lines[position.line].encode(self._codec, "replace")[: position.character * self._unit]
-        characters = len(units.decode(self._codec, "ignore")) - (self._is_marked and position.line == 0)
+        characters = len(units.decode(self._codec, "ignore"))
+        if self._has_bom and position.line == 0:
+            characters -= 1
         return position.line + 1, max(characters, 0) + 1
 
     def _position(self, line: int, column: int) -> types.Position:
-        characters = column - 1 + (self._is_marked and line == 1)
+        characters = column - 1
+        if self._has_bom and line == 1:
+            characters += 1
         before = self._lines[line - 1][:characters] if line <= len(self._lines) else ""
         wider = len(before.encode(self._codec, "replace")) // self._unit - len(before)
         return types.Position(line - 1, characters + wider)

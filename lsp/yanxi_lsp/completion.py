@@ -18,7 +18,7 @@ from yanxi.semantics.lookups import definition, definitions
 from yanxi.semantics.modules import Module, contract, contract_reading, module_at, module_named, modules
 from yanxi.semantics.targets import Symbol, Target
 from yanxi_lsp.json_cursor import ITEM, Cursor, cursor_at
-from yanxi_lsp.requests import Request, answer
+from yanxi_lsp.requests import FileRequest, answer
 from yanxi_lsp.server import EditorServer
 
 _MOST_ITEMS = 50
@@ -35,19 +35,23 @@ def register(server: EditorServer) -> None:
     answer(server, types.TEXT_DOCUMENT_COMPLETION, _complete, types.CompletionOptions(['"', "."]))
 
 
-def _complete(request: Request, parameters: types.CompletionParams) -> types.CompletionList | None:
-    db, path = request.db, request.path
+def _complete(request: FileRequest, parameters: types.CompletionParams) -> types.CompletionList | None:
+    db = request.db
+    path = request.path
     own = module_at(db, paths.parent(path)) if paths.basename(path) in paths.CONTRACT_FILES else None
     # A `module.json` that has only been begun can look like another tool's.
     if own is None or (path != own.contract_path and contract_reading(db, own.folder)):
         return None
-    text, columns = request.texts.text(path), request.texts.columns(path)
+    text = request.texts.text(path)
+    columns = request.texts.columns(path)
     cursor = cursor_at(text, offset_of(text, *columns.place(parameters.position)))
     if cursor is None:
         return None
     choices = (_keys if cursor.is_key else _values)(db, own, cursor)
     typed = cursor.typed.casefold()
-    fitting = (each for each in choices if typed in each.name.casefold() and each.name not in cursor.siblings)
+    fitting = (
+        choice for choice in choices if typed in choice.name.casefold() and choice.name not in cursor.siblings
+    )
     replaced = columns.range(span_between(text, cursor.start, cursor.end))
     items = [_item(db, choice, cursor, replaced) for choice in islice(fitting, _MOST_ITEMS)]
     if not request.may_quote:
@@ -105,7 +109,9 @@ def _other_modules(db: Database, own: Module) -> Iterator[_Choice]:
 
 
 def _entries(db: Database, module: Module | None, prefix: str = "") -> Iterator[_Choice]:
-    for name, target in entries(db, module.folder).items() if module else ():
+    if module is None:
+        return
+    for name, target in entries(db, module.folder).items():
         yield _Choice(prefix + name, Kind.Function, module, target)
 
 
@@ -118,8 +124,9 @@ def _offered(db: Database, own: Module, *kinds: str) -> Iterator[_Choice]:
 def _interfaces(db: Database, own: Module) -> Iterator[_Choice]:
     for module in modules(db).values():
         written = contract(db, module.folder) if module != own else None
-        for name in written.interface.provides if written else ():
-            yield _Choice(f"{module.name}.{name}", Kind.Interface, module)
+        if written:
+            for name in written.interface.provides:
+                yield _Choice(f"{module.name}.{name}", Kind.Interface, module)
 
 
 def _provided_methods(db: Database, used: str) -> Iterator[_Choice]:
@@ -127,19 +134,24 @@ def _provided_methods(db: Database, used: str) -> Iterator[_Choice]:
     module = module_named(db, name)
     written = contract(db, module.folder) if module else None
     provided = written.interface.provides.get(interface) if written else None
-    return (_Choice(method, Kind.Method, module) for method in (provided.methods if provided else ()))
+    if provided:
+        for method in provided.methods:
+            yield _Choice(method, Kind.Method, module)
 
 
 def _own_methods(db: Database, own: Module, interface: str) -> Iterator[_Choice]:
     owner = offered(db, own.folder).get(interface)
-    for name, found in definitions(db, owner.path).items() if owner else ():
-        if owner and name.startswith(f"{owner.name}.") and found.kind == "method" and found.public:
-            yield _Choice(name.partition(".")[2], Kind.Method, own, Symbol(owner.path, name, found.kind))
+    if owner:
+        for name, defined in definitions(db, owner.path).items():
+            if name.startswith(f"{owner.name}.") and defined.kind == "method" and defined.public:
+                yield _Choice(
+                    name.partition(".")[2], Kind.Method, own, Symbol(owner.path, name, defined.kind)
+                )
     yield from _offered(db, own, "function")
 
 
 def _item(db: Database, choice: _Choice, cursor: Cursor, replaced: types.Range) -> types.CompletionItem:
-    found = definition(db, choice.target) if isinstance(choice.target, Symbol) else None
+    defined = definition(db, choice.target) if isinstance(choice.target, Symbol) else None
     holder = contract(db, choice.module.folder) if choice.module else None
     is_retired = holder and holder.status in ("deprecated", "archived")
     about = purpose(db, choice.module.folder) if choice.module and choice.kind == Kind.Module else None
@@ -147,8 +159,8 @@ def _item(db: Database, choice: _Choice, cursor: Cursor, replaced: types.Range) 
     return types.CompletionItem(
         label=choice.name,
         kind=choice.kind,
-        detail=found.signature if found else about,
-        documentation=found.doc if found else None,
+        detail=defined.signature if defined else about,
+        documentation=defined.doc if defined else None,
         tags=[types.CompletionItemTag.Deprecated] if is_retired else None,
         text_edit=types.TextEdit(replaced, cursor.opening + escaped + cursor.closing),
     )

@@ -9,11 +9,11 @@ from yanxi.tools.tool import Client
 from yanxi_lsp import (
     code_actions,
     completion,
+    document_events,
     hover,
     lenses,
     navigation,
     overview,
-    synchronisation,
     syncing,
     tool_requests,
 )
@@ -21,7 +21,7 @@ from yanxi_lsp.reporting import Reporter
 from yanxi_lsp.server import EditorServer
 
 _FEATURES = (
-    synchronisation,
+    document_events,
     code_actions,
     completion,
     hover,
@@ -41,7 +41,11 @@ async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, clie
         feature.register(server)
     server.protocol.set_writer(writer)
     reporter = Reporter(server)
-    jobs = (server.deliver(writer, reporter.report), reporter.follow_graphs(), _await_projects(server))
+    jobs = (
+        server.deliver(writer, reporter.report),
+        reporter.announce_module_changes(),
+        _await_projects(server),
+    )
     background = [asyncio.create_task(job) for job in jobs]
     try:
         await run_async(server.protocol.exited, _BoundedReader(reader, server), server.protocol)
@@ -57,7 +61,8 @@ class _BoundedReader:
     """pygls would hold a message of any length in memory."""
 
     def __init__(self, reader: asyncio.StreamReader, server: EditorServer) -> None:
-        self._reader, self._server = reader, server
+        self._reader = reader
+        self._server = server
 
     async def readline(self) -> bytes:
         return await self._reader.readline()

@@ -1,4 +1,4 @@
-"""A finding in the editor's terms."""
+"""Converts findings to LSP diagnostics, each with a link to its rule's manual page."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -24,39 +24,39 @@ _TAGS = {
 }
 
 
-def for_file(found: Sequence[Diagnostic], places: Places) -> list[types.Diagnostic]:
+def for_file(findings: Sequence[Diagnostic], places: Places) -> list[types.Diagnostic]:
     """The worst of one file's findings, and a note that counts the others."""
-    if len(found) <= MOST_IN_A_FILE:
-        return [converted(each, places) for each in found]
-    ranked = worst_first(found)
+    if len(findings) <= MOST_IN_A_FILE:
+        return [converted(finding, places) for finding in findings]
+    ranked = worst_first(findings)
     note = types.Diagnostic(
-        places.range(found[0].path, START_OF_FILE),
+        places.range(findings[0].path, START_OF_FILE),
         f"not shown in this file: {tally(ranked[MOST_IN_A_FILE:])}; `yanxi check` lists them all",
         types.DiagnosticSeverity.Information,
         source=SOURCE,
     )
-    return [*(converted(each, places) for each in ranked[:MOST_IN_A_FILE]), note]
+    return [*(converted(finding, places) for finding in ranked[:MOST_IN_A_FILE]), note]
 
 
-def converted(found: Diagnostic, places: Places) -> types.Diagnostic:
+def converted(finding: Diagnostic, places: Places) -> types.Diagnostic:
     return types.Diagnostic(
-        range=places.range(found.path, found.span),
-        message=found.message,
-        severity=severity_of(found),
-        code=found.code,
-        code_description=_rule_page(home(), found.code),
+        range=places.range(finding.path, finding.span),
+        message=finding.message,
+        severity=severity_of(finding),
+        code=finding.code,
+        code_description=_rule_page(home(), finding.code),
         source=SOURCE,
-        tags=_TAGS.get(found.code),
+        tags=_TAGS.get(finding.code),
         related_information=[
             types.DiagnosticRelatedInformation(places.location(place.path, place.span), place.note)
-            for place in found.related
+            for place in finding.related
         ]
         or None,
     )
 
 
-def severity_of(found: Diagnostic) -> types.DiagnosticSeverity:
-    return types.DiagnosticSeverity(SEVERITIES.index(found.severity) + 1)
+def severity_of(finding: Diagnostic) -> types.DiagnosticSeverity:
+    return types.DiagnosticSeverity(SEVERITIES.index(finding.severity) + 1)
 
 
 @cache

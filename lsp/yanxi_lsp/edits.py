@@ -6,14 +6,14 @@ from lsprotocol import types
 
 from yanxi.model.positions import START_OF_FILE
 from yanxi.model.source_changes import FileEdits, SourceChange, TextEdit
-from yanxi_lsp.requests import Request
+from yanxi_lsp.requests import FileRequest
 from yanxi_lsp.texts import Places, plain
 
 _CAPABILITY = "workspace.workspace_edit"
 _Step = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
 
 
-def workspace_edit(request: Request, places: Places, change: SourceChange) -> types.WorkspaceEdit | None:
+def workspace_edit(request: FileRequest, places: Places, change: SourceChange) -> types.WorkspaceEdit | None:
     """None where the editor could not apply it, or would apply it to other text than it was made for."""
     texts = request.texts
     # The protocol creates only empty files, so a new file's text is an edit too.
@@ -21,7 +21,8 @@ def workspace_edit(request: Request, places: Places, change: SourceChange) -> ty
     steps: list[_Step] = []
     edits_by_uri: dict[str, list[types.TextEdit]] = {}
     for path, (original, edits) in {**change.edited, **filled}.items():
-        uri, current = texts.uri(path), texts.in_editor(path)
+        uri = texts.uri(path)
+        current = texts.in_editor(path)
         if not edits or plain(current) != original:
             return None
         if not os.path.lexists(texts.root / path):

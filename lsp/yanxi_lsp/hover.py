@@ -12,7 +12,7 @@ from yanxi.knowledge.module_overview import purpose, summary
 from yanxi.model.errors import listed
 from yanxi.semantics.lookups import definition
 from yanxi.semantics.modules import Module, contract
-from yanxi_lsp.requests import Request, answer
+from yanxi_lsp.requests import FileRequest, answer
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.subjects import Subject, subject_at
 
@@ -24,8 +24,9 @@ def register(server: EditorServer) -> None:
     answer(server, types.TEXT_DOCUMENT_HOVER, _hover)
 
 
-def _hover(request: Request, parameters: types.HoverParams) -> types.Hover | None:
-    db, columns = request.db, request.texts.columns(request.path)
+def _hover(request: FileRequest, parameters: types.HoverParams) -> types.Hover | None:
+    db = request.db
+    columns = request.texts.columns(request.path)
     subject = subject_at(db, request.path, *columns.place(parameters.position))
     if subject is None or subject.site == "definition" or not request.may_quote:
         return None
@@ -51,18 +52,19 @@ def _about_module(db: Database, module: Module) -> Iterator[str]:
 
 
 def _about_name(db: Database, subject: Subject) -> Iterator[str]:
-    module, own = subject.module, contract(db, subject.module.folder)
-    found = definition(db, subject.symbol) if subject.symbol else None
+    module = subject.module
+    own = contract(db, subject.module.folder)
+    defined = definition(db, subject.symbol) if subject.symbol else None
     entry = own.entries.get(subject.name) if own else None
     provided = own.interface.provides.get(subject.name) if own else None
     yield "---"
-    if found and found.signature:
+    if defined and defined.signature:
         language = module.language.name if module.language else ""
-        yield block(found.signature[:_LONGEST_TEXT], language if language.isalnum() else "")
+        yield block(defined.signature[:_LONGEST_TEXT], language if language.isalnum() else "")
     else:
         yield code(subject.name)
     promised = entry or provided
-    yield _brief((promised.description if promised else "") or (found.doc if found else ""))
+    yield _brief((promised.description if promised else "") or (defined.doc if defined else ""))
     yield _names("Methods", provided.methods if provided else ())
     for label, key in (("Input", "input_schema"), ("Output", "output_schema")):
         if entry and (schema := schemas(db, module.folder).get((subject.name, key))):
@@ -78,7 +80,8 @@ def _shape(schema: object) -> str:
     fields = []
     for name, member in properties.items():
         kind = member.get("type") if isinstance(member, dict) else None
-        fields.append(name + "?" * (name not in required) + (f": {kind}" if isinstance(kind, str) else ""))
+        label = name if name in required else f"{name}?"
+        fields.append(f"{label}: {kind}" if isinstance(kind, str) else label)
     return f"{{{', '.join(fields)}}}"
 
 
@@ -87,4 +90,6 @@ def _names(label: str, names: Sequence[str]) -> str:
 
 
 def _brief(text: str) -> str:
-    return prose(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT))
+    if len(text) > _LONGEST_TEXT:
+        text = text[:_LONGEST_TEXT] + "…"
+    return prose(text)

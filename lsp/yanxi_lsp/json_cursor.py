@@ -38,50 +38,51 @@ class _Container:
 
 def cursor_at(text: str, offset: int) -> Cursor | None:
     """None where no name can go."""
-    open_ones: list[_Container] = []
-    found: Cursor | None = None
+    containers: list[_Container] = []
+    cursor: Cursor | None = None
     previous = ""
     for token in _TOKEN.finditer(text + ","):
-        if not found and offset <= token.start() and not token["word"]:
-            if not open_ones or previous not in ("{", "[", ":", ","):
+        if not cursor and offset <= token.start() and not token["word"]:
+            if not containers or previous not in ("{", "[", ":", ","):
                 return None
-            found = _cursor(open_ones, "", offset, offset, '"', '"')
-        if token.lastgroup and open_ones:
-            if not found and (found := _within(token, offset, open_ones)):
+            cursor = _cursor(containers, "", offset, offset, '"', '"')
+        if token.lastgroup and containers:
+            if not cursor and (cursor := _within(token, offset, containers)):
                 continue
-            if open_ones[-1].is_list or open_ones[-1].wants_key:
-                open_ones[-1].names.add(token["content"] or "")
-            if open_ones[-1].wants_key:
-                open_ones[-1].key = token["content"] or ""
+            if containers[-1].is_list or containers[-1].wants_key:
+                containers[-1].names.add(token["content"] or "")
+            if containers[-1].wants_key:
+                containers[-1].key = token["content"] or ""
         elif token[0] in "{[":
-            if len(open_ones) > DEEPEST_NESTING:
+            if len(containers) > DEEPEST_NESTING:
                 return None
-            open_ones.append(_Container(is_list=token[0] == "[", wants_key=token[0] == "{"))
-        elif token[0] in "]}" and open_ones:
-            open_ones.pop()
-        elif open_ones:
-            open_ones[-1].wants_key = token[0] == "," and not open_ones[-1].is_list
+            containers.append(_Container(is_list=token[0] == "[", wants_key=token[0] == "{"))
+        elif token[0] in "]}" and containers:
+            containers.pop()
+        elif containers:
+            containers[-1].wants_key = token[0] == "," and not containers[-1].is_list
         previous = token[0]
-    return found
+    return cursor
 
 
-def _within(token: re.Match[str], offset: int, open_ones: list[_Container]) -> Cursor | None:
+def _within(token: re.Match[str], offset: int, containers: list[_Container]) -> Cursor | None:
     group = "word" if token["word"] else "content"
     start, end = token.span(group)
     if offset > end:
         return None
     if offset < start:
-        return _cursor(open_ones, "", offset, offset, '"', '"')
+        return _cursor(containers, "", offset, offset, '"', '"')
     # The rest of the line is not part of a name that lacks its closing quote.
     end = end if token["closed"] or token["word"] else offset
-    opening, closing = '"' * (group == "word"), '"' * (not token["closed"])
-    return _cursor(open_ones, token[group][: offset - start], start, end, opening, closing)
+    opening = '"' if group == "word" else ""
+    closing = "" if token["closed"] else '"'
+    return _cursor(containers, token[group][: offset - start], start, end, opening, closing)
 
 
 def _cursor(
-    open_ones: list[_Container], typed: str, start: int, end: int, opening: str, closing: str
+    containers: list[_Container], typed: str, start: int, end: int, opening: str, closing: str
 ) -> Cursor:
-    inner = open_ones[-1]
-    trail = tuple(container.key for container in (open_ones[:-1] if inner.wants_key else open_ones))
+    inner = containers[-1]
+    trail = tuple(container.key for container in (containers[:-1] if inner.wants_key else containers))
     siblings = inner.names if inner.is_list or inner.wants_key else set()
     return Cursor(trail, inner.wants_key, typed, start, end, opening, closing, siblings)

@@ -15,7 +15,7 @@ from yanxi.semantics.modules import Module, contract, home_of, source_file
 from yanxi.semantics.targets import Symbol
 from yanxi_lsp.mentions import mentions_of
 from yanxi_lsp.navigation import Spot, locations, uses_in_code
-from yanxi_lsp.requests import Request, about_file, answer
+from yanxi_lsp.requests import FileRequest, about_file, answer
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.tool_requests import RUN_TESTS
 
@@ -36,12 +36,15 @@ def register(server: EditorServer) -> None:
         return lens
 
 
-def _lenses(request: Request, parameters: types.CodeLensParams) -> list[types.CodeLens] | None:
-    db, uri = request.db, parameters.text_document.uri
+def _lenses(request: FileRequest, parameters: types.CodeLensParams) -> list[types.CodeLens] | None:
+    db = request.db
+    uri = parameters.text_document.uri
     module = home_of(db, paths.parent(request.path))
     if module is None:
         return None
-    own, columns, lenses = contract(db, module.folder), request.texts.columns(request.path), []
+    own = contract(db, module.folder)
+    columns = request.texts.columns(request.path)
+    lenses = []
     for name, span in _entries_in(db, module, request.path):
         lenses.append(types.CodeLens(columns.range(span), data={"uri": uri, "entry": name}))
         if own and name in own.entries and own.entries[name].is_handler:
@@ -54,23 +57,23 @@ def _entries_in(db: Database, module: Module, path: str) -> Iterator[tuple[str, 
     if path == module.contract_path and (own := declared(db, module.folder)):
         yield from ((name, own.entry(name)[1]) for name in own.contract.entries)
     for symbol, names in entry_names(db, module.folder).items():
-        if symbol.path == path and (found := definition(db, symbol)):
-            yield names[0], found.span
+        if symbol.path == path and (defined := definition(db, symbol)):
+            yield names[0], defined.span
 
 
-def _show_callers(request: Request, entry: str, position: types.Position) -> types.Command:
+def _show_callers(request: FileRequest, entry: str, position: types.Position) -> types.Command:
     module = home_of(request.db, paths.parent(request.path))
-    found = locations(request.texts, _callers(request.db, module, entry) if module else ())
-    arguments = [request.texts.uri(request.path), position, found]
-    return types.Command(title=counted(len(found), "caller"), command=SHOW_REFERENCES, arguments=arguments)
+    callers = locations(request.texts, _callers(request.db, module, entry) if module else ())
+    arguments = [request.texts.uri(request.path), position, callers]
+    return types.Command(title=counted(len(callers), "caller"), command=SHOW_REFERENCES, arguments=arguments)
 
 
 def _callers(db: Database, module: Module, entry: str) -> list[Spot]:
     """Each use in code, imports aside. A contract counts for a module whose code shows no use."""
     target = find_entry(db, module.folder, entry)
     symbol = target if isinstance(target, Symbol) else None
-    found = uses_in_code(db, symbol) if symbol else ()
-    spots = [(path, use.span) for path, use in found if use.role not in ("import", "export")]
+    code_uses = uses_in_code(db, symbol) if symbol else ()
+    spots = [(path, use.span) for path, use in code_uses if use.role not in ("import", "export")]
     homes = {file.member_of for path, _ in spots if (file := source_file(db, path))}
     return spots + [
         (mention.path, mention.span)

@@ -1,4 +1,4 @@
-"""The names in contracts, and what each stands for."""
+"""Lists the names written in contracts and what each refers to, for hover, navigation and code lenses."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -27,15 +27,19 @@ class Mention(NamedTuple):
 @query
 def mentions(db: Database, folder: str) -> tuple[Mention, ...]:
     """Those in one module's contract, less any of a module that does not exist."""
-    own, found = declared(db, folder), []
-    for (path, span), role, module_name, name, is_method in _written(own) if own else ():
-        if module := own.module if own and module_name == own.module.name else module_named(db, module_name):
+    own = declared(db, folder)
+    if own is None:
+        return ()
+    resolved = []
+    for (path, span), role, module_name, name, is_method in _written(own):
+        module = own.module if module_name == own.module.name else module_named(db, module_name)
+        if module:
             # An interface's method may be a plain function of the module.
             spellings = [name, name.partition(".")[2]] if is_method else [name]
             targets = (find_entry(db, module.folder, spelling) for spelling in spellings if spelling)
             symbol = next((target for target in targets if isinstance(target, Symbol)), None)
-            found.append(Mention(path, span, role, module, name, symbol))
-    return tuple(found)
+            resolved.append(Mention(path, span, role, module, name, symbol))
+    return tuple(resolved)
 
 
 def mentions_of(db: Database, module: Module, name: str, symbol: Symbol | None) -> list[Mention]:
@@ -50,20 +54,21 @@ def mentions_of(db: Database, module: Module, name: str, symbol: Symbol | None) 
 
 
 def _written(own: Declared) -> Iterator[tuple[tuple[str, Span], Role, str, str, bool]]:
-    written, me = own.contract, own.module.name
-    yield own.value("name"), "declares", me, "", False
+    written = own.contract
+    own_name = own.module.name
+    yield own.value("name"), "declares", own_name, "", False
     for key, names in (("dependencies", written.dependencies), ("children", written.children)):
         for index, name in enumerate(names):
             yield own.value(key, index), "names", name, "", False
     for name in written.entries:
-        yield own.entry(name), "declares", me, name, False
+        yield own.entry(name), "declares", own_name, name, False
     for hook, name in written.lifecycle.hooks().items():
-        yield own.value("lifecycle", hook), "declares", me, name, False
+        yield own.value("lifecycle", hook), "declares", own_name, name, False
     for name in written.transport.http.routes:
-        yield own.key("transport", "http", "routes", name), "names", me, name, False
+        yield own.key("transport", "http", "routes", name), "names", own_name, name, False
     for index, pattern in enumerate(written.interface.public or ()):
         if "*" not in pattern:
-            yield own.value("interface", "public", index), "names", me, pattern, False
+            yield own.value("interface", "public", index), "names", own_name, pattern, False
     for module, called in written.calls.items():
         yield own.key("interface", "calls", module), "names", module, "", False
         for name in called:
@@ -72,10 +77,10 @@ def _written(own: Declared) -> Iterator[tuple[tuple[str, Span], Role, str, str, 
         module, _, name = dotted.partition(".")
         yield own.value(*pointer), "calls", module, name, False
     for name, provided in written.interface.provides.items():
-        yield own.key("interface", "provides", name), "declares", me, name, False
+        yield own.key("interface", "provides", name), "declares", own_name, name, False
         for index, method in enumerate(provided.methods):
             place = own.value("interface", "provides", name, "methods", index)
-            yield place, "declares", me, f"{name}.{method}", True
+            yield place, "declares", own_name, f"{name}.{method}", True
     for dotted, used in written.interface.uses.items():
         module, _, name = dotted.partition(".")
         yield own.key("interface", "uses", dotted), "names", module, name, False

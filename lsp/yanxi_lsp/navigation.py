@@ -14,7 +14,7 @@ from yanxi.semantics.resolution import Use
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.uses import users, uses
 from yanxi_lsp.mentions import mentions_of
-from yanxi_lsp.requests import Request, answer
+from yanxi_lsp.requests import FileRequest, answer
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.subjects import Subject, subject_at
 from yanxi_lsp.texts import Places, Texts
@@ -37,7 +37,7 @@ def locations(texts: Texts, spots: Iterable[Spot]) -> list[types.Location]:
     return [places.location(*spot) for spot in dict.fromkeys(spots)]
 
 
-def _definition(request: Request, parameters: types.DefinitionParams) -> list[types.Location] | None:
+def _definition(request: FileRequest, parameters: types.DefinitionParams) -> list[types.Location] | None:
     """From a contract, the code; from code, the contract. The language's own server has code to code."""
     db = request.db
     subject = subject_at(db, request.path, *request.place(parameters.position))
@@ -45,26 +45,28 @@ def _definition(request: Request, parameters: types.DefinitionParams) -> list[ty
         return None
     spots = _in_code(db, subject) if subject.site == "contract" else []
     if not spots:
-        found = mentions_of(db, subject.module, subject.name, subject.symbol)
-        spots = [(mention.path, mention.span) for mention in found if mention.role == "declares"]
+        mentions = mentions_of(db, subject.module, subject.name, subject.symbol)
+        spots = [(mention.path, mention.span) for mention in mentions if mention.role == "declares"]
     if not subject.name and request.path == subject.module.contract_path:
         spots = [(path, START_OF_FILE) for path in main_files(db, subject.module.folder)[:1]]
     return locations(request.texts, spots) or None
 
 
-def _references(request: Request, parameters: types.ReferenceParams) -> list[types.Location] | None:
+def _references(request: FileRequest, parameters: types.ReferenceParams) -> list[types.Location] | None:
     db = request.db
     subject = subject_at(db, request.path, *request.place(parameters.position))
     if subject is None:
         return None
-    in_contract, with_declaration = subject.site == "contract", parameters.context.include_declaration
+    in_contract = subject.site == "contract"
+    with_declaration = parameters.context.include_declaration
     spots = [
         (mention.path, mention.span)
         for mention in mentions_of(db, subject.module, subject.name, subject.symbol)
         if mention.role != "declares" or with_declaration or not in_contract
     ]
     if in_contract and subject.symbol:
-        spots += _in_code(db, subject) if with_declaration else ()
+        if with_declaration:
+            spots += _in_code(db, subject)
         spots += [(path, use.span) for path, use in uses_in_code(db, subject.symbol)]
     elif in_contract and not subject.name:
         spots += _imports_of_module(db, subject.module)

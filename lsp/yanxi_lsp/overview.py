@@ -29,7 +29,7 @@ class EntryRow(NamedTuple):
     span: Span
 
 
-class Row(NamedTuple):
+class ModuleRow(NamedTuple):
     """All that a tree or a diagram shows of one module."""
 
     module: Module
@@ -61,23 +61,24 @@ def register(server: EditorServer) -> None:
         return await from_all(_findings)
 
 
-def rows(db: Database) -> tuple[Row, ...]:
+def rows(db: Database) -> tuple[ModuleRow, ...]:
     return tuple(_row(db, module) for module in modules(db).values())
 
 
 @query
-def _row(db: Database, module: Module) -> Row:
-    own, listed = declared(db, module.folder), []
+def _row(db: Database, module: Module) -> ModuleRow:
+    own = declared(db, module.folder)
+    listed = []
     for name, target in entries(db, module.folder).items():
-        if isinstance(target, Symbol) and (found := definition(db, target)):
-            listed.append(EntryRow(name, found.signature, target.path, found.span))
+        if isinstance(target, Symbol) and (defined := definition(db, target)):
+            listed.append(EntryRow(name, defined.signature, target.path, defined.span))
         elif own:
             listed.append(EntryRow(name, "", *own.entry(name)))
-    severities = [found.severity for found in module_diagnostics(db, module.name)]
-    sound = contract(db, module.folder)
-    return Row(
+    severities = [finding.severity for finding in module_diagnostics(db, module.name)]
+    module_contract = contract(db, module.folder)
+    return ModuleRow(
         module,
-        sound.status if sound else "no valid contract",
+        module_contract.status if module_contract else "no valid contract",
         purpose(db, module.folder),
         severities.count("error"),
         severities.count("warning"),
@@ -87,7 +88,8 @@ def _row(db: Database, module: Module) -> Row:
 
 
 def _modules(view: ProjectView, db: Database, texts: Texts) -> list[dict[str, Any]]:
-    places, may_quote = Places(texts), view.may_quote
+    places = Places(texts)
+    may_quote = view.may_quote
     return [
         {
             "root": texts.uri(""),
@@ -115,12 +117,12 @@ def _findings(view: ProjectView, db: Database, texts: Texts) -> list[dict[str, A
     places = Places(texts)
     return [
         {
-            **_at(places, found.path, found.span),
-            "code": found.code,
-            "severity": severity_of(found),
-            "message": found.message,
+            **_at(places, finding.path, finding.span),
+            "code": finding.code,
+            "severity": severity_of(finding),
+            "message": finding.message,
         }
-        for found in all_diagnostics(db)
+        for finding in all_diagnostics(db)
     ]
 
 

@@ -17,14 +17,14 @@ from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.permissions import use_client_umask
 from yanxi_lsp.editor_diagnostics import for_file
-from yanxi_lsp.ledger import Ledger
+from yanxi_lsp.findings_budget import FindingsBudget
 from yanxi_lsp.texts import Buffer, Places, Texts, plain
 
 _Result = TypeVar("_Result")
 Batch = dict[str, list[types.Diagnostic]]
 
 
-class Health(NamedTuple):
+class ProjectHealth(NamedTuple):
     modules: int = 0
     errors: int = 0
     warnings: int = 0
@@ -40,11 +40,11 @@ class ProjectView:
         """`post` is called, on any thread, with the diagnostics to send, and whenever `health` changes."""
         self.workspace = workspace
         self.texts = texts
-        self.health = Health()
+        self.health = ProjectHealth()
         self.is_closed = False
         self._post = post
         self._feed: Feed[str] | None = None
-        self._ledger = Ledger()
+        self._budget = FindingsBudget()
         self._published: dict[str, tuple[str, tuple[Diagnostic, ...]]] = {}
         self._last_texts = texts
         # With one thread, requests that pile up behind indexing wait in a queue, where they can be cancelled.
@@ -74,7 +74,7 @@ class ProjectView:
         return not self.workspace.service(Quoting).refusal
 
     async def ask(self, question: Callable[[Database, Texts], _Result]) -> _Result:
-        """Answer off the event loop, from a fresh graph with the editor's text as it is now."""
+        """Answer off the event loop, from a fresh database with the editor's text as it is now."""
         if self.is_closed:
             raise UserError(f"{self.workspace.root} is no longer open")
         texts = self.texts
@@ -91,7 +91,8 @@ class ProjectView:
         buffers = {other: kept for other, kept in old.buffers.items() if other != path}
         unsaved = {other: kept for other, kept in old.unsaved.items() if other != path}
         if buffer:
-            text, on_disk = plain(buffer.text), plain(old.on_disk(path))
+            text = plain(buffer.text)
+            on_disk = plain(old.on_disk(path))
             # Neovim sends an empty file as one line end, which is no change of the user's.
             is_empty = (text, on_disk) == ("\n", "")
             buffers[path] = buffer._replace(text="") if is_empty else buffer
@@ -100,7 +101,7 @@ class ProjectView:
         uris = old.uris if uri == old.uris.get(path) else {**old.uris, path: uri}
         self.texts = old._replace(uris=uris, buffers=buffers, unsaved=unsaved)
         is_newly_spelt = uris is not old.uris and uri != old.uri(path)
-        if unsaved != old.unsaved or is_newly_spelt or path in self._ledger.withheld:
+        if unsaved != old.unsaved or is_newly_spelt or path in self._budget.withheld:
             self.workspace.notify()
 
     def saved(self, path: str) -> None:
@@ -114,24 +115,28 @@ class ProjectView:
         return self.texts.unsaved
 
     def on_change(self, db: Database) -> None:
-        texts, ledger = self.texts, self._ledger
+        texts = self.texts
+        budget = self._budget
         self._feed = self._feed or by_path.follow(db)
-        changed = ledger.update({path: diagnostics_in(db, path) for path in self._feed.take()}, texts.buffers)
+        changed = budget.update({path: diagnostics_in(db, path) for path in self._feed.take()}, texts.buffers)
         moved = _moved(self._last_texts, texts)
         self._last_texts = texts
         places = Places(texts)
         batch: Batch = {}
         for path in sorted(changed | moved):
-            uri, found = texts.uri(path), ledger.shown(path)
+            uri = texts.uri(path)
+            findings = budget.shown(path)
             old_uri, before = self._published.pop(path, (uri, ()))
-            if before != found or path in moved:
-                batch |= {old_uri: []} if before else {}
-                batch |= {uri: for_file(found, places)} if found else {}
-            if found:
-                self._published[path] = uri, found
-        counts = ledger.counts
-        self.health = Health(
-            len(modules(db)), counts["error"], counts["warning"], False, 100, len(ledger.withheld)
+            if before != findings or path in moved:
+                if before:
+                    batch[old_uri] = []
+                if findings:
+                    batch[uri] = for_file(findings, places)
+            if findings:
+                self._published[path] = uri, findings
+        counts = budget.counts
+        self.health = ProjectHealth(
+            len(modules(db)), counts["error"], counts["warning"], False, 100, len(budget.withheld)
         )
         if not self.is_closed:
             self._post(self, batch)

@@ -1,4 +1,4 @@
-"""Tells the editor how its projects stand: counts, progress, a changed graph, and whatever went wrong."""
+"""Tells the editor the state of its projects: counts, indexing progress, changed modules and failures."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from lsprotocol import types
 from yanxi.engine.database import Database
 from yanxi.model.errors import UserError, counted
 from yanxi.tools.checking.finding_selection import require_modules
-from yanxi_lsp.overview import Row, rows
+from yanxi_lsp.overview import ModuleRow, rows
 from yanxi_lsp.project_view import ProjectView
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Texts
@@ -27,22 +27,22 @@ class Reporter:
         self._server = server
         self._status: dict[str, int] = {}
         self._progress = _Progress(server)
-        self._crowded: WeakSet[ProjectView] = WeakSet()
-        self._seen: WeakKeyDictionary[ProjectView, tuple[Row, ...] | str] = WeakKeyDictionary()
+        self._warned_of_limit: WeakSet[ProjectView] = WeakSet()
+        self._seen: WeakKeyDictionary[ProjectView, tuple[ModuleRow, ...] | str] = WeakKeyDictionary()
         self._unseen: set[ProjectView] = set()
         self._has_unseen = asyncio.Event()
-        self._stirred_at = 0.0
+        self._changed_at = 0.0
 
-    def report(self, stirred: set[ProjectView]) -> None:
+    def report(self, changed_views: set[ProjectView]) -> None:
         """It follows every save, so it reads only counts that are already made."""
-        for view in stirred:
+        for view in changed_views:
             if view.workspace.is_closed and view.workspace.is_gone and not view.is_closed:
                 self._server.say(
                     types.MessageType.Error, f"{view.texts.spelt_root} has been moved or deleted"
                 )
                 self._server.follow_folders()
-            elif view.health.withheld_files and view not in self._crowded:
-                self._crowded.add(view)
+            elif view.health.withheld_files and view not in self._warned_of_limit:
+                self._warned_of_limit.add(view)
                 self._server.say(
                     types.MessageType.Warning,
                     f"{view.workspace.root.name} has too many findings to list; those of "
@@ -61,18 +61,19 @@ class Reporter:
         if status != self._status:
             self._status = status
             self._server.protocol.notify("yanxi/status", status)
-        self._unseen |= stirred
-        self._stirred_at = time.monotonic()
+        self._unseen |= changed_views
+        self._changed_at = time.monotonic()
         self._has_unseen.set()
 
-    async def follow_graphs(self) -> None:
-        """Comparing graphs waits for a pause in the typing, so that it delays no diagnostic."""
+    async def announce_module_changes(self) -> None:
+        """Comparing modules waits for a pause in the typing, so that it delays no diagnostic."""
         while await self._has_unseen.wait():
             latest = time.monotonic() + _LONGEST_WAIT_FOR_QUIET_SECONDS
-            while (wait := min(self._stirred_at + _QUIET_SECONDS, latest) - time.monotonic()) > 0:
+            while (wait := min(self._changed_at + _QUIET_SECONDS, latest) - time.monotonic()) > 0:
                 await asyncio.sleep(wait)
             self._has_unseen.clear()
-            unseen, self._unseen = self._unseen, set()
+            unseen = self._unseen
+            self._unseen = set()
             if any([await self._has_changed(view) for view in unseen]):
                 self._server.protocol.notify("yanxi/changed", {})
             if self._server.supports("workspace.code_lens.refresh_support"):
@@ -81,15 +82,16 @@ class Reporter:
     async def _has_changed(self, view: ProjectView) -> bool:
         if view.is_closed:
             return True
-        now: tuple[Row, ...] | str
+        now: tuple[ModuleRow, ...] | str
         try:
-            now = await view.ask(_rows_of_a_sound_project)
+            now = await view.ask(_module_rows)
         except UserError as error:
             now = str(error)
         except Exception as error:
             _log.exception("Loading %s failed", view.workspace.root)
             now = f"it cannot be loaded ({type(error).__name__}: {error}); see `yanxi logs`"
-        before, self._seen[view] = self._seen.get(view), now
+        before = self._seen.get(view)
+        self._seen[view] = now
         is_open = not view.workspace.is_closed and not view.workspace.is_gone
         if isinstance(now, str) and now != before and is_open:
             self._server.say(
@@ -100,7 +102,7 @@ class Reporter:
         return now != before
 
 
-def _rows_of_a_sound_project(db: Database, texts: Texts) -> tuple[Row, ...]:
+def _module_rows(db: Database, texts: Texts) -> tuple[ModuleRow, ...]:
     require_modules(db)
     return rows(db)
 
@@ -116,7 +118,8 @@ class _Progress:
         self._wanted: int | None = None
 
     def show(self, percentage: int | None) -> None:
-        before, self._wanted = self._wanted, percentage
+        before = self._wanted
+        self._wanted = percentage
         if percentage == before or self._is_asking:
             return
         if self._token and percentage is None:
@@ -125,13 +128,17 @@ class _Progress:
         elif self._token:
             self._send(self._token, types.WorkDoneProgressReport(percentage=percentage))
         elif self._server.supports("window.work_done_progress"):
-            token, self._is_asking = next(self._tokens), True
+            token = next(self._tokens)
+            self._is_asking = True
             asked = self._server.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
             asked.add_done_callback(lambda answer: self._begin(token, answer))
 
     def _begin(self, token: str, answer: Future[None]) -> None:
         if not answer.cancelled() and not answer.exception():
-            wanted, self._wanted, self._token, self._is_asking = self._wanted, 0, token, False
+            wanted = self._wanted
+            self._wanted = 0
+            self._token = token
+            self._is_asking = False
             self._send(token, types.WorkDoneProgressBegin(title="Yanxi: indexing", percentage=0))
             self.show(wanted)
 

@@ -1,4 +1,4 @@
-"""What all requests about one file have in common."""
+"""Runs the handler of an LSP request about one file, with a fresh database and the editor's unsaved text."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -13,7 +13,7 @@ from yanxi_lsp.texts import Texts
 _Result = TypeVar("_Result")
 
 
-class Request(NamedTuple):
+class FileRequest(NamedTuple):
     db: Database
     texts: Texts
     path: str
@@ -26,7 +26,7 @@ class Request(NamedTuple):
 
 
 def answer(
-    server: EditorServer, method: str, handler: Callable[[Request, Any], object], options: object = None
+    server: EditorServer, method: str, handler: Callable[[FileRequest, Any], object], options: object = None
 ) -> None:
     """Serve a method whose parameters name a `text_document`."""
 
@@ -37,14 +37,16 @@ def answer(
         )
 
 
-async def about_file(server: EditorServer, uri: str, handler: Callable[[Request], _Result]) -> _Result | None:
+async def about_file(
+    server: EditorServer, uri: str, handler: Callable[[FileRequest], _Result]
+) -> _Result | None:
     """None for a file outside any project, or in one that has gone, which the editor hears of elsewhere."""
-    if not (found := server.locate(uri)):
+    if not (located := server.locate(uri)):
         return None
-    view, path = found
+    view, path = located
     try:
         return await view.ask(
-            lambda db, texts: handler(Request(db, texts, path, server.supports, view.may_quote))
+            lambda db, texts: handler(FileRequest(db, texts, path, server.supports, view.may_quote))
         )
     except UserError:
         return None

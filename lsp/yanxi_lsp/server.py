@@ -41,8 +41,8 @@ class EditorServer(LanguageServer):
         self._open_files: dict[str, tuple[ProjectView, str]] = {}
         """Where each is, so that a keystroke need not look for its project on the disk."""
         self._outbox: Batch = {}
-        self._stirred: set[ProjectView] = set()
-        self._has_mail = asyncio.Event()
+        self._changed_views: set[ProjectView] = set()
+        self._has_updates = asyncio.Event()
 
     def folders(self) -> list[str]:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
@@ -58,10 +58,11 @@ class EditorServer(LanguageServer):
         else:
             self.lacks_project.set()
         for document in self.workspace.text_documents.values():
-            if found := self.locate(document.uri):
-                wanted.append(found[0])
-                if found[0] not in known:
-                    found[0].edit(found[1], document.uri, Buffer(document.source, document.version))
+            if located := self.locate(document.uri):
+                view, path = located
+                wanted.append(view)
+                if view not in known:
+                    view.edit(path, document.uri, Buffer(document.source, document.version))
         for root in [root for root, view in self.views.items() if view not in wanted]:
             self._leave(root)
 
@@ -79,9 +80,10 @@ class EditorServer(LanguageServer):
 
     def set_buffer(self, uri: str, buffer: Buffer | None) -> None:
         """None closes the file, and lets go of a project that was open for its sake alone."""
-        if found := self.locate(uri):
-            self._open_files[uri] = found
-            found[0].edit(found[1], uri, buffer)
+        if located := self.locate(uri):
+            self._open_files[uri] = located
+            view, path = located
+            view.edit(path, uri, buffer)
         if buffer is None:
             self.follow_folders()
 
@@ -100,16 +102,17 @@ class EditorServer(LanguageServer):
 
         `then` hears, after the diagnostics, in which projects something has happened.
         """
-        while await self._has_mail.wait():
-            self._has_mail.clear()
+        while await self._has_updates.wait():
+            self._has_updates.clear()
             while self._outbox:
                 uri = next(iter(self._outbox))
                 self.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(uri, self._outbox.pop(uri))
                 )
                 await writer.drain()
-            stirred, self._stirred = self._stirred, set()
-            then(stirred)
+            changed_views = self._changed_views
+            self._changed_views = set()
+            then(changed_views)
 
     def leave_all(self) -> None:
         for root in list(self.views):
@@ -140,8 +143,8 @@ class EditorServer(LanguageServer):
         def put() -> None:
             # What the workspace's thread posts while the view closes must not bring its findings back.
             self._outbox.update({uri: [] for uri in batch} if view.is_closed else batch)
-            self._stirred.add(view)
-            self._has_mail.set()
+            self._changed_views.add(view)
+            self._has_updates.set()
 
         # A workspace may close after the daemon's loop has.
         with contextlib.suppress(RuntimeError):

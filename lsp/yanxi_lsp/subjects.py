@@ -37,9 +37,9 @@ def subject_at(db: Database, path: str, line: int, column: int) -> Subject | Non
         return None
     if use := _use_at(db, path, line, column):
         return use if use.module.folder != file.home else None
-    for found in inputs.facts(db, path).definitions:
-        if found.span.contains(line, column):
-            return _about(db, found.span, "definition", Symbol(path, found.name, found.kind))
+    for definition in inputs.facts(db, path).definitions:
+        if definition.span.contains(line, column):
+            return _about(db, definition.span, "definition", Symbol(path, definition.name, definition.kind))
     return None
 
 

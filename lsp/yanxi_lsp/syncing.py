@@ -13,7 +13,7 @@ from yanxi.workspace.workspace import Workspace
 from yanxi.workspace.writing.contract_text import require_contract
 from yanxi.workspace.writing.settings_guard import require_readable_settings
 from yanxi_lsp.edits import workspace_edit
-from yanxi_lsp.requests import Request
+from yanxi_lsp.requests import FileRequest
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Places
 from yanxi_lsp.tool_requests import on_saved_module
@@ -29,14 +29,16 @@ def register(server: EditorServer) -> None:
         if not server.supports("workspace.apply_edit"):
             return await on_saved_module(server, "module_sync", uri, module)
         try:
-            text, failed = await _sync_in_editor(server, uri, module), False
+            text = await _sync_in_editor(server, uri, module)
+            failed = False
         except UserError as error:
-            text, failed = str(error), True
+            text = str(error)
+            failed = True
         server.say(types.MessageType.Error if failed else types.MessageType.Info, text)
         return {"text": text, "failed": failed, "data": None}
 
 
-def sync_action(request: Request) -> Iterator[types.CodeAction]:
+def sync_action(request: FileRequest) -> Iterator[types.CodeAction]:
     """Editors ask for actions at every move of the cursor, so the edit is worked out only once chosen."""
     module = home_of(request.db, paths.parent(request.path))
     if module and contract(request.db, module.folder):
@@ -47,12 +49,12 @@ def sync_action(request: Request) -> Iterator[types.CodeAction]:
 
 
 async def _sync_in_editor(server: EditorServer, uri: str, name: str) -> str:
-    if not (found := server.locate(uri)):
+    if not (located := server.locate(uri)):
         raise UserError(f"{uri} is in no project")
-    view, path = found
+    view, path = located
     edit, text = await view.ask(
         lambda db, texts: _planned(
-            Request(db, texts, path, server.supports, view.may_quote), view.workspace, name
+            FileRequest(db, texts, path, server.supports, view.may_quote), view.workspace, name
         )
     )
     if edit:
@@ -64,9 +66,10 @@ async def _sync_in_editor(server: EditorServer, uri: str, name: str) -> str:
     return text
 
 
-def _planned(request: Request, workspace: Workspace, name: str) -> tuple[types.WorkspaceEdit | None, str]:
+def _planned(request: FileRequest, workspace: Workspace, name: str) -> tuple[types.WorkspaceEdit | None, str]:
     """The steps of `module_sync` over the editor's own text, and what to tell the user."""
-    db, texts = request.db, request.texts
+    db = request.db
+    texts = request.texts
     require_readable_settings(workspace.root)
     workspace.service(Quoting).require_allowed()
     module = require_module(db, name)

@@ -37,7 +37,7 @@ class Texts(NamedTuple):
         return self.uris.get(path) or Path(self.spelt_root, path).as_uri()
 
     def text(self, path: str) -> str:
-        """What the graph's positions refer to."""
+        """What the database's positions refer to."""
         return self.unsaved[path] if path in self.unsaved else plain(self.on_disk(path))
 
     def in_editor(self, path: str) -> str:
@@ -48,8 +48,10 @@ class Texts(NamedTuple):
         return for_display(path, read_file(os.path.join(self.root, path)).data)
 
     def columns(self, path: str) -> Columns:
-        is_marked = path in self.buffers and self.buffers[path].text.startswith(BYTE_ORDER_MARK)
-        return Columns(BYTE_ORDER_MARK * is_marked + self.text(path), self.encoding)
+        text = self.text(path)
+        if path in self.buffers and self.buffers[path].text.startswith(BYTE_ORDER_MARK):
+            text = BYTE_ORDER_MARK + text
+        return Columns(text, self.encoding)
 
 
 class Places:

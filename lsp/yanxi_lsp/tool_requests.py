@@ -16,7 +16,7 @@ from yanxi.semantics.modules import home_of, module_named
 from yanxi.tools.all_tools import call_tool, tools_for
 from yanxi.tools.rendering import compact
 from yanxi.workspace.home.full_disk import reporting_a_full_disk
-from yanxi_lsp.requests import Request, about_file
+from yanxi_lsp.requests import FileRequest, about_file
 from yanxi_lsp.server import EditorServer
 
 RUN_TESTS = "yanxi.server.runTests"
@@ -24,7 +24,7 @@ _LONGEST_MESSAGE = 600
 _log = logging.getLogger(__name__)
 
 
-class _Run(msgspec.Struct):
+class _ToolRequest(msgspec.Struct):
     name: str
     arguments: dict[str, Any] | tuple[()] | None = None
     """Lua has one value for an empty list and an empty object."""
@@ -39,7 +39,7 @@ def register(server: EditorServer) -> None:
     @server.feature("yanxi/runTool")
     async def run_tool(parameters: dict[str, Any] | None) -> dict[str, Any]:
         try:
-            run = msgspec.convert(parameters, _Run)
+            run = msgspec.convert(parameters, _ToolRequest)
         except msgspec.ValidationError as error:
             return _failure(f"yanxi/runTool: {error}")
         return await _run(server, run)
@@ -52,7 +52,7 @@ def register(server: EditorServer) -> None:
 async def on_saved_module(server: EditorServer, tool: str, uri: str, name: str) -> dict[str, Any]:
     """Tools work on the disk, so with unsaved text they would judge, or overwrite, something else."""
 
-    def unsaved_files(request: Request) -> list[str]:
+    def unsaved_files(request: FileRequest) -> list[str]:
         module = module_named(request.db, name)
         homes = ((path, home_of(request.db, paths.parent(path))) for path in sorted(request.texts.unsaved))
         return [path for path, home in homes if home and home == module]
@@ -60,10 +60,12 @@ async def on_saved_module(server: EditorServer, tool: str, uri: str, name: str) 
     if unsaved := await about_file(server, uri, unsaved_files):
         answer = _failure(f"save {listed(unsaved, 3)} first")
     else:
-        answer = await _run(server, _Run(tool, {"module": name}, uri))
+        answer = await _run(server, _ToolRequest(tool, {"module": name}, uri))
     text = answer["text"].partition("\n--- a/")[0]
     kind = types.MessageType.Error if answer["failed"] else types.MessageType.Info
-    server.say(kind, text[:_LONGEST_MESSAGE] + "…" * (len(text) > _LONGEST_MESSAGE))
+    if len(text) > _LONGEST_MESSAGE:
+        text = text[:_LONGEST_MESSAGE] + "…"
+    server.say(kind, text)
     return answer
 
 
@@ -80,7 +82,7 @@ def _described(server: EditorServer) -> list[dict[str, Any]]:
     ]
 
 
-async def _run(server: EditorServer, run: _Run) -> dict[str, Any]:
+async def _run(server: EditorServer, run: _ToolRequest) -> dict[str, Any]:
     folder = to_fs_path(run.uri) if run.uri else next(iter(server.views), server.folders()[0])
     if folder is None:
         return _failure(f"`{run.uri}` is not a file URI")

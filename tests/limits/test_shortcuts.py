@@ -9,7 +9,7 @@ from yanxi.rules.cross_module.dependency_cycle import _shortest_cycle
 from yanxi.semantics import inputs
 from yanxi.semantics.symbols import enclosing
 from yanxi.syntax.facts import Definition, make_facts
-from yanxi.tools.syncing.renames import Spares
+from yanxi.tools.syncing.renames import RenameCandidates
 
 
 def test_the_enclosing_definition_is_the_last_to_begin_of_those_around_a_place():
@@ -55,7 +55,7 @@ def test_an_entry_follows_the_only_function_that_is_like_it():
     chance, taken = random.Random(3), 0
     for _ in range(500):
         left = {name(): chance.choice([None, "x", "y"]) for _ in range(4)}
-        spares = Spares(dict(left))
+        spares = RenameCandidates(dict(left))
         for old, description in [(name(), chance.choice(["", "x"])) for _ in range(4)]:
             alike = [each for each in left if left[each] == description]
             alike = alike if len(alike) == 1 else [each for each in left if is_like(old, each)]

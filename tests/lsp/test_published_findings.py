@@ -16,7 +16,7 @@ from yanxi.model.findings import SEVERITIES, Diagnostic
 from yanxi.model.positions import Span, offset_of, span_between
 from yanxi_lsp.columns import Columns
 from yanxi_lsp.editor_diagnostics import MOST_IN_A_FILE
-from yanxi_lsp.ledger import MOST_IN_UNOPENED_FILES, Ledger
+from yanxi_lsp.findings_budget import MOST_IN_UNOPENED_FILES, FindingsBudget
 
 ORDERS, ORDERS_CONTRACT = "source/modules/orders/orders.py", "source/modules/orders/module.json"
 MISSING = "from source.modules.stock.stock import zzz\n"
@@ -113,8 +113,8 @@ def test_thousands_of_findings_do_not_flood_the_editor(shop):
         assert len(client.messages) == 1
 
 
-def test_the_ledger_keeps_the_editor_within_its_limit_and_in_step():
-    chance, ledger = random.Random(6), Ledger()
+def test_the_budget_keeps_the_editor_within_its_limit_and_in_step():
+    chance, budget = random.Random(6), FindingsBudget()
     truth, in_editor, opened = {}, {}, set()
     for _ in range(400):
         latest = {}
@@ -123,18 +123,18 @@ def test_the_ledger_keeps_the_editor_within_its_limit_and_in_step():
             latest[path] = (made,) * chance.choice([0, 1, 30, 150])
         opened ^= {f"{chance.randrange(5)}.py"}
         truth |= latest
-        in_editor |= {path: ledger.shown(path) for path in ledger.update(latest, opened)}
-        assert +ledger.counts == Counter(found.severity for group in truth.values() for found in group)
+        in_editor |= {path: budget.shown(path) for path in budget.update(latest, opened)}
+        assert +budget.counts == Counter(found.severity for group in truth.values() for found in group)
         assert all(
-            in_editor.get(path, ()) == (() if path in ledger.withheld else truth[path]) for path in truth
+            in_editor.get(path, ()) == (() if path in budget.withheld else truth[path]) for path in truth
         )
-        assert ledger.withheld.isdisjoint(opened)
+        assert budget.withheld.isdisjoint(opened)
         sizes = {path: min(len(found), MOST_IN_A_FILE) for path, found in in_editor.items()}
         assert (
             sum(sizes[path] for path in sizes.keys() - {f"{n}.py" for n in range(5)})
             <= MOST_IN_UNOPENED_FILES
         )
-        assert not ledger.withheld or sum(map(len, truth.values())) > MOST_IN_UNOPENED_FILES
+        assert not budget.withheld or sum(map(len, truth.values())) > MOST_IN_UNOPENED_FILES
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])

@@ -1,3 +1,5 @@
+"""The `aiexplain_generate` tool: writes the cards and updates the search index without waiting for a save."""
+
 from yanxi.model.errors import counted, listed
 from yanxi.model.paths import CARDS_FOLDER
 from yanxi.tools.checking.finding_selection import require_modules
@@ -12,7 +14,8 @@ def aiexplain_generate(call: Call, parameters: Parameters) -> Answer:
     """Bring the knowledge cards in AIexplain/, and search, up to date now."""
     with call.fresh() as db:
         require_modules(db)
-        cards, transaction = call.workspace.service(Cards), Transaction(call.workspace.root)
+        cards = call.workspace.service(Cards)
+        transaction = Transaction(call.workspace.root)
         copies = cards.stage_all(transaction, explicit=True)
         changed = [path for path in transaction.commit() if path.startswith(CARDS_FOLDER)]
         cards.remove_empty_folders(changed)

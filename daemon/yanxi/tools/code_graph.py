@@ -1,3 +1,5 @@
+"""The `code_graph` tool: checks its arguments and returns what `knowledge/relations.py` finds."""
+
 from typing import Annotated
 
 from pydantic import Field
@@ -25,7 +27,7 @@ def code_graph(call: Call, parameters: GraphParameters) -> Answer:
         raise UserError(f"`symbol` takes a name of 1 to {_LONGEST_SYMBOL} characters, such as `Cart.add`")
     with call.fresh() as db:
         call.workspace.service(Quoting).require_allowed()
-        found = related(db, symbol, parameters.relation, parameters.depth)
+        relations = related(db, symbol, parameters.relation, parameters.depth)
     if call.client.kind == "mcp":
-        return Answer(found.text(is_for_an_agent=True))
-    return Answer(found.text(), found.as_json())
+        return Answer(relations.text(is_for_an_agent=True))
+    return Answer(relations.text(), relations.as_json())

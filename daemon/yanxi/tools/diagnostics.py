@@ -1,3 +1,5 @@
+"""The `diagnostics` tool: the current findings, or how they changed since an earlier call."""
+
 import os
 import secrets
 from collections.abc import Sequence
@@ -27,23 +29,23 @@ class DiagnosticsParameters(Parameters):
 
 
 class Cursors(Service):
-    """The findings as they were at each recent answer. A cursor from another daemon's life is void."""
+    """The findings as they were at each recent answer. A cursor from another daemon process is invalid."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._life = secrets.token_hex(2)
+        self._instance_id = secrets.token_hex(2)
         self._count = 0
         self.states: dict[str, Sequence[Diagnostic]] = {}
 
-    def mark(self, found: Sequence[Diagnostic]) -> str:
-        if self.states.get(self._cursor(self._count)) != found:
+    def mark(self, findings: Sequence[Diagnostic]) -> str:
+        if self.states.get(self._cursor(self._count)) != findings:
             self._count += 1
-            self.states[self._cursor(self._count)] = found
+            self.states[self._cursor(self._count)] = findings
             self.states.pop(self._cursor(self._count - _MOST_CURSORS), None)
         return self._cursor(self._count)
 
     def _cursor(self, number: int) -> str:
-        return f"{self._life}-{number}"
+        return f"{self._instance_id}-{number}"
 
 
 @tool("diagnostics", "reads")
@@ -55,13 +57,19 @@ def diagnostics(call: Call, parameters: DiagnosticsParameters) -> Answer:
         folder = _project_path(call, parameters.path) if parameters.path else ""
         if inputs.kind(db, folder) is None:
             raise UserError(f"no file or folder `{parameters.path}` is read in {call.workspace.root}")
-        cursors, everything = call.workspace.service(Cursors), all_diagnostics(db)
+        cursors = call.workspace.service(Cursors)
+        everything = all_diagnostics(db)
         before = cursors.states.get(parameters.since)
-        cursor, count = cursors.mark(everything), len(modules(db))
+        cursor = cursors.mark(everything)
+        count = len(modules(db))
     names = {module.name for module in chosen}
 
-    def wanted(found: Sequence[Diagnostic]) -> list[Diagnostic]:
-        return [d for d in found if (not names or d.module in names) and paths.is_within(d.path, folder)]
+    def wanted(findings: Sequence[Diagnostic]) -> list[Diagnostic]:
+        return [
+            finding
+            for finding in findings
+            if (not names or finding.module in names) and paths.is_within(finding.path, folder)
+        ]
 
     now = wanted(everything)
     if before is None:
@@ -69,10 +77,13 @@ def diagnostics(call: Call, parameters: DiagnosticsParameters) -> Answer:
         if parameters.since:
             lines.insert(0, f"cursor `{parameters.since[:40]}` has expired, so these are all findings")
         return Answer("\n".join(lines), {**as_report(count, now), "cursor": cursor}, has_errors(now), now)
-    new, fixed = absent_from(wanted(before), now), absent_from(now, wanted(before))
+    new = absent_from(wanted(before), now)
+    fixed = absent_from(now, wanted(before))
     lines = [f"{len(new)} new, {len(fixed)} fixed; now {tally(now)}; cursor {cursor}"]
-    lines += [f"fixed: {found.path}:{found.span.line} {found.code}" for found in fixed[:_MOST_FIXED_SHOWN]]
-    data = {**as_report(count, new), "fixed": [found.as_json() for found in fixed], "cursor": cursor}
+    lines += [
+        f"fixed: {finding.path}:{finding.span.line} {finding.code}" for finding in fixed[:_MOST_FIXED_SHOWN]
+    ]
+    data = {**as_report(count, new), "fixed": [finding.as_json() for finding in fixed], "cursor": cursor}
     return Answer("\n".join(lines), data, has_errors(now), new)
 
 

@@ -1,3 +1,5 @@
+"""The `memory_init` tool: starts a project by writing its settings and empty memory files."""
+
 import json
 
 from yanxi.model.paths import CONFIG_PATH, MEMORY_FOLDER

@@ -1,3 +1,5 @@
+"""The `memory_write` tool: appends a decision, lesson or convention to the project's or the global memory."""
+
 import os
 import re
 from pathlib import Path
@@ -37,13 +39,15 @@ class MemoryParameters(Parameters):
 @tool("memory-write", "writes")
 def memory_write(call: Call, parameters: MemoryParameters) -> Answer:
     """Record a decision (adr), lesson or convention, unless it is already there."""
-    kind, content = parameters.kind, checked_text("content", parameters.content)
+    kind = parameters.kind
+    content = checked_text("content", parameters.content)
     is_global = parameters.scope == "global"
     root = Path(os.path.realpath(private_folder(GLOBAL_FOLDER))) if is_global else call.workspace.root
 
     def stage(transaction: Transaction) -> Answer:
         memory = Memory(transaction, "" if is_global else MEMORY_FOLDER)
-        number, shared = None, []
+        number = None
+        shared = []
         if kind == "adr":
             title, rows = _as_decision(content)
             # One sentence may decide two matters, which only their titles tell apart.
@@ -81,7 +85,8 @@ def _as_decision(content: str) -> tuple[str, dict[str, str]]:
     frame = {
         at for index, line in enumerate(lines) if _TABLE_FRAME.fullmatch(line) for at in (index - 1, index)
     }
-    first, current = "", "Decision"
+    first = ""
+    current = "Decision"
     rows: dict[str, str] = {}
     for index, line in enumerate(lines):
         if labelled := decision_row(line):

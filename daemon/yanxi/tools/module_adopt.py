@@ -1,3 +1,5 @@
+"""The `module_adopt` tool: analyses a folder and drafts its contract. It writes nothing."""
+
 import glob
 import json
 from collections.abc import Iterator, Mapping
@@ -67,11 +69,15 @@ def module_adopt(call: Call, parameters: AdoptParameters) -> Answer:
 
 @contextmanager
 def _as_if_adopted(workspace: Workspace, folder: str, language: Language) -> Iterator[None]:
-    """Make the folder a module of the graph for a moment. Within `fresh`, so that no other client sees it."""
-    db, config = workspace.db, inputs.config(workspace.db)
+    """Make the folder a module in the database for a moment.
+
+    Within `fresh`, so that no other client sees it.
+    """
+    db = workspace.db
+    config = inputs.config(db)
     taken = (module.name for module in modules(db).values() if module.folder != folder)
     name = unique_names([folder], workspace.root.name, taken)[folder]
-    pretended = {
+    temporary = {
         paths.CONFIG_PATH: config.model_dump() | {"modules": [*config.modules, glob.escape(folder)]},
         # A contract with no `entries` is light, so the draft's entries come from the source.
         contract_path_in(db, folder): bare_contract(name, language.name),
@@ -82,9 +88,9 @@ def _as_if_adopted(workspace: Workspace, folder: str, language: Language) -> Ite
             inputs.document.set(db, path, document)
         workspace.loader.load_referenced()
 
-    real = {path: inputs.document(db, path) for path in pretended}
+    real = {path: inputs.document(db, path) for path in temporary}
     try:
-        show({path: Document(json.dumps(value)) for path, value in pretended.items()})
+        show({path: Document(json.dumps(value)) for path, value in temporary.items()})
         yield
     finally:
         show(real)
@@ -94,10 +100,10 @@ def _analysis(db: Database, folder: str, language: Language) -> list[str]:
     own = module_files(db, folder)
     names = listed((paths.relative(path, folder) for path in own), _MOST_LISTED)
     offers = [
-        f"{path}:{found.span.line} {(found.signature or found.name)[:_LONGEST_SIGNATURE]}"
+        f"{path}:{definition.span.line} {(definition.signature or definition.name)[:_LONGEST_SIGNATURE]}"
         for path in own
-        for found in inputs.facts(db, path).definitions
-        if found.public and found.kind in ("function", "class")
+        for definition in inputs.facts(db, path).definitions
+        if definition.public and definition.kind in ("function", "class")
     ]
     outside = {
         item.source for _, item, location in import_sites(db, folder) if location.kind == "third-party"

@@ -1,3 +1,5 @@
+"""The `module_adopt_commit` tool: makes a module of the folder that `module_adopt` analysed."""
+
 from yanxi.model.errors import UserError
 from yanxi.tools.building.adopting import adopt_adapted, adopt_in_place, read_entries
 from yanxi.tools.building.folders import chosen_language, require_adoptable
@@ -24,7 +26,8 @@ class CommitParameters(Parameters):
 @tool("adopt-commit", "replaces")
 def module_adopt_commit(call: Call, parameters: CommitParameters) -> Answer:
     """Make a folder a module, in place. With adapted_source, the folder goes to the trash."""
-    name, source = parameters.module_name, parameters.adapted_source
+    name = parameters.module_name
+    source = parameters.adapted_source
     if max(len(source), len(parameters.entries_json)) > LARGEST_FILE_BYTES:
         raise UserError(f"`adapted_source` and `entries_json` may each hold {LARGEST_FILE_BYTES >> 20} MB")
     entries = read_entries(parameters.entries_json)
@@ -41,7 +44,7 @@ def module_adopt_commit(call: Call, parameters: CommitParameters) -> Answer:
             try:
                 wire(steps)
             except BlockedError as error:
-                # The new module is sound, and faults elsewhere are no reason to refuse it.
+                # The new module is valid, and faults elsewhere are no reason to refuse it.
                 again = call.either("module_wire", "wire")
                 steps.lines.append(f"Not wired: {error}. Mend that, then call {again}.")
             steps.explain()

@@ -1,3 +1,5 @@
+"""The `module_bootstrap` tool: `module_create`, followed by wiring and cards in the same transaction."""
+
 from yanxi.tools.building.new_module import NewModuleParameters, new_module
 from yanxi.tools.tool import Answer, Call, tool
 

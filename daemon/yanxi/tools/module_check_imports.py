@@ -1,3 +1,5 @@
+"""The `module_check_imports` tool: compares a module's declared dependencies with what it imports."""
+
 from yanxi.model.errors import listed
 from yanxi.model.findings import has_errors
 from yanxi.rules.verdict import module_diagnostics
@@ -22,12 +24,15 @@ def module_check_imports(call: Call, parameters: ModuleParameters) -> Answer:
         real = [other.name for other in imported(db, module.folder)]
         sources: dict[str, set[str]] = {kind: set() for kind in _KINDS}
         for _, item, location in import_sites(db, module.folder):
-            other, kind = imported_module(db, location), location.kind
+            other = imported_module(db, location)
+            kind = location.kind
             if other and other != module:
                 sources["module"].add(f"{item.source} ({other.name})")
             else:
                 sources[_KIND_OF_LOCATION.get(kind, kind)].add(item.source)
-        found = [each for each in module_diagnostics(db, module.name) if each.code.startswith(_CODES)]
+        findings = [
+            finding for finding in module_diagnostics(db, module.name) if finding.code.startswith(_CODES)
+        ]
         partly_read = why_partly_read(db, module.folder)
     imports = {kind: sorted(names) for kind, names in sources.items()}
     lines = [f"declared: {', '.join(declared) or 'none'}", f"imported: {', '.join(real) or 'none'}"]
@@ -39,6 +44,6 @@ def module_check_imports(call: Call, parameters: ModuleParameters) -> Answer:
         "declared": declared,
         "imported": real,
         "imports": imports,
-        "diagnostics": [d.as_json() for d in found],
+        "diagnostics": [finding.as_json() for finding in findings],
     }
-    return Answer("\n".join(lines), data, has_errors(found), found)
+    return Answer("\n".join(lines), data, has_errors(findings), findings)

@@ -1,3 +1,5 @@
+"""The `module_create` tool. `building/new_module.py` does the work."""
+
 from yanxi.tools.building.new_module import NewModuleParameters, new_module
 from yanxi.tools.tool import Answer, Call, tool
 

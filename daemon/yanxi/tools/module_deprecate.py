@@ -1,3 +1,5 @@
+"""The `module_deprecate` tool: changes a module's status and records why in the project's memory."""
+
 from yanxi.knowledge.memory import DECISIONS_FILE
 from yanxi.model.contract import Status
 from yanxi.model.contract_edits import set_status
@@ -22,7 +24,8 @@ class DeprecateParameters(ModuleParameters):
 @tool("deprecate", "writes")
 def module_deprecate(call: Call, parameters: DeprecateParameters) -> Answer:
     """Set a module's status, record the reason as a decision, and name its dependents."""
-    status, reason = parameters.new_status, checked_text("reason", parameters.reason)
+    status = parameters.new_status
+    reason = checked_text("reason", parameters.reason)
     with call.fresh() as db:
         module = require_module(db, parameters.module)
         former = require_contract(db, module).status
@@ -39,10 +42,13 @@ def module_deprecate(call: Call, parameters: DeprecateParameters) -> Answer:
             number = number or memory.add_decision(title, rows | {"Consequences": named})
             transaction.commit()
     with call.fresh() as db:
-        found = [
-            d for name in users for d in module_diagnostics(db, name) if d.code == "dependency-deprecated"
+        findings = [
+            finding
+            for name in users
+            for finding in module_diagnostics(db, name)
+            if finding.code == "dependency-deprecated"
         ]
-    marked = [d for d in found if (d.data or {}).get("dependency") == module.name]
+    marked = [finding for finding in findings if (finding.data or {}).get("dependency") == module.name]
     change = f"was already {status}" if former == status else f"is now {status} (was {former})"
     text = f"`{module.name}` {change}; see {number} in {memory.path(DECISIONS_FILE)}.\n{named}"
     return Answer(text, {"status": status, "decision": number, "dependents": users}, findings=marked)

@@ -1,3 +1,5 @@
+"""The `module_diagram` tool: draws the modules with `knowledge/diagram/` and writes the file."""
+
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -58,7 +60,8 @@ def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
     # A large layout takes seconds, so it is made before the write lock, which a save may be waiting for.
     @cache
     def drawn_over(old: bytes | None) -> _Drawing:
-        nodes, edges = dict(modules), dict(dependencies)
+        nodes = dict(modules)
+        edges = dict(dependencies)
         file, page = drawio_file.open_page(path, old)
         additions.add_earlier(nodes, edges, page)
         additions.add(nodes, edges, parameters.nodes, parameters.edges)
@@ -79,7 +82,9 @@ def module_diagram(call: Call, parameters: DiagramParameters) -> Answer:
         else:
             content = marked(text) if form == "svg" else marked(text, "%%", "")
             copy = write_generated(transaction, path, content, explicit=True)
-        lines = [path, diagram.caption, *[f"The former file is kept as {copy}"] * bool(copy)]
+        lines = [path, diagram.caption]
+        if copy:
+            lines.append(f"The former file is kept as {copy}")
         if len(diagram.nodes) > _EASY_TO_READ and not parameters.focus:
             lines.append("A `focus` would be easier to read.")
         return Answer("\n".join(lines), {"path": path, "content": text})
@@ -99,7 +104,8 @@ def _destination(root: Path, parameters: DiagramParameters) -> tuple[str, str]:
     if implied not in (None, form):
         raise UserError(f"`path` ends in {suffix}, but `format` is {form}; end it in {_SUFFIXES[form][0]}")
     focus = "".join(letter if letter.isalnum() else "-" for letter in parameters.focus[:50])
-    path = parameters.path or f"{_FOLDER}/architecture{'-' * bool(focus)}{focus}{_SUFFIXES[form][0]}"
+    stem = f"architecture-{focus}" if focus else "architecture"
+    path = parameters.path or f"{_FOLDER}/{stem}{_SUFFIXES[form][0]}"
     return form, Transaction(root).locate(path).relative_to(root).as_posix()
 
 

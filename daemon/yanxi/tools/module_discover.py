@@ -1,3 +1,5 @@
+"""The `module_discover` tool: returns the project map of `knowledge/project_map.py`."""
+
 from yanxi.knowledge.project_map import project_map
 from yanxi.semantics.modules import modules
 from yanxi.tools.tool import Answer, Call, Parameters, tool

@@ -1,3 +1,5 @@
+"""The `module_read` tool: what an agent needs to know about one module, in one short answer."""
+
 from yanxi.engine.database import Database, query
 from yanxi.knowledge.cards import card, entry_in_brief, interface_path
 from yanxi.knowledge.markdown import block
@@ -22,26 +24,31 @@ def module_read(call: Call, parameters: ModuleParameters) -> Answer:
         quoting.require_allowed()
         module = require_module(db, parameters.module)
         sections = [_card_with_interface(db, module.folder)]
-        found = [without_run_time_text(finding) for finding in module_diagnostics(db, module.name)]
+        findings = [without_run_time_text(finding) for finding in module_diagnostics(db, module.name)]
         for path in (main_files(db, module.folder) or module_files(db, module.folder))[:1]:
             text = quoting.text(path)
-            cut = " (the start)" * (len(text) > _SOURCE_CHARACTERS)
-            sections += [f"{path}{cut}:\n{block(text[:_SOURCE_CHARACTERS].rstrip())}"] * bool(text.strip())
-    return Answer("\n".join([*sections, tally(found)]), findings=found)
+            if text.strip():
+                cut = " (the start)" if len(text) > _SOURCE_CHARACTERS else ""
+                sections.append(f"{path}{cut}:\n{block(text[:_SOURCE_CHARACTERS].rstrip())}")
+    return Answer("\n".join([*sections, tally(findings)]), findings=findings)
 
 
 @query
 def _card_with_interface(db: Database, folder: str) -> str:
-    about = summary(db, folder)
-    if about is None:
+    overview = summary(db, folder)
+    if overview is None:
         return ""
-    lines = [card(about, with_entries=False).replace("\n\n", "\n").replace("\\\n", "\n").rstrip()]
-    lines += ["Entries:"] * bool(about.entries)
+    lines = [card(overview, with_entries=False).replace("\n\n", "\n").replace("\\\n", "\n").rstrip()]
+    if overview.entries:
+        lines.append("Entries:")
     used = 0
-    for shown, entry in enumerate(about.entries):
-        used += len(brief := entry_in_brief(entry))
+    for shown, entry in enumerate(overview.entries):
+        brief = entry_in_brief(entry)
+        used += len(brief)
         if used > _ROOM_FOR_ENTRIES:
-            lines.append(f"- and {len(about.entries) - shown} more, in {interface_path(about.module.name)}")
+            lines.append(
+                f"- and {len(overview.entries) - shown} more, in {interface_path(overview.module.name)}"
+            )
             break
         lines.append(brief)
     return "\n".join(lines)

@@ -1,3 +1,5 @@
+"""The `module_report` tool: reads recent commits from git, and ranks the modules by risk."""
+
 import os
 from pathlib import Path
 
@@ -49,5 +51,5 @@ def _recent_commits(root: Path) -> tuple[list[list[str]], str]:
     except git.GitError as error:
         return [], f"no churn: {error}"
     commits = [record.strip("\0").split("\0") for record in output.split("\0\0\n")[1:]]
-    shallow = " of a shallow clone" * (repository.common_folder / "shallow").exists()
+    shallow = " of a shallow clone" if (repository.common_folder / "shallow").exists() else ""
     return commits, f"churn over the last {counted(len(commits), 'commit')}{shallow}"

@@ -1,3 +1,5 @@
+"""The `module_search` tool: searches a project by keywords, by embeddings, or by both."""
+
 import time
 from typing import TYPE_CHECKING
 
@@ -10,7 +12,7 @@ if TYPE_CHECKING:
     from yanxi.workspace.searching.index import SearchIndex
 
 _MORE_TO_FUSE = 25
-_SECONDS_OF_PATIENCE = 15
+_SECONDS_TO_WAIT_FOR_EMBEDDING = 15
 
 
 class ProjectQuestion(Question):
@@ -22,7 +24,8 @@ class ProjectQuestion(Question):
 def module_search(call: Call, parameters: ProjectQuestion) -> Answer:
     """Search source, cards and memory by words or names."""
     query = parameters.checked_query()
-    most, kind = parameters.top_k, parameters.kind
+    most = parameters.top_k
+    kind = parameters.kind
     if parameters.mode == "bm25":
         return answer_with(_fresh_index(call).by_words(query, most, kind))
     if parameters.mode == "vector":
@@ -40,8 +43,8 @@ def _fresh_index(call: Call) -> "SearchIndex":
 
 
 def _by_meaning(call: Call, query: str, most: int, kind: Kind) -> tuple[list[Hit], str]:
-    """A daemon answers from what is embedded and goes on behind; without one, the work is done now."""
-    deadline = time.monotonic() + _SECONDS_OF_PATIENCE
+    """A daemon answers from what is embedded so far. Without one, everything is embedded first."""
+    deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_EMBEDDING
     while True:
         hits, embedded, total = _fresh_index(call).by_meaning(query, most, kind)
         if embedded == total:

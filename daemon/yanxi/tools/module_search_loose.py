@@ -1,3 +1,5 @@
+"""The `module_search_loose` tool: a keyword search that needs no project, and writes nothing in it."""
+
 from yanxi.tools.searching.questions import Question, answer_with
 from yanxi.tools.tool import Answer, Call, tool
 from yanxi.workspace.services.search import LooseSearch

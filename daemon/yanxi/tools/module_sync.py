@@ -1,3 +1,5 @@
+"""The `module_sync` tool. `syncing/` does the work."""
+
 from yanxi.tools.syncing.contract_sync import sync_modules
 from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 

@@ -1,3 +1,5 @@
+"""The `module_validate` tool: runs `checking/validating.py` on one module and reports each stage."""
+
 from yanxi.model.findings import has_errors, tally
 from yanxi.rules.rule import RUNTIME_STAGE, STAGES
 from yanxi.rules.verdict import stage_of
@@ -13,19 +15,19 @@ class ValidateParameters(ModuleParameters):
 @tool(None, "runs")
 def module_validate(call: Call, parameters: ValidateParameters) -> Answer:
     """Check one module through all six stages, running its tests, and give the verdict."""
-    done = validate(call, [parameters.module], parameters.run_tests)
-    found = done.findings
-    verdict = "invalid" if has_errors(found) else "valid"
-    if verdict == "valid" and any(outcome.unrun for outcome in done.outcomes.values()):
+    validation = validate(call, [parameters.module], parameters.run_tests)
+    findings = validation.findings
+    verdict = "invalid" if has_errors(findings) else "valid"
+    if verdict == "valid" and any(outcome.unrun for outcome in validation.outcomes.values()):
         verdict = "not proven, since tests did not run"
-    stages = {stage: tally(each for each in found if stage_of(each) == stage) for stage in STAGES}
+    stages = {stage: tally(finding for finding in findings if stage_of(finding) == stage) for stage in STAGES}
     if parameters.run_tests:
-        stages[RUNTIME_STAGE] += f"; {tests_in_brief(done.outcomes)}"
+        stages[RUNTIME_STAGE] += f"; {tests_in_brief(validation.outcomes)}"
     else:
         stages[RUNTIME_STAGE] = "skipped, as `run_tests` is false"
     lines = [
-        f"{done.modules[0].name}: {verdict}",
-        *(f"{n} {STAGES[n]}: {text}" for n, text in stages.items()),
+        f"{validation.modules[0].name}: {verdict}",
+        *(f"{stage} {STAGES[stage]}: {text}" for stage, text in stages.items()),
     ]
-    lines += [*omissions(done.outcomes), done.baseline]
-    return Answer("\n".join(lines), as_report(1, found), has_errors(found), found)
+    lines += [*omissions(validation.outcomes), validation.baseline]
+    return Answer("\n".join(lines), as_report(1, findings), has_errors(findings), findings)

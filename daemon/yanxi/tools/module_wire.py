@@ -1,3 +1,5 @@
+"""The `module_wire` tool. `building/wiring.py` does the work."""
+
 from yanxi.tools.building.stepwise_changes import BlockedError, all_or_nothing
 from yanxi.tools.building.wiring import wire
 from yanxi.tools.checking.finding_selection import require_modules

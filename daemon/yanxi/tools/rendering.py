@@ -1,4 +1,4 @@
-"""An answer as an agent or an editor reads it: compact, and never too long."""
+"""Renders a tool's answer as text for an agent or an editor, cut to a fixed length."""
 
 import os
 
@@ -18,7 +18,8 @@ def compact(call: Call, answer: Answer) -> str:
         text = (
             f"{kept}\n… cut at {len(kept):,} of {len(text):,} characters; the `yanxi` command prints it all"
         )
-    lines, used = [text], len(text)
+    lines = [text]
+    used = len(text)
     for shown, finding in enumerate(worst_first(answer.findings)):
         line = finding.as_line()[:_LONGEST_FINDING]
         used += len(line) + 1

@@ -1,3 +1,5 @@
+"""The `review_packet` tool: writes one Markdown file with all that a reviewer needs to judge a change."""
+
 from functools import partial
 
 from yanxi.knowledge.markdown import block, code, prose
@@ -43,19 +45,20 @@ def review_packet(call: Call, parameters: PacketParameters) -> Answer:
     with call.fresh() as db, compared_with(db, base):
         patches = fit_to_share(patches, call.workspace.service(Quoting))
         require_modules(db)
-        found = [each for each in all_diagnostics(db) if stage_of(each) != RUNTIME_STAGE]
+        findings = [finding for finding in all_diagnostics(db) if stage_of(finding) != RUNTIME_STAGE]
         homes = filter(None, (home_of(db, paths.parent(patch.path)) for patch in patches))
         names = sorted({module.name for module in homes})
-        contracts, callers = sections.contract_changes(db, patches), sections.affected_callers(db, patches)
+        contracts = sections.contract_changes(db, patches)
+        callers = sections.affected_callers(db, patches)
         conventions = sections.conventions(db)
-    new = worst_first(new_since(call, base, found))
+    new = worst_first(new_since(call, base, findings))
     extent = f"{counted(len(patches), 'file')} changed since {base.revision.title}"
     goal = printable(parameters.goal).strip()
     parts = {
         "Goal": [block(goal) if goal else "Not given."],
         "Scope": [f"{prose(extent)}. Modules: {listed(map(code, names), 50) or 'none'}. No test was run."],
         "Contract changes": contracts,
-        "New findings": [f"- {each.severity} {prose(each.as_line())}" for each in new],
+        "New findings": [f"- {finding.severity} {prose(finding.as_line())}" for finding in new],
         "Callers affected": callers,
         "Conventions": conventions,
         "Diff": sections.diff(patches),
@@ -67,8 +70,9 @@ def review_packet(call: Call, parameters: PacketParameters) -> Answer:
     lines = [str(root / _PACKET), f"{extent}; new: {tally(new)}"]
     if left_out := [patch.path for patch in patches if patch.left_out]:
         lines.append(f"named without their content: {listed(left_out, 5)}")
-    lines += [f"the edited packet before it is kept as {copy}"] * bool(copy)
-    data = {"path": lines[0], "files": len(patches), "new_findings": [each.as_json() for each in new]}
+    if copy:
+        lines.append(f"the edited packet before it is kept as {copy}")
+    data = {"path": lines[0], "files": len(patches), "new_findings": [finding.as_json() for finding in new]}
     return Answer("\n".join(lines), data)
 
 

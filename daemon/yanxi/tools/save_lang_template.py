@@ -1,3 +1,5 @@
+"""The `save_lang_template` tool: checks a language template and saves it in the project."""
+
 from yanxi.languages.built_in import BUILT_IN
 from yanxi.languages.templated.template import LANGUAGE_NAME
 from yanxi.languages.templated.template_reading import read_template
@@ -27,9 +29,10 @@ def save_lang_template(call: Call, parameters: TemplateParameters) -> Answer:
     if len(parameters.template_json) > _LONGEST_TEMPLATE:
         raise UserError(f"the template is longer than {_LONGEST_TEMPLATE:,} characters")
     text = with_plain_line_ends(parameters.template_json.removeprefix("\ufeff")).strip() + "\n"
-    path, content = f"{paths.TEMPLATES_FOLDER}/{name}.json", text.encode(errors="replace")
+    path = f"{paths.TEMPLATES_FOLDER}/{name}.json"
+    content = text.encode(errors="replace")
     with all_or_nothing(call) as steps:
-        others = [each for each in languages(steps.db).values() if each.name != name or each in BUILT_IN]
+        others = [other for other in languages(steps.db).values() if other.name != name or other in BUILT_IN]
         language, problems, misspellings = read_template(name, read_json(Document(text)), others)
         if language is None:
             faults = (f"\nline {mark.span.line}: {mark.text}" for mark in problems[:_MOST_FAULTS_TOLD])

@@ -1,4 +1,7 @@
-"""What an operation is: typed parameters in, an answer out."""
+"""The types that every tool is written with: its parameters, the call, the client and the answer.
+
+The MCP server, the command line and the language server all run tools through them.
+"""
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -84,8 +87,9 @@ class Call:
 
     @contextmanager
     def fresh(self) -> Iterator[Database]:
-        """The project's graph, locked, with every finished write taken in. Run nothing slow inside."""
-        workspace, progress = self.workspace, self.client.progress
+        """The project's database, locked and up to date with the disk. Run nothing slow inside."""
+        workspace = self.workspace
+        progress = self.client.progress
         if self.client.kind == "mcp" and not self.client.read_only:
             self.client.hold(workspace)
         listeners = [progress] if progress else []

@@ -37,7 +37,7 @@ def write_lease(call: Call, parameters: LeaseParameters) -> Answer:
         if lease is None:
             return Answer("Nobody holds the write lease; anyone may write.", {"holder": None})
         if parameters.action == "status":
-            yours = "; that is you" * _is_holder(call.client, call.workspace.root, lease)
+            yours = "; that is you" if _is_holder(call.client, call.workspace.root, lease) else ""
             return Answer(f"{lease}{yours}.", {"holder": lease.holder})
         # A person at a terminal may end any lease by naming its holder.
         is_named = call.client.kind != "mcp" and name == lease.holder
@@ -69,7 +69,8 @@ def renew_leases(client: Client) -> None:
 
 
 def _acquire(call: Call, leases: Leases, lease: Lease | None, name: str) -> Answer:
-    client, root = call.client, call.workspace.root
+    client = call.client
+    root = call.workspace.root
     is_connected = client.kind == "mcp"
     if not name and not is_connected:
         raise UserError("give `--holder NAME`, by which the lease is renewed and released")

@@ -51,8 +51,8 @@ def bare_contract(name: str, language: str) -> dict[str, Any]:
 def _entries(db: Database, folder: str) -> dict[str, dict[str, str]]:
     drafted = {}
     for name, target in sorted(entries(db, folder).items(), key=lambda pair: pair[0]):
-        found = definition(db, target) if isinstance(target, Symbol) else None
-        description = first_sentence(found.doc) if found else ""
+        defined = definition(db, target) if isinstance(target, Symbol) else None
+        description = first_sentence(defined.doc) if defined else ""
         drafted[name] = {"description": description} if description else {}
     return drafted
 
@@ -62,8 +62,8 @@ def _public(db: Database, folder: str) -> list[str]:
     offered = set(entries(db, folder).values())
     by_prefix: dict[str, set[str]] = {}
     for path in module_files(db, folder):
-        for name, found in definitions(db, path).items():
-            symbol = Symbol(path, name, found.kind)
+        for name, defined in definitions(db, path).items():
+            symbol = Symbol(path, name, defined.kind)
             if "." not in name and symbol not in offered and is_used_outside(db, folder, symbol):
                 dotted = glob.escape(dotted_name(db, folder, symbol))
                 by_prefix.setdefault(dotted.rpartition(".")[0], set()).add(dotted)

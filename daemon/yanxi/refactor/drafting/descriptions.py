@@ -1,4 +1,4 @@
-"""What a repository already says of itself and of its folders: package docs, manifests and READMEs."""
+"""Takes a drafted contract's description from what the repository has: package docs, manifests, READMEs."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from yanxi.semantics.known_languages import languages
 from yanxi.semantics.project_files import ProjectFiles
 
 ReadText = Callable[[str], str]
-"""Gives the text of a project file, by its path."""
+"""Returns the text of a project file, by its path."""
 
 _UNDECODED = "\ufffd"
 _LONGEST_DESCRIPTION = 200
@@ -26,7 +26,7 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 
 
 def describe(db: Database, folder: str, read_text: ReadText | None = None) -> str:
-    """One sentence on a folder, or "". READMEs are not in the graph, so they count only given `read_text`."""
+    """One sentence on a folder, or "". READMEs are not in the database, so they need `read_text`."""
     sentences = (first_sentence(text) for text in _texts(db, folder, read_text))
     return next((text for text in sentences if " " in text or not text.isascii()), "")
 

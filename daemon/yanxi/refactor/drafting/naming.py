@@ -1,4 +1,4 @@
-"""Gives each module a name that is short, has no dot and is unique in the project."""
+"""Returns each module a name that is short, has no dot and is unique in the project."""
 
 import re
 from collections.abc import Iterable
@@ -38,18 +38,18 @@ def unique_names(folders: Iterable[str], project: str, taken: Iterable[str]) -> 
 
 def _spellings(folder: str, project: str) -> list[str]:
     """Ever longer: `ajax`, `internal-ajax`."""
-    telling = _telling_parts(folder)
-    spellings = ["-".join(telling[-length:]) for length in range(1, len(telling) + 1)] or [project]
-    spellings.append(folder if telling else f"{project}-{folder or 'root'}")
+    parts = _significant_parts(folder)
+    spellings = ["-".join(parts[-length:]) for length in range(1, len(parts) + 1)] or [project]
+    spellings.append(folder if parts else f"{project}-{folder or 'root'}")
     return [_UNFIT.sub("-", name)[-_LONGEST_NAME:].strip("-") or "module" for name in spellings]
 
 
-def _telling_parts(folder: str) -> list[str]:
+def _significant_parts(folder: str) -> list[str]:
     """A `src` goes by the name of the folder around it."""
     is_in_default_layout = paths.parent(folder) == paths.MODULES_FOLDER
     return [part for part in folder.split("/") if part and (part != "src" or is_in_default_layout)]
 
 
 def _depth(folder: str) -> float:
-    """The root only borrows the project's name: it yields to `shop`, but not to `cmd/shop`."""
-    return len(_telling_parts(folder)) or 1.5
+    """Decides who keeps a shared name. The root ranks after `shop`, and before `cmd/shop`."""
+    return len(_significant_parts(folder)) or 1.5

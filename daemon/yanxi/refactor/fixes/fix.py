@@ -1,4 +1,4 @@
-"""What a fix is, and what it is made from."""
+"""The types that every quick fix uses: `Problem` is what a fixer is given, and `Fix` what it returns."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -34,7 +34,7 @@ class Problem(NamedTuple):
 
     @property
     def own(self) -> Declared | None:
-        """The sound contract of the module in which the finding stands."""
+        """The valid contract of the module in which the finding stands."""
         home = home_of(self.db, paths.parent(self.finding.path))
         return declared(self.db, home.folder) if home else None
 

@@ -12,12 +12,15 @@ from yanxi.rules.verdict import all_diagnostics
 
 
 def take_suggestion(problem: Problem) -> Iterator[Fix]:
-    finding, data = problem.finding, problem.data
-    old, new = data.get("name") or data.get("code"), data.get("suggestion")
+    finding = problem.finding
+    data = problem.data
+    old = data.get("name") or data.get("code")
+    new = data.get("suggestion")
     # An entry is renamed together with its route, as an edit of the contract.
     if not old or not new or finding.code == "entry-missing":
         return
-    title, text = f"Change `{old}` to `{new}`", problem.text(finding.path)
+    title = f"Change `{old}` to `{new}`"
+    text = problem.text(finding.path)
     written = text_at(text, finding.span)
     if finding.code == "symbol-missing":
         yield from _everywhere(problem, title, old, new)
@@ -57,8 +60,10 @@ def _in_json(problem: Problem, written: str, old: str, new: str) -> str | None:
         value = f"{module}.{new}"
     else:
         return None
-    span, text = problem.finding.span, problem.text(problem.finding.path)
-    start, respelt = offset_of(text, span.line, span.column), json.dumps(value, ensure_ascii=False)
+    span = problem.finding.span
+    text = problem.text(problem.finding.path)
+    start = offset_of(text, span.line, span.column)
+    respelt = json.dumps(value, ensure_ascii=False)
     # The object may have the suggested key already.
     return (
         None

@@ -18,12 +18,15 @@ _NOT_ABOUT_A_LINE = ("contract-missing", "ignore-unused", "internal-error", "sou
 
 
 def write_stub(problem: Problem) -> Iterator[Fix]:
-    db, code, own = problem.db, problem.finding.code, problem.own
+    db = problem.db
+    code = problem.finding.code
+    own = problem.own
     if code == "symbol-missing":
         yield from _stub(problem, [problem.data["file"]], problem.data["name"], is_handler=False)
     elif code in ("entry-missing", "hook-missing") and own and own.module.language:
         name = problem.data["name"]
-        target, entry = find_entry(db, own.module.folder, name), own.contract.entries.get(name)
+        target = find_entry(db, own.module.folder, name)
+        entry = own.contract.entries.get(name)
         if isinstance(target, Missing) and target.name == name.rpartition(".")[2]:
             files = list(unit_files(db, own.module.language, target.unit))
             yield from _stub(problem, files, target.name, is_handler=bool(entry and entry.is_handler))
@@ -34,17 +37,20 @@ def ignore_line(problem: Problem) -> Iterator[Fix]:
     file = source_file(problem.db, finding.path)
     if file is None or finding.code in _NOT_ABOUT_A_LINE:
         return
-    text, line, facts = problem.text(finding.path), finding.span.line, inputs.facts(problem.db, finding.path)
+    text = problem.text(finding.path)
+    line = finding.span.line
+    facts = inputs.facts(problem.db, finding.path)
     if present := [mark.span for mark in facts.ignores if mark.span.line == line]:
-        offset, addition = offset_of(text, line, present[-1].end_column), f", {finding.code}"
+        offset = offset_of(text, line, present[-1].end_column)
+        addition = f", {finding.code}"
     else:
         gap = file.language.space_before_comment
         offset = offset_of(text, line, len(text) + 1)
         addition = f"{gap}{file.language.comment} yanxi: ignore[{finding.code}]"
     # A line that ends inside a string, or with a backslash, cannot take a comment.
     after = file.language.extract(text[:offset] + addition + text[offset:], paths.extension(finding.path))
-    is_heard = any((mark.text, mark.span.line) == (finding.code, line) for mark in after.ignores)
-    if is_heard and text[offset - 1 : offset] != "\\" and (facts.problem or not after.problem):
+    is_recognised = any((mark.text, mark.span.line) == (finding.code, line) for mark in after.ignores)
+    if is_recognised and text[offset - 1 : offset] != "\\" and (facts.problem or not after.problem):
         edit = TextEdit(span_between(text, offset, offset), addition)
         yield problem.editing(f"Ignore `{finding.code}` on this line", {finding.path: [edit]})
 
@@ -54,11 +60,14 @@ def remove_ignore(problem: Problem) -> Iterator[Fix]:
     file = source_file(problem.db, finding.path)
     if file is None or finding.code != "ignore-unused":
         return
-    number, line = finding.span.line, problem.text(finding.path).split("\n")[finding.span.line - 1]
-    before, after = line[: finding.span.column - 1], line[finding.span.end_column - 1 :]
+    number = finding.span.line
+    line = problem.text(finding.path).split("\n")[number - 1]
+    before = line[: finding.span.column - 1]
+    after = line[finding.span.end_column - 1 :]
     opening = re.search(r"(?i)yanxi:\s*ignore\s*\[\s*$", before)
     if opening and (closing := re.match(r"\s*\]", after)):
-        before, after = before[: opening.start()].rstrip(), after[closing.end() :].rstrip()
+        before = before[: opening.start()].rstrip()
+        after = after[closing.end() :].rstrip()
         before = before if after else before.removesuffix(file.language.comment).rstrip()
     elif opening:
         after = after.lstrip(", \t")
@@ -78,15 +87,18 @@ def _stub(problem: Problem, candidates: list[str], name: str, is_handler: bool) 
     skeleton = handler_support(file.language).skeleton if file else None
     if file is None or skeleton is None or not name.isidentifier() or name in skeleton.reserved:
         return
-    text, stub = problem.text(file.path), skeleton.stub(name, is_handler)
+    text = problem.text(file.path)
+    stub = skeleton.stub(name, is_handler)
     is_misspelt = problem.finding.code == "symbol-missing" and name not in stub
     if is_misspelt or not skeleton.can_append_to(text):
         return
     line_ends = skeleton.blank_lines_between_functions + 1
     gap = "\n" * (line_ends - (len(text) - len(text.rstrip("\n")))) if text.strip() else ""
-    end, added = len(text), gap + stub
+    end = len(text)
+    added = gap + stub
     if text.endswith("\n"):
         # Neovim would follow text that comes after the last line end with a blank line.
-        end, added = end - 1, "\n" + added.removesuffix("\n")
+        end -= 1
+        added = "\n" + added.removesuffix("\n")
     edit = TextEdit(span_between(text, end, end), added)
     yield problem.editing(f"Write a stub of `{name}` in {paths.basename(file.path)}", {file.path: [edit]})

@@ -1,4 +1,4 @@
-"""Works out all that `yanxi init` would write, by trying it on a private copy of the graph."""
+"""Works out all that `yanxi init` would write, by trying it on a private database."""
 
 import json
 import re
@@ -18,8 +18,8 @@ from yanxi.refactor.drafting.naming import unique_names
 from yanxi.rules.verdict import all_diagnostics
 from yanxi.semantics import inputs
 from yanxi.semantics.modules import Module, contract_reading, expand, module_files, modules, source_file
+from yanxi.tools.adoption.cycle_advice import CycleAdvice, cycle_advice
 from yanxi.tools.adoption.module_folders import find_modules, globs_for, language_for, source_paths
-from yanxi.tools.adoption.untangling import Tangle, tangles
 from yanxi.workspace.loading.reading import Content, as_document, read_for_display
 from yanxi.workspace.services.quoting import Quoting
 from yanxi.workspace.workspace import Workspace
@@ -31,7 +31,7 @@ _LIST_OF_STRINGS = re.compile(r'^( *"[^\n]*: )\[\n((?: *"[^\n]*"(?:,?)\n)+) *\]'
 
 
 @dataclass
-class Plan:
+class InitPlan:
     transaction: Transaction
     """Not yet committed."""
     contracts: dict[Module, dict[str, Any]] = field(default_factory=dict)
@@ -41,13 +41,13 @@ class Plan:
     """Each advisory rule, and how many notes it would have given."""
     unread: list[str] = field(default_factory=list)
     """Source in another language than the module around it."""
-    tangles: list[Tangle] = field(default_factory=list)
+    cycles: list[CycleAdvice] = field(default_factory=list)
     findings: tuple[Diagnostic, ...] = ()
     """What `yanxi check` will say."""
 
 
-def make_plan(workspace: Workspace, globs: Sequence[str], detailed: bool) -> Plan:
-    """The workspace must be a private one: its graph is left showing files that do not exist."""
+def make_plan(workspace: Workspace, globs: Sequence[str], detailed: bool) -> InitPlan:
+    """The workspace must be a private one: its database is left showing files that do not exist."""
     with workspace.fresh():
         return _Planner(workspace).plan(globs, detailed)
 
@@ -56,11 +56,13 @@ class _Planner:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._db = workspace.db
-        self._plan = Plan(Transaction(workspace.root))
+        self._plan = InitPlan(Transaction(workspace.root))
         self._project = project_name(workspace.db, workspace.root)
 
-    def plan(self, globs: Sequence[str], detailed: bool) -> Plan:
-        db, plan, root = self._db, self._plan, self._workspace.root
+    def plan(self, globs: Sequence[str], detailed: bool) -> InitPlan:
+        db = self._db
+        plan = self._plan
+        root = self._workspace.root
         reading = inputs.config_reading(db)
         if reading and reading.problems:
             problem = reading.problems[0]
@@ -73,8 +75,10 @@ class _Planner:
             self._put({paths.CONFIG_PATH: {"modules": wanted}})
         self._write_contracts(detailed)
         if not reading:
-            notes = Counter(found.code for found in all_diagnostics(db) if found.severity == "info")
-            plan.turned_off = {code: n for code, n in sorted(notes.items()) if n > _MOST_NOTES_OF_ONE_RULE}
+            notes = Counter(finding.code for finding in all_diagnostics(db) if finding.severity == "info")
+            plan.turned_off = {
+                code: count for code, count in sorted(notes.items()) if count > _MOST_NOTES_OF_ONE_RULE
+            }
             filled = {
                 "name": self._project,
                 "summary": describe(db, "", partial(read_for_display, root)),
@@ -84,12 +88,13 @@ class _Planner:
             self._put({paths.CONFIG_PATH: {key: value for key, value in filled.items() if value}})
         plan.files = {folder: len(module_files(db, folder)) for folder in modules(db)}
         plan.unread = [path for path, _ in source_paths(db) if not source_file(db, path)]
-        plan.tangles = tangles(db)
+        plan.cycles = cycle_advice(db)
         plan.findings = all_diagnostics(db)
         return plan
 
     def _globs(self, given: Sequence[str]) -> list[str]:
-        db, reading = self._db, inputs.config_reading(self._db)
+        db = self._db
+        reading = inputs.config_reading(db)
         is_spelt_out = reading and reading.value and "modules" in reading.value.model_fields_set
         has_default_layout = inputs.kind(db, paths.MODULES_FOLDER) == "folder"
         present = inputs.config(db).modules if is_spelt_out or has_default_layout else []
@@ -97,14 +102,14 @@ class _Planner:
             return list(dict.fromkeys((*present, *map(self._checked, given))))
         if modules(db):
             return present
-        found = find_modules(db)
-        if not found:
+        folders = find_modules(db)
+        if not folders:
             raise UserError(
                 f"found no modules in {self._workspace.root}: it has no Python, Go, TypeScript or JavaScript "
                 "beside tests, examples and tooling. Name folders with --modules, or start a module with "
                 "`yanxi create NAME`"
             )
-        return list(dict.fromkeys((*present, *map(folder_glob, globs_for(db, found)))))
+        return list(dict.fromkeys((*present, *map(folder_glob, globs_for(db, folders)))))
 
     def _checked(self, given: str) -> str:
         try:
@@ -121,17 +126,18 @@ class _Planner:
         return pattern
 
     def _write_contracts(self, detailed: bool) -> None:
-        db, plan = self._db, self._plan
+        db = self._db
+        plan = self._plan
         everything = modules(db).values()
-        # An excluded or linked contract is not in the graph, and is somebody's all the same.
-        bare = [each for each in everything if not inputs.kind(db, each.contract_path)]
-        taken = (each.name for each in everything if contract_reading(db, each.folder))
-        names = unique_names((each.folder for each in bare), self._project, taken)
+        # An excluded or linked contract is not in the database, and is somebody's all the same.
+        bare = [module for module in everything if not inputs.kind(db, module.contract_path)]
+        taken = (module.name for module in everything if contract_reading(db, module.folder))
+        names = unique_names((module.folder for module in bare), self._project, taken)
         # Names and languages come first, since each draft speaks of the other modules.
         named = {
-            each.contract_path: bare_contract(names[each.folder], language.name)
-            for each in bare
-            if (language := language_for(db, each))
+            module.contract_path: bare_contract(names[module.folder], language.name)
+            for module in bare
+            if (language := language_for(db, module))
         }
         self._put(named)
         plan.contracts = {
@@ -166,7 +172,7 @@ def json_text(value: dict[str, Any]) -> str:
     return _LIST_OF_STRINGS.sub(_on_one_line, json.dumps(value, indent=2, ensure_ascii=False)) + "\n"
 
 
-def _on_one_line(found: re.Match[str]) -> str:
-    items = " ".join(item.strip() for item in found[2].strip().split("\n"))
-    line = f"{found[1]}[{items}]"
-    return line if len(line) <= _WIDEST_LINE else found[0]
+def _on_one_line(match: re.Match[str]) -> str:
+    items = " ".join(item.strip() for item in match[2].strip().split("\n"))
+    line = f"{match[1]}[{items}]"
+    return line if len(line) <= _WIDEST_LINE else match[0]

@@ -7,20 +7,20 @@ from typing import Any
 from yanxi.model import paths
 from yanxi.model.errors import counted, listed
 from yanxi.model.findings import has_errors, tally, worst_first
-from yanxi.tools.adoption.init_plan import Plan
-from yanxi.tools.adoption.untangling import Tangle
+from yanxi.tools.adoption.cycle_advice import CycleAdvice
+from yanxi.tools.adoption.init_plan import InitPlan
 
 _MOST_CONTRACTS_LISTED = 60
 _MOST_ERRORS_LISTED = 5
-_MOST_TANGLES_LISTED = 5
+_MOST_CYCLES_LISTED = 5
 
 
-def as_text(plan: Plan, written: list[str], dry_run: bool) -> str:
+def as_text(plan: InitPlan, written: list[str], dry_run: bool) -> str:
     paragraphs = (_written(plan, written, dry_run), _remarks(plan), _verdict(plan), _next(plan, dry_run))
     return "\n\n".join(filter(None, ("\n".join(lines) for lines in paragraphs)))
 
 
-def as_json(plan: Plan, written: list[str], dry_run: bool) -> dict[str, Any]:
+def as_json(plan: InitPlan, written: list[str], dry_run: bool) -> dict[str, Any]:
     return {
         "root": str(plan.transaction.root),
         "dry_run": dry_run,
@@ -29,13 +29,14 @@ def as_json(plan: Plan, written: list[str], dry_run: bool) -> dict[str, Any]:
         "contracts": {module.contract_path: draft for module, draft in plan.contracts.items()},
         "rules_turned_off": list(plan.turned_off),
         "unread": plan.unread,
-        "cycles": [{"modules": tangle.modules, "split_out": tangle.split_out} for tangle in plan.tangles],
-        "errors": [found.as_json() for found in plan.findings if found.severity == "error"],
+        "cycles": [{"modules": cycle.modules, "split_out": cycle.split_out} for cycle in plan.cycles],
+        "errors": [finding.as_json() for finding in plan.findings if finding.severity == "error"],
     }
 
 
-def _written(plan: Plan, written: list[str], dry_run: bool) -> Iterator[str]:
-    root, kept = plan.transaction.root, len(plan.files) - len(plan.contracts)
+def _written(plan: InitPlan, written: list[str], dry_run: bool) -> Iterator[str]:
+    root = plan.transaction.root
+    kept = len(plan.files) - len(plan.contracts)
     if not written:
         yield f"Nothing to write: {root} has {counted(kept, 'module')}, each with its contract."
         return
@@ -56,7 +57,7 @@ def _written(plan: Plan, written: list[str], dry_run: bool) -> Iterator[str]:
         yield f"Left {counted(kept, 'existing contract')} untouched."
 
 
-def _remarks(plan: Plan) -> Iterator[str]:
+def _remarks(plan: InitPlan) -> Iterator[str]:
     if any(paths.basename(module.contract_path) != paths.CONTRACT_FILE for module in plan.contracts):
         yield (
             f"A contract is named {paths.ALTERNATE_CONTRACT_FILE} where {paths.CONTRACT_FILE} would shadow "
@@ -70,52 +71,53 @@ def _remarks(plan: Plan) -> Iterator[str]:
             f"Not read, being in another language than the module around them: "
             f"{counted(len(plan.unread), 'file')}, such as {plan.unread[0]}."
         )
-    for tangle in plan.tangles[:_MOST_TANGLES_LISTED]:
-        yield f"Cycle of {len(tangle.modules)} modules: {listed(tangle.modules, 8)}."
-        yield f"  {_way_out(tangle)}"
-    if more := len(plan.tangles[_MOST_TANGLES_LISTED:]):
+    for cycle in plan.cycles[:_MOST_CYCLES_LISTED]:
+        yield f"Cycle of {len(cycle.modules)} modules: {listed(cycle.modules, 8)}."
+        yield f"  {_how_to_break(cycle)}"
+    if more := len(plan.cycles[_MOST_CYCLES_LISTED:]):
         yield f"And {counted(more, 'more cycle')}."
 
 
-def _way_out(tangle: Tangle) -> str:
-    if not tangle.before.modules:
+def _how_to_break(cycle: CycleAdvice) -> str:
+    if not cycle.before.modules:
         return "Their imports make no cycle; `yanxi sync --dependencies` drops the unused dependencies."
-    if not tangle.split_out:
+    if not cycle.split_out:
         return "No subfolder would break it; `yanxi check` shows the imports behind it."
-    before, after = tangle.before, tangle.after
+    before = cycle.before
+    after = cycle.after
     if after.modules < before.modules:
         effect = f"free {before.modules - after.modules} of them" if after.modules else "break it"
     else:
         effect = f"part {before.pairs - after.pairs} of the {before.pairs} pairs that import each other"
-    options = " ".join(f"--modules {shlex.quote(pattern)}" for pattern in tangle.split_out)
+    options = " ".join(f"--modules {shlex.quote(pattern)}" for pattern in cycle.split_out)
     return (
-        f"Split out {', '.join(tangle.split_out)} to {effect}:\n"
+        f"Split out {', '.join(cycle.split_out)} to {effect}:\n"
         f"    yanxi init {options} && yanxi sync --dependencies"
     )
 
 
-def _verdict(plan: Plan) -> Iterator[str]:
+def _verdict(plan: InitPlan) -> Iterator[str]:
     yield f"With {counted(len(plan.files), 'module')}, the check gives {tally(plan.findings)}."
-    errors = [found for found in worst_first(plan.findings) if found.severity == "error"]
-    yield from (f"  {found.as_line()}" for found in errors[:_MOST_ERRORS_LISTED])
-    if any(found.code == "symbol-missing" for found in errors):
+    errors = [finding for finding in worst_first(plan.findings) if finding.severity == "error"]
+    yield from (f"  {finding.as_line()}" for finding in errors[:_MOST_ERRORS_LISTED])
+    if any(finding.code == "symbol-missing" for finding in errors):
         yield "Mend them, put fixtures under `exclude`, or end a line with `yanxi: ignore[symbol-missing]`."
 
 
-def _next(plan: Plan, dry_run: bool) -> Iterator[str]:
+def _next(plan: InitPlan, dry_run: bool) -> Iterator[str]:
     if dry_run:
         yield "Nothing was changed. Run it without --dry-run, or choose the modules with --modules GLOB."
         return
     steps = {}
-    if any(found.code == "dependency-undeclared" for found in plan.findings):
+    if any(finding.code == "dependency-undeclared" for finding in plan.findings):
         steps["yanxi sync --dependencies"] = "declare what the existing contracts now import"
     steps["yanxi check"] = "see the errors" if has_errors(plan.findings) else "check code against contracts"
     steps["yanxi discover"] = "see the map"
     steps["yanxi setup claude"] = "connect an agent (also cursor, vscode, codex)"
     yield "Next:"
     yield from (f"  {command:{max(map(len, steps))}}  {purpose}" for command, purpose in steps.items())
-    if blank := sum(not draft["interface"]["description"] for draft in plan.contracts.values()):
-        yield f"Fill in `interface.description` in {counted(blank, 'contract')} with no package docs."
+    if blank := [draft for draft in plan.contracts.values() if not draft["interface"]["description"]]:
+        yield f"Fill in `interface.description` in {counted(len(blank), 'contract')} with no package docs."
     if plan.contracts:
         names = sorted({paths.basename(module.contract_path) for module in plan.contracts})
         yield f"Commit .yanxi/project.json and each {' and '.join(names)}."

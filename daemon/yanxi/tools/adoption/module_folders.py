@@ -17,7 +17,7 @@ _NEVER_PRODUCT = frozenset(
     tests __tests__ __mocks__ __fixtures__ __snapshots__""".split()
 )
 _OUTPUT = frozenset("build dist out target coverage public static assets".split())
-_AROUND_THE_PRODUCT = re.compile(
+_AUXILIARY_NAMES = re.compile(
     r"t|test|testing|specs?|e2e|fixtures|doc|example|samples?|bench|benchmarks?|scripts|playground"
     r"|(?:.*[-_])?(?:docs|examples|tests)(?:[-_].*)?"
 )
@@ -33,21 +33,23 @@ def find_modules(db: Database) -> list[str]:
     A folder is divided where it only groups others, or holds most of the code in its language. Where a
     folder is what an import names, as in Go, each is a module.
     """
-    return sorted(_Survey(db).modules("", None))
+    return sorted(_FolderSurvey(db).modules("", None))
 
 
 def globs_for(db: Database, folders: list[str]) -> list[str]:
     """Few globs that match these folders and no other with source, so that a new sibling is noticed."""
-    survey, wanted = _Survey(db), set(folders)
-    globs, left = [], set(folders)
+    survey = _FolderSurvey(db)
+    wanted = set(folders)
+    globs = []
+    left = set(folders)
     # A wildcard in the root would catch tomorrow's `docs` and `tests`.
     for folder in sorted(_all_above(folders) - {""}):
         for wildcard in ("**", "*"):
             pattern = paths.join(glob.escape(folder), wildcard)
             matched = expand(db, pattern)
             holders = survey.own if wildcard == "**" else survey.below
-            with_source = {each for each in matched if holders.get(each)}
-            is_deep = any(folder not in (each, paths.parent(each)) for each in with_source)
+            with_source = {match for match in matched if holders.get(match)}
+            is_deep = any(folder not in (match, paths.parent(match)) for match in with_source)
             if with_source <= wanted and len(with_source & left) > 1 and is_deep == (wildcard == "**"):
                 globs.append(pattern)
                 left -= matched
@@ -59,7 +61,7 @@ def language_for(db: Database, module: Module) -> Language | None:
     own = [language for path, language in _source_in(db, module.folder) if not _is_tooling(db, path)]
     if marker := _package_marker(db, module.folder):
         return language_of(db, marker)
-    if module.language and (not own or any(each.family == module.language.family for each in own)):
+    if module.language and (not own or any(language.family == module.language.family for language in own)):
         return module.language
     return next((language for language, _ in Counter(own).most_common(1)), None)
 
@@ -80,7 +82,8 @@ def _source_in(db: Database, folder: str) -> Iterator[tuple[str, Language]]:
 
 
 def _is_tooling(db: Database, path: str) -> bool:
-    name, language = paths.basename(path), language_of(db, path)
+    name = paths.basename(path)
+    language = language_of(db, path)
     scripts = language.packaging.build_scripts if language else ()
     is_named_as_tooling = bool(_CONFIGURATION.fullmatch(name)) or name.rpartition(".")[0] in scripts
     return is_named_as_tooling and _is_top(db, paths.parent(path))
@@ -108,7 +111,7 @@ def _all_above(folders: Iterable[str]) -> set[str]:
     return {above for folder in folders for above in paths.upwards(folder)}
 
 
-class _Survey:
+class _FolderSurvey:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._packaging = {language.family: language.packaging for language in languages(db).values()}
@@ -120,7 +123,9 @@ class _Survey:
             self.own.setdefault(paths.parent(path), []).append((path, language))
             for folder in paths.upwards(paths.parent(path)):
                 self.below.setdefault(folder, set()).add(language.family)
-        self._with_code = _all_above(f for f in self.below if self._own_language(f) or self._has_contract(f))
+        self._with_code = _all_above(
+            folder for folder in self.below if self._own_language(folder) or self._has_contract(folder)
+        )
         self._with_a_package = _all_above(folder for folder in self.below if _is_package(db, folder))
         self._imported_by_folder = _all_above(
             folder
@@ -128,12 +133,12 @@ class _Survey:
             if any(language.unit_of(path) != path for path, language in files)
         )
         self._product: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        """How many files of each family are at or below each folder, without what is set apart."""
+        """How many files of each family are at or below each folder, without auxiliary folders."""
         for start, files in self.own.items():
             families = Counter(language.family for path, language in files if not _is_tooling(db, path))
             for folder in paths.upwards(start):
                 self._product[folder] += families
-                if self._is_set_apart(folder):
+                if self._is_auxiliary(folder):
                     break
 
     def modules(self, folder: str, around: str | None) -> Iterator[str]:
@@ -147,7 +152,7 @@ class _Survey:
             yield folder
         around = own.family if own else around
         for child in children:
-            if not self._is_set_apart(child):
+            if not self._is_auxiliary(child):
                 yield from self.modules(child, around)
             elif around in self.below[child]:
                 # Left out, its imports would count as those of the module above it.
@@ -156,13 +161,14 @@ class _Survey:
     def _is_divided(self, folder: str, children: list[str]) -> bool:
         if folder in self._imported_by_folder:
             return bool(children)
-        inner = [child for child in children if not self._is_set_apart(child)]
+        inner = [child for child in children if not self._is_auxiliary(child)]
         if not inner or not self._product[folder]:
             return False
         if not self._with_a_package.isdisjoint(inner):
             return True
         family, count = self._product[folder].most_common(1)[0]
-        share, own = count / max(self._product[""][family], count), self._own_language(folder)
+        share = count / max(self._product[""][family], count)
+        own = self._own_language(folder)
         if share >= 0.8 or (share > 0.5 and count >= _FILES_OF_A_LARGE_PACKAGE):
             return True
         if _is_package(self._db, folder):
@@ -189,9 +195,10 @@ class _Survey:
     def _holds_only_assets(self, folder: str) -> bool:
         return all(self._packaging[family].is_shipped_as_assets for family in self.below[folder])
 
-    def _is_set_apart(self, folder: str) -> bool:
+    def _is_auxiliary(self, folder: str) -> bool:
         """Tests, examples, assets, copies and build output. Deeper down, `test` or `build` may be product."""
-        name, above = paths.basename(folder), paths.parent(folder)
+        name = paths.basename(folder)
+        above = paths.parent(folder)
         if name.startswith(".") or name in _NEVER_PRODUCT:
             return True
         if folder and self._is_importable(above) and self._holds_only_assets(folder):
@@ -200,4 +207,4 @@ class _Survey:
             return folder not in self._imported_by_folder and not self._is_importable(folder)
         marker = _package_marker(self._db, folder)
         is_a_library = marker is not None and self._is_code(marker)
-        return bool(_AROUND_THE_PRODUCT.fullmatch(name)) and _is_top(self._db, above) and not is_a_library
+        return bool(_AUXILIARY_NAMES.fullmatch(name)) and _is_top(self._db, above) and not is_a_library

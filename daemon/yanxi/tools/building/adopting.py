@@ -20,7 +20,7 @@ from yanxi.semantics.modules import Module, contract, module_files, modules
 from yanxi.tools.adoption.module_folders import source_paths
 from yanxi.tools.building.creating import as_json, new_folder, require_free_name, write_module
 from yanxi.tools.building.folders import declarations, importers
-from yanxi.tools.building.stepwise_changes import Steps, require_sound
+from yanxi.tools.building.stepwise_changes import Steps, require_no_errors
 from yanxi.workspace.loading.reading import read_for_display
 
 _MOST_IMPORTS_LISTED = 20
@@ -59,20 +59,20 @@ def adopt_in_place(
 ) -> Module:
     db = steps.db
     require_free_name(db, name, folder)
-    if not any(each.family == language.family for _, each in source_paths(db, folder)):
+    if not any(source_language.family == language.family for _, source_language in source_paths(db, folder)):
         raise UserError(f"`{folder}` holds no {language.name} source")
     neighbours = list(modules(db).values())
     module = write_module(steps, folder, bare_contract(name, language.name), language)
     _complete(steps, module, entries, "")
     steps.lines.insert(0, f"Adopted {folder}/ in place as `{name}` ({language.name}); nothing was moved.")
-    # These imports were sound a moment ago, and the new boundary alone must not make errors of them.
+    # These imports were valid a moment ago, and the new boundary alone must not make errors of them.
     users = [other for other in neighbours if other.folder != folder and module in imported(db, other.folder)]
     for user in (user for user in users if contract(db, user.folder)):
         text = steps.transaction.read_text(user.contract_path)
         steps.transaction.write(user.contract_path, add_dependency(text, name).encode())
         steps.lines.append(f"`{user.name}` imports it, and now declares that.")
     steps.settle()
-    require_sound(db, [module])
+    require_no_errors(db, [module])
     return module
 
 
@@ -92,7 +92,7 @@ def adopt_adapted(
                 f"`adapted_source`, line {problem.span.line}: {problem.text}; nothing was changed"
             )
     _complete(steps, module, entries, description)
-    require_sound(db, [module])
+    require_no_errors(db, [module])
     steps.lines.insert(0, f"Created `{name}` ({language.name}) in {folder}/.")
     if users := [*importers(db, original), *declarations(db, original)]:
         steps.lines.append(f"{original}/ stays, since it is still used in {counted(len(users), 'place')}:")
@@ -111,8 +111,8 @@ def _complete(steps: Steps, module: Module, entries: Entries | None, description
     interface = draft["interface"]
     interface["description"] = interface["description"] or description
     if entries is not None:
-        found = interface["entries"]
-        interface["entries"] = {name: found.get(name, {}) | entry for name, entry in entries.items()}
+        drafted = interface["entries"]
+        interface["entries"] = {name: drafted.get(name, {}) | entry for name, entry in entries.items()}
         del interface["public"]
     steps.transaction.write(module.contract_path, as_json(draft))
     steps.settle()

@@ -57,8 +57,11 @@ def require_language(db: Database, name: str) -> Language:
 def create(steps: Steps, name: str, language: Language, description: str) -> Module:
     if len(description) > _LONGEST_DESCRIPTION:
         raise UserError(f"`description` is longer than {_LONGEST_DESCRIPTION:,} characters")
-    description = " ".join("".join(each if each.isprintable() else " " for each in description).split())
-    skeleton, folder = require_skeleton(language), new_folder(steps, name, language)
+    description = " ".join(
+        "".join(character if character.isprintable() else " " for character in description).split()
+    )
+    skeleton = require_skeleton(language)
+    folder = new_folder(steps, name, language)
     entry = {"input_schema": {"type": "object"}, "output_schema": {"type": "object"}}
     contract = bare_contract(name, language.name) | {
         "version": "0.1.0",
@@ -91,11 +94,13 @@ def new_folder(steps: Steps, name: str, language: Language) -> str:
     if fault := fault or require_skeleton(language).name_fault(name):
         raise UserError(f"`{name}` cannot name a {language.name} module: {fault}")
     globs = inputs.config(steps.db).modules
-    homes = [paths.parent(each) for each in globs if re.fullmatch(r"([^*?\[]+/)?\*", each)]
+    homes = [paths.parent(pattern) for pattern in globs if re.fullmatch(r"([^*?\[]+/)?\*", pattern)]
     home = homes[0] if len(homes) == 1 else paths.MODULES_FOLDER
     folder = paths.join(home, name)
     location = steps.transaction.locate(folder)
-    for sibling in os.listdir(location.parent) if location.parent.is_dir() else ():
+    if not location.parent.is_dir():
+        return folder
+    for sibling in os.listdir(location.parent):
         taken = location.parent / sibling
         if sibling.casefold() == name.casefold() and (
             sibling != name or not taken.is_dir() or os.listdir(taken)
@@ -139,14 +144,14 @@ def add_project_files(steps: Steps, language: Language, folder: str) -> None:
 
 def site_at(steps: Steps, folder: str, language: Language) -> SourceSite:
     db = steps.db
-    kin = [
+    same_family = [
         path
         for path in read_files.groups(db)
         if read_files(db, path)[paths.parent(path)].family == language.family
     ]
-    imports = {item.source for path in kin for item in inputs.facts(db, path).imports}
+    imports = {item.source for path in same_family for item in inputs.facts(db, path).imports}
     name = inputs.config(db).name or steps.transaction.root.name
-    return SourceSite(ProjectFiles(db), folder, name, sorted(imports) if kin else None)
+    return SourceSite(ProjectFiles(db), folder, name, sorted(imports) if same_family else None)
 
 
 def as_json(value: object) -> bytes:

@@ -71,7 +71,7 @@ def chosen_language(db: Database, folder: str, name: str) -> Language:
     """The one that is named, or else the folder's commonest."""
     if name.strip():
         return require_language(db, name)
-    for language, _ in Counter(each for _, each in source_paths(db, folder)).most_common(1):
+    for language, _ in Counter(language for _, language in source_paths(db, folder)).most_common(1):
         return language
     raise UserError(f"`{folder}` holds no source in a language that Yanxi knows")
 
@@ -79,13 +79,13 @@ def chosen_language(db: Database, folder: str, name: str) -> Language:
 def importers(db: Database, folder: str) -> list[Importer]:
     """The imports, anywhere outside a folder, that lead into it."""
     outside = (path for path in read_files.groups(db) if not paths.is_within(path, folder))
-    found = {
+    imports = {
         Importer(path, item.span.line, item.source)
         for path in outside
         for item, location in imports_of(db, path)
         if location.kind in ("project", "opaque") and paths.is_within(location.unit, folder)
     }
-    return sorted(found)
+    return sorted(imports)
 
 
 def declarations(db: Database, folder: str) -> list[str]:

@@ -22,11 +22,13 @@ def changes_in_service(db: Database, before: list[str], now: list[str]) -> Itera
 
 
 def notes_on_routes(db: Database) -> Iterator[str]:
-    unserved, unrouted = [], []
+    unserved = []
+    unrouted = []
     for folder in modules(db):
         own = contract(db, folder)
         if own and own.status != "archived" and own.transport.http.routes:
-            routed, served = set(own.transport.http.routes), set(own.served_entries)
+            routed = set(own.transport.http.routes)
+            served = set(own.served_entries)
             unserved += [f"{own.name}.{entry}" for entry in sorted(routed - served)]
             unrouted += [f"`{own.name}.{entry}`" for entry in sorted(served - routed)]
     if unserved:

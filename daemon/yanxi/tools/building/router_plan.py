@@ -32,7 +32,8 @@ def router_plan(db: Database, language: Language, site: SourceSite) -> RouterPla
 
 def unenforced_notes(db: Database, language: Language) -> Iterator[str]:
     """What the contracts declare, and this language's router lets pass."""
-    features, served = router_features(language), [own for _, own in _served_contracts(db, language)]
+    features = router_features(language)
+    served = [own for _, own in _served_contracts(db, language)]
     lacks = f"The {language.name} template's `wire.enforces` lacks"
     if "input-schema" in features:
         omissions = [
@@ -73,7 +74,8 @@ def _function(db: Database, language: Language, user: Module, key: str) -> Route
 
 def _require_readable_guards(db: Database, module: Module, own: Contract) -> None:
     """The rules for these faults may be warnings or switched off, which must not open a handler."""
-    reading, promises = contract_reading(db, module.folder), promised_now(db, module.folder)
+    reading = contract_reading(db, module.folder)
+    promises = promised_now(db, module.folder)
     assert reading and promises
     for problem in reading.problems:
         raise UnwirableError(f"{module.contract_path}:{problem.span.line}: {problem.text}")
@@ -87,7 +89,8 @@ def _require_readable_guards(db: Database, module: Module, own: Contract) -> Non
 
 
 def _require_features(language: Language, own: Contract) -> None:
-    features, routes = router_features(language), own.transport.http.routes
+    features = router_features(language)
+    routes = own.transport.http.routes
     lacks = f"the {language.name} template's `wire.enforces` lacks"
     for name in own.served_entries:
         middleware = own.entries[name].middleware

@@ -1,4 +1,7 @@
-"""A change in several steps, each of which looks at the project as the one before left it."""
+"""Makes a change in several steps as one transaction, for the tools that create, adopt and wire modules.
+
+Each step sees the project as the one before left it, and a failure undoes them all.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,7 +29,7 @@ class BlockedError(UserError):
         self.findings = findings
 
     def answer(self, outcome: str) -> Answer:
-        data = {"blocked": str(self), "diagnostics": [found.as_json() for found in self.findings]}
+        data = {"blocked": str(self), "diagnostics": [finding.as_json() for finding in self.findings]}
         return Answer(f"{outcome}: {self}", data, True, self.findings)
 
 
@@ -40,7 +43,7 @@ class Steps:
         self._call = call
 
     def settle(self) -> None:
-        """Write what is staged, and let the graph take it in."""
+        """Write what is staged, and load it into the database."""
         self.changed += self.transaction.commit()
         with self._call.fresh():
             pass
@@ -58,7 +61,7 @@ class Steps:
 
 @contextmanager
 def all_or_nothing(call: Call) -> Iterator[Steps]:
-    """The graph stays locked throughout, so nobody sees a step that is then taken back."""
+    """The database stays locked throughout, so nobody sees a step that is then taken back."""
     with call.fresh() as db:
         steps = Steps(call, db)
         with steps.transaction.locked():
@@ -79,21 +82,21 @@ def static_findings(db: Database, module: Module) -> list[Diagnostic]:
     Its tests' own faults are left out, and so is a stale router in its folder, which wiring mends.
     """
     return [
-        found
-        for found in module_diagnostics(db, module.name)
-        if stage_of(found) <= _LAST_STATIC_STAGE
-        and found.code != "router-stale"
-        and not ((file := source_file(db, found.path)) and file.is_test)
+        finding
+        for finding in module_diagnostics(db, module.name)
+        if stage_of(finding) <= _LAST_STATIC_STAGE
+        and finding.code != "router-stale"
+        and not ((file := source_file(db, finding.path)) and file.is_test)
     ]
 
 
-def require_sound(db: Database, chosen: Sequence[Module]) -> None:
+def require_no_errors(db: Database, chosen: Sequence[Module]) -> None:
     errors = {
-        found.order: found
+        finding.order: finding
         for module in chosen
-        for found in static_findings(db, module)
-        if found.severity == "error"
+        for finding in static_findings(db, module)
+        if finding.severity == "error"
     }
     if errors:
-        names = dict.fromkeys(f"`{found.module}`" for found in errors.values())
+        names = dict.fromkeys(f"`{finding.module}`" for finding in errors.values())
         raise BlockedError(f"{counted(len(errors), 'error')} in {listed(names, 20)}", list(errors.values()))

@@ -16,7 +16,7 @@ from yanxi.semantics.modules import contract, modules
 from yanxi.tools.building.creating import add_project_files, site_at
 from yanxi.tools.building.router_changes import HOW_TO_MAKE_A_HANDLER, changes_in_service, notes_on_routes
 from yanxi.tools.building.router_plan import router_plan, unenforced_notes
-from yanxi.tools.building.stepwise_changes import BlockedError, Steps, require_sound
+from yanxi.tools.building.stepwise_changes import BlockedError, Steps, require_no_errors
 from yanxi.workspace.writing.generated import is_untouched, marked, write_generated
 
 INDEX_PATH = "INDEX.md"
@@ -26,9 +26,14 @@ def wire(steps: Steps) -> None:
     """Raises `BlockedError` before it has staged a router."""
     db = steps.db
     contracts = {module: contract(db, folder) for folder, module in modules(db).items()}
-    require_sound(db, [module for module, own in contracts.items() if not own or own.status != "archived"])
+    require_no_errors(
+        db, [module for module, own in contracts.items() if not own or own.status != "archived"]
+    )
     served = {module.language for module, own in contracts.items() if served_entries(own)}
-    routers = {each: _router(steps, each) if each in served else None for each in languages(db).values()}
+    routers = {
+        language: _router(steps, language) if language in served else None
+        for language in languages(db).values()
+    }
     emptied = [
         language
         for language in routers
@@ -53,7 +58,8 @@ def wire(steps: Steps) -> None:
 
 
 def _replace_router(steps: Steps, language: Language, router: Router | None, handlers: list[str]) -> None:
-    db, path = steps.db, router_path(language)
+    db = steps.db
+    path = router_path(language)
     old_table = written_table(db, path)
     if router:
         _write(steps, path, _marked(router.source, language))

@@ -1,4 +1,4 @@
-"""Connects a language's reader of types to the graph."""
+"""Connects a language's type reader to the database, so that sync can infer schemas from annotations."""
 
 from functools import cache
 from pathlib import Path

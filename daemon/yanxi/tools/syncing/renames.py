@@ -1,11 +1,11 @@
-"""Which function an entry that has gone missing was renamed to."""
+"""Guesses which function a missing entry was renamed to, so that sync keeps its schemas and test cases."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
 
-class Spares:
+class RenameCandidates:
     """The functions that no entry names. Each can be taken once."""
 
     def __init__(self, descriptions: Mapping[str, str | None]) -> None:

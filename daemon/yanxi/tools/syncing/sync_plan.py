@@ -25,7 +25,7 @@ from yanxi.workspace.writing.contract_text import require_contract
 class SyncPlan(NamedTuple):
     change: SourceChange
     drafts: list[Draft]
-    """One for each module whose contract is sound, changed or not."""
+    """One for each module whose contract is valid, changed or not."""
     notes: list[str]
     """What was skipped or left undone, and why."""
 
@@ -62,7 +62,8 @@ def _drafts(workspace: Workspace, modules: Sequence[Module]) -> tuple[list[Draft
     for addition in AdditionsFile(workspace.root).load():
         if not addition.item.dependency and is_untouched(db, addition):
             added_on_save[addition.folder].add(addition.item.name)
-    drafts, notes = [], []
+    drafts = []
+    notes = []
     for module in modules:
         try:
             require_contract(db, module)

@@ -1,4 +1,4 @@
-"""Each step edits one contract. It sees a graph that holds the edits of the steps before it."""
+"""The steps that `sync_plan.py` runs. Each edits one contract, and sees the edits of the steps before it."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
@@ -24,13 +24,13 @@ from yanxi.semantics.partial_reads import broken_settings, why_partly_read, why_
 from yanxi.semantics.targets import Missing, Symbol
 from yanxi.tools.checking.baseline_choice import needed_version
 from yanxi.tools.syncing.inference import type_reader
-from yanxi.tools.syncing.renames import Spares
+from yanxi.tools.syncing.renames import RenameCandidates
 from yanxi.workspace.home.synced_additions import SyncItem, described, is_uncalled
 
 
 @dataclass
 class Draft:
-    """A contract on its way."""
+    """A contract's text while it is being synced, with the changes made so far."""
 
     root: Path
     module: Module
@@ -45,7 +45,8 @@ class Draft:
     def edit(self, changes: list[str], apply: Callable[..., str], *arguments: Any) -> None:
         """Each call reads the whole contract, so a step makes all its changes of a kind in one."""
         if changes:
-            before, self.text = self.text, apply(self.text, *arguments)
+            before = self.text
+            self.text = apply(self.text, *arguments)
             if self.text != before:
                 self.changes += changes
 
@@ -62,7 +63,8 @@ def sync_steps(dependencies: bool) -> list[Step]:
 
 
 def left_undone(db: Database, module: Module) -> list[str]:
-    own, notes = contract(db, module.folder), []
+    own = contract(db, module.folder)
+    notes = []
     undeclared = [
         f"`{other.name}`"
         for other in imported(db, module.folder)
@@ -74,9 +76,9 @@ def left_undone(db: Database, module: Module) -> list[str]:
         notes.append(f"{listed(unparsed, 3)} did not parse, so `{module.name}` may not be fully synced.")
     elif module.language and (settings := broken_settings(db, module.language.family)):
         notes.append(f"{settings} is faulty, so nothing was removed, and some imports may be missed.")
-    elif sound := declared(db, module.folder):
-        notes += _kept_for_unread_source(db, sound)
-        notes += _kept_guards(db, sound)
+    elif valid := declared(db, module.folder):
+        notes += _kept_for_unread_source(db, valid)
+        notes += _kept_guards(db, valid)
     return notes
 
 
@@ -86,7 +88,8 @@ def _missing_entries(db: Database, own: Declared) -> list[str]:
 
 
 def _kept_for_unread_source(db: Database, own: Declared) -> Iterator[str]:
-    folder, name = own.module.folder, own.module.name
+    folder = own.module.folder
+    name = own.module.name
     missing = [f"`{entry}`" for entry in _missing_entries(db, own)]
     if missing and (reason := why_partly_read(db, folder)):
         yield f"`{name}` keeps {listed(missing, 5)} among its entries, since {reason}."
@@ -107,7 +110,8 @@ def _kept_guards(db: Database, own: Declared) -> Iterator[str]:
 
 def _guard_of(own: Contract, name: str, missing: Collection[str]) -> str:
     """What protection would go with an entry, or "". Its function may be back under another name."""
-    entry, routed = own.entries[name], own.transport.http.routes.keys()
+    entry = own.entries[name]
+    routed = own.transport.http.routes.keys()
     if entry.private:
         return "it is private"
     if entry.middleware.before or entry.middleware.after:
@@ -127,14 +131,17 @@ def add_dependencies(db: Database, own: Declared, draft: Draft) -> None:
 def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
     """An entry follows a function with a like name or the same description, and keeps its schemas."""
     folder = own.module.folder
-    fresh = {name: s for name, s in offered(db, folder).items() if name in draft.added_on_save}
+    fresh = {name: symbol for name, symbol in offered(db, folder).items() if name in draft.added_on_save}
     unnamed = undeclared_functions(db, folder) | fresh
-    spares = Spares({name: described(db, symbol).get("description") for name, symbol in unnamed.items()})
+    candidates = RenameCandidates(
+        {name: described(db, symbol).get("description") for name, symbol in unnamed.items()}
+    )
     entries = own.contract.entries
     missing = _missing_entries(db, own) if module_files(db, folder) else []
-    changes, dropped = [], []
+    changes = []
+    dropped = []
     for name in missing:
-        if new := spares.take(name, entries[name].description):
+        if new := candidates.take(name, entries[name].description):
             draft.new_names[name] = new
             changes.append(f"renamed entry `{name}` to `{new}`")
     lost = [name for name in missing if name not in draft.new_names]
@@ -142,7 +149,8 @@ def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
         if not why_partly_read(db, folder) and not _guard_of(own.contract, name, lost):
             dropped.append(name)
             changes.append(f"removed entry `{name}`")
-            draft.loses_schemas |= entries[name].is_handler or entries[name].output_schema is not None
+            if entries[name].is_handler or entries[name].output_schema is not None:
+                draft.loses_schemas = True
     draft.edit(
         changes,
         lambda text: contract_edits.rename_entries(
@@ -161,17 +169,18 @@ def describe_entries(db: Database, own: Declared, draft: Draft) -> None:
     """Fill in the descriptions and schemas that entries lack. What is written already stays."""
     language = own.module.language
     reader = type_reader(db, draft.root, language) if language and own.contract.entries else None
-    changes, values = [], dict[Pointer, Any]()
+    changes = []
+    values: dict[Pointer, Any] = {}
     for name, entry in own.contract.entries.items():
         symbol = find_entry(db, own.module.folder, name)
         if not isinstance(symbol, Symbol) or name == own.contract.interface.flat_entry:
             continue
-        found = {} if entry.description else described(db, symbol)
+        inferred = {} if entry.description else described(db, symbol)
         if reader and (entry.input_schema is None or entry.output_schema is None):
             schemas = reader.handler_schemas(symbol.path, symbol.name)
             if entry.is_handler or "input_schema" in schemas:
-                found |= {key: schema for key, schema in schemas.items() if getattr(entry, key) is None}
-        for key, value in found.items():
+                inferred |= {key: schema for key, schema in schemas.items() if getattr(entry, key) is None}
+        for key, value in inferred.items():
             changes.append(f"set {key} of `{name}`")
             values[(*own.contract.entry_pointer(name), key)] = value
     draft.edit(changes, set_values, values)
@@ -181,8 +190,9 @@ def sync_calls(db: Database, own: Declared, draft: Draft) -> None:
     new = [(other.name, entry) for other, entry, _ in undeclared_calls(db, own)]
     draft.edit([f"added call `{name}.{entry}`" for name, entry in new], contract_edits.add_calls, new)
     unused = [(other.name, entry) for other, entry in stale_calls(db, own)]
-    for name, called in own.contract.calls.items() if own.contract.is_detailed else ():
-        unused += [(name, entry) for entry in called if _has_gone(db, own.module, SyncItem(entry, name))]
+    if own.contract.is_detailed:
+        for name, called in own.contract.calls.items():
+            unused += [(name, entry) for entry in called if _has_gone(db, own.module, SyncItem(entry, name))]
     changes = [f"removed call `{name}.{entry}`" for name, entry in unused]
     draft.edit(changes, contract_edits.drop_calls, unused)
 
@@ -190,9 +200,11 @@ def sync_calls(db: Database, own: Declared, draft: Draft) -> None:
 def drop_dependencies(db: Database, own: Declared, draft: Draft) -> None:
     """By the rule's findings, so that a project that has turned it off keeps them."""
     findings = (
-        each for each in diagnostics_in(db, own.module.contract_path) if each.code == "dependency-unused"
+        finding
+        for finding in diagnostics_in(db, own.module.contract_path)
+        if finding.code == "dependency-unused"
     )
-    unused = list(dict.fromkeys(found.data["dependency"] for found in findings if found.data))
+    unused = list(dict.fromkeys(finding.data["dependency"] for finding in findings if finding.data))
     draft.edit([f"removed dependency `{name}`" for name in unused], contract_edits.drop_dependency, *unused)
 
 

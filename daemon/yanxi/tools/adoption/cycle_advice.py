@@ -11,14 +11,14 @@ from yanxi.semantics.dependencies import build_order, counted_imports, imported_
 from yanxi.semantics.modules import Module, module_files
 
 _MOST_STEPS = 3
-_LARGEST_TANGLE = 200
+_LARGEST_CYCLE = 200
 
 _Part = tuple[str, str]
 """A module's folder, and either its direct subfolder that holds a file or the same folder again."""
 
 
-class Knots(NamedTuple):
-    """How tangled some modules are. A subfolder that is split out counts for the module it came from."""
+class CycleSize(NamedTuple):
+    """How large a dependency cycle is. A subfolder that is split out counts for the module it came from."""
 
     modules: int
     """Those in a cycle with another of them."""
@@ -26,19 +26,19 @@ class Knots(NamedTuple):
     """The pairs that import each other directly."""
 
 
-class Tangle(NamedTuple):
+class CycleAdvice(NamedTuple):
     modules: list[str]
     split_out: list[str]
     """Globs, each of one subfolder or of all that a module has."""
-    before: Knots
-    after: Knots
+    before: CycleSize
+    after: CycleSize
 
 
-def tangles(db: Database) -> list[Tangle]:
-    return [_untangle(db, group) for group in build_order(db) if len(group) > 1]
+def cycle_advice(db: Database) -> list[CycleAdvice]:
+    return [_advice_for(db, group) for group in build_order(db) if len(group) > 1]
 
 
-def _untangle(db: Database, group: tuple[Module, ...]) -> Tangle:
+def _advice_for(db: Database, group: tuple[Module, ...]) -> CycleAdvice:
     edges = set(_edges(db, group))
     parts = sorted({part for edge in edges for part in edge if part[0] != part[1]})
     choices = {glob.escape(part[1]): {part} for part in parts}
@@ -47,16 +47,17 @@ def _untangle(db: Database, group: tuple[Module, ...]) -> Tangle:
             choices[paths.join(glob.escape(module.folder), "*")] = every
     chosen: list[str] = []
     apart: set[_Part] = set()
-    before = left = _knots(edges, apart)
-    while left.modules and choices and len(chosen) < _MOST_STEPS and len(group) <= _LARGEST_TANGLE:
+    before = left = _cycle_size(edges, apart)
+    while left.modules and choices and len(chosen) < _MOST_STEPS and len(group) <= _LARGEST_CYCLE:
         after, _, name = min(
-            (_knots(edges, apart | split), len(split), name) for name, split in choices.items()
+            (_cycle_size(edges, apart | split), len(split), name) for name, split in choices.items()
         )
         if after >= left:
             break
         chosen.append(name)
-        apart, left = apart | choices[name], after
-    return Tangle([module.name for module in group], chosen, before, left)
+        apart |= choices[name]
+        left = after
+    return CycleAdvice([module.name for module in group], chosen, before, left)
 
 
 def _edges(db: Database, group: tuple[Module, ...]) -> Iterator[tuple[_Part, _Part]]:
@@ -74,15 +75,16 @@ def _part(db: Database, folder: str, path: str) -> _Part:
     return folder, below if inputs.kind(db, below) == "folder" else folder
 
 
-def _knots(edges: set[tuple[_Part, _Part]], apart: set[_Part]) -> Knots:
+def _cycle_size(edges: set[tuple[_Part, _Part]], apart: set[_Part]) -> CycleSize:
     graph: dict[str, list[str]] = {}
     origin = {}
     for user, used in edges:
         start, end = (part[1] if part in apart else part[0] for part in (user, used))
-        origin[start], origin[end] = user[0], used[0]
+        origin[start] = user[0]
+        origin[end] = used[0]
         graph.setdefault(start, []).append(end)
         graph.setdefault(end, [])
     groups = ({origin[node] for node in component} for component in strong_components(graph))
     steps = {(start, end) for start, ends in graph.items() for end in ends if origin[start] != origin[end]}
     pairs = {frozenset((origin[start], origin[end])) for start, end in steps if (end, start) in steps}
-    return Knots(len({folder for group in groups if len(group) > 1 for folder in group}), len(pairs))
+    return CycleSize(len({folder for group in groups if len(group) > 1 for folder in group}), len(pairs))

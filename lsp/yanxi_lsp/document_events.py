@@ -35,8 +35,9 @@ def register(server: EditorServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(parameters: types.DidSaveTextDocumentParams) -> None:
-        if found := server.locate(parameters.text_document.uri):
-            found[0].saved(found[1])
+        if located := server.locate(parameters.text_document.uri):
+            view, path = located
+            view.saved(path)
             _show_notices(server)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
