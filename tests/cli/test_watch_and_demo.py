@@ -59,7 +59,7 @@ def test_the_demo_does_what_its_advice_says(tmp_path):
         demo.expect("Rename `reserve`")
         stock = tmp_path / "yanxi-demo-2/source/modules/stock/stock.py"
         stock.write_text(stock.read_text().replace("def reserve", "def reserve_goods"))
-        demo.expect("did you mean `reserve_goods`")
+        demo.expect("renamed to `reserve_goods`")
         stock.write_text("from source.modules.mailer.mailer import send\n" + stock.read_text())
         demo.expect("dependency-undeclared")
 

@@ -19,7 +19,8 @@ CASES = {
         let y: stock.Gone<stock.Item>;  <<< symbol-missing(Gone)
         const { reserve, lost } = stock;  <<< symbol-missing(lost)
         old.hidden;  <<< symbol-missing(hidden)
-        new Shelf().gone(), Shelf.gone, "stock.gone" /* stock.gone */, `${stock.reserve}`;
+        "stock.gone" /* stock.gone */, `${stock.reserve}`;
+        new Shelf().gone(), Shelf.gone;  <<< member-missing(gone) member-missing(gone)
     """,
     "shadowing": """
         --- app.ts

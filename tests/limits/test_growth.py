@@ -35,7 +35,8 @@ def with_routes_and_cases(count):
     routes = named(count, "f@x", lambda at: {"method": "GET", "path": f"/{at}"})
     cases = [{"name": f"case {at}", "entry": f"f{at}x", "input": {}} for at in range(count)]
     entries = named(count, "f@x", lambda at: {"description": f"Does {at}."})
-    files = detailed(each(count, "def f@x_now(): ...\n"), entries, transport={"http": {"routes": routes}})
+    source = each(count, 'def f@x_now():\n    "Does @."\n')
+    files = detailed(source, entries, transport={"http": {"routes": routes}})
     return files | {f"{FOLDER}/test_cases.json": json.dumps({"cases": cases}, indent=2)}
 
 

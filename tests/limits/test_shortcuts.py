@@ -42,24 +42,3 @@ def test_the_cycle_shown_is_the_first_of_the_shortest():
         )
         edges = {user: [used for used in range(6) if (user, used) in pairs] for user in range(6)}
         assert _shortest_cycle(edges) == expected
-
-
-def test_an_entry_follows_the_only_function_that_is_like_it():
-    def name():
-        return "".join(chance.choices("aAb_", k=chance.randint(1, 4)))
-
-    def is_like(*names):
-        one, other = (each.replace("_", "").lower() for each in names)
-        return one.startswith(other) or other.startswith(one)
-
-    chance, taken = random.Random(3), 0
-    for _ in range(500):
-        left = {name(): chance.choice([None, "x", "y"]) for _ in range(4)}
-        spares = RenameCandidates(dict(left))
-        for old, description in [(name(), chance.choice(["", "x"])) for _ in range(4)]:
-            alike = [each for each in left if left[each] == description]
-            alike = alike if len(alike) == 1 else [each for each in left if is_like(old, each)]
-            new = spares.take(old, description)
-            assert new == (alike[0] if len(alike) == 1 else None)
-            taken += left.pop(new, None) is not None
-    assert taken > 200

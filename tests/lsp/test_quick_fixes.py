@@ -88,11 +88,12 @@ def test_an_edit_keeps_the_mark_the_line_ends_and_wide_characters(shop, encoding
 def test_a_rename_reaches_the_import_and_its_uses_but_not_an_alias(shop, client):
     other = "scripts/restock.py"
     shop.put(other, "from source.modules.stock.stock import release as put_back\n\nput_back('🍵', 1)\n")
+    assert codes(client) == []
     shop.replace(STOCK, "def release(", "def release_goods(")
-    fix(client, ORDERS, "  rel|ease(sku", "Change `release` to `release_goods` in 2 files")
+    fix(client, ORDERS, "  rel|ease(sku", "Change `release` to `release_goods` in 4 files")
     assert client.text(ORDERS) == shop.read(ORDERS).replace("release", "release_goods")
     assert client.text(other) == shop.read(other).replace("release", "release_goods")
-    assert "symbol-missing" not in codes(client)
+    assert codes(client) == []
 
 
 def test_a_missing_contract_is_written_only_by_an_editor_that_can_create_files(shop, client):

@@ -28,7 +28,8 @@ CASES = {
         x = "汉字😀", shop.stock.gone  <<< symbol-missing(gone)
         (stock
             .gone)  <<< symbol-missing(gone)
-        Shelf().gone(), Shelf.gone, stock.__file__, shop.reserve
+        stock.__file__, shop.reserve
+        Shelf().gone(), Shelf.gone  <<< member-missing(gone) member-missing(gone)
     """,
     "re-exports": """
         --- shop/api.py
@@ -150,11 +151,10 @@ def test_names(project, case):
 
 @pytest.mark.parametrize("new_name", ["reserve_items", "hold"])
 def test_a_rename_suggests_the_new_name(project, new_name):
-    project.write(SHOP + "--- app.py\nfrom shop.stock import Shelf\n").replace(
-        "shop/stock.py", "reserve", new_name
-    )
+    assert not project.write(SHOP + "--- app.py\nfrom shop.stock import Shelf\n").diagnostics()
+    project.replace("shop/stock.py", "reserve", new_name)
     [found] = project.diagnostics()
-    assert (found.path, found.data["suggestion"]) == ("shop/__init__.py", new_name)
+    assert (found.path, found.data["new_name"]) == ("shop/__init__.py", new_name)
     assert found.related[0].path == "shop/stock.py"
 
 

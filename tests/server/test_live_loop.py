@@ -23,7 +23,7 @@ def test_a_rename_on_disk_marks_unopened_callers_until_they_are_fixed(shop):
     with editor(shop.root) as vim:
         shop.replace(STOCK, "def reserve", "def reserve_goods")
         found = vim.expect(ORDERS, "symbol-missing", "symbol-missing")
-        assert all("did you mean `reserve_goods`" in each.message for each in found)
+        assert all("renamed to `reserve_goods`" in each.message for each in found)
         shop.replace(ORDERS, "reserve", "reserve_goods")
         wait_for(lambda: "symbol-missing" not in vim.codes(ORDERS))
 

@@ -55,8 +55,8 @@ def test_the_command_takes_a_rename_through_every_module_and_keeps_the_schema(sh
     assert [found.as_line() for found in shop.diagnostics() if found.severity != "info"] == []
 
 
-@pytest.mark.parametrize("names", [["audit"], ["unreserve"], ["reserve_all", "reserve_one"]])
-def test_an_unlike_function_inherits_no_schema_and_the_old_one_is_kept(shop, names):
+@pytest.mark.parametrize("names", [["audit"], ["reserve_item"], ["reserve_all", "reserve_one"]])
+def test_a_function_with_other_parameters_inherits_no_schema_and_the_old_one_is_kept(shop, names):
     shop.put("source/modules/stock/stock.py", "".join(f"def {name}(): ...\n" for name in names))
     before = shop.read(STOCK)
     answer = fail_each_write(shop, lambda: shop.call("module_sync", module="stock"))

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Iterator
 
-from yanxi.refactor.fixes import contract_fixes, name_fixes, source_fixes
+from yanxi.refactor.fixes import contract_fixes, name_fixes, rename_fixes, source_fixes
 from yanxi.refactor.fixes.fix import Fix, Fixer, Problem
 
 # In the order in which their fixes are offered.
 _FIXERS: tuple[Fixer, ...] = (
+    rename_fixes.take_new_name,
     name_fixes.take_suggestion,
     contract_fixes.edit_own_contract,
     contract_fixes.make_public,

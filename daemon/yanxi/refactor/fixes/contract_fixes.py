@@ -70,9 +70,7 @@ def _edited(problem: Problem, own: Declared) -> Iterator[tuple[str, str, bool]]:
             yield f"Drop the dependency `{module}`", edits.drop_dependency(text, module), True
         case "entry-undeclared", {"entry": entry}:
             yield f"Declare the entry `{entry}`", edits.add_entry(text, entry), True
-        case "entry-missing", {"name": entry, "suggestion": new}:
-            if new:
-                yield f"Rename the entry to `{new}`", edits.rename_entry(text, entry, new), True
+        case "entry-missing", {"name": entry}:
             if _is_read_whole(problem, own.module.name):
                 yield f"Drop the entry `{entry}`", edits.drop_entry(text, entry), False
         case "call-undeclared", {"dependency": module, "entry": entry}:

@@ -1,17 +1,19 @@
-"""Fixes that take the name which a finding suggests."""
+"""The fix for a possible typo: it takes the near spelling that a finding suggests."""
 
 import json
 from collections.abc import Iterator
 
-from yanxi.model.errors import counted
 from yanxi.model.json_document import Document, read_json
 from yanxi.model.positions import offset_of
-from yanxi.model.source_changes import TextEdit
+from yanxi.model.source_changes import SourceChange, TextEdit
+from yanxi.refactor.contract_renaming import renamed_entries
 from yanxi.refactor.fixes.fix import Fix, Problem, text_at
-from yanxi.rules.verdict import all_diagnostics
+from yanxi.refactor.source_renaming import renaming_edits
+from yanxi.rules.verdict import diagnostics_in
 
 
 def take_suggestion(problem: Problem) -> Iterator[Fix]:
+<<<<<<< HEAD
     finding = problem.finding
     data = problem.data
     old = data.get("name") or data.get("code")
@@ -20,30 +22,32 @@ def take_suggestion(problem: Problem) -> Iterator[Fix]:
     if not old or not new or finding.code == "entry-missing":
         return
     title = f"Change `{old}` to `{new}`"
+=======
+    """A near spelling is only a guess, so its fix is never preferred and stays in one file."""
+    finding, data = problem.finding, problem.data
+    old, new = data.get("name") or data.get("code"), data.get("suggestion")
+    if not old or not new or "new_name" in data:
+        return
+>>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
     text = problem.text(finding.path)
     written = text_at(text, finding.span)
-    if finding.code == "symbol-missing":
-        yield from _everywhere(problem, title, old, new)
+    edits = []
+    if finding.code == "entry-missing" and problem.own:
+        changes = renamed_entries(problem.db, problem.own, {old: new})
+        yield Fix(f"Rename the entry to `{new}`", SourceChange(changes))
     elif finding.path.endswith(".json"):
         if respelt := _in_json(problem, written, old, new):
-            yield problem.editing(title, {finding.path: [TextEdit(finding.span, respelt)]}, is_preferred=True)
+            edits = [TextEdit(finding.span, respelt)]
+    elif "file" in data:
+        # An import and its uses must change together.
+        in_file = diagnostics_in(problem.db, finding.path)
+        spans = [other.span for other in in_file if other.data == finding.data]
+        definer = finding.related[0].path if finding.related else data["file"]
+        edits = renaming_edits(problem.db, finding.path, text, spans, old, new, definer)
     elif old in written and not set(new) & set("\"'`\\\n$"):
-        yield problem.editing(
-            title, {finding.path: [TextEdit(finding.span, written.replace(old, new, 1))]}, is_preferred=True
-        )
-
-
-def _everywhere(problem: Problem, title: str, old: str, new: str) -> Iterator[Fix]:
-    """An import and its uses must change together. Uses through an alias stay as they are."""
-    changes: dict[str, list[TextEdit]] = {}
-    for other in all_diagnostics(problem.db):
-        is_same = other.code == problem.finding.code and other.data == problem.finding.data
-        if is_same and text_at(problem.text(other.path), other.span) == old:
-            changes.setdefault(other.path, []).append(TextEdit(other.span, new))
-    if here := changes.get(problem.finding.path):
-        yield problem.editing(title, {problem.finding.path: here}, is_preferred=True)
-        if len(changes) > 1:
-            yield problem.editing(f"{title} in {counted(len(changes), 'file')}", changes)
+        edits = [TextEdit(finding.span, written.replace(old, new, 1))]
+    if edits:
+        yield problem.editing(f"Change `{old}` to `{new}`", {finding.path: edits})
 
 
 def _in_json(problem: Problem, written: str, old: str, new: str) -> str | None:

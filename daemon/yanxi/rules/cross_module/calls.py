@@ -4,8 +4,10 @@ from yanxi.engine.database import Database
 from yanxi.model.errors import closest, no_such
 from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import Span
+from yanxi.rules.cross_module.mismatch_findings import renaming
 from yanxi.rules.rule import contract_rule
 from yanxi.rules.suggestions import MOST_SUGGESTIONS, unknown_module
+from yanxi.semantics.contract_renames import new_entry_name
 from yanxi.semantics.declared import Declared, declared_by_name
 from yanxi.semantics.entries import calls, entries, entry_names, find_entry, targets_of_module
 from yanxi.semantics.modules import Module, contract
@@ -97,11 +99,14 @@ def unknown_entries(db: Database, named: Iterable[tuple[str, str, tuple[str, Spa
         if other is None or _may_have(db, other, entry):
             continue
         count += 1
-        message, suggestion = f"no entry `{entry[:200]}`", None
-        if count <= MOST_SUGGESTIONS:
+        message = f"no entry `{entry[:200]}`"
+        data = {"dependency": module, "name": entry, "suggestion": None}
+        if new_name := new_entry_name(db, other.module.folder, entry):
+            message += f"; it was renamed to `{new_name}`"
+            data |= renaming(new_name)
+        elif count <= MOST_SUGGESTIONS:
             choices = entries(db, other.module.folder)
-            message, suggestion = no_such("entry", entry, choices), closest(entry, choices)
-        data = {"dependency": module, "name": entry, "suggestion": suggestion}
+            message, data["suggestion"] = no_such("entry", entry, choices), closest(entry, choices)
         related = (Place(*other.key("interface", "entries"), f"the entries of `{module}`"),)
         yield Finding(*place, f"`{module}` has {message}", related, data)
 

@@ -3,9 +3,12 @@ from collections.abc import Iterator
 from yanxi.engine.database import Database, query
 from yanxi.model.errors import correction, no_such
 from yanxi.model.findings import Finding, Place
+from yanxi.model.positions import Span
+from yanxi.rules.cross_module.mismatch_findings import renaming
 from yanxi.rules.rule import contract_rule
 from yanxi.rules.suggestions import unknown_module
 from yanxi.semantics.code_graph import bases
+from yanxi.semantics.contract_renames import new_entry_name, new_method_name
 from yanxi.semantics.declared import Declared, declared_by_name
 from yanxi.semantics.entries import find_entry
 from yanxi.semantics.lookups import summary
@@ -26,7 +29,9 @@ def interface_mismatch(db: Database, own: Declared) -> Iterator[Finding]:
         for index, method in enumerate(provided.methods):
             if _lacks_method(db, own.module, name, method):
                 message = f"`{name}.{method}` is provided, but `{own.module.name}` defines no `{method}`"
-                yield Finding(*own.value("interface", "provides", name, "methods", index), message)
+                place = own.value("interface", "provides", name, "methods", index)
+                new_name = new_method_name(db, own.module.folder, method)
+                yield _renamed(place, message, (), method, new_name) if new_name else Finding(*place, message)
     for key, used in own.contract.interface.uses.items():
         module, _, name = key.partition(".")
         place = own.key("interface", "uses", key)
@@ -37,15 +42,28 @@ def interface_mismatch(db: Database, own: Declared) -> Iterator[Finding]:
         if other := declared_by_name(db, module):
             provides = other.contract.interface.provides
             related = (Place(*other.key("interface", "provides", name), "what is provided"),)
+            if name not in provides and (new_name := new_entry_name(db, other.module.folder, name)):
+                yield _renamed(place, f"`{module}` provides no interface `{name}`", related, name, new_name)
+                continue
             if name not in provides:
                 message = f"`{module}` provides {no_such('interface', name, provides)}"
                 yield Finding(*place, message, related, correction(name, provides))
                 continue
             for method, pointer in used.method_pointers().items():
-                if method not in provides[name].methods:
+                if method in provides[name].methods:
+                    continue
+                place = own.key("interface", "uses", key, *pointer)
+                if new_name := new_method_name(db, other.module.folder, method):
+                    yield _renamed(place, f"`{key}` has no method `{method}`", related, method, new_name)
+                else:
                     message = f"`{key}` has {no_such('method', method, provides[name].methods)}"
-                    data = correction(method, provides[name].methods)
-                    yield Finding(*own.key("interface", "uses", key, *pointer), message, related, data)
+                    yield Finding(*place, message, related, correction(method, provides[name].methods))
+
+
+def _renamed(
+    place: tuple[str, Span], message: str, related: tuple[Place, ...], old: str, new: str
+) -> Finding:
+    return Finding(*place, f"{message}; it was renamed to `{new}`", related, {"name": old} | renaming(new))
 
 
 @query

@@ -5,9 +5,11 @@ from yanxi.languages.language import Language
 from yanxi.model.errors import closest, did_you_mean
 from yanxi.model.findings import Finding, Place
 from yanxi.model.positions import Span
+from yanxi.rules.cross_module.mismatch_findings import renaming
 from yanxi.rules.rule import contract_rule
 from yanxi.rules.suggestions import MOST_SUGGESTIONS
 from yanxi.semantics.added_names import may_have_injected_names
+from yanxi.semantics.contract_renames import new_entry_name
 from yanxi.semantics.declared import Declared, defined_at
 from yanxi.semantics.entries import find_entry, main_files, offered
 from yanxi.semantics.lookups import definition, offered_names
@@ -88,18 +90,21 @@ def _undefined(
         if not isinstance(target, Missing) or may_have_injected_names(db, language, target.unit):
             continue
         count += 1
-        suggestion = _meant(db, language, folder, name, target) if count <= MOST_SUGGESTIONS else None
         has_home = target.unit != folder or main_files(db, folder)
         where = target.unit if has_home else "the module, which has no main file"
-        message = f"the {what} `{name}` is not defined in {where}{did_you_mean(suggestion)}"
-        related = defined_at(db, find_entry(db, folder, suggestion)) if suggestion else ()
-        yield Finding(*place, message, related, {"name": name, "suggestion": suggestion})
+        message = f"the {what} `{name}` is not defined in {where}"
+        if new_name := new_entry_name(db, folder, name):
+            related = defined_at(db, find_entry(db, folder, new_name))
+            data = {"name": name} | renaming(new_name)
+            yield Finding(*place, f"{message}; it was renamed to `{new_name}`", related, data)
+            continue
+        near = _near_spelling(db, language, folder, name, target) if count <= MOST_SUGGESTIONS else None
+        related = defined_at(db, find_entry(db, folder, near)) if near else ()
+        yield Finding(*place, message + did_you_mean(near), related, {"name": name, "suggestion": near})
 
 
-def _meant(db: Database, language: Language, folder: str, name: str, target: Missing) -> str | None:
+def _near_spelling(db: Database, language: Language, folder: str, name: str, target: Missing) -> str | None:
     spare = undeclared_functions(db, folder)
     prefix, dot, last = name.rpartition(".")
     near = closest(last, spare) or closest(last, offered_names(db, language, target.unit))
-    if near and near != last:
-        return prefix + dot + near
-    return next(iter(spare)) if not dot and len(spare) == 1 else None
+    return prefix + dot + near if near and near != last else None

@@ -1,40 +1,43 @@
+<<<<<<< HEAD
 """Guesses which function a missing entry was renamed to, so that sync keeps its schemas and test cases."""
+=======
+"""Which function an entry that has gone missing was renamed to. Likeness of spelling never counts."""
+>>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Collection, Sequence
+
+from yanxi.engine.database import Database
+from yanxi.rules.source.declared_entries import undeclared_functions
+from yanxi.semantics.contract_renames import new_entry_name
+from yanxi.semantics.declared import Declared
+from yanxi.semantics.entries import offered
+from yanxi.workspace.home.synced_additions import described
 
 
+<<<<<<< HEAD
 class RenameCandidates:
     """The functions that no entry names. Each can be taken once."""
+=======
+def new_entry_names(
+    db: Database, own: Declared, missing: Sequence[str], added_on_save: Collection[str]
+) -> dict[str, str]:
+    """By old name. The change to the source decides.
+>>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
 
-    def __init__(self, descriptions: Mapping[str, str | None]) -> None:
-        self._descriptions = descriptions
-        self._by_description: dict[str | None, set[str]] = {}
-        for name, description in descriptions.items():
-            self._by_description.setdefault(description, set()).add(name)
-        self._by_stem = sorted((_stem(name), name) for name in descriptions)
-
-    def take(self, old: str, description: str) -> str | None:
-        """The only one with this description, or else the only one that extends or shortens the name."""
-        alike = list(islice(self._by_description.get(description, ()), 2))
-        if len(alike) != 1:
-            alike = list(islice(self._extending_or_shortening(_stem(old)), 2))
-        if len(alike) != 1:
-            return None
-        new = alike[0]
-        self._by_description[self._descriptions[new]].remove(new)
-        del self._by_stem[bisect_left(self._by_stem, (_stem(new), new))]
-        return new
-
-    def _extending_or_shortening(self, stem: str) -> Iterator[str]:
-        """Mere likeness would hand the schemas, route and cases of `create_user` to `delete_user`."""
-        for length in range(len(stem) + 1):
-            at = bisect_left(self._by_stem, (stem[:length],))
-            for other, name in self._by_stem[at : at + 2]:
-                if other == stem[:length] or (length == len(stem) and other.startswith(stem)):
-                    yield name
-
-
-def _stem(name: str) -> str:
-    return name.rpartition(".")[2].replace("_", "").casefold()
+    Where it shows nothing, as after a commit, an entry follows the only undeclared function whose docstring
+    is its description. An entry that auto-sync added counts as undeclared.
+    """
+    folder = own.module.folder
+    new_names = {name: new for name in missing if (new := new_entry_name(db, folder, name))}
+    taken = set(new_names.values())
+    added = {name: symbol for name, symbol in offered(db, folder).items() if name in added_on_save}
+    by_description: dict[str, list[str]] = {}
+    for name, symbol in (undeclared_functions(db, folder) | added).items():
+        description = described(db, symbol).get("description")
+        if description and name not in taken:
+            by_description.setdefault(description, []).append(name)
+    for name in missing:
+        description = own.contract.entries[name].description
+        if name not in new_names and len(by_description.get(description, ())) == 1:
+            [new_names[name]] = by_description.pop(description)
+    return new_names

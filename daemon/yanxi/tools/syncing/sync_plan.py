@@ -4,15 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from yanxi.engine.database import Database
-from yanxi.model import paths
 from yanxi.model.errors import UserError
-from yanxi.model.json_document import Pointer
-from yanxi.model.json_edits import set_values, value_at
-from yanxi.model.source_changes import FileEdits, SourceChange, edits_between
-from yanxi.model.test_cases import TestCases
-from yanxi.model.user_models import read_model
-from yanxi.semantics import inputs
+from yanxi.model.source_changes import SourceChange, edits_between
+from yanxi.refactor.contract_renaming import renamed_test_cases
 from yanxi.semantics.declared import declared
 from yanxi.semantics.modules import Module
 from yanxi.tools.syncing.sync_steps import Draft, left_undone, sync_steps
@@ -52,7 +46,7 @@ def plan_sync(
             if draft.changes:
                 path = draft.module.contract_path
                 edited[path] = edits_between(originals[path], draft.text)
-                edited |= _renamed_test_cases(db, draft)
+                edited |= renamed_test_cases(db, draft.module.folder, draft.new_names)
     return SyncPlan(SourceChange(edited), drafts, notes)
 
 
@@ -76,17 +70,3 @@ def _drafts(workspace: Workspace, modules: Sequence[Module]) -> tuple[list[Draft
 
 def _changed_contracts(drafts: list[Draft]) -> dict[str, str]:
     return {draft.module.contract_path: draft.text for draft in drafts if draft.changes}
-
-
-def _renamed_test_cases(db: Database, draft: Draft) -> dict[str, FileEdits]:
-    """The edits of the test cases that name an entry which was renamed, by path."""
-    path = paths.join(draft.module.folder, paths.TEST_CASES_FILE)
-    document = inputs.json_document(db, path) if draft.new_names else None
-    if not document or not read_model(TestCases, document).value:
-        return {}
-    new_names: dict[Pointer, str] = {
-        ("cases", index, "entry"): draft.new_names[case["entry"]]
-        for index, case in enumerate(value_at(document.text, ("cases",)) or ())
-        if case.get("entry") in draft.new_names
-    }
-    return {path: edits_between(document.text, set_values(document.text, new_names))} if new_names else {}
