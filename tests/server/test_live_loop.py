@@ -21,6 +21,7 @@ def no_auto_sync(shop):
 
 def test_a_rename_on_disk_marks_unopened_callers_until_they_are_fixed(shop):
     with editor(shop.root) as vim:
+        assert vim.request("yanxi/findings", {}) == []
         shop.replace(STOCK, "def reserve", "def reserve_goods")
         found = vim.expect(ORDERS, "symbol-missing", "symbol-missing")
         assert all("renamed to `reserve_goods`" in each.message for each in found)
