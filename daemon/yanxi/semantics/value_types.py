@@ -476,7 +476,9 @@ class Types:
             # In TypeScript a type and a variable may share a name, and the lowering does not say which is
             # meant.
             is_exact = kinds == {"class"} and not self.rules.is_structural
-            is_mixed = not kinds.issubset(TYPE_KINDS)
+            is_mixed = not kinds.issubset(TYPE_KINDS) or bool(
+                self.names.declared(symbol.path, symbol.name).bindings
+            )
             return TypeObject(
                 Instance(symbol, (), "likely" if is_mixed else "exact" if is_exact else "declared")
             )

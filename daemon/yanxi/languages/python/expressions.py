@@ -7,7 +7,7 @@ from tree_sitter import Node
 from yanxi.languages.python import literals
 from yanxi.languages.python.annotations import annotation, generic_or_subscript, instance_of
 from yanxi.languages.python.dynamic_names import MUTATORS, NOTED_NAMES
-from yanxi.languages.python.guards import tested_names
+from yanxi.languages.python.guards import expecting, tested_names
 from yanxi.languages.python.imports import IMPORTING_FUNCTIONS, lower_import_call
 from yanxi.languages.python.lowering import PythonLowering, visits
 from yanxi.languages.python.targets import bind_target
@@ -115,7 +115,12 @@ def _call(walk: PythonLowering, node: Node) -> int:
         lower_import_call(walk, node)
     if len(given) == 1 and given[0].type == "dictionary":
         walk.arguments.append(literals.literal_argument(walk.source, name_node, given[0]))
-    arguments = lower_arguments(walk, given)
+    # `assertRaises(TypeError, lambda: ...)`.
+    if given and "aises" in name:
+        with expecting(walk, walk.source.slice(given[0])):
+            arguments = lower_arguments(walk, given)
+    else:
+        arguments = lower_arguments(walk, given)
     return walk.call(callee, arguments, optional=walk.guards.calls_may_fail)
 
 
@@ -199,7 +204,7 @@ def _sets_members(walk: PythonLowering, given: list[Node]) -> int | None:
     member = name if name and name.isidentifier() else EVERYTHING
     if given and walk.text(given[0]) in ("self", "cls") and walk.scope.owner:
         walk.draft(ItemDraft(f"{walk.scope.owner}.{member}", "value", traits=["assigned"]))
-    elif len(given) == 3:
+    elif len(given) >= 3:
         target = walk.value(given[0])
         walk.add(Access("member", target, member, given[1].start_byte, "value", optional=True, width=1))
         walk.visit_all(given[1:])

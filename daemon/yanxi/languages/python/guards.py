@@ -1,6 +1,8 @@
 """Recognises the code that expects an import, a member or a call to fail: `try`, `with` and `if`."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tree_sitter import Node
 
@@ -8,20 +10,21 @@ from yanxi.languages.python.lowering import PythonLowering
 
 _IMPORT_FAILURE = re.compile(rb"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
 _ABSENT_NAME = re.compile(rb"\b(?:AttributeError|NameError)\b")
-_WRONG_CALL = re.compile(rb"\bTypeError\b")
+_WRONG_CALL = re.compile(rb"(?i)type_?error|raises\w*\((?:Base)?Exception\b")
 _TYPE_CHECKING = re.compile(rb"\(?\s*(?:\w+\.)?TYPE_CHECKING\s*\)?")
 _ASKS_FIRST = re.compile(rb"\b(?:hasattr|getattr)\(\s*(\w+)")
-_EXPECTS_FAILURE = re.compile(rb"suppress\(|[rR]aises\w*\(")
+_EXPECTS_FAILURE = re.compile(rb"suppress\(|(?:[rR]aises|[eE]rror)\w*\(")
 
 
-def lower_expecting(walk: PythonLowering, body: Node, exceptions: bytes) -> None:
-    """Lower code from which the exceptions that a text names are expected."""
+@contextmanager
+def expecting(walk: PythonLowering, exceptions: bytes) -> Iterator[None]:
+    """For lowering code from which the exceptions that a text names are expected."""
     guards = walk.guards
     outer = guards.imports_may_fail, guards.members_may_be_absent, guards.calls_may_fail
     guards.imports_may_fail |= bool(_IMPORT_FAILURE.search(exceptions))
     guards.members_may_be_absent |= bool(_ABSENT_NAME.search(exceptions))
     guards.calls_may_fail |= bool(_WRONG_CALL.search(exceptions))
-    walk.value(body)
+    yield
     guards.imports_may_fail, guards.members_may_be_absent, guards.calls_may_fail = outer
 
 

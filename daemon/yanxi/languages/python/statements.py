@@ -8,8 +8,8 @@ from yanxi.languages.python.expressions import lower_condition, narrow
 from yanxi.languages.python.guards import (
     caught_by,
     expected_by,
+    expecting,
     is_type_checking,
-    lower_expecting,
     tested_names,
 )
 from yanxi.languages.python.lowering import PythonLowering, visits
@@ -199,7 +199,8 @@ def _try(walk: PythonLowering, node: Node) -> int:
     body = node.child_by_field_name("body")
     for child in node.named_children:
         if child == body:
-            lower_expecting(walk, child, caught_by(walk, node))
+            with expecting(walk, caught_by(walk, node)):
+                walk.value(child)
         else:
             walk.value(child)
     return UNKNOWN
@@ -210,8 +211,8 @@ def _with(walk: PythonLowering, node: Node) -> int:
     clause, *rest = node.named_children
     expected = expected_by(walk, clause)
     walk.value(clause)
-    for child in rest:
-        lower_expecting(walk, child, expected)
+    with expecting(walk, expected):
+        walk.visit_all(rest)
     return UNKNOWN
 
 

@@ -1,5 +1,6 @@
 """How Python's types behave."""
 
+import abc
 import enum
 from importlib.resources import files
 
@@ -77,7 +78,7 @@ PYTHON_TYPES = TypeSystem(
     constructors=("__init__", "__new__"),
     receiver_is_a_parameter=True,
     members_of_every_object=_public(object) | {"__dict__", "__module__", "__weakref__", "__annotations__"},
-    members_of_every_class=_public(type),
+    members_of_every_class=_public(abc.ABCMeta),
     dynamic_member_hooks=("__getattr__", "__getattribute__", "__new__", "__init_subclass__", "__class__"),
     known_bases=_KNOWN_BASES,
     bare_bases=frozenset({"object", "abc.ABC", *(f"{package}.Generic" for package in _TYPING)}),

@@ -11,7 +11,7 @@ from yanxi.languages.language import Language
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
 from yanxi.semantics.changes import changes_in
-from yanxi.semantics.code_graph import ancestors, descendants, inherited, lists_all_members, owner_of
+from yanxi.semantics.code_graph import ancestors, bases, descendants, inherited, lists_all_members, owner_of
 from yanxi.semantics.lookups import summary
 from yanxi.semantics.mismatches import Mismatch
 from yanxi.semantics.new_names import files_of_type
@@ -39,8 +39,9 @@ def member_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
         return likely if not _subclass_has(db, owner, name) else None
     if mismatch.is_write or _assigned_owners(db, name) or _gets_computed_members(db, owner):
         return likely
-    # A mixin's `self` has the members of classes that may be outside the project.
-    return "proved" if is_lost or mismatch.receiver != "self" else None
+    # A mixin's `self` has the members of classes that may be outside the project, as has a protocol.
+    is_open = mismatch.receiver == "self" or (mismatch.receiver != "exact" and _is_protocol(db, owner))
+    return "proved" if is_lost or not is_open else None
 
 
 def call_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
@@ -51,7 +52,9 @@ def call_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
     is_proved = mismatch.is_certain and mismatch.receiver != "likely"
     if is_proved and not language.types.is_static and mismatch.receiver != "exact":
         is_own_class = definition.kind in TYPE_KINDS or definition.own_name in language.types.constructors
-        is_proved = not _may_be_overridden(db, language, definition) and (fitted or not is_own_class)
+        owner = owner_of(db, definition)
+        is_open = is_own_class or (owner is not None and _is_protocol(db, owner))
+        is_proved = not _may_be_overridden(db, language, definition) and (fitted or not is_open)
     if is_proved and language.types.has_static_side:
         owner = owner_of(db, definition)
         is_proved = not _is_augmented(db, owner or definition)
@@ -129,6 +132,10 @@ def _has_field(term: Term | None, name: str) -> bool:
 
 def _returns_a_promise(item: Item) -> bool:
     return item.type is not None and str(item.type) in ("Promise", "PromiseLike", "Awaitable", "Coroutine")
+
+
+def _is_protocol(db: Database, cls: Symbol) -> bool:
+    return any(base.written.rpartition(".")[2] == "Protocol" for base in bases(db, cls))
 
 
 def _subclass_has(db: Database, owner: Symbol, name: str) -> bool:
