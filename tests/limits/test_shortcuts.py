@@ -9,7 +9,6 @@ from yanxi.rules.cross_module.dependency_cycle import _shortest_cycle
 from yanxi.semantics import inputs
 from yanxi.semantics.symbols import enclosing
 from yanxi.syntax.facts import Definition, make_facts
-from yanxi.tools.syncing.renames import RenameCandidates
 
 
 def test_the_enclosing_definition_is_the_last_to_begin_of_those_around_a_place():

@@ -13,22 +13,11 @@ from yanxi.rules.verdict import diagnostics_in
 
 
 def take_suggestion(problem: Problem) -> Iterator[Fix]:
-<<<<<<< HEAD
-    finding = problem.finding
-    data = problem.data
-    old = data.get("name") or data.get("code")
-    new = data.get("suggestion")
-    # An entry is renamed together with its route, as an edit of the contract.
-    if not old or not new or finding.code == "entry-missing":
-        return
-    title = f"Change `{old}` to `{new}`"
-=======
     """A near spelling is only a guess, so its fix is never preferred and stays in one file."""
     finding, data = problem.finding, problem.data
     old, new = data.get("name") or data.get("code"), data.get("suggestion")
     if not old or not new or "new_name" in data:
         return
->>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
     text = problem.text(finding.path)
     written = text_at(text, finding.span)
     edits = []

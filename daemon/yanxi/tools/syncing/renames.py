@@ -1,8 +1,4 @@
-<<<<<<< HEAD
-"""Guesses which function a missing entry was renamed to, so that sync keeps its schemas and test cases."""
-=======
 """Which function an entry that has gone missing was renamed to. Likeness of spelling never counts."""
->>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
 
 from collections.abc import Collection, Sequence
 
@@ -14,15 +10,10 @@ from yanxi.semantics.entries import offered
 from yanxi.workspace.home.synced_additions import described
 
 
-<<<<<<< HEAD
-class RenameCandidates:
-    """The functions that no entry names. Each can be taken once."""
-=======
 def new_entry_names(
     db: Database, own: Declared, missing: Sequence[str], added_on_save: Collection[str]
 ) -> dict[str, str]:
     """By old name. The change to the source decides.
->>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
 
     Where it shows nothing, as after a commit, an entry follows the only undeclared function whose docstring
     is its description. An entry that auto-sync added counts as undeclared.

@@ -24,11 +24,7 @@ from yanxi.semantics.partial_reads import broken_settings, why_partly_read, why_
 from yanxi.semantics.targets import Missing, Symbol
 from yanxi.tools.checking.baseline_choice import needed_version
 from yanxi.tools.syncing.inference import type_reader
-<<<<<<< HEAD
-from yanxi.tools.syncing.renames import RenameCandidates
-=======
 from yanxi.tools.syncing.renames import new_entry_names
->>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
 from yanxi.workspace.home.synced_additions import SyncItem, described, is_uncalled
 
 
@@ -133,30 +129,12 @@ def add_dependencies(db: Database, own: Declared, draft: Draft) -> None:
 
 
 def rename_or_drop_entries(db: Database, own: Declared, draft: Draft) -> None:
-<<<<<<< HEAD
-    """An entry follows a function with a like name or the same description, and keeps its schemas."""
-    folder = own.module.folder
-    fresh = {name: symbol for name, symbol in offered(db, folder).items() if name in draft.added_on_save}
-    unnamed = undeclared_functions(db, folder) | fresh
-    candidates = RenameCandidates(
-        {name: described(db, symbol).get("description") for name, symbol in unnamed.items()}
-    )
-    entries = own.contract.entries
-    missing = _missing_entries(db, own) if module_files(db, folder) else []
-    changes = []
-    dropped = []
-    for name in missing:
-        if new := candidates.take(name, entries[name].description):
-            draft.new_names[name] = new
-            changes.append(f"renamed entry `{name}` to `{new}`")
-=======
     """An entry follows its function to a new name, and keeps its schemas."""
     folder, entries = own.module.folder, own.contract.entries
     missing = _missing_entries(db, own) if module_files(db, folder) else []
     draft.new_names.update(new_entry_names(db, own, missing, draft.added_on_save))
     changes = [f"renamed entry `{old}` to `{new}`" for old, new in draft.new_names.items()]
     dropped = []
->>>>>>> 9ba4af2 (Take a proved new name in one file or in all, contracts and test cases too)
     lost = [name for name in missing if name not in draft.new_names]
     for name in lost:
         if not why_partly_read(db, folder) and not _guard_of(own.contract, name, lost):
