@@ -105,7 +105,7 @@ def test_unreadable_files_are_named_and_hide_nothing(faulty):
         "`relase`",
     ):
         assert reason in text
-    assert "6 modules: 2 errors, 4 warnings" in text
+    assert "6 modules: 3 errors, 3 warnings" in text
 
 
 def test_broken_settings_are_named_even_when_they_hide_every_module(project):

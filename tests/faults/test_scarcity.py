@@ -190,5 +190,5 @@ def test_the_limit_of_watches_is_reached_later(shop):
             shop.put(late, f"from source.modules.stock.stock import {name}\n")
             wait_for(lambda name=name: name in str(vim.diagnostics.get(vim.uri(late))))
         shop.put(late, "def (:\n")
-        assert "source-unparsed" in helper.call("diagnostics")
+        assert "syntax-error" in helper.call("diagnostics")
         assert "limit of inotify watches" in status(shop)["watcher"]

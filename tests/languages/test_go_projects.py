@@ -186,9 +186,7 @@ def test_windows_files_give_the_same_findings(shop):
 def test_a_broken_file_may_define_anything(shop, text):
     shop.put("stock/half.go", text)
     shop.put("stock/use.go", "package inventory\nvar _ = Half\n")
-    assert [(found.path, found.code) for found in shop.diagnostics()] == [
-        ("stock/half.go", "source-unparsed")
-    ]
+    assert [(found.path, found.code) for found in shop.diagnostics()] == [("stock/half.go", "syntax-error")]
 
 
 def test_an_ignored_generated_file_may_define_anything(shop):

@@ -226,12 +226,12 @@ def texts_of(folder, pattern, most):
 def test_entangled_files(name):
     language = LANGUAGES[name]
     text = dedent(ENTANGLED[name]).lstrip()
-    assert count_splices(language, language.extensions[0], [text], 1500, STRAYS[name]) > 100
+    assert count_splices(language, language.extensions[0], [text], 2000, STRAYS[name]) > 100
 
 
 def test_python():
     texts = texts_of(Path(yanxi.__file__).parent, "*.py", 80)
-    assert count_splices(LANGUAGES["python"], ".py", texts, 12) > 200
+    assert count_splices(LANGUAGES["python"], ".py", texts, 18) > 200
 
 
 def test_go():

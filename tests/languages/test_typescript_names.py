@@ -245,7 +245,7 @@ CASES = {
     """,
     "broken code": """
         --- shop/broken.ts
-        export function ( {  <<< source-unparsed
+        export function ( {  <<< syntax-error
         --- app.ts
         import { anything } from "./shop/broken";
     """,

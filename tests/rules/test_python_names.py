@@ -98,9 +98,9 @@ CASES = {
         --- shop/made.py
         globals().update(a=1)
         --- shop/broken.py
-        def f(:  <<< source-unparsed
+        def f(:  <<< syntax-error
         --- shop/typing_it.py
-        for  in x: pass  <<< source-unparsed
+        for  in x: pass  <<< syntax-error
         --- shop/fast.pyi
         --- app.py
         from shop.lazy import a

@@ -85,7 +85,7 @@ def test_a_save_in_two_steps_flashes_no_errors(shop):
             shop.put(STOCK, f"{text}# {turn}\n")
             shop.put(STOCK, f"{text}# {turn} again\n")
         shop.put("source/modules/stock/last.py", "def broken(:\n")
-        vim.expect("source/modules/stock/last.py", "source-unparsed")
+        vim.expect("source/modules/stock/last.py", "syntax-error")
         assert [each.uri for each in vim.history] == [vim.uri("source/modules/stock/last.py")]
 
 

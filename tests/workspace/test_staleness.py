@@ -144,7 +144,7 @@ def test_events_lost_to_an_overflow_are_made_up_for(live):
         live.put("source/modules/late/late.py", "x = 1\n")
     assert {"symbol-missing", "contract-missing"} <= codes(live)
     live.put("source/modules/late/late.py", "def (:\n")
-    assert "source-unparsed" in codes(live)
+    assert "syntax-error" in codes(live)
 
 
 @only_on_linux

@@ -110,6 +110,7 @@ class Language(ABC):
     """Whether code can give another unit a name at run time."""
     has_ambient_names = False
     """Whether a file may use a name that another file, or a bundler, provides without an import."""
+    forbids_import_cycles = False
     name_injection: NameInjection | None = None
     hazardous_packages: tuple[str, ...] = ()
     """The standard packages that are there to reach outside the process, with dots between their parts."""
@@ -211,6 +212,14 @@ class Language(ABC):
         `with_tests` gives the one that holds all the members of the file's types, since tests may add some.
         """
         return path
+
+    def enclosing_unit(self, files: Files, path: str) -> str | None:
+        """The unit that is always loaded before a file: its Python package."""
+        return None
+
+    def build_conditions(self, files: Files, path: str, constraint: str) -> frozenset[str] | None:
+        """What must hold for a file to be compiled as part of its unit; None if it never is."""
+        return frozenset()
 
     def subunit(self, files: Files, unit: str, name: str) -> Location | None:
         """The unit that `name` stands for when `unit` does not define it: a Python submodule."""

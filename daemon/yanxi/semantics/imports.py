@@ -38,11 +38,11 @@ def loaded_units(db: Database, path: str) -> tuple[Location, ...]:
     for item in inputs.facts(db, path).imports:
         location = locate(db, language, paths.parent(path), item.source)
         if location.kind == "project" and item.name not in ("", EVERYTHING):
-            location = _subunit(db, language, location.unit, item.name) or location
+            location = subunit(db, language, location.unit, item.name) or location
         locations.append(location)
     return tuple(locations)
 
 
 @query
-def _subunit(db: Database, language: Language, unit: str, name: str) -> Location | None:
+def subunit(db: Database, language: Language, unit: str, name: str) -> Location | None:
     return language.subunit(ProjectFiles(db), unit, name)

@@ -81,6 +81,8 @@ class Facts(Struct, frozen=True, array_like=True):
     """As in the summary, so that asking unpacks nothing."""
     problem: Mark | None = None
     """Why the file, or a part of it, could not be read."""
+    is_invalid: bool = False
+    """The problem is certainly a fault of the source, and not a gap in the grammar."""
     ignores: tuple[Mark, ...] = ()
     """Each rule code in a `yanxi: ignore[...]` comment."""
     arguments: tuple[LiteralArgument, ...] = ()
@@ -88,6 +90,10 @@ class Facts(Struct, frozen=True, array_like=True):
     """Each literal `code` of an `error` object: `{"error": {"code": "OUT_OF_STOCK"}}`."""
     global_writes: tuple[Mark, ...] = ()
     """Each top-level variable that a function assigns to."""
+    load_steps: bytes = b""
+    """As `load_steps.encode_steps` gives them."""
+    build_constraint: str = ""
+    """The expression of Go's `//go:build` line."""
 
     @property
     def summary(self) -> Summary:

@@ -10,7 +10,7 @@ from yanxi.tools.tool import Answer, Call, ModuleParameters, tool
 
 _KINDS = ("module", "local", "third-party", "standard", "unknown")
 _KIND_OF_LOCATION = {"project": "local", "opaque": "local", "unresolved": "unknown"}
-_CODES = ("dependency-", "import-", "layer-", "contract-", "source-unparsed")
+_CODES = ("dependency-", "import-", "layer-", "contract-", "source-unparsed", "syntax-error")
 _MOST_NAMES_OF_A_KIND = 40
 
 

@@ -6,10 +6,12 @@ from operator import attrgetter
 from tree_sitter import Node
 
 from yanxi.languages.go import literals
+from yanxi.languages.go.build_conditions import build_constraint
 from yanxi.languages.go.definitions import documentation, lower_declaration
 from yanxi.languages.go.grammar import parse
 from yanxi.languages.go.lowering import GoLowering
 from yanxi.languages.go.packages import NO_PACKAGE
+from yanxi.languages.go.validity import proved_fault
 from yanxi.model.positions import START_OF_FILE, Mark
 from yanxi.syntax.facts import Facts, make_facts
 from yanxi.syntax.grammar import walk_deeply
@@ -35,10 +37,14 @@ def extract(text: str) -> Facts:
     )
 
     problem = None
+    is_invalid = False
     if is_built and root.has_error:
-        problem = source.syntax_error(root)
+        fault = proved_fault(text)
+        problem = fault or source.syntax_error(root)
+        is_invalid = fault is not None
     elif is_built and not clause:
         problem = Mark("syntax error: expected `package`", START_OF_FILE)
+        is_invalid = "//go:build" not in text
     package = source.text(clause.children[-1]) if clause else ""
     return make_facts(
         walk.items(),
@@ -48,7 +54,9 @@ def extract(text: str) -> Facts:
         open_ended=not is_built or problem is not None,
         package=package if is_built else NO_PACKAGE,
         doc=documentation(walk, clause) if clause and is_built else "",
+        build_constraint=build_constraint(source.bytes[: clause.start_byte]) if clause else "",
         problem=problem,
+        is_invalid=is_invalid,
         ignores=source.ignores(walk.comments),
         arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),
         error_codes=tuple(literals.error_codes(source, root)),

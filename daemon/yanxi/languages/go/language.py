@@ -3,6 +3,7 @@
 import re
 
 from yanxi.languages.go import packages, resolver
+from yanxi.languages.go.build_conditions import build_conditions
 from yanxi.languages.go.effects import EFFECTS
 from yanxi.languages.go.extraction import extract
 from yanxi.languages.go.module_files import GO_MOD, GO_WORK, module_path
@@ -32,6 +33,7 @@ class Go(Language):
     packaging = Packaging(manifests=(GO_MOD,), doc_file="doc.go")
     types = GO_TYPES
     names_can_be_added = False
+    forbids_import_cycles = True
     hazardous_packages = tuple(
         "C crypto.tls database.sql io.ioutil log.syslog net.http net.rpc net.smtp os plugin syscall".split()
     )
@@ -77,6 +79,9 @@ class Go(Language):
 
     def home_unit(self, files: Files, path: str, with_tests: bool = False) -> str:
         return packages.home_unit(files, path, with_tests)
+
+    def build_conditions(self, files: Files, path: str, constraint: str) -> frozenset[str] | None:
+        return build_conditions(files, path, constraint)
 
     def unit_at(self, files: Files, folder: str, name: str) -> str | None:
         below = paths.join(folder, name)

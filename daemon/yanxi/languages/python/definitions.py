@@ -10,6 +10,7 @@ from tree_sitter import Node
 from yanxi.languages.python import literals
 from yanxi.languages.python.annotations import instance_of, lower_type_parameters
 from yanxi.languages.python.lowering import PythonLowering, visits
+from yanxi.languages.python.validity import is_misindented
 from yanxi.syntax.bodies import UNKNOWN
 from yanxi.syntax.drafts import ItemDraft, ParameterDraft, if_evident
 from yanxi.syntax.outlines import Definition
@@ -138,6 +139,7 @@ def _lower_function(
     outer_context, outer_condition = walk.context, walk.in_condition
     walk.context, walk.in_condition = None, False
     walk.visit_all(body.named_children if body else ())
+    walk.is_misindented |= is_misindented(body.named_children if body else ())
     walk.context, walk.in_condition = outer_context, outer_condition
     walk.scope = outer
 
@@ -239,6 +241,7 @@ def _lower_class(
     if outer_context is not None and item_name:
         walk.context = (*outer_context, (statement.start_point[0] + 1, _colon(node).start_point[0] + 1))
     walk.visit_all(body.named_children if body else ())
+    walk.is_misindented |= is_misindented(body.named_children if body else ())
     walk.context = outer_context
     walk.scope = outer
 

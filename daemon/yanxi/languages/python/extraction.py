@@ -1,17 +1,17 @@
 """Reads the facts of a Python file."""
 
-import ast
-import warnings
 from operator import attrgetter
 
 from tree_sitter import Node
 
 from yanxi.languages.python import definitions, literals, statements  # noqa: F401  (they register visitors)
 from yanxi.languages.python.dynamic_names import dynamic_names
+from yanxi.languages.python.execution_order import load_steps
 from yanxi.languages.python.grammar import GRAMMAR
 from yanxi.languages.python.lowering import PythonLowering
 from yanxi.languages.python.resolver import OPEN_PACKAGE
-from yanxi.model.positions import Mark, Span
+from yanxi.languages.python.validity import is_misindented, verdict
+from yanxi.model.positions import Mark
 from yanxi.syntax.facts import Facts, make_facts
 from yanxi.syntax.grammar import walk_deeply
 from yanxi.syntax.source import Source
@@ -32,18 +32,23 @@ def extract(text: str) -> Facts:
         for access, node in walk.mutated
         if access.kind == "name" and access.name not in ("sys", "__all__", "__path__")
     ]
-    if root.has_error or dynamic.extends_all_in_a_function:
+    problem, is_invalid = verdict(source, root, walk.is_misindented or is_misindented(root.named_children, 0))
+    is_partly_read = root.has_error or problem is not None
+    if is_partly_read or dynamic.extends_all_in_a_function:
         walk.forbid_splicing()
+    is_open_ended = is_partly_read or dynamic.makes_names or "__getattr__" in top_level_names
     return make_facts(
         walk.items(),
         sorted(walk.definitions, key=_BY_PLACE),
         walk.bodies,
         sorted(walk.imports, key=_BY_PLACE),
         star_names=walk.star_lists[0] if is_all_plain else None,
-        open_ended=root.has_error or dynamic.makes_names or "__getattr__" in top_level_names,
+        open_ended=is_open_ended,
+        load_steps=load_steps(walk, root, is_open_ended),
         package=OPEN_PACKAGE if dynamic.makes_submodules or "__path__" in top_level_names else "",
         doc=literals.docstring(source, root),
-        problem=_syntax_error(source, root) if root.has_error else None,
+        problem=problem,
+        is_invalid=is_invalid,
         ignores=source.ignores(walk.comments),
         arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),
         error_codes=tuple(sorted(walk.error_codes, key=_BY_PLACE)),
@@ -56,16 +61,3 @@ def _lower(source: Source, root: Node) -> PythonLowering:
     walk.visit_all(root.named_children)
     walk.end_body()
     return walk
-
-
-def _syntax_error(source: Source, root: Node) -> Mark | None:
-    """The grammar refuses some valid code, so Python's own parser has the last word."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source.string)
-    except SyntaxError as error:
-        line, column = error.lineno or 1, max(error.offset or 1, 1)
-        return Mark(f"syntax error: {error.msg}", Span(line, column, line, column + 1))
-    except (ValueError, RecursionError, MemoryError):
-        return source.syntax_error(root)
-    return None

@@ -87,6 +87,13 @@ class Python(Language):
     def is_package_index(self, path: str) -> bool:
         return paths.basename(path) == "__init__.py"
 
+    def enclosing_unit(self, files: Files, path: str) -> str | None:
+        folder = paths.parent(path)
+        if self.is_package_index(path):
+            folder = paths.parent(folder)
+        init = paths.join(folder, "__init__.py")
+        return init if folder and files.kind(init) == "file" else None
+
     def subunits(self, files: Files, unit: str) -> tuple[dict[str, Location], bool]:
         return resolver.submodules(files, unit)
 

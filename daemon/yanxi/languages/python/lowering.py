@@ -44,6 +44,7 @@ class PythonLowering(Lowering):
         self.reads_whole_file = False
         """Whether the current function uses `__all__` or sets a global, which counts only together with the
         rest."""
+        self.is_misindented = False
         self.in_condition = False
         self.tests_members = b"attr(" in source.bytes
         self.star_lists: list[tuple[str, ...] | None] = []

@@ -14,6 +14,7 @@ from yanxi.languages.python.guards import (
 )
 from yanxi.languages.python.lowering import PythonLowering, visits
 from yanxi.languages.python.targets import bind_case_pattern, bind_target
+from yanxi.languages.python.validity import is_misindented
 from yanxi.syntax.bodies import UNKNOWN, Access, AccessKind
 from yanxi.syntax.drafts import ItemDraft
 from yanxi.syntax.grammar import children
@@ -28,6 +29,7 @@ def _block(walk: PythonLowering, node: Node) -> int:
     outer_context = walk.context
     # A function under an `if` or a `try` depends on those lines, and so is not read by itself.
     walk.context = None
+    walk.is_misindented |= is_misindented(node.named_children)
     walk.visit_all(node.named_children)
     walk.context = outer_context
     walk.leave_branch(outer_branch)

@@ -9,9 +9,11 @@ from tree_sitter import Node
 from yanxi.languages.typescript import imports, literals
 from yanxi.languages.typescript.commonjs import CommonJsReader
 from yanxi.languages.typescript.definitions import DefinitionReader
+from yanxi.languages.typescript.evaluation_order import load_steps
 from yanxi.languages.typescript.lowering import COMMONJS_NAMES, ScriptLowering
 from yanxi.languages.typescript.parsing import TYPESCRIPT_EXTENSIONS, parse
 from yanxi.languages.typescript.statements import lower_top_level
+from yanxi.languages.typescript.validity import proved_fault
 from yanxi.model.positions import Mark
 from yanxi.syntax.facts import Facts, make_facts
 from yanxi.syntax.grammar import walk_deeply
@@ -63,6 +65,8 @@ def extract(text: str, extension: str) -> Facts:
     if root.has_error or not is_own_grammar:
         walk.forbid_splicing()
     is_flow = not is_typed and "@flow" in text[:2000]
+    is_refused = root.has_error and not is_flow
+    fault = proved_fault(source, root, extension) if is_refused else None
     items, placed = definitions.finished(exports, walk)
     mutations = [
         Mark(access.name, source.span(node)) for access, node in walk.mutated if access.kind == "name"
@@ -75,7 +79,9 @@ def extract(text: str, extension: str) -> Facts:
         in_export_order(exports),
         open_ended=root.has_error or commonjs.open_ended or is_ambient,
         doc=literals.file_documentation(source, root),
-        problem=source.syntax_error(root) if root.has_error and not is_flow else None,
+        problem=fault or (source.syntax_error(root) if is_refused else None),
+        load_steps=load_steps(walk, root, exports),
+        is_invalid=fault is not None,
         ignores=source.ignores(walk.comments),
         arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),
         error_codes=tuple(sorted(walk.error_codes, key=_BY_PLACE)),

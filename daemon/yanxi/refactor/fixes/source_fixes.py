@@ -14,7 +14,7 @@ from yanxi.semantics.imports import unit_files
 from yanxi.semantics.modules import source_file
 from yanxi.semantics.targets import Missing
 
-_NOT_ABOUT_A_LINE = ("contract-missing", "ignore-unused", "internal-error", "source-unparsed")
+_NOT_ABOUT_A_LINE = ("contract-missing", "ignore-unused", "internal-error", "source-unparsed", "syntax-error")
 
 
 def write_stub(problem: Problem) -> Iterator[Fix]:

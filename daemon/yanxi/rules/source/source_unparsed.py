@@ -4,17 +4,19 @@ from yanxi.engine.database import Database
 from yanxi.model.findings import Finding
 from yanxi.rules.rule import file_rule
 from yanxi.semantics import inputs
+from yanxi.semantics.fixtures import is_test_data
 from yanxi.semantics.modules import SourceFile
 
 
 @file_rule(2, "warning")
 def source_unparsed(db: Database, file: SourceFile) -> Iterator[Finding]:
-    """A source file, or a part of one, could not be read: a syntax error, not text, or too large.
+    """A source file, or a part of one, could not be read: unknown syntax, not text, or too large.
 
     What could be read is still checked. Such a file may define anything, so nothing is reported missing
-    from it.
+    from it. Source that is certainly invalid gives `syntax-error` instead.
 
     Mend the file, or add it to `exclude` in `.yanxi/project.json`.
     """
-    if problem := inputs.facts(db, file.path).problem:
-        yield Finding(file.path, problem.span, f"{problem.text}; the file is not fully checked")
+    facts = inputs.facts(db, file.path)
+    if facts.problem and (not facts.is_invalid or is_test_data(db, file)):
+        yield Finding(file.path, facts.problem.span, f"{facts.problem.text}; the file is not fully checked")

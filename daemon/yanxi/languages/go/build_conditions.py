@@ -1,0 +1,35 @@
+"""What must hold for a Go file to be compiled with its package."""
+
+import re
+
+from yanxi.languages.go import packages
+from yanxi.languages.language import Files
+from yanxi.model import paths
+
+_CONSTRAINT = re.compile(rb"^//(?:go:build|[ \t]*\+build)[ \t]+(.*\S)", re.MULTILINE)
+_PLATFORMS = frozenset(
+    """aix android darwin dragonfly freebsd hurd illumos ios js linux netbsd openbsd plan9 solaris wasip1
+    windows zos 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x
+    wasm""".split()
+)
+
+
+def build_constraint(header: bytes) -> str:
+    """As written in the text above the package clause."""
+    constraint = _CONSTRAINT.search(header)
+    return constraint[1].decode(errors="replace") if constraint else ""
+
+
+def build_conditions(files: Files, path: str, constraint: str) -> frozenset[str] | None:
+    folder = paths.parent(path)
+    if files.package(path) != files.derive(packages.package_name, folder):
+        return None
+    words = paths.basename(path).removesuffix(packages.TEST_SUFFIX).removesuffix(".go").split("_")[1:]
+    conditions: set[str] = set()
+    if words and words[-1] in _PLATFORMS:
+        conditions.update(_PLATFORMS.intersection(words[-2:]))
+    if constraint:
+        conditions.add(constraint)
+    if path.endswith(packages.TEST_SUFFIX):
+        conditions.add(f"the tests of {folder or 'the root package'}")
+    return frozenset(conditions)

@@ -1,0 +1,155 @@
+"""Replays the load steps of files that import one another, to find a cycle that can never load."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from yanxi.engine.database import Database, query
+from yanxi.model import paths
+from yanxi.semantics import inputs
+from yanxi.semantics.dependencies import strong_components
+from yanxi.semantics.imports import locate, subunit
+from yanxi.semantics.known_languages import language_of
+from yanxi.semantics.project_files import ProjectFiles
+from yanxi.syntax.load_steps import decode_steps
+from yanxi.syntax.summaries import EVERYTHING
+
+
+class CycleStep(NamedTuple):
+    path: str
+    source: str
+    """As the file writes its import of the next one."""
+
+
+class LoadFailure(NamedTuple):
+    cycle: tuple[CycleStep, ...]
+    """The last file needs `name`, which `provider` has not defined yet."""
+    name: str
+    provider: str
+
+
+class _Step(NamedTuple):
+    """With no unit, it defines `name`. With no name, it only loads the unit."""
+
+    unit: str
+    name: str
+    source: str = ""
+
+
+class _Script(NamedTuple):
+    """A file's load steps, with their imports located."""
+
+    steps: list[_Step]
+    defined: frozenset[str]
+    forwards: dict[str, list[tuple[str, str]]]
+    """By the name that is offered, each unit and name that it comes from."""
+    enclosing: str | None
+
+
+@query
+def load_failures(db: Database, component: frozenset[str]) -> tuple[LoadFailure, ...]:
+    """One for each group of files that fails whichever of them is loaded first."""
+    scripts = {path: _script(db, path) for path in sorted(component)}
+    edges = {
+        path: [
+            unit
+            for unit in (script.enclosing, *(step.unit for step in script.steps))
+            if unit and unit in scripts
+        ]
+        for path, script in scripts.items()
+    }
+    failures = []
+    for group in sorted(sorted(group) for group in strong_components(edges) if len(group) > 1):
+        members = {path: scripts[path] for path in group}
+        first = _Replay(members).failure_from(group[0])
+        if first and all(_Replay(members).failure_from(entry) for entry in group[1:]):
+            failures.append(first)
+    return tuple(failures)
+
+
+class _Replay:
+    """One run of the program. Files outside `scripts` cannot lead back into them, and are taken to load."""
+
+    def __init__(self, scripts: dict[str, _Script]) -> None:
+        self._scripts = scripts
+        self._defined: dict[str, set[str]] = {}
+        """For each file that has started to load, its names so far."""
+        self._loading: dict[str, str] = {}
+        """The files that are being loaded, outermost first, each with the source that it is importing."""
+        self._failure: LoadFailure | None = None
+
+    def failure_from(self, entry: str) -> LoadFailure | None:
+        # A chain of imports may be longer than Python's stack allows.
+        stack = [self._load(entry)]
+        while stack and not self._failure:
+            if unit := next(stack[-1], None):
+                stack.append(self._load(unit))
+            else:
+                stack.pop()
+        return self._failure
+
+    def _load(self, path: str) -> Iterator[str]:
+        """Yields each unit that must be loaded before this one can go on."""
+        script = self._scripts.get(path)
+        if script and script.enclosing and path not in self._defined:
+            yield script.enclosing
+        if script is None or path in self._defined:
+            return
+        self._defined[path] = set()
+        for step in script.steps:
+            if not step.unit:
+                self._defined[path].add(step.name)
+                continue
+            self._loading[path] = step.source
+            yield step.unit
+            if step.name and (failure := self._read(path, step)):
+                self._failure = failure
+                return
+        self._loading.pop(path, None)
+
+    def _read(self, reader: str, step: _Step) -> LoadFailure | None:
+        # Each entry is a name and the units that have passed it on; the last may define it.
+        pending = [(step.name, [step.unit])]
+        seen = set()
+        for name, route in pending:
+            unit = route[-1]
+            script = self._scripts.get(unit)
+            if script is None or unit == reader or (unit, name) in seen:
+                continue
+            seen.add((unit, name))
+            if name not in script.defined:
+                stars = [(origin, name) for origin, _ in script.forwards.get(EVERYTHING, ())]
+                pending += [(inner, [*route, origin]) for origin, inner in script.forwards.get(name, stars)]
+            elif name not in self._defined.get(unit, ()):
+                loading = [CycleStep(*entry) for entry in self._loading.items()]
+                start = next((index for index, entry in enumerate(loading) if entry.path in route), 0)
+                return LoadFailure(tuple(loading[start:]), name, unit)
+        return None
+
+
+@query
+def _script(db: Database, path: str) -> _Script:
+    language = language_of(db, path)
+    steps: list[_Step] = []
+    forwards: dict[str, list[tuple[str, str]]] = {}
+    if language is None or language.is_declaration(path):
+        return _Script(steps, frozenset(), forwards, None)
+    for step in decode_steps(_encoded_steps(db, path)):
+        if step.action == "define":
+            steps.append(_Step("", step.name))
+            continue
+        location = locate(db, language, paths.parent(path), step.source)
+        if location.kind != "project":
+            continue
+        if step.action == "forward":
+            forwards.setdefault(step.name, []).append((location.unit, step.member))
+        elif step.name and (inner := subunit(db, language, location.unit, step.name)):
+            steps.append(_Step(inner.unit, step.member, step.source))
+        else:
+            steps.append(_Step(location.unit, step.name, step.source))
+    defined = frozenset(step.name for step in steps if not step.unit)
+    return _Script(steps, defined, forwards, language.enclosing_unit(ProjectFiles(db), path))
+
+
+@query
+def _encoded_steps(db: Database, path: str) -> bytes:
+    return inputs.facts(db, path).load_steps
