@@ -1,0 +1,194 @@
+"""What a change to committed source leaves behind, and the new name that each finding gives."""
+
+import pytest
+
+PYTHON = """
+    --- shop/__init__.py
+    from .cart import *
+    --- shop/cart.py
+    import json
+    from outside import cached
+    _parse_cache = {}
+    class Cart:
+        def __init__(self):
+            self.line_count = 0
+        def total_with_tax(self, rate): ...
+        def get(self, key): ...
+        def twice(self):
+            return self.total_with_tax(2), _helper(), json.dumps(1)
+    def _helper(): ...
+    def parse_cached(url, strict=False): ...
+    @cached
+    def price(sku): ...
+    --- shop/lazy.py
+    def __getattr__(name): ...
+    def listed(): ...
+    --- typed.py
+    from shop import Cart, parse_cached, price
+    def pay(cart: Cart):
+        return cart.total_with_tax(1), parse_cached("a", strict=True), price("a")
+    --- untyped.py
+    from shop.lazy import listed
+    def pay(cart, options):
+        return cart.total_with_tax(1), cart.line_count, options.get("a")
+"""
+SCRIPTS = """
+    --- cart.js
+    export class Cart { totalWithTax(rate) {} }
+    export function price(sku) {}
+    --- app.js
+    import { Cart, price } from "./cart.js";
+    new Cart().totalWithTax(1);
+    export const pay = (cart) => cart.totalWithTax(1) + price("a");
+    --- load.ts
+    import { Response } from "./response";
+    export function load(): number { return 1; }
+    load();
+    new Response();
+    --- response.ts
+    export class Response {}
+"""
+GO = """
+    --- go.mod
+    module example.com/shop
+    --- cart/cart.go
+    package cart
+    type Cart struct{ Size int }
+    func First() {}
+    --- cart/total.go
+    package cart
+    func (c Cart) Total() int { return c.Size }
+    func use(c Cart) { c.Total(); First(); _ = Cart{Size: 1} }
+"""
+
+# Each is a project, an edit, and the findings as `path:line code new_name`.
+CHANGES = {
+    "a method": (
+        PYTHON,
+        ("shop/cart.py", "def total_with_tax", "def gross"),
+        [
+            "shop/cart.py:10 member-missing gross",
+            "typed.py:3 member-missing gross",
+            "untyped.py:3 name-removed gross",
+        ],
+    ),
+    "a field": (PYTHON, ("shop/cart.py", "line_count", "size"), ["untyped.py:3 name-removed size"]),
+    "a name that a dict has too": (PYTHON, ("shop/cart.py", "def get(", "def lookup("), []),
+    "a new parameter": (
+        PYTHON,
+        ("shop/cart.py", "(self, rate)", "(self, rate, region)"),
+        ["shop/cart.py:10 call-mismatch -", "typed.py:3 call-mismatch -", "untyped.py:3 name-removed -"],
+    ),
+    "a parameter with a default": (PYTHON, ("shop/cart.py", "(self, rate)", "(self, rate, region=1)"), []),
+    "a keyword": (
+        PYTHON,
+        ("shop/cart.py", "strict=False", "exact=False"),
+        ["typed.py:3 call-mismatch exact"],
+    ),
+    "a signature behind a decorator": (
+        PYTHON,
+        ("shop/cart.py", "price(sku)", "price(sku, region)"),
+        ["typed.py:3 name-removed -"],
+    ),
+    "a helper of one file": (
+        PYTHON,
+        ("shop/cart.py", "def _helper", "def _aid"),
+        ["shop/cart.py:10 symbol-missing _aid"],
+    ),
+    "an import": (PYTHON, ("shop/cart.py", "import json\n", "\n"), ["shop/cart.py:10 symbol-missing -"]),
+    "a function beside a variable of like spelling": (
+        PYTHON,
+        ("shop/cart.py", "parse_cached", "split_url"),
+        ["typed.py:1 symbol-missing split_url", "typed.py:3 symbol-missing split_url"],
+    ),
+    "a function that gives way to an unlike one": (
+        PYTHON,
+        ("shop/cart.py", "parse_cached(url, strict=False)", "shutdown()"),
+        ["typed.py:1 symbol-missing -", "typed.py:3 symbol-missing -"],
+    ),
+    "a file that makes names at run time": (
+        PYTHON,
+        ("shop/lazy.py", "def listed", "def shown"),
+        ["untyped.py:1 name-removed shown"],
+    ),
+    "a file that stops parsing": (PYTHON, ("shop/cart.py", "def total_with_tax(self", "def (self"), None),
+    "a javascript method": (
+        SCRIPTS,
+        ("cart.js", "totalWithTax", "gross"),
+        ["app.js:2 name-removed gross", "app.js:3 name-removed gross"],
+    ),
+    "a javascript signature": (
+        SCRIPTS,
+        ("cart.js", "price(sku)", "price(sku, region)"),
+        ["app.js:3 name-removed -"],
+    ),
+    "a function that becomes async": (
+        SCRIPTS,
+        ("load.ts", "function load(): number", "async function load()"),
+        ["load.ts:3 await-missing -"],
+    ),
+    "an import that hid a global": (SCRIPTS, ("load.ts", 'import { Response } from "./response";', ""), []),
+    "a go method in another file than its type": (
+        GO,
+        ("cart/total.go", ") Total", ") Sum"),
+        ["cart/total.go:3 member-missing Sum"],
+    ),
+    "a go field": (
+        GO,
+        ("cart/cart.go", "Size", "Count"),
+        ["cart/total.go:2 member-missing Count", "cart/total.go:3 call-mismatch Count"],
+    ),
+    "a go function": (GO, ("cart/cart.go", "First", "Start"), ["cart/total.go:3 symbol-missing Start"]),
+}
+
+
+def commit(project):
+    project.git("init")
+    project.git("add", "-A")
+    project.git("commit", "-m", "Start")
+
+
+def findings(project):
+    return [
+        f"{finding.path}:{finding.span.line} {finding.code} {(finding.data or {}).get('new_name', '-')}"
+        for finding in project.diagnostics()
+    ]
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_is_marked_live_and_cold(project, change):
+    text, edit, expected = CHANGES[change]
+    commit(project.write(text))
+    assert findings(project) == []
+    project.replace(*edit)
+    live = findings(project)
+    if expected is None:
+        assert {row.split(":")[0] for row in live} == {edit[0]}
+    else:
+        assert live == expected
+    project.workspace.close()
+    assert findings(project) == live
+
+
+def test_the_new_name_stays_while_callers_are_fixed_one_by_one(project):
+    commit(project.write(PYTHON))
+    project.replace("shop/cart.py", "def total_with_tax", "def gross")
+    for path in ("typed.py", "untyped.py"):
+        project.replace(path, "total_with_tax", "gross")
+        assert {row.split()[-1] for row in findings(project)} == {"gross"}
+    assert findings(project) == ["shop/cart.py:10 member-missing gross"]
+
+
+def test_outside_git_the_last_save_shows_the_new_name(project):
+    project.write(PYTHON).diagnostics()
+    for old, new in (("def parse_cached", "def split"), ("def split", "def split_url")):
+        project.replace("shop/cart.py", old, new)
+        assert {row.split()[-1] for row in findings(project)} == {new.split()[1]}
+
+
+def test_a_committed_change_is_judged_against_the_base(project):
+    commit(project.write(PYTHON).write('--- .yanxi/project.json\n{"modules": []}'))
+    project.replace("shop/cart.py", "line_count", "size")
+    project.git("commit", "-am", "Rename")
+    assert findings(project) == []
+    assert "untyped.py:3:41 warning name-removed" in project.run("check", "--base", "HEAD~1").stdout

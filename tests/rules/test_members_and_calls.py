@@ -1,0 +1,319 @@
+"""Members, calls and interfaces as a project stands, with no baseline. Any finding that is not marked fails."""
+
+import pytest
+
+PYTHON = """
+    --- shop/__init__.py
+    --- shop/cart.py
+    from dataclasses import dataclass, field
+    from enum import Enum
+    from typing import Generic, NamedTuple, Optional, TypeVar
+    T = TypeVar("T")
+    class State(Enum):
+        OPEN = 1
+    @dataclass
+    class Item:
+        sku: str
+        count: int = 1
+        notes: list[str] = field(default_factory=list)
+        def cost(self, rate, *, rounded=False): ...
+    class Pair(NamedTuple):
+        left: Item
+        right: int
+    class Box(Generic[T]):
+        def open(self) -> T: ...
+    class Cart:
+        def __init__(self, first: Item):
+            self.items: list[Item] = [first]
+            self.by_sku: dict[str, Item] = {}
+        @property
+        def last(self) -> Optional[Item]: ...
+        @classmethod
+        def empty(cls) -> "Cart": ...
+        @staticmethod
+        def parse(text): ...
+        async def load(self) -> Item: ...
+        def __enter__(self) -> Item: ...
+    def boxed() -> Box[Item]: ...
+"""
+GO = """
+    --- go.mod
+    module example.com/shop
+    --- cart/cart.go
+    package cart
+    import "sync"
+    type Item struct{ SKU string }
+    func (i Item) Cost(rate int) int { return rate }
+    type Base struct{ ID int }
+    func (b *Base) Save() error { return nil }
+    type Cart struct {
+        Base
+        Items []*Item
+        BySKU map[string]Item
+        Added chan Item
+    }
+    type Locked struct{ sync.Mutex }
+    type Items []Item
+    type Copy Item
+    type Same = Item
+    type Box[T any] struct{ Value T }
+    type Saver interface{ Save() error }
+    func Load(id int, tags ...string) (*Cart, error) { return nil, nil }
+    func Keep(s Saver) {}
+    func Both(c *Cart, err error) {}
+"""
+TYPESCRIPT = """
+    --- src/cart.ts
+    export interface Item { sku: string; note?: string; cost(rate: number): number }
+    export enum State { Open }
+    export abstract class Base { abstract save(): void; id = 1 }
+    export class Cart extends Base {
+      items: Item[] = [];
+      bySku = new Map<string, Item>();
+      constructor(public first: Item, size = 1) { super(); }
+      save() {}
+      async load(): Promise<Item> { return this.first; }
+      static empty(): Cart { return null!; }
+    }
+    export class Box<T> { constructor(readonly value: T) {} }
+    export const api = { list(page: number) { return page; } };
+    export function place(order: { sku: string; count?: number }) {}
+    export function pick(a: string): Item;
+    export function pick(a: number, b: number): Item;
+    export function pick(a: unknown, b?: number): Item { return null!; }
+"""
+
+CASES = {
+    "python: where a receiver's type comes from": PYTHON
+    + """
+    --- app.py
+    from typing import cast
+    from shop.cart import Cart, Item, Pair, State, boxed
+    async def use(cart: "Cart | None", pair: Pair, anything):
+        cart.gone  <<< member-missing(gone)
+        Item("a").gone()  <<< member-missing(gone)
+        cart.items[0].gone  <<< member-missing(gone)
+        for item in cart.items: item.gone  <<< member-missing(gone)
+        for sku, value in cart.by_sku.items(): value.gone  <<< member-missing(gone)
+        [each.gone for each in cart.by_sku.values()]  <<< member-missing(gone)
+        cart.last.gone  <<< member-missing(gone)
+        Cart.empty().gone  <<< member-missing(gone)
+        (await cart.load()).gone  <<< member-missing(gone)
+        with cart as entered: entered.gone  <<< member-missing(gone)
+        cast(Item, anything).gone  <<< member-missing(gone)
+        boxed().open().gone  <<< member-missing(gone)
+        pair.left.gone  <<< member-missing(gone)
+        State.SHUT  <<< member-missing(SHUT)
+        State.OPEN.value, pair._replace, cart.__dict__, Cart.__name__, anything.gone, cart.items.sort
+    """,
+    "python: calls": PYTHON
+    + """
+    --- app.py
+    from shop.cart import Cart, Item, Pair
+    def use(item: Item, rest, named):
+        item.cost()  <<< call-mismatch(cost)
+        item.cost(1, 2)  <<< call-mismatch(cost)
+        item.cost(1, round=True)  <<< call-mismatch(round)
+        item.cost(1, rate=2)  <<< call-mismatch(rate)
+        Item()  <<< call-mismatch(Item)
+        Item("a", size=1)  <<< call-mismatch(size)
+        Pair(item)  <<< call-mismatch(Pair)
+        Cart()  <<< call-mismatch(Cart)
+        Cart.parse()  <<< call-mismatch(parse)
+        item.cost(*rest), item.cost(**named), item.cost(rate=1, rounded=True), Item.cost(item, 1)
+        Item("a", 2, []), Cart(item).parse("a"), Cart.empty()
+        try:
+            item.cost()
+        except TypeError: ...
+    """,
+    "python: working code that only looks broken": PYTHON
+    + """
+    --- app.py
+    import functools, outside
+    from typing import Protocol
+    from shop.cart import Cart, Item
+    class Gift(Item):
+        def wrap(self): ...
+        def cost(self): ...
+    class Remote(outside.Base): ...
+    class Lazy:
+        def __getattr__(self, name): ...
+    class Filled:
+        def __init__(self, **values):
+            for name in values: setattr(self, name, values[name])
+    class Mixin:
+        def run(self): return self.provided_elsewhere
+    class Late:
+        def __get__(self, instance, owner) -> Cart: ...
+    class Holder:
+        cart = Late()
+    class Sized(Protocol):
+        def size(self): ...
+    class Other:
+        def only_here(self): ...
+    @outside.decorate
+    def changed(a): ...
+    def use(item: Item, cart: Cart, second: Cart, sized: Sized, flag):
+        item.wrap(), item.cost(), Remote().anything, Lazy().anything, Filled().anything, Holder().cart.items
+        changed(), sized.more
+        if isinstance(cart, Other): cart.only_here()
+        second.label = 1
+        print(second.label)
+        value = Cart(item)
+        while flag:
+            flag = value.only_here
+            value = Other()
+        if flag: second = Other()
+        second.only_here()
+    """,
+    "python: a variable follows its assignments": PYTHON
+    + """
+    --- app.py
+    from shop.cart import Cart, Item
+    def use(flag):
+        value = Item("a")
+        value.items  <<< member-missing(items)
+        value = Cart(value)
+        value.items
+        maybe = None
+        if flag: maybe = Item("b")
+        maybe.gone  <<< member-missing(gone)
+    """,
+    "python: abstract classes and coroutines": PYTHON
+    + """
+    --- app.py
+    import abc, asyncio
+    from shop.cart import Cart
+    class Store(abc.ABC):
+        @abc.abstractmethod
+        def save(self): ...
+    class Half(Store): ...
+    class Whole(Store):
+        def save(self): ...
+    async def use(cart: Cart):
+        Half()  <<< implementation-mismatch(Half)
+        Whole()
+        cart.load()  <<< await-missing(load)
+        cart.load().sku  <<< await-missing(load)
+        pending = cart.load()
+        await asyncio.gather(pending, cart.load())
+    """,
+    "go: where a receiver's type comes from": GO
+    + """
+    --- app/app.go
+    package app
+    import "example.com/shop/cart"
+    func Use(c *cart.Cart, all cart.Items, box cart.Box[cart.Item], value any) {
+        c.Gone()  <<< member-missing(Gone)
+        for _, item := range c.Items { item.Gone() }  <<< member-missing(Gone)
+        c.BySKU["a"].Gone()  <<< member-missing(Gone)
+        (<-c.Added).Gone()  <<< member-missing(Gone)
+        all[1:][0].Gone()  <<< member-missing(Gone)
+        box.Value.Gone()  <<< member-missing(Gone)
+        loaded, _ := cart.Load(1)
+        loaded.Gone()  <<< member-missing(Gone)
+        value.(cart.Same).Gone()  <<< member-missing(Gone)
+        switch v := value.(type) {
+        case *cart.Item: v.Gone()  <<< member-missing(Gone)
+        }
+        for _, row := range []struct{ in cart.Item }{} { row.in.Gone() }  <<< member-missing(Gone)
+        cart.Copy{}.Cost(1)  <<< member-missing(Cost)
+        _ = []cart.Item{{Size: 1}}  <<< call-mismatch(Size)
+        c.Save(); _ = c.ID; _ = c.Base.ID; _ = cart.Copy{}.SKU; new(cart.Locked).Lock()
+    }
+    """,
+    "go: calls and interfaces": GO
+    + """
+    --- cart/export_test.go
+    package cart
+    func (c *Cart) ForTests() {}
+    --- cart/cart_test.go
+    package cart_test
+    import "example.com/shop/cart"
+    type table map[int]string
+    const first = 1
+    func use(c *cart.Cart, item cart.Item) cart.Saver {
+        item.Cost()  <<< call-mismatch(Cost)
+        item.Cost(1, 2)  <<< call-mismatch(Cost)
+        only := cart.Load(1)  <<< call-mismatch(Load)
+        cart.Keep(item)  <<< implementation-mismatch(Keep)
+        var _ cart.Saver = cart.Base{}  <<< implementation-mismatch(cart.Base)
+        cart.Load(1, "a", "b"); cart.Both(cart.Load(1)); cart.Keep(c); cart.Item.Cost(item, 1); c.ForTests()
+        _ = table{first: "a"}
+        return &item  <<< implementation-mismatch(&item)
+    }
+    """,
+    "typescript: where a receiver's type comes from": TYPESCRIPT
+    + """
+    --- src/app.ts
+    import { api, Box, Cart, type Item, pick, State } from "./cart";
+    export async function use(cart: Cart | undefined, box: Box<Item>, value: unknown) {
+      cart?.gone;  <<< member-missing(gone)
+      cart!.first.gone;  <<< member-missing(gone)
+      for (const item of cart.items) item.gone;  <<< member-missing(gone)
+      cart.items.map((item) => item.gone);  <<< member-missing(gone)
+      cart.bySku.get("a").gone;  <<< member-missing(gone)
+      (await cart.load()).gone;  <<< member-missing(gone)
+      const { gone } = box.value;  <<< member-missing(gone)
+      (value as Item).gone;  <<< member-missing(gone)
+      pick("a").gone;  <<< member-missing(gone)
+      Cart.gone();  <<< member-missing(gone)
+      api.gone();  <<< member-missing(gone)
+      State.Shut;  <<< member-missing(Shut)
+      cart.id; cart.toString(); Cart.name; cart.items.length;
+    }
+    """,
+    "typescript: calls and interfaces": TYPESCRIPT
+    + """
+    --- src/app.ts
+    import { api, Base, Cart, type Item, pick, place } from "./cart";
+    class Half implements Item { sku = "" }  <<< implementation-mismatch(Half)
+    class Lazy extends Base {}  <<< implementation-mismatch(Lazy)
+    abstract class Later extends Base {}
+    export function use(cart: Cart, rest: [number]) {
+      new Cart();  <<< call-mismatch(Cart)
+      api.list(1, 2);  <<< call-mismatch(list)
+      pick();  <<< call-mismatch(pick)
+      place({ sku: "a", size: 1 });  <<< call-mismatch(size)
+      const item: Item = { sku: "a" };  <<< implementation-mismatch
+      if (cart.load()) {}  <<< await-missing(load)
+      cart.load(); cart.load().then(() => 1); pick(1, 2); api.list(...rest); place({ sku: "a" });
+      // @ts-expect-error
+      cart.gone();
+    }
+    """,
+    "typescript: working code that only looks broken": TYPESCRIPT
+    + """
+    --- src/more.ts
+    import "./cart";
+    declare module "./cart" { interface Item { added: number } }
+    --- src/app.ts
+    import { Remote } from "outside";
+    import { Base, Cart, type Item } from "./cart";
+    class Wide extends Remote {}
+    interface Loose { [key: string]: number }
+    interface Tagged { tag: string }
+    declare function isTagged(value: unknown): value is Tagged;
+    export function use(item: Item, base: Base, cart: Cart, carts: Cart[], loose: Loose) {
+      item.added; new Wide().anything; loose.anything;
+      if (base instanceof Cart) base.items;
+      if (isTagged(cart)) cart.tag;
+      carts.filter(isTagged).map((each) => each.tag);
+    }
+    --- src/plain.js
+    import { Cart } from "./cart";
+    class Own { run(a) {} }
+    new Own().gone; new Own().run(); new Cart();
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_findings_are_exactly_those_marked(project, case):
+    project.check(CASES[case])
+
+
+def test_declarations_in_a_circle_or_a_long_chain_give_no_type_and_no_crash(project):
+    chain = "".join(f"v{n + 1} = v{n}\n" for n in range(500))
+    project.put("app.py", f"class A(B): ...\nclass B(A): ...\na = b\nb = a\nv0 = A()\n{chain}a.x, v500.x\n")
+    assert project.diagnostics() == ()
