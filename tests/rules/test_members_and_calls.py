@@ -1,4 +1,5 @@
-"""Members, calls and interfaces as a project stands, with no baseline. Any finding that is not marked fails."""
+"""Members, calls and interfaces as a project stands, with no baseline. Any finding that is not marked
+fails."""
 
 import pytest
 

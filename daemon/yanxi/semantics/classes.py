@@ -29,6 +29,8 @@ class Lineage(NamedTuple):
     """The type itself comes first."""
     other_bases: tuple[Value, ...]
     """Those that are not named types of the project. None stands for one that is not known."""
+    has_several_bases: bool
+    """Whether any of the types has, so that one of `other_bases` may come before an ancestor."""
 
 
 class Member(NamedTuple):
@@ -135,11 +137,14 @@ class Classes:
         ancestors = {cls: own}
         parents: dict[Symbol, list[Symbol]] = {}
         other_bases: list[Value] = []
+        has_several_bases = False
         queue = [own]
         for child in queue:
             parents[child.type.cls] = []
             is_underlying = any("underlying" in item.traits for _, item in self.declarations(child.type.cls))
-            for base in self.bases(child.type.cls):
+            bases = self.bases(child.type.cls)
+            has_several_bases = has_several_bases or len(bases) > 1
+            for base in bases:
                 if not isinstance(base, Instance) or len(ancestors) > _MOST_ANCESTORS:
                     other_bases.append(base if isinstance(base, Outside | Record) else None)
                     continue
@@ -157,7 +162,7 @@ class Classes:
                     queue.append(ancestors[base.cls])
         if self._rules.member_order == "linearised":
             queue = [ancestors[ancestor] for ancestor in _linearised(cls, parents)]
-        return Lineage(tuple(queue), tuple(dict.fromkeys(other_bases)))
+        return Lineage(tuple(queue), tuple(dict.fromkeys(other_bases)), has_several_bases)
 
 
 def outside_name(base: Value) -> str:

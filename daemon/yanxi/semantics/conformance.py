@@ -121,7 +121,10 @@ class Conformance:
 
     def call_verdict(self, callee: Value, shape: CallShape) -> CallVerdict | None:
         if isinstance(callee, Function):
-            return self._function_verdict(callee.symbol, callee.is_bound, callee.receiver is not None, shape)
+            verdict = self._function_verdict(
+                callee.symbol, callee.is_bound, callee.receiver is not None, shape
+            )
+            return verdict._replace(is_certain=False) if verdict and self._may_be_hidden(callee) else verdict
         own = callee.instance if isinstance(callee, TypeObject) and self._rules.constructors else None
         instance = own.bound if isinstance(own, TypeVariable) else own
         if not isinstance(instance, Instance) or instance.cls.kind != "class" or instance.cls.path == PRELUDE:
@@ -160,6 +163,20 @@ class Conformance:
             return (Parameter("", "positional"), *parameters)
         has_receiver = self._rules.receiver_is_a_parameter and is_bound and "static" not in item.traits
         return parameters[1:] if has_receiver and parameters and parameters[0].kind != "rest" else parameters
+
+    def _may_be_hidden(self, method: Function) -> bool:
+        """Whether a base from outside the project may have a member of this name that comes first."""
+        if not isinstance(method.receiver, Instance):
+            return False
+        lineage = self._classes.lineage(method.receiver.cls)
+        if not lineage.has_several_bases or all(
+            outside_name(base) in self._rules.bare_bases for base in lineage.other_bases
+        ):
+            return False
+        owner = method.symbol.name.rpartition(".")[0]
+        depth = next((ancestor.depth for ancestor in lineage.ancestors if ancestor.type.cls.name == owner), 0)
+        # Go refuses two embedded members of one name at the same depth.
+        return depth > (1 if self._rules.is_structural else 0)
 
     def _function_verdict(
         self, function: Symbol, is_bound: bool, is_member: bool, shape: CallShape

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from yanxi.semantics.memo import Answer
-from yanxi.semantics.namespaces import Entry
+from yanxi.semantics.namespaces import NamespaceEntry
 from yanxi.semantics.targets import Missing, Target, UnknownMember
 from yanxi.semantics.value_types import NO_MEANING, UNKNOWN_PACKAGE, Field, Meaning, Types
 from yanxi.semantics.values import Instance, Value, either
@@ -26,7 +26,7 @@ class Evaluation:
 
 
 class FileEvaluator:
-    def __init__(self, types: Types, path: str, bit_of: Callable[[Entry], int]) -> None:
+    def __init__(self, types: Types, path: str, bit_of: Callable[[NamespaceEntry], int]) -> None:
         """`bit_of` gives each entry that the file reads a bit of its own."""
         self.types = types
         self.path = path

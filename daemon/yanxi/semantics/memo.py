@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from yanxi.engine.database import Database
-from yanxi.semantics.namespaces import Entry, NamespaceKey, namespaces
+from yanxi.semantics.namespaces import NamespaceEntry, NamespaceKey, namespaces
 
 _Result = TypeVar("_Result")
 
@@ -19,7 +19,7 @@ _MOST_ANSWERS = 60_000
 
 class Answer(NamedTuple, Generic[_Result]):
     result: _Result
-    reads: frozenset[Entry]
+    reads: frozenset[NamespaceEntry]
     height: int
     """The length of the longest chain of answers below it."""
 
@@ -30,11 +30,11 @@ class _ChainTooLongError(Exception):
 
 class Memo:
     def __init__(self) -> None:
-        self.reads: set[Entry] = set()
+        self.reads: set[NamespaceEntry] = set()
         """What has been read for the answer that is being worked out."""
         self._db: Database | None = None
         self._generation = -1
-        self._entries: dict[tuple[NamespaceKey, str], Entry] = {}
+        self._entries: dict[tuple[NamespaceKey, str], NamespaceEntry] = {}
         self._answers: dict[Hashable, Answer[Any]] = {}
         self._depth = 0
         self._height = 0
@@ -53,11 +53,11 @@ class Memo:
         self._entries = {}
         self._answers = {}
 
-    def entry(self, key: NamespaceKey, name: str) -> Entry:
+    def entry(self, key: NamespaceKey, name: str) -> NamespaceEntry:
         entry = self._entries.get((key, name))
         if entry is None:
             assert self._db
-            entry = self._entries[key, name] = Entry(namespaces.peek(self._db, key), name)
+            entry = self._entries[key, name] = NamespaceEntry(namespaces.peek(self._db, key), name)
         return entry
 
     def read(self, key: NamespaceKey, name: str) -> Any:

@@ -74,7 +74,7 @@ class Stars(NamedTuple):
     star_names: tuple[str, ...] | None
 
 
-class Entry:
+class NamespaceEntry:
     """One thing that the resolver read."""
 
     __slots__ = ("content", "fingerprint", "name", "namespace", "part")

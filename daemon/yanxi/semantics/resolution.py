@@ -23,7 +23,7 @@ from yanxi.semantics.known_languages import language_of, languages
 from yanxi.semantics.memo import Memo
 from yanxi.semantics.mismatches import Mismatch, MismatchFinder
 from yanxi.semantics.names import Names
-from yanxi.semantics.namespaces import Entry, NamespaceKey, namespaces
+from yanxi.semantics.namespaces import NamespaceEntry, NamespaceKey, namespaces
 from yanxi.semantics.targets import Missing, Symbol, Target, Unit, UnknownMember
 from yanxi.semantics.value_types import Types
 from yanxi.syntax.bodies import Body, Positions, Role
@@ -86,7 +86,7 @@ class Resolution(Struct, array_like=True, eq=False):
     unit_digests: bytes
     """The digest that each of those had, joined."""
     parts: bytes
-    """The `Entry.part` of everything that it read, joined."""
+    """The `NamespaceEntry.part` of everything that it read, joined."""
     missing: tuple[Use, ...]
     mismatches: tuple[Mismatch, ...]
     used_paths: tuple[str, ...]
@@ -200,7 +200,7 @@ class _Update:
         self._target_indexes: dict[Target, int] = {}
         self._read_indexes: dict[tuple[int, str], int] = {}
         self._unit_indexes = {unit: index for index, unit in enumerate(self._units)}
-        self._bits: dict[Entry, int] = {}
+        self._bits: dict[NamespaceEntry, int] = {}
 
     def run(self, facts: Facts) -> Resolution:
         previous = self._previous
@@ -286,7 +286,7 @@ class _Update:
             body.digest, reads, targets, _missing_uses(evaluation) if has_missing else (), mismatches
         )
 
-    def _bit_of(self, entry: Entry) -> int:
+    def _bit_of(self, entry: NamespaceEntry) -> int:
         bit = self._bits.get(entry)
         if bit is None:
             unit = self._unit_indexes.setdefault(entry.namespace.key[1], len(self._units))

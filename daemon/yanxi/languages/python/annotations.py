@@ -42,7 +42,11 @@ def generic_or_subscript(walk: PythonLowering, node: Node, is_annotation: bool) 
         given = _parts(walk, given[0])
     generic = walk.value(head)
     name = walk.text(head).rpartition(".")[2] if head.type in ("identifier", "attribute") else ""
-    is_type = is_annotation or (name[:1].isupper() and not name.isupper()) or name in ("list", "dict", "set")
+    is_type = (
+        is_annotation
+        or (name.lstrip("_")[:1].isupper() and not name.isupper())
+        or name in ("list", "dict", "set")
+    )
     if not is_type or name == "Literal":
         walk.visit_all(given)
         if is_type or (given and given[0].type == "slice"):
