@@ -5,6 +5,7 @@
 An edit counts if the judge reports new errors. A line on which one of those starts is a judge's line. Yanxi
 marks it with a new error or warning on any line of the code that the judge's error covers, since tools point
 at different parts of a long call; "Exact" allows only the line itself. An edit is caught if a line is marked.
+Only the source rules count, so that no finding about a contract marks a line by chance.
 
 The judges' verdicts are kept in the work folder: delete `verdicts` there after changing a judge or the edits.
 Making them needs pip, npm, Go and Debian's apt-get.
@@ -17,7 +18,7 @@ from pathlib import Path
 
 from tests.bench.code_bases import CODE_BASES, HELD_OUT_CODE_BASES
 from tests.bench.judges.judge_clients import JUDGE_NAMES
-from tests.bench.judges.verdicts import KINDS, SUFFIXES, applied, lay_out, new_findings, verdicts_of
+from tests.bench.judges.verdicts import KINDS, applied, lay_out, new_findings, verdicts_of
 from tests.bench.live_project import live_project, print_table, share
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.uses import occurrences
@@ -119,7 +120,7 @@ class Comparison:
             self.lists[_MISSED_CALLS].append(f"{summary}\n    {source}")
 
     def compare_edits(self, edits):
-        before = self._source_findings()
+        before = self.project.source_findings()
         for finding in before:
             if finding["severity"] == "error":
                 self.counts["unedited"] += 1
@@ -127,8 +128,8 @@ class Comparison:
         for edit in edits:
             original = (self.project.root / edit["path"]).read_bytes()
             with applied(edit, self.project.root):
-                self._compare_edit(edit, new_findings(before, self._source_findings(), edit, original))
-            if left_over := [finding for finding in self._source_findings() if finding not in before]:
+                self._compare_edit(edit, new_findings(before, self.project.source_findings(), edit, original))
+            if left_over := [finding for finding in self.project.source_findings() if finding not in before]:
                 raise RuntimeError(f"undoing {self._title(edit)} left findings behind: {left_over[:3]}")
 
     def _compare_edit(self, edit, findings):
@@ -154,10 +155,6 @@ class Comparison:
             self._list(_MISSED_EDITS, title, errors[0])
         for place in sorted(lines.keys() - marked):
             self._list(_MISSED_LINES, title, lines[place])
-
-    def _source_findings(self):
-        suffixes = SUFFIXES[self.base.language]
-        return [finding for finding in self.project.findings() if finding["path"].endswith(suffixes)]
 
     def _title(self, edit):
         name = f"{edit['name']}({edit['keyword']}=)" if "keyword" in edit else edit["name"]

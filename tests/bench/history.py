@@ -31,18 +31,6 @@ REPOSITORIES = [
     Repository("honojs", "hono", "typescript", "28a9c128912de19f3fb28b00ae289c9b93f6f392"),
     Repository("node-saml", "node-saml", "typescript", "1d8d66f16536687d577eea3335533928b57397be"),
 ]
-SOURCE_RULES = {
-    "symbol-missing",
-    "member-missing",
-    "call-mismatch",
-    "implementation-mismatch",
-    "name-removed",
-    "await-missing",
-    "string-reference",
-    "syntax-error",
-    "import-unresolved",
-    "import-cycle",
-}
 
 
 def main():
@@ -91,16 +79,12 @@ def replay(repository, clone, commit_count):
 
 def _new_in(project, commit, parent):
     """Moves the project from the parent to the commit."""
-    before = _identities(_source_findings(project))
+    before = _identities(project.source_findings())
     project.git("checkout", "--force", "--detach", commit)
     # `--new` indexes the parent afresh, so it is left out where the parent had every finding.
-    if not _identities(_source_findings(project, "--base", parent)) - before:
+    if not _identities(project.source_findings("--base", parent)) - before:
         return []
-    return _source_findings(project, "--base", parent, "--new")
-
-
-def _source_findings(project, *options):
-    return [finding for finding in project.findings(*options) if finding["code"] in SOURCE_RULES]
+    return project.source_findings("--base", parent, "--new")
 
 
 def _identities(findings):

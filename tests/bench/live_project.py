@@ -12,6 +12,19 @@ from yanxi.server.session import Session
 from yanxi.tools.tool import Client
 from yanxi.workspace.workspaces import Workspaces
 
+SOURCE_RULES = {
+    "symbol-missing",
+    "member-missing",
+    "call-mismatch",
+    "implementation-mismatch",
+    "name-removed",
+    "await-missing",
+    "string-reference",
+    "syntax-error",
+    "import-unresolved",
+    "import-cycle",
+}
+
 
 class LiveProject:
     def __init__(self, root):
@@ -32,13 +45,17 @@ class LiveProject:
             raise RuntimeError(f"`yanxi {' '.join(arguments)}` failed in {self.root}:\n{output}")
         return json.loads("".join(text for channel, text in printed if channel == wire.OUTPUT))
 
-    def findings(self, *options):
-        """The errors and warnings of `yanxi check`."""
+    def source_findings(self, *options):
+        """The errors and warnings of `yanxi check` that do not depend on contracts."""
         diagnostics = self.yanxi("check", *options)["diagnostics"]
         for diagnostic in diagnostics:
             if diagnostic["code"] == "internal-error":
                 raise RuntimeError(f"{self.root / diagnostic['path']}: {diagnostic['message']}")
-        return [diagnostic for diagnostic in diagnostics if diagnostic["severity"] != "info"]
+        return [
+            diagnostic
+            for diagnostic in diagnostics
+            if diagnostic["code"] in SOURCE_RULES and diagnostic["severity"] != "info"
+        ]
 
     def fresh(self):
         return self.workspaces.at(str(self.root)).fresh()

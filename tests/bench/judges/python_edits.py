@@ -57,8 +57,19 @@ class PythonFile:
                 is_constant = name.isupper() or re.search(r"Enum|Flag", bases)
                 kind = "rename-constant" if is_constant else "rename-field"
                 yield self._rename(kind, name, [self.end(definition) for definition in definitions])
-        if re.search(r"\b(ABC|ABCMeta|Protocol)\b", bases) and node.body[0].lineno > node.lineno:
+        if self._is_interface(bases) and node.body[0].lineno > node.lineno:
             yield self._add_abstract_method(node)
+
+    def _is_interface(self, bases):
+        """Twisted and asyncio have a `Protocol` too, which is an ordinary class."""
+        if re.search(r"\b(ABC|ABCMeta|(typing|typing_extensions|t)\.Protocol)\b", bases):
+            return True
+        return re.search(r"(?<![\w.])Protocol\b", bases) and any(
+            isinstance(node, ast.ImportFrom)
+            and node.module in ("typing", "typing_extensions")
+            and any(alias.name == "Protocol" and not alias.asname for alias in node.names)
+            for node in ast.walk(self.tree)
+        )
 
     def _add_abstract_method(self, node):
         indent = " " * node.body[0].col_offset

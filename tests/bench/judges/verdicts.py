@@ -24,7 +24,7 @@ KINDS = (
     "delete-file",
     "move-file",
 )
-SUFFIXES = {"python": (".py",), "go": (".go",), "typescript": (".ts", ".tsx", ".mts", ".cts")}
+_SUFFIXES = {"python": (".py",), "go": (".go",), "typescript": (".ts", ".tsx", ".mts", ".cts")}
 
 _COUNTED_PER_KIND = 5
 _MOST_TRIES_PER_KIND = 20
@@ -113,7 +113,7 @@ class _Trial:
     def __init__(self, language, root, judge):
         self.language, self.root, self.judge = language, root, judge
         files = (
-            file for file in sorted(root.rglob("*")) if file.suffix in SUFFIXES[language] and file.is_file()
+            file for file in sorted(root.rglob("*")) if file.suffix in _SUFFIXES[language] and file.is_file()
         )
         self.texts = {file.relative_to(root).as_posix(): file.read_text("utf-8") for file in files}
         self.restored_paths = []
