@@ -1,1 +1,1 @@
-"""The checks, by stage. Each is a pure function of the graph, and its docstring is its manual page."""
+"""The checks, by stage. Each is a pure function of the database, and its docstring is its manual page."""

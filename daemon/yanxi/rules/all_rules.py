@@ -10,8 +10,8 @@ from yanxi.rules.rule import Rule, Scope
 @cache
 def rules() -> dict[str, Rule]:
     """By code, in order of stage."""
-    found = sorted(instances_in(__package__, Rule), key=lambda rule: (rule.stage or 99, rule.code))
-    return {rule.code: rule for rule in found}
+    ordered = sorted(instances_in(__package__, Rule), key=lambda rule: (rule.stage or 99, rule.code))
+    return {rule.code: rule for rule in ordered}
 
 
 @cache

@@ -1,4 +1,7 @@
-"""What a rule is. Its function's name gives its code: `entry_missing` is `entry-missing`."""
+"""The decorators that declare a rule, one for each scope. `verdict.py` runs the rules.
+
+A function's name gives its rule's code: `entry_missing` is `entry-missing`.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -52,7 +55,7 @@ def module_rule(
 def contract_rule(
     stage: int, severity: Severity
 ) -> Callable[[Callable[[Database, Declared], Iterable[Finding]]], Rule]:
-    """Runs for each module whose contract is sound, and may report anywhere."""
+    """Runs for each module whose contract is valid, and may report anywhere."""
     return _declare("contract", stage, severity)
 
 

@@ -1,4 +1,7 @@
-"""Runs the rules and gives the verdict that every interface shares."""
+"""Runs the rules and turns their findings into the diagnostics that editors, agents and commands read.
+
+Results are cached for each file and module, so an edit reruns only the rules that it affects.
+"""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -23,7 +26,7 @@ _log = logging.getLogger(__name__)
 @query
 def all_diagnostics(db: Database) -> tuple[Diagnostic, ...]:
     """Sorted by place."""
-    return tuple(found for path in sorted(by_path.groups(db)) for found in diagnostics_in(db, path))
+    return tuple(diagnostic for path in sorted(by_path.groups(db)) for diagnostic in diagnostics_in(db, path))
 
 
 def diagnostics_in(db: Database, path: str) -> tuple[Diagnostic, ...]:
@@ -33,7 +36,7 @@ def diagnostics_in(db: Database, path: str) -> tuple[Diagnostic, ...]:
 @query
 def module_diagnostics(db: Database, name: str) -> tuple[Diagnostic, ...]:
     """Those in a module's folder, its tests among them."""
-    return tuple(found for _, in_file in sorted(_by_module(db, name).items()) for found in in_file)
+    return tuple(diagnostic for _, in_file in sorted(_by_module(db, name).items()) for diagnostic in in_file)
 
 
 def stage_of(diagnostic: Diagnostic) -> int:
@@ -41,7 +44,7 @@ def stage_of(diagnostic: Diagnostic) -> int:
 
 
 def check_file(db: Database, path: str) -> dict[str, tuple[Diagnostic, ...]]:
-    reported = [found for group in _placed(db, path).values() for found in group]
+    reported = [pair for group in _module_and_project_findings(db, path).values() for pair in group]
     file = source_file(db, path)
     if file:
         reported += _run(db, rules_for("file"), path, file)
@@ -50,30 +53,34 @@ def check_file(db: Database, path: str) -> dict[str, tuple[Diagnostic, ...]]:
         reported = _without_ignored(db, path, reported, ignores)
     if not reported:
         return {}
-    home, settings = home_of(db, paths.parent(path)), _severities(db)
+    home = home_of(db, paths.parent(path))
+    settings = _severities(db)
     if path.startswith((paths.SETTINGS_FOLDER + "/", paths.MEMORY_FOLDER + "/")):
         home = None
     diagnostics = {}
-    for rule, found in reported:
-        severity = settings.get(rule.code) or found.severity or rule.severity
+    for rule, finding in reported:
+        severity = settings.get(rule.code) or finding.severity or rule.severity
         if severity != "off":
             name = home.name if home else None
-            made = Diagnostic(
-                path, found.span, rule.code, severity, name, found.message, found.related, found.data
+            diagnostic = Diagnostic(
+                path, finding.span, rule.code, severity, name, finding.message, finding.related, finding.data
             )
-            diagnostics[made.order] = made
+            diagnostics[diagnostic.order] = diagnostic
     return {path: tuple(diagnostics[order] for order in sorted(diagnostics))} if diagnostics else {}
 
 
 def check_module(db: Database, folder: str) -> list[_Reported]:
-    module, sound = module_at(db, folder), declared(db, folder)
+    module = module_at(db, folder)
+    own = declared(db, folder)
     if module is None:
         return []
     reported = list(_run(db, rules_for("module"), module.contract_path, module))
-    return reported + list(_run(db, rules_for("contract"), module.contract_path, sound) if sound else ())
+    if own:
+        reported += _run(db, rules_for("contract"), module.contract_path, own)
+    return reported
 
 
-def _run(db: Database, chosen: Iterable[Rule], blame: str, *subject: object) -> Iterator[_Reported]:
+def _run(db: Database, chosen: Iterable[Rule], fallback_path: str, *subject: object) -> Iterator[_Reported]:
     settings = _severities(db)
     for rule in chosen:
         if settings.get(rule.code) == "off":
@@ -82,16 +89,16 @@ def _run(db: Database, chosen: Iterable[Rule], blame: str, *subject: object) -> 
             for finding in rule.check(db, *subject):
                 yield rule, finding
         except Exception as error:
-            _log.exception("The rule %s crashed on %s", rule.code, blame)
+            _log.exception("The rule %s crashed on %s", rule.code, fallback_path)
             message = f"the rule `{rule.code}` crashed ({type(error).__name__}: {error}); see `yanxi logs`"
-            yield rules()["internal-error"], Finding(blame, START_OF_FILE, message)
+            yield rules()["internal-error"], Finding(fallback_path, START_OF_FILE, message)
 
 
 def _without_ignored(
     db: Database, path: str, reported: list[_Reported], ignores: tuple[Mark, ...]
 ) -> list[_Reported]:
     silenced = {(mark.text, mark.span.line) for mark in ignores}
-    present = {(rule.code, found.span.line) for rule, found in reported}
+    present = {(rule.code, finding.span.line) for rule, finding in reported}
     for mark in ignores:
         is_off = _severities(db).get(mark.text) == "off"
         if (mark.text, mark.span.line) not in present and mark.text != "ignore-unused" and not is_off:
@@ -101,10 +108,10 @@ def _without_ignored(
             elif why_file_is_partly_read(db, path):
                 continue
             reported.append((rules()["ignore-unused"], Finding(path, mark.span, message)))
-    return [(rule, found) for rule, found in reported if (rule.code, found.span.line) not in silenced]
+    return [(rule, finding) for rule, finding in reported if (rule.code, finding.span.line) not in silenced]
 
 
-def _wider_subjects(db: Database) -> list[str | Rule]:
+def _modules_and_project_rules(db: Database) -> list[str | Rule]:
     return [*modules(db), *rules_for("project")]
 
 
@@ -114,18 +121,18 @@ def check_subject(db: Database, subject: str | Rule) -> dict[str, list[_Reported
         check_module(db, subject) if isinstance(subject, str) else _run(db, [subject], paths.CONFIG_PATH)
     )
     placed: dict[str, list[_Reported]] = {}
-    for rule, found in reported:
-        placed.setdefault(found.path, []).append((rule, found))
+    for rule, finding in reported:
+        placed.setdefault(finding.path, []).append((rule, finding))
     return placed
 
 
 def _reportable_paths(db: Database) -> frozenset[str]:
-    return read_files.groups(db) | _placed.groups(db)
+    return read_files.groups(db) | _module_and_project_findings.groups(db)
 
 
 def _module_of_findings(db: Database, path: str) -> dict[str | None, tuple[Diagnostic, ...]]:
-    found = diagnostics_in(db, path)
-    return {found[0].module: found} if found else {}
+    diagnostics = diagnostics_in(db, path)
+    return {diagnostics[0].module: diagnostics} if diagnostics else {}
 
 
 @query
@@ -138,9 +145,9 @@ def _severities(db: Database) -> dict[str, Severity | Literal["off"]]:
     return inputs.config(db).rules
 
 
-_placed = Index(_wider_subjects, check_subject)
+_module_and_project_findings = Index(_modules_and_project_rules, check_subject)
 
 by_path = Index(_reportable_paths, check_file)
-"""Follow it to hear which files' diagnostics changed."""
+"""Follow it to learn which files' diagnostics changed."""
 
 _by_module = Index(by_path.groups, _module_of_findings)

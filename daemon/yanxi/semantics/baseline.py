@@ -61,20 +61,22 @@ def baseline_source_paths(db: Database) -> frozenset[str]:
 
 @query
 def baseline_contract(db: Database, folder: str) -> PlacedContract | None:
-    """None for a new module. A module keeps its past through a move, a new name, or both."""
-    return _own_past(db, folder) or _inheritances(db).get(folder)
+    """None for a new module. A module keeps its baseline through a move, a new name, or both."""
+    return _direct_baseline(db, folder) or _baselines_matched_by_purpose(db).get(folder)
 
 
 @query
 def deleted_contracts(db: Database) -> tuple[PlacedContract, ...]:
     """Those of the commit that are gone, and were neither moved nor renamed."""
-    inherited = _inheritances(db).values()
+    inherited = _baselines_matched_by_purpose(db).values()
     return tuple(former for former in _gone(db) if former not in inherited) if _is_in_git(db) else ()
 
 
 def without_baseline(db: Database) -> list[str]:
-    """The names of the modules that promise something, and have no past to be compared with."""
-    return [now.contract.name for now in _newcomers(db) if now.folder not in _inheritances(db)]
+    """The names of the modules that promise something, and have no baseline to be compared with."""
+    return [
+        now.contract.name for now in _new_contracts(db) if now.folder not in _baselines_matched_by_purpose(db)
+    ]
 
 
 def committed_contract_path(db: Database, folder: str) -> str:
@@ -84,7 +86,7 @@ def committed_contract_path(db: Database, folder: str) -> str:
 
 
 def baseline_json(db: Database, path: str) -> JsonDocument | None:
-    """A file that a baseline contract refers to. Outside git only today's version exists."""
+    """A file that a baseline contract refers to. Outside git only the current version exists."""
     return _committed_json(db, path) if _is_in_git(db) else inputs.json_document(db, path)
 
 
@@ -96,7 +98,7 @@ def snapshot_path(name: str) -> str:
     return f"{paths.SNAPSHOTS_FOLDER}/{name}.json"
 
 
-def _own_past(db: Database, folder: str) -> PlacedContract | None:
+def _direct_baseline(db: Database, folder: str) -> PlacedContract | None:
     """What was promised under the module's name, or else in its folder."""
     module = module_at(db, folder)
     if module is None:
@@ -112,28 +114,28 @@ def _own_past(db: Database, folder: str) -> PlacedContract | None:
 
 
 @query
-def _inheritances(db: Database) -> dict[str, PlacedContract]:
-    """By folder, the past of each module that was moved and renamed at once.
+def _baselines_matched_by_purpose(db: Database) -> dict[str, PlacedContract]:
+    """By folder, the baseline of each module that was moved and renamed at once.
 
     Entries prove nothing, since many modules have just a `handler`. A description that only one departed
     module and one new module have does.
     """
     departed = _by_own_purpose(former for former in _gone(db) if not promises_nothing(former.contract))
-    arrived = _by_own_purpose(_newcomers(db)) if departed else {}
+    arrived = _by_own_purpose(_new_contracts(db)) if departed else {}
     return {now.folder: departed[purpose] for purpose, now in arrived.items() if purpose in departed}
 
 
 def _by_own_purpose(candidates: Iterable[PlacedContract]) -> dict[str, PlacedContract]:
     """Without those whose description is empty or shared."""
-    found: dict[str, list[PlacedContract]] = {}
-    for each in candidates:
-        found.setdefault(each.contract.purpose, []).append(each)
-    return {purpose: alike[0] for purpose, alike in found.items() if purpose and len(alike) == 1}
+    by_purpose: dict[str, list[PlacedContract]] = {}
+    for candidate in candidates:
+        by_purpose.setdefault(candidate.contract.purpose, []).append(candidate)
+    return {purpose: alike[0] for purpose, alike in by_purpose.items() if purpose and len(alike) == 1}
 
 
-def _newcomers(db: Database) -> Iterator[PlacedContract]:
+def _new_contracts(db: Database) -> Iterator[PlacedContract]:
     for folder in modules(db):
-        if (own := contract(db, folder)) and not promises_nothing(own) and not _own_past(db, folder):
+        if (own := contract(db, folder)) and not promises_nothing(own) and not _direct_baseline(db, folder):
             yield PlacedContract(folder, own)
 
 
@@ -158,10 +160,10 @@ def _is_unclaimed(db: Database, name: str) -> bool:
 
 
 def _snapshot(db: Database, folder: str, name: str) -> PlacedContract | None:
-    found = inputs.json_document(db, snapshot_path(name))
-    if not found or not isinstance(found.value, dict):
+    snapshot = inputs.json_document(db, snapshot_path(name))
+    if not snapshot or not isinstance(snapshot.value, dict):
         return None
-    kept = {key: found.value.get(key) for key in ("version", "interface")}
+    kept = {key: snapshot.value.get(key) for key in ("version", "interface")}
     former = read_model(Contract, JsonDocument("", {"name": name, "status": "active", **kept})).value
     return PlacedContract(folder, former) if former else None
 
@@ -173,8 +175,8 @@ def _is_in_git(db: Database) -> bool:
 
 @query
 def _committed_document(db: Database, path: str) -> Document | None:
-    found = revision(db, None)
-    return found.documents.get(path) if found else None
+    commit = revision(db, None)
+    return commit.documents.get(path) if commit else None
 
 
 @query
@@ -193,8 +195,10 @@ def _committed(db: Database, folder: str) -> PlacedContract | None:
 @query
 def _displaced(db: Database) -> dict[str, PlacedContract]:
     """By name, the commit's contracts whose folder no longer holds a contract of that name."""
-    found = revision(db, None)
-    contracts = (p for p in (found.documents if found else ()) if paths.basename(p) in paths.CONTRACT_FILES)
+    commit = revision(db, None)
+    if commit is None:
+        return {}
+    contracts = (path for path in commit.documents if paths.basename(path) in paths.CONTRACT_FILES)
     gone = filter(None, (_displaced_from(db, paths.parent(path)) for path in sorted(contracts)))
     return {former.contract.name: former for former in gone}
 
@@ -216,5 +220,7 @@ def _fits(names: list[str], glob: list[str]) -> bool:
         if part == "**":
             lengths = set(range(min(lengths), len(names) + 1)) if lengths else lengths
         else:
-            lengths = {n + 1 for n in lengths if n < len(names) and fnmatchcase(names[n], part)}
+            lengths = {
+                length + 1 for length in lengths if length < len(names) and fnmatchcase(names[length], part)
+            }
     return len(names) in lengths

@@ -2,7 +2,7 @@
 
 A module that is only another's middleware, or is only named in `calls` or `uses`, is imported by nobody, yet
 a change to it reaches its users. Whatever tells people about dependents reads these queries. Cycles and the
-build order concern imports, and read `graph.dependencies`.
+build order concern imports, and read `dependencies.py`.
 """
 
 from collections.abc import Iterable

@@ -25,5 +25,5 @@ def convention_readings(db: Database) -> list[Reading[Convention]]:
 
 @query
 def needs_text(db: Database) -> bool:
-    sound = (reading.value for reading in convention_readings(db) if reading.value)
-    return any(each.check in ("regex", "forbidden_regex") for each in sound)
+    valid = (reading.value for reading in convention_readings(db) if reading.value)
+    return any(convention.check in ("regex", "forbidden_regex") for convention in valid)

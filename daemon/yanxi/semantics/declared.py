@@ -1,4 +1,4 @@
-"""The modules whose contracts are sound, with the places in them that findings point to."""
+"""`Declared`: a module with a valid contract. Rules use it to read the contract and to point into it."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from yanxi.semantics.targets import Symbol, Target
 
 
 class Declared(NamedTuple):
-    """A module whose contract is sound."""
+    """A module whose contract is valid."""
 
     module: Module
     contract: Contract
@@ -44,5 +44,5 @@ def declared_by_name(db: Database, name: str) -> Declared | None:
 
 
 def defined_at(db: Database, target: Target, note: str = "defined here") -> tuple[Place, ...]:
-    found = definition(db, target) if isinstance(target, Symbol) else None
-    return (Place(target.path, found.span, note),) if found and isinstance(target, Symbol) else ()
+    defined = definition(db, target) if isinstance(target, Symbol) else None
+    return (Place(target.path, defined.span, note),) if defined and isinstance(target, Symbol) else ()

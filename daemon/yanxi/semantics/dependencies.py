@@ -1,4 +1,7 @@
-"""Which modules use which."""
+"""Which modules depend on which, by imports and by `dependencies`, and the build order that follows.
+
+The dependency rules, cards and diagrams read it.
+"""
 
 from collections.abc import Iterator
 from graphlib import TopologicalSorter
@@ -28,12 +31,12 @@ def counted_imports(db: Database, path: str) -> Iterator[tuple[Import, Location]
 @query
 def crossings(db: Database, path: str, home: str) -> tuple[tuple[Import, Module], ...]:
     """A file's imports of other modules than the one at `home`, one for each statement and module."""
-    found: dict[object, tuple[Import, Module]] = {}
+    by_statement: dict[object, tuple[Import, Module]] = {}
     for item, location in counted_imports(db, path):
         other = imported_module(db, location)
         if other and other.folder != home:
-            found.setdefault((item.span, other), (item, other))
-    return tuple(found.values())
+            by_statement.setdefault((item.span, other), (item, other))
+    return tuple(by_statement.values())
 
 
 @query
@@ -57,15 +60,16 @@ def import_sites(db: Database, folder: str) -> Iterator[tuple[str, Import, Locat
 def dependencies(db: Database, folder: str) -> tuple[Module, ...]:
     """The modules that a module imports or declares, in order of name."""
     own = contract(db, folder)
-    declared = filter(None, (module_named(db, name) for name in (own.dependencies if own else ())))
+    names = own.dependencies if own else []
+    declared = filter(None, (module_named(db, name) for name in names))
     others = {other for other in (*imported(db, folder), *declared) if other.folder != folder}
     return tuple(sorted(others, key=lambda other: (other.name, other.folder)))
 
 
 @query
 def dependents(db: Database, folder: str) -> tuple[Module, ...]:
-    found = filter(None, (module_at(db, user) for user in _dependents(db, folder)))
-    return tuple(sorted(found, key=lambda other: (other.name, other.folder)))
+    users = filter(None, (module_at(db, user) for user in _dependents(db, folder)))
+    return tuple(sorted(users, key=lambda other: (other.name, other.folder)))
 
 
 @query
@@ -81,7 +85,10 @@ def build_order(db: Database) -> tuple[tuple[Module, ...], ...]:
     sorter.prepare()
     ordered: list[tuple[Module, ...]] = []
     while ready := sorter.get_ready():
-        members = [tuple(sorted((everything[f] for f in groups[i]), key=lambda m: m.name)) for i in ready]
+        members = []
+        for index in ready:
+            group = (everything[folder] for folder in groups[index])
+            members.append(tuple(sorted(group, key=lambda module: module.name)))
         ordered += sorted(members, key=lambda group: group[0].name)
         sorter.done(*ready)
     return tuple(ordered)

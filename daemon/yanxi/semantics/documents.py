@@ -1,4 +1,4 @@
-"""Which files, beside source, the graph holds as text."""
+"""Tells the loader which files other than source the database holds as text: contracts, settings, memory."""
 
 import re
 

@@ -35,7 +35,8 @@ def find_entry(db: Database, folder: str, entry: str) -> Target:
     module = module_at(db, folder)
     if not module or not module.language:
         return None
-    language, results = module.language, []
+    language = module.language
+    results = []
     for unit, (first, *members) in entry_starts(db, module, entry):
         options = [lookup(db, language, unit, spelling) for spelling in language.spellings(first)]
         usable = [option for option in options if not _is_absent(db, option)]
@@ -44,8 +45,8 @@ def find_entry(db: Database, folder: str, entry: str) -> Target:
             options = [member_of(db, language, target, name) for name in language.spellings(member)]
             target = next(filter(None, options), None)
         results.append(target)
-    found = [target for target in results if not isinstance(target, Missing)]
-    return next(filter(None, found), None) if found else next(iter(results), Missing(folder, entry))
+    present = [target for target in results if not isinstance(target, Missing)]
+    return next(filter(None, present), None) if present else next(iter(results), Missing(folder, entry))
 
 
 @query
@@ -54,7 +55,8 @@ def offered(db: Database, folder: str) -> dict[str, Symbol]:
     module = module_at(db, folder)
     if not module or not module.language:
         return {}
-    language, found = module.language, {}
+    language = module.language
+    symbols = {}
     for main in main_units(db, folder):
         units = through_stars(db, language, main)
         files = [summary(db, path) for path in unit_files(db, language, main)]
@@ -68,9 +70,10 @@ def offered(db: Database, folder: str) -> dict[str, Symbol]:
                 at_home = (
                     spelt_out or language.unit_of(target.path) == main or language.is_package_index(main)
                 )
-                if name in listed if listed is not None else public and at_home:
-                    found[name] = target
-    return found
+                is_offered = name in listed if listed is not None else public and at_home
+                if is_offered:
+                    symbols[name] = target
+    return symbols
 
 
 @query
@@ -84,7 +87,7 @@ def entries(db: Database, folder: str) -> dict[str, Target]:
 
 @query
 def entry_names(db: Database, folder: str) -> dict[Symbol, tuple[str, ...]]:
-    """`entries`, turned round."""
+    """The inverse of `entries`: the entry names of each definition."""
     by_symbol: dict[Symbol, tuple[str, ...]] = {}
     for name, target in entries(db, folder).items():
         if isinstance(target, Symbol):
@@ -100,14 +103,16 @@ def calls(db: Database, folder: str) -> dict[Module, dict[str, str]]:
         for other in imported(db, folder)
         for symbol, called in entry_names(db, other.folder).items()
     }
-    found: dict[Module, dict[str, str]] = {}
-    for path in module_files(db, folder) if offers else ():
+    if not offers:
+        return {}
+    by_module: dict[Module, dict[str, str]] = {}
+    for path in module_files(db, folder):
         used = (
             offers[target] for target in targets(db, path) if isinstance(target, Symbol) and target in offers
         )
         for other, called in sorted(used, key=lambda offer: (offer[0].name, offer[1])):
-            found.setdefault(other, {}).setdefault(called[0], path)
-    return found
+            by_module.setdefault(other, {}).setdefault(called[0], path)
+    return by_module
 
 
 @query
@@ -121,7 +126,8 @@ def targets_of_module(db: Database, folder: str) -> frozenset[Target] | None:
 
 def entry_starts(db: Database, module: Module, entry: str) -> list[tuple[str, list[str]]]:
     """Each unit where a contract's dotted name may begin, with the names to follow there. Deepest first."""
-    language, parts = module.language, entry.split(".")
+    language = module.language
+    parts = entry.split(".")
     starts = [(unit, parts) for unit in main_units(db, module.folder)]
     for index, part in enumerate(parts[:-1]):
         holder = paths.join(module.folder, "/".join(parts[:index]))

@@ -1,4 +1,4 @@
-"""The languages that a project can use."""
+"""The languages that a project can use: the built-in ones, and those that its templates add."""
 
 from yanxi.engine.database import Database, query
 from yanxi.languages.built_in import BUILT_IN
@@ -18,15 +18,18 @@ def languages(db: Database) -> dict[str, Language]:
 @query
 def templates(db: Database) -> dict[str, TemplateReading]:
     """By path. Of two that claim one extension, the first by name has it."""
-    found, known = {}, list(BUILT_IN)
+    readings = {}
+    known = list(BUILT_IN)
     for filename in sorted(inputs.listing(db, paths.TEMPLATES_FOLDER)):
-        path, name = paths.join(paths.TEMPLATES_FOLDER, filename), filename.removesuffix(".json")
+        path = paths.join(paths.TEMPLATES_FOLDER, filename)
+        name = filename.removesuffix(".json")
         # Older projects keep templates of the built-in languages here too, which are not needed.
         is_added = name != filename and all(language.name != name for language in BUILT_IN)
         if is_added and (document := inputs.json_document(db, path)):
-            found[path] = reading = read_template(name, document, known)
-            known += [reading.language] if reading.language else []
-    return found
+            readings[path] = reading = read_template(name, document, known)
+            if reading.language:
+                known.append(reading.language)
+    return readings
 
 
 def language_of(db: Database, path: str) -> Language | None:

@@ -1,4 +1,4 @@
-"""Which folders are modules, and which files are theirs."""
+"""Which folders are modules, which files belong to each, and their contracts. Most queries start here."""
 
 import re
 from collections import Counter
@@ -43,9 +43,9 @@ class SourceFile(NamedTuple):
 @query
 def modules(db: Database) -> dict[str, Module]:
     """By folder, in order of name."""
-    found = filter(None, (module_at(db, folder) for folder in matching_folders(db)))
+    unordered = filter(None, (module_at(db, folder) for folder in matching_folders(db)))
     return {
-        module.folder: module for module in sorted(found, key=lambda module: (module.name, module.folder))
+        module.folder: module for module in sorted(unordered, key=lambda module: (module.name, module.folder))
     }
 
 
@@ -169,11 +169,9 @@ read_files = Index(inputs.all_folders, _read_in)
 
 def _children(db: Database, folder: str, pattern: str) -> list[str]:
     names = ((child, paths.basename(child)) for child in inputs.subfolders(db, folder))
-    return [
-        child
-        for child, name in names
-        if name == pattern or (fnmatchcase(name, pattern) and name.startswith(".") <= pattern.startswith("."))
-    ]
+    if not pattern.startswith("."):
+        names = ((child, name) for child, name in names if not name.startswith("."))
+    return [child for child, name in names if name == pattern or fnmatchcase(name, pattern)]
 
 
 @query
@@ -224,5 +222,5 @@ def _is_test(language: Language, path: str) -> bool:
 
 
 def _name_in_broken_contract(reading: Reading[Contract] | None) -> str | None:
-    found = _FIRST_NAME.search(reading.document.text) if reading else None
-    return found[1] if found and MODULE_NAME.fullmatch(found[1]) else None
+    match = _FIRST_NAME.search(reading.document.text) if reading else None
+    return match[1] if match and MODULE_NAME.fullmatch(match[1]) else None

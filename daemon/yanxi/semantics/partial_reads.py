@@ -1,4 +1,4 @@
-"""Why a module may use, or define, more than the graph shows.
+"""Why a module may use, or define, more than the database shows.
 
 "Unused" and "gone" follow only from source that was read whole. Rules, sync and quick fixes ask here before
 they say either, or remove anything from a contract. Each reason is a clause that can be shown to the user.

@@ -26,8 +26,8 @@ class ProjectFiles:
         return inputs.kind(self._db, path)
 
     def text(self, path: str) -> str | None:
-        found = inputs.document(self._db, path)
-        return found.text if found else None
+        document = inputs.document(self._db, path)
+        return document.text if document else None
 
     def problem(self, path: str) -> str:
         document = inputs.document(self._db, path)

@@ -1,4 +1,4 @@
-"""Where a file uses files, the network, processes or global state."""
+"""Finds where a file uses files, the network, processes or global state, for the `side-effect` rule."""
 
 from collections.abc import Iterator
 
@@ -23,15 +23,15 @@ def effects_in(db: Database, file: SourceFile) -> Iterator[tuple[Span, str, Effe
         if use.role in ("call", "write"):
             known.add(use.span)
             yield use.span, *effects[use.target]
-    yield from (found for found in _telling_methods(db, file) if found[0] not in known)
+    yield from (effect for effect in _effects_by_method_name(db, file) if effect[0] not in known)
     # What `push` or `set` does to an imported object is that object's own business.
     imported = {binding.alias for binding in inputs.facts(db, file.path).imports}
     writes = inputs.facts(db, file.path).global_writes
     yield from ((mark.span, mark.text, "globals") for mark in writes if mark.text not in imported)
 
 
-def _telling_methods(db: Database, file: SourceFile) -> Iterator[tuple[Span, str, EffectKind]]:
-    """Calls on a value of unknown type whose name alone tells, such as `target.write_text(...)`."""
+def _effects_by_method_name(db: Database, file: SourceFile) -> Iterator[tuple[Span, str, EffectKind]]:
+    """Calls on a value of unknown type whose name shows the effect, such as `target.write_text(...)`."""
     for target in targets(db, file.path):
         if isinstance(target, UnknownMember) and (kind := file.language.effect(f"*.{target.name}")):
             yield from (

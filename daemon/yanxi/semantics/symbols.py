@@ -23,18 +23,19 @@ def find_symbols(db: Database, text: str) -> list[Symbol]:
     if last.isascii() and last.isdigit():
         return _at_line(db, place, int(last))
     *qualifiers, name = _SEPARATORS.split(text.removesuffix("()").strip("./\\"))
-    found = named(db, name)
+    symbols = named(db, name)
     if place in read_files.groups(db):
-        found = [symbol for symbol in found if symbol.path == place]
-    found = [symbol for symbol in found if _in_order(qualifiers, _surroundings(db, symbol))]
-    found = [symbol for symbol in found if own_name(symbol.name) == name] or found
-    nearest = [symbol for symbol in found if qualifiers and _is_directly_in(db, symbol, qualifiers)]
-    return nearest or found
+        symbols = [symbol for symbol in symbols if symbol.path == place]
+    symbols = [symbol for symbol in symbols if _in_order(qualifiers, _surroundings(db, symbol))]
+    symbols = [symbol for symbol in symbols if own_name(symbol.name) == name] or symbols
+    nearest = [symbol for symbol in symbols if qualifiers and _is_directly_in(db, symbol, qualifiers)]
+    return nearest or symbols
 
 
 def named(db: Database, name: str) -> list[Symbol]:
     """The definitions and members of a name, whether it is spelt in snake_case or camelCase."""
-    key, name_key = folded(name), _name_key(name)
+    key = folded(name)
+    name_key = _name_key(name)
     definers = sorted(path for path, keys in _name_keys(db, None).items() if name_key in keys)
     outlines = ((path, inputs.facts(db, path).outline) for path in definers)
     return [
@@ -50,7 +51,7 @@ def similar_name(db: Database, text: str) -> str | None:
     # Comparing every name would hold the project's lock for long, and a slip rarely changes both ends.
     known = _names_by_shape(db)
     shapes = ((length, end) for length in range(len(name) - 4, len(name) + 5) for end in _ends(name))
-    return closest(name, {each for shape in shapes for each in known.get(shape, ())}, 0.75)
+    return closest(name, {candidate for shape in shapes for candidate in known.get(shape, ())}, 0.75)
 
 
 def enclosing(db: Database, path: str, line: int, column: int) -> Symbol | None:
@@ -59,8 +60,8 @@ def enclosing(db: Database, path: str, line: int, column: int) -> Symbol | None:
     return as_symbol(path, definition) if definition else None
 
 
-def as_symbol(path: str, found: Definition) -> Symbol:
-    return Symbol(path, found.name, found.kind)
+def as_symbol(path: str, definition: Definition) -> Symbol:
+    return Symbol(path, definition.name, definition.kind)
 
 
 def own_name(dotted: str) -> str:
@@ -89,18 +90,21 @@ def _names_by_shape(db: Database) -> dict[tuple[int, str], set[str]]:
 
 def _at_line(db: Database, place: str, line: int) -> list[Symbol]:
     files = read_files.groups(db)
-    found = []
-    for path in [place] if place in files else sorted(each for each in files if each.endswith(f"/{place}")):
-        starting = (each for each in inputs.facts(db, path).definitions if each.span.line == line)
+    symbols = []
+    for path in [place] if place in files else sorted(file for file in files if file.endswith(f"/{place}")):
+        starting = (
+            definition for definition in inputs.facts(db, path).definitions if definition.span.line == line
+        )
         first = next(starting, None)
-        found.append(as_symbol(path, first) if first else enclosing(db, path, line, 0))
-    return [symbol for symbol in found if symbol]
+        symbols.append(as_symbol(path, first) if first else enclosing(db, path, line, 0))
+    return [symbol for symbol in symbols if symbol]
 
 
 def _surroundings(db: Database, symbol: Symbol) -> list[str]:
     home = home_of(db, paths.parent(symbol.path))
     folder = home.folder if home else ""
-    above, below = _SEPARATORS.split(folder), _SEPARATORS.split(paths.relative(symbol.path, folder))
+    above = _SEPARATORS.split(folder)
+    below = _SEPARATORS.split(paths.relative(symbol.path, folder))
     return [*above, home.name if home else "", *below, *symbol.name.split(".")[:-1]]
 
 

@@ -1,4 +1,4 @@
-"""What a template's patterns find in a file."""
+"""Extracts a file's facts with a template's regular expressions, in place of a parser."""
 
 import re
 from bisect import bisect_right
@@ -14,11 +14,12 @@ from yanxi.syntax.source import Source, first_paragraph, ignores_in_line, one_li
 from yanxi.syntax.summaries import Item
 
 # A signature or comment is read only so far, so that a file of one long line takes linear time.
-_REACH = 200
+_MOST_CHARACTERS_READ = 200
 
 
 def extract(template: Template, text: str) -> Facts:
-    file, checks = _File(text, template.handler.comment), template.checks
+    file = _SourceText(text, template.handler.comment)
+    checks = template.checks
     # The offsets of captures count characters, as those of bytes do in ASCII.
     body = Lowering(Source(file.code.encode("ascii", errors="replace").decode()))
     units = {}
@@ -55,7 +56,7 @@ def words_of(source: str, template: Template) -> list[str]:
     return re.findall(r"[\w-]+", source.removesuffix(template.ext))
 
 
-class _File:
+class _SourceText:
     def __init__(self, text: str, comment: str) -> None:
         self.comment = comment
         self.lines = text.split("\n")
@@ -69,25 +70,27 @@ class _File:
         return name_span(line, capture.offset - self._starts[line - 1] + 1, capture.text.partition("\n")[0])
 
     def signature(self, name: Span) -> str:
-        around = self.lines[name.line - 1][max(name.column - _REACH, 0) : name.end_column + _REACH]
+        around = self.lines[name.line - 1][
+            max(name.column - _MOST_CHARACTERS_READ, 0) : name.end_column + _MOST_CHARACTERS_READ
+        ]
         return one_line(around.partition("{")[0])
 
     def comment_from(self, line: int, step: int) -> str:
         """The first paragraph of the comment that runs from a line downwards, or upwards."""
         texts: list[str] = []
-        while line in self._comments and len(texts) < _REACH:
-            texts.append(self._comments[line][:_REACH])
+        while line in self._comments and len(texts) < _MOST_CHARACTERS_READ:
+            texts.append(self._comments[line][:_MOST_CHARACTERS_READ])
             line += step
         return first_paragraph("\n".join(texts[::step]))
 
 
-def _definitions(template: Template, file: _File) -> tuple[Definition, ...]:
+def _definitions(template: Template, file: _SourceText) -> tuple[Definition, ...]:
     checks = template.checks
-    public = {found[0] for found in captures(checks.export_func_regex or checks.entry_regex, file.code)}
+    public = {groups[0] for groups in captures(checks.export_func_regex or checks.entry_regex, file.code)}
     others = {
-        found[0]
+        groups[0]
         for pattern in (checks.entry_regex, checks.lifecycle_regex)
-        for found in captures(pattern, file.code)
+        for groups in captures(pattern, file.code)
     }
     names = sorted(public | others, key=lambda name: name.offset)
     spans = [file.span(name) for name in names]

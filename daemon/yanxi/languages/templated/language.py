@@ -1,4 +1,4 @@
-"""The answers of a language that a template describes."""
+"""The `Language` that a project's template describes. It resolves imports by file and folder names."""
 
 import posixpath
 from dataclasses import dataclass, field
@@ -42,13 +42,13 @@ class Templated(Language):
         words = [word for word in words_of(source, self.template) if word not in _WORDS_FOR_THE_PROJECT]
         if source.startswith(("./", "../")):
             path = posixpath.normpath(paths.join(folder, source)).removesuffix(self.template.ext)
-            if found := self._below(files, "", path.split("/")):
-                return found
+            if location := self._below(files, "", path.split("/")):
+                return location
         in_modules = words[words.index("modules") + 1 :] if "modules" in words else words
-        found = self._below(files, folder, words) or self._below(files, "", words)
-        found = found or self._below(files, paths.MODULES_FOLDER, in_modules)
+        location = self._below(files, folder, words) or self._below(files, "", words)
+        location = location or self._below(files, paths.MODULES_FOLDER, in_modules)
         is_own = f"{paths.MODULES_FOLDER}/" in "/".join(words) or source.startswith(("./", "../"))
-        return found or Location("unresolved" if is_own else "third-party", source)
+        return location or Location("unresolved" if is_own else "third-party", source)
 
     def is_test(self, filename: str) -> bool:
         stem = filename.removesuffix(self.template.ext)
@@ -59,7 +59,8 @@ class Templated(Language):
         return tuple(filter(None, (self.unit_at(files, folder, stem) for stem in stems)))
 
     def usage(self, files: Files, unit: str, name: str) -> str:
-        handler, values = self.template.handler, self.values(paths.basename(paths.parent(unit)), unit, name)
+        handler = self.template.handler
+        values = self.values(paths.basename(paths.parent(unit)), unit, name)
         return " ".join(render(f"{handler.import_syntax} {handler.handler_ref}", values).split())
 
     def spellings(self, entry: str) -> tuple[str, ...]:
@@ -76,14 +77,14 @@ class Templated(Language):
 
     def _below(self, files: Files, folder: str, words: list[str]) -> Location | None:
         """The file that some first words lead to; further words name something inside it."""
-        found = None
+        location = None
         for index, word in enumerate(words):
             unit = self.unit_at(files, folder, word)
             folder = paths.join(folder, word)
             if not unit and files.kind(folder) == "folder":
                 unit = next(iter(self.main_units(files, folder, word)), None)
             if unit:
-                found = Location("project" if index == len(words) - 1 else "opaque", unit)
+                location = Location("project" if index == len(words) - 1 else "opaque", unit)
             if files.kind(folder) != "folder":
                 break
-        return found
+        return location

@@ -22,10 +22,10 @@ def captures(pattern: str, text: str) -> Iterator[list[Capture]]:
         return
     expression = compiled(pattern)
     named = expression.groupindex.get("name")
-    for found in expression.finditer(text):
+    for match in expression.finditer(text):
         groups = [named] if named else range(1, expression.groups + 1)
         if taken := [
-            Capture(found.group(group), found.start(group)) for group in groups if found.group(group)
+            Capture(match.group(group), match.start(group)) for group in groups if match.group(group)
         ]:
             yield taken
 

@@ -29,18 +29,18 @@ _EITHER = re.compile(f"{_RANGE.pattern}|{_VALUE.pattern}", re.DOTALL)
 def render(text: str, values: Mapping[str, str], entries: Sequence[str] = ()) -> str:
     """A placeholder with no value gives nothing."""
 
-    def filled(found: re.Match[str]) -> str:
-        if found["body"] is None:
-            return values.get(found["name"], "")
-        return "".join(render(found["body"], {**values, "": entry}) for entry in entries)
+    def filled(match: re.Match[str]) -> str:
+        if match["body"] is None:
+            return values.get(match["name"], "")
+        return "".join(render(match["body"], {**values, "": entry}) for entry in entries)
 
     return _EITHER.sub(filled, text)
 
 
 def repeated_part(text: str) -> str | None:
     """The first `range`, whole."""
-    found = _RANGE.search(text)
-    return found[0] if found else None
+    match = _RANGE.search(text)
+    return match[0] if match else None
 
 
 def names_in(text: str) -> set[str]:
@@ -50,7 +50,8 @@ def names_in(text: str) -> set[str]:
 def checked(text: str) -> str:
     """Raises `ValueError` for a placeholder that would not be filled."""
     marks = re.findall(f"({_RANGE_START})|{_RANGE_END}", text)
-    if [bool(start) for start in marks] != [True, False] * (len(marks) // 2):
+    starts_and_ends_alternate = all(marks[0::2]) and not any(marks[1::2])
+    if len(marks) % 2 or not starts_and_ends_alternate:
         raise ValueError("must close each `{{range .Entries}}` with one `{{end}}`, and not nest them")
     if "" in names_in(_RANGE.sub("", text)):
         raise ValueError("may use `{{.}}` only inside `{{range .Entries}}`")

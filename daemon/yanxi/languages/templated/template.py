@@ -1,4 +1,4 @@
-"""`.yanxi/lang-templates/<language>.json`."""
+"""The model of a language template, `.yanxi/lang-templates/<language>.json`, with its validation."""
 
 import re
 from typing import Annotated, Any

@@ -21,7 +21,8 @@ def faults(language: Templated) -> list[Fault]:
 
 
 def _in_skeleton(language: Templated) -> Iterator[Fault]:
-    handler, checks = language.template.handler, language.template.checks
+    handler = language.template.handler
+    checks = language.template.checks
     if not checks.entry_regex and not checks.export_func_regex:
         yield ("validate",), "needs `entry_regex` or `export_func_regex`, to find functions"
     stubs = {
@@ -31,12 +32,14 @@ def _in_skeleton(language: Templated) -> Iterator[Fault]:
     if not handler.stub_tmpl.strip():
         yield ("handler", "stub_tmpl"), "is empty"
     for key, (text, entries) in stubs.items():
+        if not text:
+            continue
         source = stub_source(language, text, _FOLDER, _MODULE, *entries)
         defined = {definition.name for definition in language.extract(source, "").definitions}
-        for name in ("entry_regex", "export_func_regex") if text else ():
+        for name in ("entry_regex", "export_func_regex"):
             pattern = getattr(checks, name)
-            found = defined & {groups[0].text for groups in captures(pattern, source)}
-            lacking = [entry for entry in entries if found.isdisjoint(language.spellings(entry))]
+            captured = defined & {groups[0].text for groups in captures(pattern, source)}
+            lacking = [entry for entry in entries if captured.isdisjoint(language.spellings(entry))]
             if pattern and lacking:
                 yield (
                     ("validate", name),
@@ -56,13 +59,16 @@ def _in_import(language: Templated) -> Iterator[Fault]:
 
 
 def _in_programs(language: Templated) -> Iterator[Fault]:
-    wire, checks = language.template.wire, language.template.checks
+    wire = language.template.wire
+    checks = language.template.checks
     programs = (
         (("wire", "router_tmpl"), wire.router_tmpl, {"Functions", "Table"}),
         (("validate", "harness_tmpl"), checks.harness_tmpl, {"Functions"}),
     )
     for pointer, text, needed in programs:
-        for name in sorted(needed - names_in(text)) if text else ():
+        if not text:
+            continue
+        for name in sorted(needed - names_in(text)):
             yield pointer, f"must use `{{{{.{name}}}}}`"
     if (wire.router_tmpl or checks.harness_tmpl) and "Key" not in names_in(wire.map_entry_line):
         yield ("wire", "map_entry_line"), "must file each function under `{{.Key}}`"

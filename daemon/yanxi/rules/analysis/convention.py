@@ -1,3 +1,5 @@
+"""The rule that checks a team's own conventions, from `project-memory/conventions.json`."""
+
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -29,17 +31,19 @@ def convention(db: Database, own: Declared) -> Iterator[Finding]:
     Follow the convention, or change it.
     """
     for reading in convention_readings(db):
-        if agreed := reading.value:
+        if team_rule := reading.value:
             related = (Place(CONVENTIONS_PATH, reading.document.span(), "the convention"),)
-            title = ": ".join(filter(None, (str(agreed.id), " ".join(agreed.rule.split()))))
-            for path, span, fault in _faults(db, own, agreed):
+            title = ": ".join(filter(None, (str(team_rule.id), " ".join(team_rule.rule.split()))))
+            for path, span, fault in _faults(db, own, team_rule):
                 message = f"{title} ({fault})" if title else fault
-                yield Finding(path, span, message, related, {"id": agreed.id}, agreed.severity)
+                yield Finding(path, span, message, related, {"id": team_rule.id}, team_rule.severity)
 
 
-def _faults(db: Database, own: Declared, agreed: Convention) -> Iterator[tuple[str, Span, str]]:
-    folder, name, pattern = own.module.folder, own.module.name, agreed.pattern
-    match agreed.check:
+def _faults(db: Database, own: Declared, team_rule: Convention) -> Iterator[tuple[str, Span, str]]:
+    folder = own.module.folder
+    name = own.module.name
+    pattern = team_rule.pattern
+    match team_rule.check:
         case "forbidden_regex":
             for path in module_files(db, folder):
                 yield from ((path, span, f"`{pattern}` is forbidden") for span in _matches(db, path, pattern))
@@ -48,11 +52,11 @@ def _faults(db: Database, own: Declared, agreed: Convention) -> Iterator[tuple[s
             if mains and all(_lacks(db, path, pattern) for path in mains):
                 yield mains[0], START_OF_FILE, f"the main file of `{name}` must match `{pattern}`"
         case "module_name":
-            if any(fnmatchcase(name.casefold(), glob.casefold()) for glob in agreed.forbidden):
+            if any(fnmatchcase(name.casefold(), glob.casefold()) for glob in team_rule.forbidden):
                 yield *own.value("name"), f"no module may be called `{name}`"
         case "entry_count":
-            if (count := len(own.contract.entries)) > agreed.max_entries:
-                yield *own.key("interface", "entries"), f"{count} entries, of at most {agreed.max_entries}"
+            if (count := len(own.contract.entries)) > team_rule.max_entries:
+                yield *own.key("interface", "entries"), f"{count} entries, of at most {team_rule.max_entries}"
 
 
 @query
@@ -66,8 +70,8 @@ def _matches(db: Database, path: str, pattern: str) -> tuple[Span, ...]:
     text = text_of(db, path)
     if text is None:
         return ()
-    found = islice(compiled(pattern).finditer(text), _MOST_MATCHES_IN_A_FILE)
-    return tuple(Span(*_position(text, each.start()), *_position(text, each.end())) for each in found)
+    matches = islice(compiled(pattern).finditer(text), _MOST_MATCHES_IN_A_FILE)
+    return tuple(Span(*_position(text, match.start()), *_position(text, match.end())) for match in matches)
 
 
 def _position(text: str, offset: int) -> tuple[int, int]:

@@ -21,8 +21,12 @@ def import_unmanaged(db: Database, file: SourceFile) -> Iterator[Finding]:
 
     Move the code into a module, or make one of its folder: `yanxi init --modules scripts`.
     """
-    unmanaged = _unmanaged(db, file.language, file.path) if file.member_of is not None else {}
-    for item, location in counted_imports(db, file.path) if unmanaged else ():
+    if file.member_of is None:
+        return
+    unmanaged = _unmanaged(db, file.language, file.path)
+    if not unmanaged:
+        return
+    for item, location in counted_imports(db, file.path):
         if first_file := unmanaged.get(location.unit):
             where = location.unit or "."
             message = f"`{where}` is in no module; move it into one, or add its folder to `modules`"
@@ -44,4 +48,4 @@ def _unmanaged(db: Database, language: Language, path: str) -> dict[str, str]:
 @query
 def _first_with_code(db: Database, language: Language, unit: str) -> str | None:
     files = ((path, inputs.facts(db, path)) for path in unit_files(db, language, unit))
-    return next((p for p, facts in files if facts.definitions or facts.imports or facts.bodies), None)
+    return next((path for path, facts in files if facts.definitions or facts.imports or facts.bodies), None)

@@ -1,3 +1,5 @@
+"""The rules that compare a contract with its baseline and ask for a new version."""
+
 import json
 from collections.abc import Iterator
 
@@ -72,14 +74,15 @@ def _breaks_of(db: Database, folder: str) -> dict[None, list[Finding]]:
 
 def _deleted(db: Database) -> Iterator[Finding]:
     for former in deleted_modules(db):
-        name, offered = former.contract.name, [*former.contract.entries, *former.contract.interface.provides]
+        name = former.contract.name
+        offered = [*former.contract.entries, *former.contract.interface.provides]
         if offered:
-            names = listed((f"`{each}`" for each in offered), 5)
+            names = listed((f"`{entry}`" for entry in offered), 5)
             message = (
                 f"the module `{name}` was deleted, and with it {names}; restore it, or commit the deletion"
             )
             if uncompared := without_baseline(db):
-                successors = listed((f"`{each}`" for each in uncompared), 3)
+                successors = listed((f"`{module}`" for module in uncompared), 3)
                 message += f". If it became a new module ({successors}), that was not compared with it"
             severity: Severity = "warning" if former.contract.status == "active" else "info"
             path = committed_contract_path(db, former.folder)
@@ -98,4 +101,4 @@ def _finding(db: Database, own: Declared, change: Change, lead: str) -> Finding:
 
 
 _unversioned_breaks = Index(modules, _breaks_of)
-"""Lets one rule speak of all modules, the deleted ones too, while an edit judges only its own again."""
+"""Lets one rule report on all modules, deleted ones too, while an edit rechecks only its own module."""

@@ -1,4 +1,7 @@
-"""How a module's promises differ from the baseline's, and which version that calls for."""
+"""Compares what a module's contract promises with its baseline, and finds the version that this needs.
+
+The stage 6 rules, sync and the review packet all read `judgement`.
+"""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -22,7 +25,7 @@ class Change(NamedTuple):
     name: str
     """The entry, or the provided method."""
     pointer: Pointer
-    """The place in today's contract, or the nearest that is left."""
+    """The place in the current contract, or the nearest that is left."""
     summary: str
     counterexample: str | None = None
     """As JSON text."""
@@ -49,30 +52,37 @@ def judgement(db: Database, folder: str) -> Judgement:
     before = promised_before(db, folder) if now else None
     if not now or not before or before.are_empty or before == now:
         return Judgement()
-    old_version, version = before.contract.version, now.contract.version
+    old_version = before.contract.version
+    version = now.contract.version
     major, minor, patch = old = _numbers(old_version)
-    after_break, after_addition = (
-        ((major + 1, 0, 0), (major, minor + 1, 0)) if major else ((0, minor + 1, 0), (0, minor, patch + 1))
-    )
+    if major:
+        after_break = (major + 1, 0, 0)
+        after_addition = (major, minor + 1, 0)
+    else:
+        after_break = (0, minor + 1, 0)
+        after_addition = (0, minor, patch + 1)
     if _numbers(version) >= after_break:
         return Judgement()
-    found = [*_entry_changes(db, before, now), *_provided_changes(before, now)]
-    changes, needed = [change for change in found if change.kind != "compatible"], after_break
+    all_changes = [*_entry_changes(db, before, now), *_provided_changes(before, now)]
+    changes = [change for change in all_changes if change.kind != "compatible"]
+    needed = after_break
     if not changes and (version == old_version or _numbers(version) < old):
-        changes, needed = found, after_addition
+        changes = all_changes
+        needed = after_addition
     if not changes:
         return Judgement()
-    prefix = "v" * version.startswith("v")
+    prefix = "v" if version.startswith("v") else ""
     return Judgement(tuple(changes), old_version, prefix + ".".join(map(str, needed)))
 
 
 def _numbers(version: str) -> tuple[int, ...]:
-    found = SEMANTIC_VERSION.fullmatch(version)
-    return tuple(map(int, found.groups())) if found else (0, 0, 0)
+    match = SEMANTIC_VERSION.fullmatch(version)
+    return tuple(map(int, match.groups())) if match else (0, 0, 0)
 
 
 def _entry_changes(db: Database, before: Promises, now: Promises) -> Iterator[Change]:
-    old_entries, entries = before.contract.entries, now.contract.entries
+    old_entries = before.contract.entries
+    entries = now.contract.entries
     added = [name for name in entries if name not in old_entries]
     for name, old in old_entries.items():
         if name in entries:
@@ -83,13 +93,16 @@ def _entry_changes(db: Database, before: Promises, now: Promises) -> Iterator[Ch
         elif now.contract.is_detailed or _has_schema(old) or _is_missing(db, now.folder, name):
             yield Change("breaking", name, ("interface", "entries"), f"the entry `{name}` was removed")
     # A light contract offered its entries without listing them, so listing them adds nothing.
-    for name in added if before.contract.is_detailed else ():
+    if not before.contract.is_detailed:
+        return
+    for name in added:
         yield Change("compatible", name, now.contract.entry_pointer(name), f"the entry `{name}` was added")
 
 
 def _is_respelt(db: Database, folder: str, old: str, new: str) -> bool:
     """Whether two keys are spellings of one name in the source, as `login` and `Login` are in Go."""
-    module, target = module_at(db, folder), find_entry(db, folder, new)
+    module = module_at(db, folder)
+    target = find_entry(db, folder, new)
     if not module or not module.language or not isinstance(target, Symbol):
         return False
     old_ones, new_ones = (module.language.spellings(key.rpartition(".")[2]) for key in (old, new))
@@ -105,7 +118,8 @@ def _is_missing(db: Database, folder: str, name: str) -> bool:
 
 
 def _changes_within(old_name: str, name: str, before: Promises, now: Promises) -> Iterator[Change]:
-    pointer, streams = now.contract.entry_pointer(name), now.contract.entries[name].streaming
+    pointer = now.contract.entry_pointer(name)
+    streams = now.contract.entries[name].streaming
     if old_name != name and before.contract.entries[old_name].is_handler:
         summary = f"the handler `{old_name}` is now spelt `{name}`, which changes its URL and its command"
         yield Change("breaking", old_name, pointer, summary)
@@ -113,7 +127,8 @@ def _changes_within(old_name: str, name: str, before: Promises, now: Promises) -
         summary = f"`{name}` {'now streams' if streams else 'no longer streams'} its results"
         yield Change("breaking", name, (*pointer, "streaming"), summary)
     for key in SCHEMA_KEYS:
-        old, new = before.schemas.get((old_name, key)), now.schemas.get((name, key))
+        old = before.schemas.get((old_name, key))
+        new = now.schemas.get((name, key))
         place = (*pointer, key)
         if old is None:
             if new is not None:
@@ -128,16 +143,22 @@ def _changes_within(old_name: str, name: str, before: Promises, now: Promises) -
 def _schema_changes(name: str, place: Pointer, old: object, new: object) -> Iterator[Change]:
     """Removing a schema is one change, however many promises go with it."""
     first = compare(old, {} if new is None else new, "input" if place[-1] == "input_schema" else "output")
-    for found in (first,) if new is None else (first, *first.others):
-        if found.verdict != "same":
-            example = f", as in {shown(found.counterexample, 80)}" * found.has_counterexample
-            summary = f"`{place[-1]}` of `{name}`: {found.reason}{example}"
-            proof = canonical(found.counterexample) if found.has_counterexample else None
-            yield Change(found.verdict, name, (*place, *found.path), summary, proof)
+    differences = [first]
+    if new is not None:
+        differences += first.others
+    for difference in differences:
+        if difference.verdict != "same":
+            example = (
+                f", as in {shown(difference.counterexample, 80)}" if difference.has_counterexample else ""
+            )
+            summary = f"`{place[-1]}` of `{name}`: {difference.reason}{example}"
+            proof = canonical(difference.counterexample) if difference.has_counterexample else None
+            yield Change(difference.verdict, name, (*place, *difference.path), summary, proof)
 
 
 def _provided_changes(before: Promises, now: Promises) -> Iterator[Change]:
-    old, new = before.contract.interface.provides, now.contract.interface.provides
+    old = before.contract.interface.provides
+    new = now.contract.interface.provides
     sides: tuple[tuple[Kind, str], ...] = (("breaking", "removed"), ("compatible", "added"))
     for (kind, verb), (one, other) in zip(sides, ((old, new), (new, old)), strict=True):
         for name, provided in one.items():

@@ -1,3 +1,5 @@
+"""Advisory rules on a module's design: its size, its name and its description."""
+
 import re
 from collections.abc import Iterator
 

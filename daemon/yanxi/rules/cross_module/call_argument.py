@@ -58,7 +58,8 @@ def _findings(
 def _problems(
     db: Database, folder: str, entry: str, fields: tuple[tuple[str, str | None], ...], is_complete: bool
 ) -> list[ValueProblem]:
-    promises, texts = promised_now(db, folder), dict(fields)
+    promises = promised_now(db, folder)
+    texts = dict(fields)
     schema = promises.schemas.get((entry, "input_schema"), True) if promises else True
     known = {key: json.loads(text) for key, text in texts.items() if text is not None}
     return certain_problems(schema, known, [key for key in texts if key not in known], is_complete)

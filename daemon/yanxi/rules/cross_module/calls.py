@@ -1,3 +1,5 @@
+"""The rules that compare a contract's `calls` with the source. Sync uses the same comparisons."""
+
 from collections.abc import Iterable, Iterator
 
 from yanxi.engine.database import Database
@@ -69,20 +71,27 @@ def call_stale(db: Database, own: Declared) -> Iterator[Finding]:
 
 def undeclared_calls(db: Database, own: Declared) -> Iterator[tuple[Module, str, str]]:
     """Each entry of a declared dependency that is used but not listed, with the first file that uses it."""
+    if not own.contract.is_detailed:
+        return
     listed = own.contract.calls
-    for other, used in calls(db, own.module.folder).items() if own.contract.is_detailed else ():
+    for other, used in calls(db, own.module.folder).items():
         if other.name in own.contract.dependencies and contract(db, other.folder):
             known = {find_entry(db, other.folder, entry) for entry in listed.get(other.name, ())}
             yield from (
-                (other, e, path) for e, path in used.items() if entries(db, other.folder)[e] not in known
+                (other, entry, path)
+                for entry, path in used.items()
+                if entries(db, other.folder)[entry] not in known
             )
 
 
 def stale_calls(db: Database, own: Declared) -> Iterator[tuple[Module, str]]:
-    language, folder = own.module.language, own.module.folder
-    for name, called in own.contract.calls.items() if own.contract.is_detailed and language else ():
+    language = own.module.language
+    folder = own.module.folder
+    if not own.contract.is_detailed or not language:
+        return
+    for name, called in own.contract.calls.items():
         other = declared_by_name(db, name)
-        if other and language and other.module.language and other.module.language.family == language.family:
+        if other and other.module.language and other.module.language.family == language.family:
             for entry in called:
                 target = find_entry(db, other.module.folder, entry)
                 used = targets_of_module(db, folder)
@@ -92,7 +101,7 @@ def stale_calls(db: Database, own: Declared) -> Iterator[tuple[Module, str]]:
 
 
 def unknown_entries(db: Database, named: Iterable[tuple[str, str, tuple[str, Span]]]) -> Iterator[Finding]:
-    """Given modules' entries with their places: a finding for each that a sound contract does not have."""
+    """Given modules' entries with their places: a finding for each that a valid contract does not have."""
     count = 0
     for module, entry, place in named:
         other = declared_by_name(db, module)
@@ -106,7 +115,8 @@ def unknown_entries(db: Database, named: Iterable[tuple[str, str, tuple[str, Spa
             data |= renaming(new_name)
         elif count <= MOST_SUGGESTIONS:
             choices = entries(db, other.module.folder)
-            message, data["suggestion"] = no_such("entry", entry, choices), closest(entry, choices)
+            message = no_such("entry", entry, choices)
+            data["suggestion"] = closest(entry, choices)
         related = (Place(*other.key("interface", "entries"), f"the entries of `{module}`"),)
         yield Finding(*place, f"`{module}` has {message}", related, data)
 

@@ -22,7 +22,7 @@ def dependency_cycle(db: Database) -> Iterator[Finding]:
 
     Move what both need into a third module, or pass it in as an argument.
     """
-    for members, cycle, edges in _tangles(db):
+    for members, cycle, edges in _cyclic_groups(db):
         steps = tuple(_step(db, user, used) for user, used in zip(cycle, (*cycle[1:], cycle[0]), strict=True))
         route = " -> ".join(module.name for module in (*cycle, cycle[0]))
         wider = (
@@ -35,43 +35,53 @@ def dependency_cycle(db: Database) -> Iterator[Finding]:
 
 
 @query
-def _tangles(db: Database) -> list[tuple[list[str], list[Module], list[list[str]]]]:
-    tangles = []
+def _cyclic_groups(db: Database) -> list[tuple[list[str], list[Module], list[list[str]]]]:
+    groups = []
     for group in build_order(db):
         if len(group) > 1:
             inside = set(group)
-            edges = {module: [o for o in dependencies(db, module.folder) if o in inside] for module in group}
+            edges = {
+                module: [other for other in dependencies(db, module.folder) if other in inside]
+                for module in group
+            }
             pairs = [[user.name, used.name] for user, others in edges.items() for used in others]
-            tangles.append(([module.name for module in group], _shortest_cycle(edges), pairs))
-    return tangles
+            groups.append(([module.name for module in group], _shortest_cycle(edges), pairs))
+    return groups
 
 
 def _shortest_cycle(edges: dict[Module, list[Module]]) -> list[Module]:
     best = [*edges, *edges]
-    left, users = dict(edges), Counter(used for others in edges.values() for used in others)
+    left = dict(edges)
+    users = Counter(used for others in edges.values() for used in others)
     for start in edges:
         if start in left:
             best = _cycle_through(start, left, len(best) - 1) or best
         # No better cycle passes through it now, nor through what only it led to.
-        spent = [start]
-        while spent:
-            for used in left.pop(spent.pop(), ()):
+        to_remove = [start]
+        while to_remove:
+            for used in left.pop(to_remove.pop(), ()):
                 users[used] -= 1
-                spent += [] if users[used] else [used]
+                if not users[used]:
+                    to_remove.append(used)
     return best
 
 
 def _cycle_through(start: Module, edges: dict[Module, list[Module]], longest: int) -> list[Module] | None:
-    reached_from, level = {start: start}, [start]
-    while level and (longest := longest - 1) >= 0:
-        modules, level = level, []
+    reached_from = {start: start}
+    level = [start]
+    while level and longest > 0:
+        longest -= 1
+        modules = level
+        level = []
         for module in modules:
             if start in edges[module]:
                 route = [module]
                 while route[-1] != start:
                     route.append(reached_from[route[-1]])
                 return route[::-1]
-            for used in edges[module] if longest else ():
+            if not longest:
+                continue
+            for used in edges[module]:
                 if used in edges and used not in reached_from:
                     reached_from[used] = module
                     level.append(used)

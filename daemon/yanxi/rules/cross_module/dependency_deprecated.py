@@ -34,7 +34,8 @@ def dependency_deprecated(db: Database, own: Declared) -> Iterator[Finding]:
 
 
 def _uses_of(db: Database, own: Declared, module: Module) -> list[tuple[str, Span]]:
-    home, interface = own.module.folder, own.contract.interface
+    home = own.module.folder
+    interface = own.contract.interface
     imports = [
         (path, item.span)
         for path in module_files(db, home)

@@ -28,7 +28,9 @@ def layer_violation(db: Database, file: SourceFile) -> Iterator[Finding]:
         theirs = layer_of(db, other.folder)
         if theirs is None or theirs >= own:
             continue
-        if (module := module_at(db, home)) and (reading := inputs.config_reading(db)):
+        module = module_at(db, home)
+        reading = inputs.config_reading(db)
+        if module and reading:
             message = f"`{module.name}` may not import `{other.name}`, which is in a higher layer"
             place = Place(paths.CONFIG_PATH, reading.document.span("layers", theirs), "the higher layer")
             yield Finding(file.path, item.span, message, (place,), {"dependency": other.name})
@@ -37,7 +39,8 @@ def layer_violation(db: Database, file: SourceFile) -> Iterator[Finding]:
 @query
 def layer_of(db: Database, folder: str) -> int | None:
     """Counted from 0 at the top. A layer that names the module wins over one whose glob matches it."""
-    module, layers = module_at(db, folder), list(enumerate(inputs.config(db).layers))
+    module = module_at(db, folder)
+    layers = list(enumerate(inputs.config(db).layers))
     if module is None:
         return None
     named = (depth for depth, layer in layers if module.name in layer)

@@ -1,3 +1,5 @@
+"""The rules that check a contract's middleware and HTTP routes."""
+
 import re
 from collections.abc import Iterator
 
@@ -43,7 +45,8 @@ def route_invalid(db: Database, own: Declared) -> Iterator[Finding]:
     Name an entry of this module, use an HTTP method, start the path with `/`, and keep each pair of method
     and path to one entry in the project.
     """
-    routes, within = own.contract.transport.http.routes, ("transport", "http", "routes")
+    routes = own.contract.transport.http.routes
+    within = ("transport", "http", "routes")
     yield from unknown_entries(db, ((own.module.name, entry, own.key(*within, entry)) for entry in routes))
     for entry, route in routes.items():
         pointer = (*within, entry)
@@ -70,8 +73,11 @@ def route_invalid(db: Database, own: Declared) -> Iterator[Finding]:
 
 
 def _routes(db: Database, folder: str) -> dict[tuple[str, str], list[str]]:
-    own, claimed = contract(db, folder), dict[tuple[str, str], list[str]]()
-    for entry, route in own.transport.http.routes.items() if own else ():
+    own = contract(db, folder)
+    if own is None:
+        return {}
+    claimed: dict[tuple[str, str], list[str]] = {}
+    for entry, route in own.transport.http.routes.items():
         claimed.setdefault((route.method.upper(), route.path), []).append(entry)
     return claimed
 

@@ -1,4 +1,4 @@
-"""The rules of stage 5 run nothing. Each shows its share of the last run, until that run's inputs change."""
+"""The rules of stage 5. They run nothing: each reports from the last test run, until its inputs change."""
 
 from yanxi.engine.database import Database
 from yanxi.handlers.runs.outcomes import current_findings
@@ -18,7 +18,7 @@ def test_failed(db: Database, own: Declared) -> list[Finding]:
 
     Follow the link to the source line, then correct the code or the case and run `yanxi validate`.
     """
-    return _found(db, own, "test-failed")
+    return _from_last_run(db, own, "test-failed")
 
 
 @contract_rule(5, "error")
@@ -32,7 +32,7 @@ def test_invalid(db: Database, own: Declared) -> list[Finding]:
 
     Correct the marked place.
     """
-    return _found(db, own, "test-invalid")
+    return _from_last_run(db, own, "test-invalid")
 
 
 @contract_rule(5, "error")
@@ -45,7 +45,7 @@ def output_mismatch(db: Database, own: Declared) -> list[Finding]:
 
     Return what the schema promises, or change the schema.
     """
-    return _found(db, own, "output-mismatch")
+    return _from_last_run(db, own, "output-mismatch")
 
 
 @contract_rule(5, "error")
@@ -58,7 +58,7 @@ def hook_failed(db: Database, own: Declared) -> list[Finding]:
 
     Mend the hook, or provide what the module `requires`.
     """
-    return _found(db, own, "hook-failed")
+    return _from_last_run(db, own, "hook-failed")
 
 
 @contract_rule(5, "error")
@@ -71,7 +71,7 @@ def latency_exceeded(db: Database, own: Declared) -> list[Finding]:
 
     Move slow preparation into `setup`, or raise the limit.
     """
-    return _found(db, own, "latency-exceeded")
+    return _from_last_run(db, own, "latency-exceeded")
 
 
 @contract_rule(5, "error")
@@ -84,7 +84,7 @@ def memory_exceeded(db: Database, own: Declared) -> list[Finding]:
 
     Work in smaller pieces, or raise the limit.
     """
-    return _found(db, own, "memory-exceeded")
+    return _from_last_run(db, own, "memory-exceeded")
 
 
 @contract_rule(5, "warning")
@@ -98,7 +98,7 @@ def runtime_missing(db: Database, own: Declared) -> list[Finding]:
 
     Install what the message names, or add its folder to `PATH`.
     """
-    return _found(db, own, "runtime-missing")
+    return _from_last_run(db, own, "runtime-missing")
 
 
 @contract_rule(5, "info")
@@ -111,8 +111,10 @@ def tests_missing(db: Database, own: Declared) -> list[Finding]:
 
     Add a case like this one, beside the contract.
     """
-    return _found(db, own, "tests-missing")
+    return _from_last_run(db, own, "tests-missing")
 
 
-def _found(db: Database, own: Declared, code: str) -> list[Finding]:
-    return [finding for each, finding in current_findings(db, own.module.folder) if each == code]
+def _from_last_run(db: Database, own: Declared, code: str) -> list[Finding]:
+    return [
+        finding for finding_code, finding in current_findings(db, own.module.folder) if finding_code == code
+    ]

@@ -1,3 +1,5 @@
+"""The rules that compare a contract's `dependencies` with the module's imports."""
+
 from collections.abc import Iterator
 
 from yanxi.engine.database import Database, query
@@ -23,8 +25,10 @@ def dependency_undeclared(db: Database, file: SourceFile) -> Iterator[Finding]:
     Remove the import, or declare the dependency: `yanxi sync MODULE --dependencies`.
     """
     own = declared(db, file.member_of)
-    for item, other in crossings(db, file.path, own.module.folder) if own else ():
-        if own and other.name not in own.contract.dependencies and contract(db, other.folder):
+    if own is None:
+        return
+    for item, other in crossings(db, file.path, own.module.folder):
+        if other.name not in own.contract.dependencies and contract(db, other.folder):
             message = f"`{own.module.name}` imports `{other.name}`; declare it in `dependencies`"
             place = Place(*own.key("dependencies"), "the declared dependencies")
             yield Finding(file.path, item.span, message, (place,), {"dependency": other.name})

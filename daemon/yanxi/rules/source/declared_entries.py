@@ -1,3 +1,5 @@
+"""The rules that compare a contract's entries and hooks with the module's functions."""
+
 from collections.abc import Iterable, Iterator
 
 from yanxi.engine.database import Database, query
@@ -55,12 +57,12 @@ def entry_undeclared(db: Database, own: Declared) -> Iterator[Finding]:
     Run `yanxi sync`, add the entry by hand, or make the function private.
     """
     for name, symbol in undeclared_functions(db, own.module.folder).items():
-        if found := definition(db, symbol):
+        if defined := definition(db, symbol):
             message = (
                 f"`{name}` is public but not an entry of `{own.module.name}`; declare it or make it private"
             )
             place = Place(*own.key("interface", "entries"), "the entries")
-            yield Finding(symbol.path, found.span, message, (place,), {"entry": name})
+            yield Finding(symbol.path, defined.span, message, (place,), {"entry": name})
 
 
 @query
@@ -72,14 +74,20 @@ def undeclared_functions(db: Database, folder: str) -> dict[str, Symbol]:
     named = {
         find_entry(db, folder, name) for name in (*own.entries, *own.lifecycle.hooks().values(), *provided)
     }
-    return {name: s for name, s in offered(db, folder).items() if s.kind == "function" and s not in named}
+    return {
+        name: symbol
+        for name, symbol in offered(db, folder).items()
+        if symbol.kind == "function" and symbol not in named
+    }
 
 
 def _undefined(
     db: Database, own: Declared, named: Iterable[tuple[str, str, tuple[str, Span]]]
 ) -> Iterator[Finding]:
     """A finding for each name that stands for nothing in the module, given what it is and its place."""
-    folder, language, count = own.module.folder, own.module.language, 0
+    folder = own.module.folder
+    language = own.module.language
+    count = 0
     if not language or not module_files(db, folder):
         return
     # A `package.json` may be what names the main file.
@@ -104,7 +112,7 @@ def _undefined(
 
 
 def _near_spelling(db: Database, language: Language, folder: str, name: str, target: Missing) -> str | None:
-    spare = undeclared_functions(db, folder)
+    undeclared = undeclared_functions(db, folder)
     prefix, dot, last = name.rpartition(".")
-    near = closest(last, spare) or closest(last, offered_names(db, language, target.unit))
+    near = closest(last, undeclared) or closest(last, offered_names(db, language, target.unit))
     return prefix + dot + near if near and near != last else None

@@ -1,1 +1,1 @@
-"""Stage 1: each module has a sound contract and source."""
+"""Stage 1: each module has a valid contract, and source."""

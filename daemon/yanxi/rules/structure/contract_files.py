@@ -1,3 +1,5 @@
+"""The rules that check that each module has one valid contract, a unique name and some source."""
+
 from collections.abc import Iterator
 
 from yanxi.engine.database import Database

@@ -1,3 +1,5 @@
+"""The rules that check settings files: Yanxi's own, and those that decide where imports lead."""
+
 import re
 from collections.abc import Iterator
 
@@ -66,7 +68,8 @@ def key_misspelt(db: Database) -> Iterator[Finding]:
 def _unknown_names(db: Database, document: JsonDocument) -> Iterator[Finding]:
     settings = inputs.config(db)
     for code in settings.rules.keys() - all_rules.rules().keys():
-        message, data = no_such("rule", code, all_rules.rules()), correction(code, all_rules.rules())
+        message = no_such("rule", code, all_rules.rules())
+        data = correction(code, all_rules.rules())
         yield Finding(paths.CONFIG_PATH, document.span("rules", code), message, data=data)
     for depth, layer in enumerate(settings.layers):
         for index, pattern in enumerate(layer):
@@ -78,7 +81,9 @@ def _unknown_names(db: Database, document: JsonDocument) -> Iterator[Finding]:
 def _faults_of_conventions(db: Database) -> Iterator[Finding]:
     for reading in convention_readings(db):
         yield from problems_of(CONVENTIONS_PATH, reading)
-        yield from (found._replace(severity="warning") for found in misspelt_keys(CONVENTIONS_PATH, reading))
+        yield from (
+            finding._replace(severity="warning") for finding in misspelt_keys(CONVENTIONS_PATH, reading)
+        )
 
 
 def _faults_of_templates(db: Database) -> Iterator[Finding]:
