@@ -29,7 +29,7 @@ class EntryRow(NamedTuple):
     span: Span
 
 
-class ModuleRow(NamedTuple):
+class ModuleTreeRow(NamedTuple):
     """All that a tree or a diagram shows of one module."""
 
     module: Module
@@ -61,12 +61,12 @@ def register(server: EditorServer) -> None:
         return await from_all(_findings)
 
 
-def rows(db: Database) -> tuple[ModuleRow, ...]:
+def rows(db: Database) -> tuple[ModuleTreeRow, ...]:
     return tuple(_row(db, module) for module in modules(db).values())
 
 
 @query
-def _row(db: Database, module: Module) -> ModuleRow:
+def _row(db: Database, module: Module) -> ModuleTreeRow:
     own = declared(db, module.folder)
     listed = []
     for name, target in entries(db, module.folder).items():
@@ -76,7 +76,7 @@ def _row(db: Database, module: Module) -> ModuleRow:
             listed.append(EntryRow(name, "", *own.entry(name)))
     severities = [finding.severity for finding in module_diagnostics(db, module.name)]
     module_contract = contract(db, module.folder)
-    return ModuleRow(
+    return ModuleTreeRow(
         module,
         module_contract.status if module_contract else "no valid contract",
         purpose(db, module.folder),

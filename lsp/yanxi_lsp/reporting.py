@@ -12,7 +12,7 @@ from lsprotocol import types
 from yanxi.engine.database import Database
 from yanxi.model.errors import UserError, counted
 from yanxi.tools.checking.finding_selection import require_modules
-from yanxi_lsp.overview import ModuleRow, rows
+from yanxi_lsp.overview import ModuleTreeRow, rows
 from yanxi_lsp.project_view import ProjectView
 from yanxi_lsp.server import EditorServer
 from yanxi_lsp.texts import Texts
@@ -28,7 +28,7 @@ class Reporter:
         self._status: dict[str, int] = {}
         self._progress = _Progress(server)
         self._warned_of_limit: WeakSet[ProjectView] = WeakSet()
-        self._seen: WeakKeyDictionary[ProjectView, tuple[ModuleRow, ...] | str] = WeakKeyDictionary()
+        self._seen: WeakKeyDictionary[ProjectView, tuple[ModuleTreeRow, ...] | str] = WeakKeyDictionary()
         self._unseen: set[ProjectView] = set()
         self._has_unseen = asyncio.Event()
         self._changed_at = 0.0
@@ -82,7 +82,7 @@ class Reporter:
     async def _has_changed(self, view: ProjectView) -> bool:
         if view.is_closed:
             return True
-        now: tuple[ModuleRow, ...] | str
+        now: tuple[ModuleTreeRow, ...] | str
         try:
             now = await view.ask(_module_rows)
         except UserError as error:
@@ -102,7 +102,7 @@ class Reporter:
         return now != before
 
 
-def _module_rows(db: Database, texts: Texts) -> tuple[ModuleRow, ...]:
+def _module_rows(db: Database, texts: Texts) -> tuple[ModuleTreeRow, ...]:
     require_modules(db)
     return rows(db)
 

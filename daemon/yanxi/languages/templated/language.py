@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from yanxi.languages.language import Files, Language, Location
-from yanxi.languages.templated import patterns
-from yanxi.languages.templated.facts import extract, words_of
+from yanxi.languages.templated import template_patterns
 from yanxi.languages.templated.placeholders import render
 from yanxi.languages.templated.template import Template
+from yanxi.languages.templated.template_facts import extract, words_of
 from yanxi.model import paths
 from yanxi.syntax.facts import Facts
 
@@ -37,7 +37,7 @@ class Templated(Language):
 
     def locate(self, files: Files, folder: str, source: str) -> Location:
         standard = self.template.checks.stdlib_pattern
-        if standard and patterns.compiled(standard).match(source):
+        if standard and template_patterns.compiled(standard).match(source):
             return Location("standard", source)
         words = [word for word in words_of(source, self.template) if word not in _WORDS_FOR_THE_PROJECT]
         if source.startswith(("./", "../")):

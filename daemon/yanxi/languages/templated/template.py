@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from yanxi.languages.templated import patterns, placeholders
+from yanxi.languages.templated import placeholders, template_patterns
 from yanxi.model.contract import DEFAULT_ENTRY
 from yanxi.model.router_features import RouterFeature
 from yanxi.model.user_models import UserModel
@@ -65,7 +65,7 @@ def _at_most(characters: int) -> AfterValidator:
 
 def _capturing(groups: int, what: str) -> AfterValidator:
     def check(pattern: str) -> str:
-        if pattern and patterns.compiled(pattern).groups < groups:
+        if pattern and template_patterns.compiled(pattern).groups < groups:
             raise ValueError(f"must capture {what}")
         return pattern
 

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 
-from yanxi.languages.templated.patterns import Capture, captures
 from yanxi.languages.templated.template import Template
+from yanxi.languages.templated.template_patterns import Capture, captures
 from yanxi.model.positions import Span, name_span
 from yanxi.syntax.bodies import UNKNOWN, Access
 from yanxi.syntax.builder import Lowering
