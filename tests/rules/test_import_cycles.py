@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 
+from tests.support.committed import commit
 from tests.support.processes import require_program
 from tests.support.projects import Project
 
@@ -161,9 +162,7 @@ def test_the_new_import_is_the_one_that_is_marked(project):
         --- b.py
         B = 1
     """)
-    project.git("init")
-    project.git("add", "-A")
-    project.git("commit", "-m", "Start")
+    commit(project)
     [finding] = project.check("""
         --- b.py
         from a import A  <<< import-cycle

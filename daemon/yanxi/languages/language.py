@@ -9,7 +9,7 @@ from yanxi.languages.packaging import Manifest, Packaging
 from yanxi.languages.type_system import TypeSystem
 from yanxi.model import paths
 from yanxi.model.positions import Span
-from yanxi.syntax.facts import Facts
+from yanxi.syntax.facts import Facts, StringReference
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
@@ -65,6 +65,17 @@ class Location(NamedTuple):
     """What an import with no alias binds (Go's package name)."""
 
 
+class Absence(NamedTuple):
+    """What is known of an import that leads to no file of the project."""
+
+    paths: tuple[str, ...] = ()
+    """Where it would be. A folder's path ends in `/`."""
+    is_explained: bool = False
+    """A manifest builds or installs it."""
+    is_plain: bool = False
+    """Nothing unread, such as a bundler's alias or an installed package, could supply it."""
+
+
 class SettingsFault(NamedTuple):
     """What is wrong in a file that `locate` reads."""
 
@@ -116,6 +127,8 @@ class Language(ABC):
     """The standard packages that are there to reach outside the process, with dots between their parts."""
     importing_functions: tuple[str, ...] = ()
     """The functions, as source spells them, that import a name given at run time."""
+    manifests: tuple[str, ...] = ()
+    """The names of the settings files whose strings may name code."""
     embedding_extensions: tuple[str, ...] = ()
     """Of files that hold this language inside another, and whose imports are not read."""
 
@@ -188,6 +201,13 @@ class Language(ABC):
         It gets no `Files`, because its answer decides which folders are modules.
         """
         return None
+
+    def references_in_manifest(self, text: str) -> list[StringReference]:
+        return []
+
+    def absence(self, files: Files, folder: str, source: str, name: str) -> Absence:
+        """`name` is given where `source` exists, and that `subunit` of it does not."""
+        return Absence()
 
     def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
         """Whether an import that `locate` takes for third-party may in fact lead into the folder `target`.

@@ -12,7 +12,7 @@ _ROUTER_NAME = re.compile(r"main\.[^.]+")
 def is_document(path: str) -> bool:
     name = paths.basename(path)
     return (
-        name in (*paths.CONTRACT_FILES, paths.TEST_CASES_FILE)
+        name in (*paths.CONTRACT_FILES, paths.TEST_CASES_FILE, paths.IGNORE_FILE)
         or path == paths.CONFIG_PATH
         or (paths.parent(path) in _DOCUMENT_FOLDERS and name.endswith((".json", ".md")))
         or (paths.parent(path) == paths.ROUTERS_FOLDER and _ROUTER_NAME.fullmatch(name) is not None)

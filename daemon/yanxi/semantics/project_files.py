@@ -43,7 +43,8 @@ class ProjectFiles:
         return matching_folders(self._db)
 
     def derive(self, function: Callable[[Files, *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
-        result: _Result = self._db.call(_as_query(function), arguments)
+        view: Callable[[Database], Files] = type(self)
+        result: _Result = self._db.call(_as_query(view, function), arguments)
         return result
 
 
@@ -53,9 +54,9 @@ def _package(db: Database, path: str) -> str:
 
 
 @cache
-def _as_query(function: Callable[..., Any]) -> Callable[..., Any]:
+def _as_query(view: Callable[[Database], Files], function: Callable[..., Any]) -> Callable[..., Any]:
     def derived(db: Database, *arguments: Any) -> Any:
-        return function(ProjectFiles(db), *arguments)
+        return function(view(db), *arguments)
 
     derived.__name__ = function.__name__
     return derived

@@ -5,7 +5,7 @@ structs because a project holds millions of them, and they pass between processe
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, msgpack
 
@@ -49,6 +49,16 @@ class LiteralArgument(Struct, frozen=True, array_like=True, gc=False):
     """False where a spread or a computed key may add more."""
 
 
+class StringReference(Struct, frozen=True, array_like=True, gc=False):
+    """A string that may name the project's code."""
+
+    kind: Literal["dotted", "member", "import", "path"]
+    """A `dotted` name starts with a unit, and a `member` with a name of this file. An `import` is located as
+    an import's source is, and a `path` starts at this file's folder."""
+    text: str
+    span: Span
+
+
 class PackedSummary(Packed[Summary]):
     value_type = Summary
     __slots__ = ()
@@ -90,6 +100,7 @@ class Facts(Struct, frozen=True, array_like=True):
     """Each literal `code` of an `error` object: `{"error": {"code": "OUT_OF_STOCK"}}`."""
     global_writes: tuple[Mark, ...] = ()
     """Each top-level variable that a function assigns to."""
+    references: tuple[StringReference, ...] = ()
     load_steps: bytes = b""
     """As `load_steps.encode_steps` gives them."""
     build_constraint: str = ""

@@ -20,11 +20,12 @@ from yanxi.syntax.facts import (
     LiteralArgument,
     PackedBodies,
     PackedOutline,
+    StringReference,
     digest_of_bodies,
 )
 from yanxi.syntax.outlines import Definition, Outline
 
-_Placed = TypeVar("_Placed", Definition, Import, LiteralArgument, Mark)
+_Placed = TypeVar("_Placed", Definition, Import, LiteralArgument, Mark, StringReference)
 
 ReadExcerpt = Callable[[str], Facts | None]
 """Gives None for a text that might be read otherwise as a part of its file."""
@@ -67,6 +68,7 @@ def spliced(old: Facts, before: list[str], after: list[str], read: ReadExcerpt) 
         imports=_joined(old.imports, now.imports, edit),
         ignores=_joined(old.ignores, now.ignores, edit),
         arguments=_joined(old.arguments, now.arguments, edit),
+        references=_joined(old.references, now.references, edit),
         error_codes=_joined(old.error_codes, now.error_codes, edit),
         global_writes=_joined(old.global_writes, now.global_writes, edit),
     )

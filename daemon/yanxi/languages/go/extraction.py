@@ -8,6 +8,7 @@ from tree_sitter import Node
 from yanxi.languages.go import literals
 from yanxi.languages.go.build_conditions import build_constraint
 from yanxi.languages.go.definitions import documentation, lower_declaration
+from yanxi.languages.go.embedded_files import embedded_files
 from yanxi.languages.go.grammar import parse
 from yanxi.languages.go.lowering import GoLowering
 from yanxi.languages.go.packages import NO_PACKAGE
@@ -56,6 +57,7 @@ def extract(text: str) -> Facts:
         doc=documentation(walk, clause) if clause and is_built else "",
         build_constraint=build_constraint(source.bytes[: clause.start_byte]) if clause else "",
         problem=problem,
+        references=tuple(embedded_files(source, walk.comments)),
         is_invalid=is_invalid,
         ignores=source.ignores(walk.comments),
         arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),

@@ -9,7 +9,7 @@ from yanxi.languages.go.extraction import extract
 from yanxi.languages.go.module_files import GO_MOD, GO_WORK, module_path
 from yanxi.languages.go.type_syntax import BASIC_TYPES
 from yanxi.languages.go.type_system import GO_TYPES
-from yanxi.languages.language import EffectKind, Files, Language, Location, SettingsFault
+from yanxi.languages.language import Absence, EffectKind, Files, Language, Location, SettingsFault
 from yanxi.languages.packaging import Manifest, Packaging
 from yanxi.model import paths
 from yanxi.syntax.facts import Facts
@@ -67,6 +67,9 @@ class Go(Language):
     def manifest(self, files: Files, folder: str) -> Manifest:
         import_path = module_path(files.text(paths.join(folder, GO_MOD)) or "")
         return Manifest(import_path=re.sub(r"/v\d+$", "", import_path))
+
+    def absence(self, files: Files, folder: str, source: str, name: str) -> Absence:
+        return resolver.absence(files, folder, source)
 
     def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
         return not resolver.is_required(files, folder, source)

@@ -11,7 +11,7 @@ from yanxi.languages.go.module_files import (
     module_file_fault,
     read_module_file,
 )
-from yanxi.languages.language import Files, Location, SettingsFault
+from yanxi.languages.language import Absence, Files, Location, SettingsFault
 from yanxi.model import paths
 
 _STANDARD_MODULE = "std"
@@ -21,6 +21,7 @@ _STANDARD_ROOTS = frozenset(
     reflect regexp runtime simd slices sort strconv strings structs sync syscall testing text time unicode
     unique unsafe uuid weak""".split()
 )
+_GENERATOR_INPUTS = (".proto", ".templ", ".graphql", ".graphqls", ".sql", ".thrift", ".y", ".yaml", ".json")
 _MAJOR_VERSION = re.compile(r"v(?:[2-9]|[1-9]\d+)(?:/|$)")
 _IN_MODULES_FOLDER = re.compile(rf"(?:^|/)({paths.MODULES_FOLDER}/.+)")
 
@@ -46,6 +47,22 @@ def is_required(files: Files, folder: str, source: str) -> bool:
     """Whether a `go.mod` or `go.work` names a module that could provide an import."""
     known = files.derive(_known_modules, files.derive(module_root, folder))
     return any(prefix in known and known[prefix] is None for prefix in paths.upwards(source))
+
+
+def absence(files: Files, folder: str, source: str) -> Absence:
+    """A package below the path of one of the project's modules can be nowhere else."""
+    known = files.derive(_known_modules, files.derive(module_root, folder))
+    prefix = next((prefix for prefix in paths.upwards(source) if prefix in known), None)
+    if prefix is None:
+        return Absence()
+    home = known[prefix]
+    if home is None:
+        return Absence(is_explained=True)
+    package = paths.join(home, paths.relative(source, prefix))
+    stem = paths.join(package, paths.basename(package))
+    # A folder that holds only `.proto` files or the like is filled by a generator.
+    is_generated = any(name.endswith(_GENERATOR_INPUTS) for name in files.listing(package))
+    return Absence((f"{stem}.go", f"{stem}.pb.go", f"{stem}_gen.go"), is_plain=not is_generated)
 
 
 def import_path(files: Files, folder: str) -> str:

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 from tree_sitter import Node
 
-from yanxi.languages.python import definitions, literals, statements  # noqa: F401  (they register visitors)
+from yanxi.languages.python import definitions, literals, statements, string_references  # noqa: F401  (they register visitors)
 from yanxi.languages.python.dynamic_names import dynamic_names
 from yanxi.languages.python.execution_order import load_steps
 from yanxi.languages.python.grammar import GRAMMAR
@@ -48,6 +48,7 @@ def extract(text: str) -> Facts:
         package=OPEN_PACKAGE if dynamic.makes_submodules or "__path__" in top_level_names else "",
         doc=literals.docstring(source, root),
         problem=problem,
+        references=tuple(sorted(string_references.in_source(source, root), key=_BY_PLACE)),
         is_invalid=is_invalid,
         ignores=source.ignores(walk.comments),
         arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),

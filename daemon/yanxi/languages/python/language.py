@@ -4,14 +4,14 @@ import builtins
 import tomllib
 from importlib.util import decode_source
 
-from yanxi.languages.language import EffectKind, Files, Language, Location, NameInjection
+from yanxi.languages.language import Absence, EffectKind, Files, Language, Location, NameInjection
 from yanxi.languages.packaging import Manifest, Packaging, text_at
-from yanxi.languages.python import resolver
+from yanxi.languages.python import missing_modules, resolver, string_references
 from yanxi.languages.python.effects import effect_of
 from yanxi.languages.python.extraction import extract
 from yanxi.languages.python.type_system import PYTHON_TYPES
 from yanxi.model import paths
-from yanxi.syntax.facts import Facts
+from yanxi.syntax.facts import Facts, StringReference
 
 _SET_BY_THE_INTERPRETER = frozenset(
     """__annotations__ __builtins__ __cached__ __class__ __dict__ __doc__ __file__ __loader__ __name__
@@ -23,6 +23,7 @@ class Python(Language):
     name = family = "python"
     extensions = (".py",)
     comment = "#"
+    manifests = resolver.PROJECT_FILES
     space_before_comment = "  "
     aliases = ("py",)
     packaging = Packaging(
@@ -71,7 +72,13 @@ class Python(Language):
             raise ValueError(str(error)) from error
 
     def is_settings(self, filename: str) -> bool:
-        return filename in resolver.PROJECT_FILES
+        return filename in resolver.PROJECT_FILES or missing_modules.is_requirements_file(filename)
+
+    def references_in_manifest(self, text: str) -> list[StringReference]:
+        return string_references.in_manifest(text)
+
+    def absence(self, files: Files, folder: str, source: str, name: str) -> Absence:
+        return missing_modules.absence(files, folder, source, name)
 
     def manifest(self, files: Files, folder: str) -> Manifest:
         try:

@@ -48,7 +48,7 @@ def child(files: Files, folder: str, name: str) -> Location | None:
 
 
 def submodule(files: Files, unit: str, name: str) -> Location | None:
-    folder = _package_folder(unit)
+    folder = package_folder(unit)
     if folder is None:
         return None
     found = child(files, folder, name)
@@ -59,7 +59,7 @@ def submodule(files: Files, unit: str, name: str) -> Location | None:
 
 
 def submodules(files: Files, unit: str) -> tuple[dict[str, Location], bool]:
-    folder = _package_folder(unit)
+    folder = package_folder(unit)
     if folder is None:
         return {}, False
     names = sorted({name.partition(".")[0] for name in files.listing(folder)} - {""})
@@ -68,7 +68,7 @@ def submodules(files: Files, unit: str) -> tuple[dict[str, Location], bool]:
 
 
 def import_name(files: Files, unit: str) -> str:
-    path = _package_folder(unit) or unit.removesuffix(".py")
+    path = package_folder(unit) or unit.removesuffix(".py")
     if paths.is_within(path, paths.MODULES_FOLDER):
         return path.replace("/", ".")
     holders = [root for root in files.derive(_shared_roots) if root != path and paths.is_within(path, root)]
@@ -113,7 +113,7 @@ def _descend(files: Files, location: Location, names: list[str], source: str) ->
     for name in names:
         if location.kind == "opaque":
             break
-        folder = _package_folder(location.unit)
+        folder = package_folder(location.unit)
         found = child(files, folder, name) if folder is not None else None
         if found is None:
             return _through_a_hook(files, location.unit) or Location("unresolved", source)
@@ -162,7 +162,7 @@ def _above_packages(files: Files, folder: str) -> str:
     return paths.parent(outermost)
 
 
-def _package_folder(unit: str) -> str | None:
+def package_folder(unit: str) -> str | None:
     if paths.basename(unit) == _INIT:
         return paths.parent(unit)
     return None if unit.endswith(".py") else unit

@@ -6,7 +6,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from yanxi.languages.typescript import imports, literals
+from yanxi.languages.typescript import imports, literals, path_strings
 from yanxi.languages.typescript.commonjs import CommonJsReader
 from yanxi.languages.typescript.definitions import DefinitionReader
 from yanxi.languages.typescript.evaluation_order import load_steps
@@ -81,6 +81,7 @@ def extract(text: str, extension: str) -> Facts:
         doc=literals.file_documentation(source, root),
         problem=fault or (source.syntax_error(root) if is_refused else None),
         load_steps=load_steps(walk, root, exports),
+        references=tuple(sorted(path_strings.in_source(source, root), key=_BY_PLACE)),
         is_invalid=fault is not None,
         ignores=source.ignores(walk.comments),
         arguments=tuple(sorted(walk.arguments, key=_BY_PLACE)),

@@ -2,9 +2,17 @@
 
 import re
 
-from yanxi.languages.language import EffectKind, Files, Language, Listing, Location, SettingsFault
+from yanxi.languages.language import Absence, EffectKind, Files, Language, Listing, Location, SettingsFault
 from yanxi.languages.packaging import Manifest, Packaging, text_at
-from yanxi.languages.typescript import packages, probing, resolver, settings, tsconfig
+from yanxi.languages.typescript import (
+    missing_files,
+    packages,
+    path_strings,
+    probing,
+    resolver,
+    settings,
+    tsconfig,
+)
 from yanxi.languages.typescript.common_names import COMMON_GLOBALS
 from yanxi.languages.typescript.effects import effect_of
 from yanxi.languages.typescript.extraction import MAY_BE_GLOBAL, extract, is_minified
@@ -13,7 +21,7 @@ from yanxi.languages.typescript.parsing import JAVASCRIPT_EXTENSIONS, TYPESCRIPT
 from yanxi.languages.typescript.settings_faults import settings_faults
 from yanxi.languages.typescript.type_system import JAVASCRIPT_TYPES, TYPESCRIPT_TYPES
 from yanxi.model import paths
-from yanxi.syntax.facts import Facts
+from yanxi.syntax.facts import Facts, StringReference
 from yanxi.syntax.summaries import DEFAULT, WHOLE_UNIT
 
 _TEST_FILE = re.compile(r"\.(?:test|spec|test-d)\.")
@@ -23,6 +31,7 @@ _ON_EVERY_OBJECT = frozenset("__esModule constructor hasOwnProperty toString val
 class Script(Language):
     family = "typescript"
     comment = "//"
+    manifests = (settings.PACKAGE_FILE,)
     packaging = Packaging(
         manifests=(settings.PACKAGE_FILE,),
         build_scripts=("gulpfile", "Gruntfile"),
@@ -100,6 +109,12 @@ class Script(Language):
 
     def shadowed_by_json(self, listing: Listing, json_path: str) -> str | None:
         return shadowed_by_json(listing, json_path)
+
+    def references_in_manifest(self, text: str) -> list[StringReference]:
+        return path_strings.in_manifest(text)
+
+    def absence(self, files: Files, folder: str, source: str, name: str) -> Absence:
+        return missing_files.absence(files, folder, source, self._typed)
 
     def may_lead_into(self, files: Files, folder: str, source: str, target: str) -> bool:
         """A name that no `package.json` lists may be an alias in a bundler's configuration."""

@@ -12,11 +12,10 @@ from bisect import bisect_left
 from pathlib import Path
 from typing import NamedTuple
 
+from yanxi.model.ignore_patterns import IgnorePatterns
+from yanxi.model.paths import IGNORE_FILE
 from yanxi.workspace.git import git
-from yanxi.workspace.loading.ignore_patterns import IgnorePatterns
 from yanxi.workspace.loading.reading import Content, is_unchanged, read_file
-
-IGNORE_FILE = ".gitignore"
 
 # These are tracked only to keep an empty folder in git.
 _PLACEHOLDERS = frozenset({".gitignore", ".gitkeep", ".keep"})

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from yanxi.handlers.routers import table_in
 from yanxi.knowledge.credentials import is_credentials_file
 from yanxi.model import paths
-from yanxi.workspace.git.git_ignores import IGNORE_FILE, GitIgnores, parse_ignore_file
-from yanxi.workspace.loading.ignore_patterns import IgnorePatterns
+from yanxi.model.ignore_patterns import IgnorePatterns
+from yanxi.workspace.git.git_ignores import GitIgnores, parse_ignore_file
 from yanxi.workspace.loading.reading import as_document, read_file
 
 FOREIGN_FOLDER_MARKS = frozenset({".git", "pyvenv.cfg", "conda-meta"})
@@ -63,7 +63,7 @@ class Ignoring:
 
     def enter(self, folder: str, has_ignore_file: bool) -> None:
         """Read a folder's `.gitignore`, before anything in it is judged. Git follows no link to one."""
-        path = paths.join(folder, IGNORE_FILE)
+        path = paths.join(folder, paths.IGNORE_FILE)
         self._by_folder.pop(folder, None)
         self._problems.pop(path, None)
         if not has_ignore_file or not self.follows_git or folder in self._ignored_folders:

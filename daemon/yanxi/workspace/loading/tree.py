@@ -11,8 +11,8 @@ from yanxi.engine.database import Database
 from yanxi.languages.language import EntryKind
 from yanxi.model import paths
 from yanxi.model.errors import UserError
+from yanxi.model.paths import IGNORE_FILE
 from yanxi.semantics import inputs
-from yanxi.workspace.git.git_ignores import IGNORE_FILE
 from yanxi.workspace.loading.ignoring import FOREIGN_FOLDER_MARKS, Ignoring, is_noise
 from yanxi.workspace.watching.watcher import Watcher
 

@@ -1,0 +1,74 @@
+"""What can be said of a TypeScript or JavaScript import that leads to no file of the project."""
+
+import re
+
+from yanxi.languages.language import Absence, Files
+from yanxi.languages.typescript import packages
+from yanxi.languages.typescript.probing import joined
+from yanxi.languages.typescript.settings import best_pattern
+from yanxi.languages.typescript.tsconfig import nearest_options
+from yanxi.model import paths
+
+# SvelteKit and React Router write the types of each route, and find them through `rootDirs`.
+_ROUTE_TYPES = re.compile(r"\./(?:.*/)?(?:\$types(?:\.js)?$|\+types/)")
+_COMPANION = re.compile(r"\.(?:test|spec|test-d|stories|bench|module|css|scss|less|md|mdx|html|snap)\b")
+
+
+def absence(files: Files, folder: str, source: str, typed: bool) -> Absence:
+    written = source.rpartition("!")[2].partition("?")[0]
+    options = files.derive(nearest_options, folder)
+    if written.partition("/")[0] in (".", ".."):
+        stems = [joined(folder, written)]
+        is_plain = written == source and not options.root_dirs
+    elif _is_a_dependency(files, folder, written):
+        return Absence(is_explained=True)
+    else:
+        pattern, star = best_pattern(options.aliases, written) or ("", "")
+        stems = [joined("", target.replace("*", star)) for target in options.aliases.get(pattern, ())]
+        # The compiler goes on to look for a package, and no package can have such a name.
+        is_plain = bool(stems) and written == source and written.startswith(("@/", "~/"))
+    stems = [stem for stem in stems if not stem.startswith(("..", "/"))]
+    return Absence(
+        tuple(path for stem in stems for path in _expected_paths(stem, typed)),
+        bool(_ROUTE_TYPES.match(written)) or any(_is_built(files, stem) for stem in stems),
+        is_plain and not any(_has_other_source(files, stem) for stem in stems),
+    )
+
+
+def _is_a_dependency(files: Files, folder: str, source: str) -> bool:
+    is_own = packages.workspace_package(files, folder, packages.split_name(source)[0]) is not None
+    return not is_own and packages.is_installed(files, folder, source)
+
+
+def _expected_paths(stem: str, typed: bool) -> list[str]:
+    """A TypeScript project may ignore all `.js` files, which explains no missing source."""
+    extension = paths.extension(stem)
+    if extension in (".js", ".jsx", ".mjs", ".cjs"):
+        return [stem.removesuffix(extension) + extension.replace("js", "ts") if typed else stem]
+    return [stem, f"{stem}/", stem + (".ts" if typed else ".js")]
+
+
+def _is_built(files: Files, path: str) -> bool:
+    """Whether it is in the compiler's output, or in an absent folder that a `package.json` publishes."""
+    out_dir = files.derive(nearest_options, paths.parent(path)).out_dir
+    if out_dir and paths.is_within(path, out_dir) and not files.kind(out_dir):
+        return True
+    for package in files.derive(packages.packages_above, paths.parent(path))[:1]:
+        targets = (*package.mains, *packages.mapped_targets(package.exports or {}, "."))
+        folders = {joined("", target).partition("/")[0] for target in targets if "/" in joined("", target)}
+        first_folder = paths.relative(path, package.folder).partition("/")[0]
+        return first_folder in folders and not files.kind(paths.join(package.folder, first_folder))
+    return False
+
+
+def _has_other_source(files: Files, path: str) -> bool:
+    """Whether a neighbour, such as `cart.desktop.ts` or `cart.graphql`, may be what a tool turns into it."""
+    prefix = paths.basename(path).partition(".")[0] + "."
+    wants_script = paths.extension(path) in ("", ".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs")
+    neighbours = [name for name in files.listing(paths.parent(path)) if name.startswith(prefix)]
+    if wants_script:
+        return any(not _COMPANION.search(name) for name in neighbours)
+    return any(
+        name.endswith((".scss", ".sass", ".less", ".styl", ".in", ".template", ".example"))
+        for name in neighbours
+    )
