@@ -26,6 +26,29 @@ def test_new_errors_are_told_once_and_old_ones_never(shop):
     assert "symbol-missing" in claude.after_shell()
 
 
+def test_warnings_of_a_likely_break_are_told_and_do_not_block(shop):
+    shop.put("cart.py", "class Cart:\n    def net_total(self): ...\nasync def load(): ...\n")
+    shop.put("pay.py", "def pay(cart):\n    return cart.net_total()\n")
+    shop.git("init")
+    shop.git("add", ".")
+    shop.git("commit", "-m", "Start")
+    claude = Conversation(shop)
+    claude.send("SessionStart")
+    shop.replace("cart.py", "net_total", "gross")
+    told = claude.after_shell()
+    assert "1 new warning in" in told and "pay.py:2 name-removed" in told
+    shop.replace("cart.py", "gross", "gross_total")
+    shop.replace("source/modules/orders/module.json", '["mailer"', '["catalog", "mailer"')
+    assert claude.after_shell() == ""
+    assert "dependency-unused" in [finding.code for finding in shop.diagnostics()]
+    shop.put("start.py", "from cart import load\nasync def start():\n    load()\n")
+    assert "start.py:3 await-missing" in claude.after_shell()
+    assert claude.send("Stop") is None
+    shop.put("pay.py", "def pay(cart:\n")
+    shop.put(OLD_FAULT, BAD_IMPORT)
+    assert "pay.py:1 " in claude.after_shell()
+
+
 def test_stop_blocks_once_and_only_the_agent_that_caused_the_error(shop, private_home):
     writer, reviewer = Conversation(shop, "writer"), Conversation(shop, "reviewer")
     writer.send("SessionStart")

@@ -90,13 +90,15 @@ def test_methods_are_followed_through_inheritance_and_guesses_are_marked(store):
         "core/base.py:11 Store.flush",
         "shop/cart.py:7 Cart.pay",
         "shop/cart.py:12 Gift.save",
+        "1 override or implementation:",
+        "shop/cart.py:11 def save(self) (in Gift)",
         "1 by name alone, not followed:",
         "shop/cart.py:8 Cart.pay (guess)",
     ]
     assert rows(store, "Gift.save", "callers")[:3] == [
-        "0 callers",
-        "3 by name alone, not followed:",
-        "core/base.py:11 Store.flush (guess)",
+        "2 callers:",
+        "core/base.py:11 Store.flush (through Store.save)",
+        "shop/cart.py:7 Cart.pay (through Store.save)",
     ]
     assert rows(store, "Store.__init__", "callers") == ["1 caller:", "shop/cart.py:16 build"]
 

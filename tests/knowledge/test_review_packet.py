@@ -80,6 +80,38 @@ def test_a_packet_holds_all_that_a_reviewer_needs_and_git_ignores_it(committed):
     )
 
 
+def test_the_uses_of_what_was_removed_are_listed(committed):
+    committed.write("""
+        --- stock/cart.py
+        class Cart:
+            def total(self): ...
+            def unused(self, a): ...
+        --- stock/tax.py
+        RATE = 1
+        --- orders/pay.py
+        from stock.cart import Cart
+        from stock.tax import RATE
+        def pay(cart: Cart): return cart.total()
+        def guess(cart): return cart.total()
+    """)
+    commit(committed)
+    committed.put("stock/cart.py", "class Cart:\n    def gross(self): ...\n")
+    committed.replace("stock/stock.py", "\ndef release():\n    return 3\n", "")
+    committed.git("rm", "stock/tax.py")
+    assert packet(committed)["Callers affected"].split("\n")[:8] == [
+        "- `stock/tax.py`, which is gone: 1 import left",
+        "  - `orders/pay.py:2`",
+        "- `stock/cart.py:Cart.total`, renamed to `gross`: 1 use, 1 guess left",
+        "  - `orders/pay.py:3 pay`",
+        "  - `orders/pay.py:4 guess (guess)`",
+        "- `stock/stock.py:release`, removed: 1 use left",
+        "  - `orders/orders.py:5 place`",
+        "- no use is seen any more of `stock/cart.py:Cart.unused` (removed)",
+    ]
+    committed.replace("orders/pay.py", "total", "gross")
+    assert "`stock/cart.py:Cart.total` (renamed to `gross`)" in packet(committed)["Callers affected"]
+
+
 def test_committed_work_needs_an_earlier_base(committed):
     committed.git("switch", "-c", "work")
     committed.replace("stock/stock.py", "return 2", "return 20")

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from yanxi.engine.database import Database, query
+from yanxi.knowledge.blind_spots import blind_spots
 from yanxi.knowledge.credentials import without_private_keys
 from yanxi.knowledge.markdown import shortened
 from yanxi.model import paths
@@ -13,13 +14,15 @@ from yanxi.model.errors import UserError, counted, did_you_mean, listed
 from yanxi.model.test_cases import TestCases
 from yanxi.model.user_models import read_model
 from yanxi.semantics import inputs
-from yanxi.semantics.code_graph import Site, bases, callees_of, sites_of
+from yanxi.semantics.code_graph import Site, bases, callees_of, direct_sites, owner_of
 from yanxi.semantics.contract_uses import contract_users_of_entries
 from yanxi.semantics.entries import calls, entry_names
-from yanxi.semantics.lookups import definition
+from yanxi.semantics.lookups import definition, summary
 from yanxi.semantics.modules import Module, home_of, source_file
+from yanxi.semantics.overrides import overrides_of, satisfying_types
 from yanxi.semantics.symbols import find_symbols, similar_name
 from yanxi.semantics.targets import External, Symbol
+from yanxi.semantics.use_sites import guessed_sites, sites_of
 from yanxi.syntax.summaries import TYPE_KINDS
 
 Relation = Literal["definition", "callers", "callees", "bases", "subclasses", "impact"]
@@ -28,8 +31,17 @@ DEEPEST = 20
 _MOST_FOLLOWED = 1000
 _MOST_ROWS = 40
 _MOST_GUESSES = 8
+_MOST_OVERRIDES = 8
+_FOLLOWED_AT_ONCE = 100
 _MOST_CANDIDATES = 15
 _LONGEST_PLAIN_ANSWER = 600
+_OVERRIDE_NOUNS = "override or implementation", "overrides and implementations"
+_OTHER_USES = {
+    "read": "(named, not called)",
+    "write": "(assigns)",
+    "base": "(extends)",
+    "import": "(imports)",
+}
 
 
 class RelationRow(NamedTuple):
@@ -42,12 +54,15 @@ class RelationRow(NamedTuple):
     guess: bool = False
     note: str = ""
     signature: str = ""
+    through: str = ""
+    """The member of a base or an interface that the use names."""
 
     def __str__(self) -> str:
         words = [
             f"{self.path}:{self.line}",
             self.signature or self.name,
             self.note,
+            f"(through {self.through})" if self.through else "",
             "(guess)" if self.guess else "",
         ]
         return " ".join(filter(None, words))
@@ -101,69 +116,107 @@ def related(db: Database, text: str, relation: Relation, depth: int | None) -> R
     if relation == "definition":
         return Related((head, *filter(None, [_description(db, symbol)])), (head,))
     step, usual_depth, noun, plural = _RELATIONS[relation]
-    rows, is_cut = _follow(db, symbol, step, depth or usual_depth)
+    if relation == "subclasses" and symbol.kind not in TYPE_KINDS:
+        noun, plural = _OVERRIDE_NOUNS
+    is_about_uses = relation in ("callers", "impact")
+    overrides = overrides_of(db, symbol) if is_about_uses else ()
+    # A change to a member reaches its overrides, and so their callers.
+    starts = [symbol, *overrides] if relation == "impact" else [symbol]
+    rows, is_cut = _follow(db, starts, step, depth or usual_depth)
+    if is_about_uses and ("." in symbol.name or not rows):
+        rows += _guessed_rows(db, symbol, rows)
     sure = [row for row in rows if not row.guess]
     guesses = [row for row in rows if row.guess]
-    other_uses = [row for row in sure if relation == "callers" and row.note]
+    other_uses = [row for row in sure if relation == "callers" and row.note in _OTHER_USES.values()]
     count = counted(len(sure) - len(other_uses), noun, plural)
     if other_uses:
         count += f", {counted(len(other_uses), 'other use')}"
+    override_rows = [_definition_row(db, other) for other in overrides]
     lines: list[str | RelationRow] = [head]
     most_rows = _MOST_ROWS
     if relation == "impact":
-        lines += _affected_modules_and_tests(db, head, sure)
+        lines += _affected_modules_and_tests(db, head, [*override_rows, *sure])
         most_rows //= 2
     lines.append(f"{count}:" if sure else count)
     lines += _truncated(sure, most_rows)
-    if relation in ("callers", "impact") and (users := _contract_users(db, [head])):
+    if overrides:
+        lines.append(f"{counted(len(overrides), *_OVERRIDE_NOUNS)}:")
+        lines += _truncated(override_rows, _MOST_OVERRIDES, "the relation `subclasses` lists them")
+    if is_about_uses and (users := _contract_users(db, [head])):
         lines.append(f"named in the `middleware`, `calls` or `uses` of: {listed(users, 20)}")
     if guesses:
         lines += [f"{len(guesses):,} by name alone, not followed:", *_truncated(guesses, _MOST_GUESSES)]
+    if not sure and (unseen := blind_spots(db, symbol, relation)):
+        lines.append(f"not seen: {'; '.join(unseen)}")
     if is_cut:
         lines.append(f"stopped after {_MOST_FOLLOWED:,} definitions; there is more")
     return Related(tuple(lines), rows)
 
 
 def site_row(site: Site) -> RelationRow:
-    note = {"read": "(named, not called)", "write": "(assigns)", "base": "(extends)"}.get(site.role, "")
+    is_read_of_a_value = site.role == "read" and site.target.kind == "value"
+    note = "" if is_read_of_a_value else _OTHER_USES.get(site.role, "")
     name = site.within.name if site.within else "(top level)"
-    return RelationRow(site.path, site.line, name, guess=site.is_guess, note=note)
+    through = site.through.name if site.through else ""
+    return RelationRow(site.path, site.line, name, guess=site.is_guess, note=note, through=through)
 
 
-def _follow(db: Database, start: Symbol, step: _Step, depth: int) -> tuple[tuple[RelationRow, ...], bool]:
-    """Breadth first, so that each place is given at its shortest distance."""
+def _follow(
+    db: Database, starts: list[Symbol], step: _Step, depth: int
+) -> tuple[tuple[RelationRow, ...], bool]:
+    """Breadth first, so that each place is given at its shortest distance. Also whether it stopped early."""
     rows: dict[tuple[str, int, str], RelationRow] = {}
-    seen = {start}
-    level = [start]
+    seen = set(starts)
+    level = starts
     for distance in range(1, depth + 1):
-        if len(seen) > _MOST_FOLLOWED and level:
-            return tuple(rows.values()), True
-        steps = step(db, level)
-        level = []
-        for row, onward in steps:
-            key = row.path, row.line, row.name
-            if key not in rows or (rows[key].guess and not row.guess):
-                rows[key] = row._replace(depth=distance)
-            if onward and not row.guess and onward not in seen:
-                seen.add(onward)
-                level.append(onward)
+        following = []
+        for first in range(0, len(level), _FOLLOWED_AT_ONCE):
+            if len(seen) > _MOST_FOLLOWED and rows:
+                return tuple(rows.values()), True
+            for row, onward in step(db, level[first : first + _FOLLOWED_AT_ONCE]):
+                key = row.path, row.line, row.name
+                if key not in rows or (rows[key].guess and not row.guess):
+                    rows[key] = row._replace(depth=distance)
+                if onward and not row.guess and onward not in seen:
+                    seen.add(onward)
+                    following.append(onward)
+        level = following
     return tuple(rows.values()), False
 
 
 def _callers(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
-    for site in sorted(sites_of(db, symbols), key=lambda site: site.role != "call"):
-        row = site_row(site)
-        if site.target.kind == "value" and site.role == "read":
-            row = row._replace(note="")
-        yield row, site.within
+    sites = sites_of(db, symbols, with_guesses=False)
+    for site in sorted(sites, key=lambda site: (site.through is not None, site.role != "call")):
+        yield _use_row(db, site), site.within
+
+
+def _guessed_rows(db: Database, symbol: Symbol, known: Sequence[RelationRow]) -> tuple[RelationRow, ...]:
+    places = {(row.path, row.line) for row in known}
+    sites = sorted(guessed_sites(db, symbol, owner_of(db, symbol)), key=lambda site: site.role != "call")
+    return tuple(dict.fromkeys(_use_row(db, site) for site in sites if (site.path, site.line) not in places))
+
+
+def _use_row(db: Database, site: Site) -> RelationRow:
+    """To read a property is to call it."""
+    row = site_row(site)
+    if site.role == "read" and site.target.kind == "method":
+        items = summary(db, site.target.path).items_by_name.get(site.target.name, ())
+        if any("property" in item.traits for item in items):
+            return row._replace(note="")
+    return row
 
 
 def _subclasses(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
-    for site in sites_of(db, symbols, with_guesses=False):
+    for symbol in symbols:
+        yield from ((_definition_row(db, other), None) for other in overrides_of(db, symbol))
+    for site in sorted(direct_sites(db, symbols), key=lambda site: site[:3]):
         if site.role == "base" and site.within and site.within.kind in TYPE_KINDS:
             yield _definition_row(db, site.within), site.within
         elif site.role == "base":
             yield site_row(site)._replace(note="(a local class)"), None
+    for symbol in symbols:
+        for cls in satisfying_types(db, symbol):
+            yield _definition_row(db, cls)._replace(note="(satisfies it)"), None
 
 
 def _bases(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
@@ -246,10 +299,12 @@ def _case_files(db: Database, rows: list[RelationRow]) -> Iterator[str]:
                     break
 
 
-def _truncated(rows: Sequence[RelationRow], most: int) -> list[str | RelationRow]:
+def _truncated(
+    rows: Sequence[RelationRow], most: int, advice: str = "`yanxi graph --format json` gives them all"
+) -> list[str | RelationRow]:
     if len(rows) <= most:
         return list(rows)
-    rest = f"… and {len(rows) - most:,} more; `yanxi graph --format json` gives them all"
+    rest = f"… and {len(rows) - most:,} more; {advice}"
     return [*rows[:most], rest]
 
 

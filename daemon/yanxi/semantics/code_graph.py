@@ -2,7 +2,7 @@
 uses."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
@@ -16,8 +16,11 @@ from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMembe
 from yanxi.semantics.uses import Occurrence, files_naming, occurrences
 from yanxi.semantics.value_types import Types
 from yanxi.semantics.values import PRELUDE, Instance, Outside
-from yanxi.syntax.bodies import Role
+from yanxi.syntax.bodies import UNKNOWN, Role
 from yanxi.syntax.summaries import TYPE_KINDS
+
+Receiver = Literal["any", "self", "class"]
+"""What a member is taken from. Through `super` or a class's own name, no override is reached."""
 
 _NOT_USES = ("import", "export")
 
@@ -32,6 +35,9 @@ class Site(NamedTuple):
     within: Symbol | None
     """None at the top level of the file."""
     target: Symbol
+    receiver: Receiver = "any"
+    through: Symbol | None = None
+    """The member of a base or an interface that it names, and that `target` overrides or implements."""
     is_guess: bool = False
     """It has the member's name, and its receiver may be of the member's type."""
 
@@ -47,14 +53,6 @@ class Callee(NamedTuple):
 class Base(NamedTuple):
     written: str
     target: Target
-
-
-def sites_of(db: Database, wanted: Collection[Symbol], with_guesses: bool = True) -> list[Site]:
-    """The uses of some definitions, in order of place. An import is no use."""
-    sites = {*_certain_sites(db, wanted), *_constructions(db, wanted)}
-    for symbol in wanted if with_guesses else ():
-        sites.update(_guessed_sites(db, symbol))
-    return sorted(sites, key=lambda site: (*site[:3], site.target.name))
 
 
 def callees_of(db: Database, symbol: Symbol) -> Iterator[Callee]:
@@ -74,7 +72,7 @@ def callees_of(db: Database, symbol: Symbol) -> Iterator[Callee]:
                 guesses = [
                     other
                     for other in candidates
-                    if other.name.endswith(f".{access.name}") and _may_call(db, path, other)
+                    if other.name.endswith(f".{access.name}") and may_call(db, path, other)
                 ]
                 yield Callee(use.span.line, access.name, use.target, tuple(guesses))
 
@@ -113,7 +111,7 @@ def ancestors(db: Database, cls: Symbol) -> list[Symbol]:
 
 def subtypes(db: Database, cls: Symbol) -> list[Symbol]:
     """Those that name a type as a base, directly."""
-    children = (site.within for site in _certain_sites(db, [cls]) if site.role == "base")
+    children = (site.within for site in direct_sites(db, [cls]) if site.role == "base")
     return list(dict.fromkeys(child for child in children if child and child.kind in TYPE_KINDS))
 
 
@@ -123,7 +121,7 @@ def descendants(db: Database, cls: Symbol) -> tuple[Symbol | None, ...]:
     seen: dict[Symbol | None, None] = {}
     pending = [cls]
     while pending:
-        for site in _certain_sites(db, [pending.pop()]):
+        for site in direct_sites(db, [pending.pop()]):
             child = site.within if site.within and site.within.kind in TYPE_KINDS else None
             if site.role == "base" and child not in seen and child != cls:
                 seen[child] = None
@@ -185,7 +183,8 @@ def inherited(db: Database, cls: Symbol, name: str) -> Symbol | None:
     return member.symbol if member and member.symbol.path != PRELUDE else None
 
 
-def _certain_sites(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
+def direct_sites(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
+    """The uses that the resolver leads to these very definitions. An import is no use."""
     by_file: dict[str, set[Symbol]] = {}
     for symbol in wanted:
         for path in files_naming(db, symbol):
@@ -198,80 +197,31 @@ def _certain_sites(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
 def _sites_in(db: Database, path: str, wanted: frozenset[Symbol]) -> tuple[Site, ...]:
     """Remembered, so that asking again after a save reads only the saved file."""
     return tuple(
-        _site(db, path, found, found.use.target)
+        site_of(db, path, found, found.use.target)
         for found in occurrences(db, path, wanted.__contains__)
         if found.use.role not in _NOT_USES and isinstance(found.use.target, Symbol)
     )
 
 
-def _constructions(db: Database, wanted: Collection[Symbol]) -> Iterator[Site]:
-    """Calling a class calls its constructor, and so does calling a subclass that has none of its own."""
-    for symbol in wanted:
-        language = language_of(db, symbol.path)
-        owner = owner_of(db, symbol) if language and symbol.own_name in language.types.constructors else None
-        classes = [owner] if owner else []
-        for cls in classes:
-            sites = _certain_sites(db, [cls])
-            yield from (site._replace(target=symbol) for site in sites if site.role == "call")
-            heirs = (child for child in subtypes(db, cls) if inherited(db, child, symbol.own_name) == symbol)
-            classes += [child for child in heirs if child not in classes]
+def site_of(db: Database, path: str, occurrence: Occurrence, target: Symbol) -> Site:
+    span = occurrence.use.span
+    within = enclosing(db, path, span.line, span.column)
+    return Site(path, span.line, span.column, occurrence.use.role, within, target, _receiver(occurrence))
 
 
-def _guessed_sites(db: Database, symbol: Symbol) -> Iterator[Site]:
-    owner = owner_of(db, symbol)
-    if owner is None:
-        return
-    name = symbol.own_name
-    # A call of the member that this one overrides may reach this one.
-    overridden = {inherited(db, ancestor, name) for ancestor in ancestors(db, owner)[1:]} - {None, symbol}
-    paths = {path for other in overridden if other for path in files_naming(db, other)}
-    for path in sorted(paths.union(files_naming(db, UnknownMember(name)))):
-        if _may_call(db, path, symbol):
-            yield from _guesses_in(db, path, symbol, owner, frozenset(overridden))
+def _receiver(occurrence: Occurrence) -> Receiver:
+    operand = occurrence.access.operand
+    if operand == UNKNOWN:
+        return "any"
+    receiver, named_class = occurrence.code.accesses[operand], occurrence.targets[operand]
+    if receiver.kind == "super" or (isinstance(named_class, Symbol) and named_class.kind in TYPE_KINDS):
+        return "class"
+    if receiver.kind == "local" and receiver.operand != UNKNOWN:
+        receiver = occurrence.code.accesses[receiver.operand]
+    return "self" if receiver.kind in ("self", "own-class") else "any"
 
 
-@query
-def _guesses_in(
-    db: Database, path: str, symbol: Symbol, owner: Symbol, overridden: frozenset[Symbol | None]
-) -> tuple[Site, ...]:
-    def may_mean(target: Target) -> bool:
-        if not isinstance(target, UnknownMember):
-            return isinstance(target, Symbol) and target in overridden
-        if target.name != symbol.own_name or isinstance(target.owner, External | Unit):
-            return False
-        return target.owner is None or _may_be_combined(db, target.owner, owner)
-
-    return tuple(
-        _site(db, path, found, symbol)._replace(is_guess=True)
-        for found in occurrences(db, path, may_mean)
-        if found.use.role == "call" and _is_dispatched(found)
-    )
-
-
-def _is_dispatched(found: Occurrence) -> bool:
-    """A call through `super` or a class's own name reaches no override."""
-    receiver = found.code.accesses[found.access.operand] if found.access.operand >= 0 else None
-    named_class = found.targets[found.access.operand]
-    return not (receiver and receiver.kind == "super") and not (
-        isinstance(named_class, Symbol) and named_class.kind in TYPE_KINDS
-    )
-
-
-def _may_be_combined(db: Database, receiver: Symbol, owner: Symbol) -> bool:
-    """A base calls members of its subclasses, and a mixin those of whatever it is mixed with."""
-    return receiver in ancestors(db, owner) or any(
-        owner in ancestors(db, child) for child in subtypes(db, receiver)
-    )
-
-
-def _site(db: Database, path: str, found: Occurrence, target: Symbol) -> Site:
-    span = found.use.span
-    return Site(
-        path, span.line, span.column, found.use.role, enclosing(db, path, span.line, span.column), target
-    )
-
-
-def _may_call(db: Database, path: str, symbol: Symbol) -> bool:
+def may_call(db: Database, path: str, symbol: Symbol) -> bool:
     return _family(language_of(db, path)) == _family(language_of(db, symbol.path))
 
 

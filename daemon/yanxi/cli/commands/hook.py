@@ -6,6 +6,7 @@ Only the JSON printed here reaches the model.
 import argparse
 import json
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ import msgspec
 
 from yanxi.cli.command import command
 from yanxi.model.errors import UserError, counted
-from yanxi.model.findings import Diagnostic
+from yanxi.model.findings import Diagnostic, worst_first
 from yanxi.rules.verdict import all_diagnostics
 from yanxi.server.session import Session
-from yanxi.tools.checking.feedback import Conversation, ReportedErrors, conversation, errors_among
+from yanxi.tools.checking.feedback import Conversation, ReportedErrors, conversation, worth_telling
 from yanxi.tools.rendering import compact
 from yanxi.tools.tool import Answer, Call
 from yanxi.tools.write_lease import GRANTED, refusal
@@ -84,13 +85,15 @@ def _around_tool(session: Session, event: _HookEvent, record: Conversation) -> _
     call = Call(session.client, root)
     if event.hook_event_name == "PostToolUse" and event.tool_name in EDIT_TOOLS:
         _report_save(call, event.target)
-    errors = _errors(call)
+    findings = _findings(call)
     # With no earlier event, nothing shows that an error is older than this edit, so all are reported.
-    older = [] if is_after else errors
+    older = [] if is_after else findings
     account = record.accounts.setdefault(root, ReportedErrors(seen=older, heard=older, excused=older))
-    account.observe(errors, is_caused_by_agent=is_after)
+    account.observe(findings, is_caused_by_agent=is_after)
     if is_after and (unheard := account.take_unreported()):
-        heading = f"Yanxi: {counted(len(unheard), 'new error')} in {root}:"
+        counts = Counter(finding.severity for finding in worst_first(unheard))
+        news = " and ".join(counted(count, f"new {severity}") for severity, count in counts.items())
+        heading = f"Yanxi: {news} in {root}:"
         return _hook_specific_reply(event, additionalContext=compact(call, Answer(heading, findings=unheard)))
     return None
 
@@ -101,7 +104,7 @@ def _at_stop(session: Session, event: _HookEvent, record: Conversation) -> _Repl
     for root, account in record.accounts.items():
         if account.caused and find_root(root) == root:
             call = Call(session.client, root)
-            account.observe(_errors(call), is_caused_by_agent=False)
+            account.observe(_findings(call), is_caused_by_agent=False)
             if blocking := account.take_blocking():
                 heading = (
                     f"Yanxi: your edits left {counted(len(blocking), 'error')} in {root}. "
@@ -119,9 +122,9 @@ def _report_save(call: Call, location: str) -> None:
         call.workspace.changes.creations.report(file.relative_to(root).as_posix(), "saved")
 
 
-def _errors(call: Call) -> list[Diagnostic]:
+def _findings(call: Call) -> list[Diagnostic]:
     with call.fresh() as db:
-        return errors_among(all_diagnostics(db))
+        return worth_telling(all_diagnostics(db))
 
 
 def _hook_specific_reply(event: _HookEvent, **output: str) -> _Reply:

@@ -20,10 +20,14 @@ from yanxi.workspace.home.locations import private_folder
 from yanxi.workspace.home.state_files import replace_file
 
 _SECONDS_KEPT = 14 * 24 * 3600
+_TOLD_WARNINGS = ("name-removed", "await-missing", "string-reference", "import-cycle", "source-unparsed")
 
 
 class ReportedErrors(msgspec.Struct):
-    """Errors of one project that this agent has been shown or has caused."""
+    """Errors of one project that this agent has been shown or has caused.
+
+    `seen` and `heard` also hold the warnings that are worth telling. A warning never blocks.
+    """
 
     seen: list[Diagnostic] = []
     """The errors at the last hook event."""
@@ -34,10 +38,11 @@ class ReportedErrors(msgspec.Struct):
     excused: list[Diagnostic] = []
     """The errors that do not block it: they are older than the conversation, or have blocked it once."""
 
-    def observe(self, errors: list[Diagnostic], is_caused_by_agent: bool) -> None:
+    def observe(self, findings: list[Diagnostic], is_caused_by_agent: bool) -> None:
+        errors = [finding for finding in findings if finding.severity == "error"]
         appeared = absent_from(self.seen, errors) if is_caused_by_agent else []
         self.caused = _also_in(self.caused + appeared, errors)
-        self.seen = errors
+        self.seen = findings
 
     def take_unreported(self) -> list[Diagnostic]:
         unreported = absent_from(self.heard, self.seen)
@@ -74,10 +79,17 @@ def conversation(identifier: str) -> Iterator[Conversation]:
             replace_file(path, after.encode())
 
 
-def errors_among(findings: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """Without their details, and without text from a test run, since they will be stored."""
-    errors = (without_run_time_text(finding) for finding in findings if finding.severity == "error")
-    return [msgspec.structs.replace(error, related=(), data=None) for error in errors]
+def worth_telling(findings: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """The errors, and the warnings that an edit has probably broken something.
+
+    They come without their details, and without text from a test run, since they will be stored.
+    """
+    chosen = (
+        without_run_time_text(finding)
+        for finding in findings
+        if finding.severity == "error" or (finding.severity == "warning" and finding.code in _TOLD_WARNINGS)
+    )
+    return [msgspec.structs.replace(finding, related=(), data=None) for finding in chosen]
 
 
 def _also_in(known: list[Diagnostic], findings: list[Diagnostic]) -> list[Diagnostic]:

@@ -1,5 +1,6 @@
 """Selects the findings of the modules that a check was asked about, and compares them with older ones."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +12,8 @@ from yanxi.model.paths import CONFIG_PATH
 from yanxi.rules.verdict import all_diagnostics, diagnostics_in, module_diagnostics
 from yanxi.semantics import inputs
 from yanxi.semantics.modules import Module, contract, module_named, modules
+
+_HINT = re.compile("; (?:did you mean|it was renamed to)")
 
 
 def require_modules(db: Database) -> None:
@@ -60,4 +63,4 @@ def absent_from(known: Sequence[Diagnostic], findings: Sequence[Diagnostic]) -> 
 
 
 def _identity(finding: Diagnostic) -> tuple[str, str, str]:
-    return finding.path, finding.code, finding.message.partition("; did you mean")[0]
+    return finding.path, finding.code, _HINT.split(finding.message, maxsplit=1)[0]

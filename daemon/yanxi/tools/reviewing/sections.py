@@ -12,14 +12,19 @@ from yanxi.model import paths
 from yanxi.model.errors import counted, listed
 from yanxi.rules.change.promise_changes import judgement
 from yanxi.semantics import inputs
-from yanxi.semantics.code_graph import Site, sites_of
+from yanxi.semantics.changes import changes_in
+from yanxi.semantics.code_graph import Site
 from yanxi.semantics.contract_uses import contract_users_of_entries
 from yanxi.semantics.conventions import convention_readings
 from yanxi.semantics.entries import entry_names
+from yanxi.semantics.lookups import definitions
 from yanxi.semantics.modules import Module, home_of, modules
+from yanxi.semantics.new_names import renamed_item
 from yanxi.semantics.symbols import as_symbol
 from yanxi.semantics.targets import Symbol
+from yanxi.semantics.use_sites import sites_of
 from yanxi.tools.reviewing.patches import Patch
+from yanxi.tools.reviewing.removed_uses import remaining_imports, remaining_uses, removed_definitions
 from yanxi.workspace.home.locations import home
 from yanxi.workspace.loading.reading import as_document, read_file
 from yanxi.workspace.writing.memory_files import GLOBAL_FOLDER
@@ -50,34 +55,82 @@ def contract_changes(db: Database, patches: Sequence[Patch]) -> list[str]:
 
 
 def affected_callers(db: Database, patches: Sequence[Patch]) -> list[str]:
-    """The uses of each definition that the diff touches, less those that are in the diff themselves."""
+    """The uses that are left of what was removed, then those of what was changed that are outside the diff.
+
+    Call it while `db` is compared with the base.
+    """
+    lines = _removals(db, patches)
     touched = list(dict.fromkeys(symbol for patch in patches for symbol in _touched(db, patch)))
     changed = {patch.path: patch.lines for patch in patches}
     by_target: dict[Symbol, list[Site]] = {symbol: [] for symbol in touched[:_MOST_DEFINITIONS]}
     for site in sites_of(db, by_target):
         if site.line not in changed.get(site.path, ()):
             by_target[site.target].append(site)
-    lines = []
     for symbol, sites in by_target.items():
-        sure = [site for site in sites if not site.is_guess]
-        guesses = [site for site in sites if site.is_guess]
-        shown = [*sure[:_MOST_CALLERS], *guesses[:_MOST_GUESSES]]
-        count = counted(len(sure), "caller")
-        if guesses:
-            count += f", {counted(len(guesses), 'guess', 'guesses')}"
-        users = _users_by_contract(db, symbol, sure)
+        users = _users_by_contract(db, symbol, [site for site in sites if not site.is_guess])
+        count = _counted_sites(sites, "caller")
         if users:
             count += f", {counted(len(users), 'contract')}"
         if sites or users:
-            lines.append(f"- {code(f'{symbol.path}:{symbol.name}')}: {count}")
-        lines += [f"  - {code(str(site_row(site)))}" for site in shown]
-        if len(sites) > len(shown):
-            lines.append(f"  - and {len(sites) - len(shown):,} more")
+            lines += [f"- {_name_of(symbol)}: {count}", *_site_lines(sites)]
         if users:
             names = listed([code(user.name) for user in users], _MOST_CALLERS)
             lines.append(f"  - named in the `middleware`, `calls` or `uses` of {names}")
     if rest := touched[_MOST_DEFINITIONS:]:
         lines.append(f"- not looked up: {counted(len(rest), 'more changed definition')}")
+    return lines
+
+
+def _removals(db: Database, patches: Sequence[Patch]) -> list[str]:
+    moved = [patch.former_path for patch in patches if patch.former_path]
+    deleted = [patch.path for patch in patches if inputs.kind(db, patch.path) is None]
+    lines = []
+    importers_by_file = remaining_imports(db, [*deleted, *moved])
+    for path, importers in importers_by_file.items():
+        lines.append(f"- {code(path)}, which is gone: {counted(len(importers), 'import')} left")
+        lines += _cut(
+            [code(f"{importer}:{line}") for importer, line in importers[:_MOST_CALLERS]], len(importers)
+        )
+    removed = removed_definitions(db, [*(patch.path for patch in patches), *moved])
+    unused = []
+    for symbol, sites in remaining_uses(db, removed[:_MOST_DEFINITIONS]).items():
+        renamed = renamed_item(db, symbol.path, symbol.name)
+        change = f"renamed to {code(renamed.own_name)}" if renamed else "removed"
+        if sites:
+            lines += [
+                f"- {_name_of(symbol)}, {change}: {_counted_sites(sites, 'use')} left",
+                *_site_lines(sites),
+            ]
+        elif symbol.path not in moved and symbol.path not in importers_by_file:
+            unused.append(f"{_name_of(symbol)} ({change})")
+    if unused:
+        lines.append(f"- no use is seen any more of {listed(unused, _MOST_CALLERS)}")
+    if rest := removed[_MOST_DEFINITIONS:]:
+        lines.append(f"- not looked up: {counted(len(rest), 'more removed definition')}")
+    return lines
+
+
+def _name_of(symbol: Symbol) -> str:
+    return code(f"{symbol.path}:{symbol.name}")
+
+
+def _counted_sites(sites: Sequence[Site], noun: str) -> str:
+    guesses = [site for site in sites if site.is_guess]
+    count = counted(len(sites) - len(guesses), noun)
+    return f"{count}, {counted(len(guesses), 'guess', 'guesses')}" if guesses else count
+
+
+def _site_lines(sites: Sequence[Site]) -> list[str]:
+    sure = [site for site in sites if not site.is_guess]
+    guesses = [site for site in sites if site.is_guess]
+    shown = [*sure[:_MOST_CALLERS], *guesses[:_MOST_GUESSES]]
+    return _cut([code(str(site_row(site))) for site in shown], len(sites))
+
+
+def _cut(shown: list[str], total: int) -> list[str]:
+    lines = [f"  - {text}" for text in shown]
+    if total > len(shown):
+        lines.append(f"  - and {total - len(shown):,} more")
     return lines
 
 
@@ -124,6 +177,10 @@ def _touched(db: Database, patch: Patch) -> Iterator[Symbol]:
             yield as_symbol(patch.path, definition)
             if "." in definition.name:
                 lines -= inside
+    # A field that a method sets has no lines of its own.
+    for name in changes_in(db, patch.path).changed:
+        if (field := definitions(db, patch.path).get(name)) and field.is_inline:
+            yield as_symbol(patch.path, field)
 
 
 def _differences(before: Promises, now: Promises) -> Iterator[str]:
