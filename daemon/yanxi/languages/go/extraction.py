@@ -19,7 +19,8 @@ from yanxi.syntax.grammar import walk_deeply
 from yanxi.syntax.source import Source
 
 _IGNORED = re.compile(
-    rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:ignore|gccgo)(?:[ \t]*(?:&&(?:[^|(\n]|\([^()\n]*\))*+)?|,\S*)$",
+    rb"^//(?:go:build|[ \t]*\+build)[ \t]+(?:ignore|ignored|exclude|never|none|disabled|gccgo)"
+    rb"(?:[ \t]*(?:&&(?:[^|(\n]|\([^()\n]*\))*+)?|,\S*)$",
     re.MULTILINE,
 )
 _ONLY_WHEN_INSTRUMENTED = re.compile(

@@ -32,21 +32,25 @@ class ModuleFile(NamedTuple):
     replaced: dict[str, str | None]
     used: tuple[str, ...]
     """The folders of a workspace's modules."""
+    ignored: tuple[str, ...]
+    """As written: from the module's folder if it starts with `./`, and otherwise at any depth."""
 
 
 def read_module_file(files: Files, path: str) -> ModuleFile:
     """What cannot be understood is passed over, since newer versions of Go add directives."""
     folder, text = paths.parent(path), files.text(path) or ""
-    required, replaced, used = set(), {}, []
+    required, replaced, used, ignored = set(), {}, [], []
     for verb, first, *rest in _directives(text):
         if verb == "require":
             required.add(first)
+        elif verb == "ignore":
+            ignored.append(first)
         elif verb == "use" and (member := folder_at(folder, first)) is not None:
             used.append(member)
         elif verb == "replace" and "=>" in rest[:-1]:
             target = rest[rest.index("=>") + 1]
             replaced[first] = folder_at(folder, target) if target.startswith(".") else None
-    return ModuleFile(module_path(text), frozenset(required), replaced, tuple(used))
+    return ModuleFile(module_path(text), frozenset(required), replaced, tuple(used), tuple(ignored))
 
 
 def module_file_fault(files: Files, path: str) -> SettingsFault | None:

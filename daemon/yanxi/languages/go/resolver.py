@@ -30,7 +30,10 @@ def locate(files: Files, folder: str, source: str) -> Location:
     if source.partition("/")[0] in (".", ".."):
         target = folder_at(folder, source)
         return _outside(source) if target is None else _package_in(files, target, source)
-    return files.derive(_from_module, files.derive(module_root, folder), source)
+    location = files.derive(_from_module, files.derive(module_root, folder), source)
+    if location.kind in ("project", "unresolved") and files.derive(_is_ignored, folder):
+        return location._replace(kind="opaque")
+    return location
 
 
 def module_root(files: Files, folder: str) -> str | None:
@@ -97,6 +100,18 @@ def _from_module(files: Files, root: str | None, source: str) -> Location:
             return verdict
     is_stale = verdict.kind == "third-party" and root is not None and _has_old_prefix(files, root, source)
     return verdict._replace(kind="unresolved") if is_stale else verdict
+
+
+def _is_ignored(files: Files, folder: str) -> bool:
+    """Whether an `ignore` line keeps a folder out of `./...`, so that its imports need not hold."""
+    root = files.derive(module_root, folder)
+    if root is None:
+        return False
+    inner = f"./{paths.relative(folder, root)}/"
+    return any(
+        inner.startswith(f"{path.rstrip('/')}/") if path.startswith("./") else f"/{path.strip('/')}/" in inner
+        for path in _settings(files, root, GO_MOD).ignored
+    )
 
 
 def _faults_of_module(files: Files, root: str) -> tuple[SettingsFault, ...]:

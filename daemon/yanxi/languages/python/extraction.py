@@ -7,7 +7,7 @@ from tree_sitter import Node
 from yanxi.languages.python import definitions, literals, statements, string_references  # noqa: F401  (they register visitors)
 from yanxi.languages.python.dynamic_names import dynamic_names
 from yanxi.languages.python.execution_order import load_steps
-from yanxi.languages.python.grammar import GRAMMAR
+from yanxi.languages.python.grammar import parse
 from yanxi.languages.python.lowering import PythonLowering
 from yanxi.languages.python.resolver import OPEN_PACKAGE
 from yanxi.languages.python.validity import is_misindented, verdict
@@ -21,7 +21,7 @@ _BY_PLACE = attrgetter("span")
 
 def extract(text: str) -> Facts:
     source = Source(text)
-    root = GRAMMAR.parse(source.bytes)
+    root, is_as_written = parse(source.bytes)
     walk = walk_deeply(root, lambda: _lower(source, root))
     dynamic = dynamic_names(walk)
     top_level_names = {definition.name for definition in walk.definitions}
@@ -34,7 +34,7 @@ def extract(text: str) -> Facts:
     ]
     problem, is_invalid = verdict(source, root, walk.is_misindented or is_misindented(root.named_children, 0))
     is_partly_read = root.has_error or problem is not None
-    if is_partly_read or dynamic.extends_all_in_a_function:
+    if is_partly_read or not is_as_written or dynamic.extends_all_in_a_function:
         walk.forbid_splicing()
     is_open_ended = is_partly_read or dynamic.makes_names or "__getattr__" in top_level_names
     return make_facts(

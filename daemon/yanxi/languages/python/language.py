@@ -9,6 +9,7 @@ from yanxi.languages.packaging import Manifest, Packaging, text_at
 from yanxi.languages.python import missing_modules, resolver, string_references
 from yanxi.languages.python.effects import effect_of
 from yanxi.languages.python.extraction import extract
+from yanxi.languages.python.project_layouts import is_manifest
 from yanxi.languages.python.type_system import PYTHON_TYPES
 from yanxi.model import paths
 from yanxi.syntax.facts import Facts, StringReference
@@ -23,7 +24,7 @@ class Python(Language):
     name = family = "python"
     extensions = (".py",)
     comment = "#"
-    manifests = resolver.PROJECT_FILES
+    manifests = ("pyproject.toml", "setup.cfg")
     space_before_comment = "  "
     aliases = ("py",)
     packaging = Packaging(
@@ -72,7 +73,7 @@ class Python(Language):
             raise ValueError(str(error)) from error
 
     def is_settings(self, filename: str) -> bool:
-        return filename in resolver.PROJECT_FILES or missing_modules.is_requirements_file(filename)
+        return is_manifest(filename)
 
     def references_in_manifest(self, text: str) -> list[StringReference]:
         return string_references.in_manifest(text)

@@ -4,27 +4,20 @@ import re
 
 from yanxi.languages.language import Absence, Files
 from yanxi.languages.python import resolver
+from yanxi.languages.python.project_layouts import is_required, layout_at, manifest_texts, normalised
 from yanxi.model import paths
 
-_REQUIREMENTS = re.compile(r"(?:.*[-_.])?requirements(?:[-_.].*)?\.(?:txt|in)|Pipfile|environment\.ya?ml")
 # The settings with which build tools write a file or compile a module.
 _BUILDS = re.compile(
     r"""(?:write[-_]to|version[-_]file|versionfile_source|module-name|output|target)\s*=\s*["']?([\w./]+)"""
-    r"""|\bname\s*=\s*["'](\w+\.[\w.]+)["']\s*,?\s*sources"""
+    r"""|\bname\s*=\s*["'](\w+\.[\w.]+)["']\s*,?\s*sources|Extension\(\s*["']([\w.]+)"""
 )
-
-
-def is_requirements_file(filename: str) -> bool:
-    return bool(_REQUIREMENTS.fullmatch(filename))
 
 
 def absence(files: Files, folder: str, source: str, name: str) -> Absence:
     first_name = source.partition(".")[0]
     if first_name and resolver.locate(files, folder, source).kind == "third-party":
-        has_unread_manifest = any(
-            files.kind(paths.join(above, "setup.py")) for above in paths.upwards(folder)
-        )
-        return Absence(is_explained=_is_required(files, folder, first_name), is_plain=not has_unread_manifest)
+        return Absence(is_explained=is_required(files, folder, first_name), is_plain=True)
     dots = source[: len(source) - len(source.lstrip("."))]
     names = [part for part in (*source.split("."), name) if part]
     for depth in reversed(range(0 if dots else 1, len(names))):
@@ -46,43 +39,17 @@ def _absence_from(files: Files, holder: str, name: str, is_own: bool) -> Absence
     return Absence((f"{path}.py", f"{path}/"), is_built, is_plain)
 
 
-def _is_own_package(files: Files, unit: str, name: str) -> bool:
-    """A folder of the project may be named for the library that it configures, as `alembic/` is."""
-    declared = re.compile(
-        rf"""^name\s*=\s*["']?{_any_spelling(name)}["']?\s*$""", re.MULTILINE | re.IGNORECASE
-    )
-    return any(declared.search(text) for text in _manifests(files, paths.parent(unit)))
-
-
-def _is_required(files: Files, folder: str, name: str) -> bool:
-    requirement = re.compile(
-        rf"""(?:^[\s-]*|(?<!name = )["'])(?:py(?:thon-)?)?{_any_spelling(name)}\s*(?:$|["'\[<>=~!;@#])""",
-        re.MULTILINE | re.IGNORECASE,
-    )
-    return any(requirement.search(_without_own_packages(text)) for text in _manifests(files, folder))
-
-
-def _without_own_packages(manifest: str) -> str:
-    return re.sub(
-        r"(?m)^(?:packages|py[-_]modules|include|source|known[-_]first[-_]party)\s*=\s*\[[^\]]*", "", manifest
-    )
-
-
 def _built_modules(files: Files, folder: str) -> frozenset[str]:
     """As paths with no extension, from some folder above them."""
-    written = (match[1] or match[2] for text in _manifests(files, folder) for match in _BUILDS.finditer(text))
+    written = (
+        match[1] or match[2] or match[3]
+        for text in manifest_texts(files, folder)
+        for match in _BUILDS.finditer(text)
+    )
     return frozenset(name.removesuffix(".py").replace(".", "/") for name in written)
 
 
-def _manifests(files: Files, folder: str) -> list[str]:
-    """The text of those in a folder and above it."""
-    return [
-        files.text(paths.join(above, name)) or ""
-        for above in paths.upwards(folder)
-        for name in files.listing(above)
-        if name in resolver.PROJECT_FILES or is_requirements_file(name)
-    ]
-
-
-def _any_spelling(name: str) -> str:
-    return re.escape(name).replace("_", "[-_.]")
+def _is_own_package(files: Files, unit: str, name: str) -> bool:
+    """A folder of the project may be named for the library that it configures, as `alembic/` is."""
+    layouts = (files.derive(layout_at, above) for above in paths.upwards(paths.parent(unit)))
+    return any(layout.name == normalised(name) for layout in layouts)

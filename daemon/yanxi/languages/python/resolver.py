@@ -6,9 +6,15 @@ A module's unit is its file, a package's is its `__init__.py`, and a namespace p
 import sys
 
 from yanxi.languages.language import Files, Location
+from yanxi.languages.python.project_layouts import (
+    PROJECT_FILES,
+    is_required,
+    layout_at,
+    manifests_in,
+    normalised,
+)
 from yanxi.model import paths
 
-PROJECT_FILES = ("pyproject.toml", "setup.cfg")
 OPEN_PACKAGE = "*"
 """The `Facts.package` of a file that installs an import hook or widens its `__path__`."""
 
@@ -29,8 +35,14 @@ def locate(files: Files, folder: str, source: str) -> Location:
         return _relative(files, folder, source)
     if source.partition(".")[0] in _STANDARD:
         return Location("standard", source)
-    found = [files.derive(_from_root, root, source) for root in files.derive(_roots, folder)]
-    ranked = (place for kind in ("project", "opaque", "unresolved") for place in found if place.kind == kind)
+    first_name, *rest = source.split(".")
+    if (renamed := files.derive(_renamed_packages, folder).get(first_name)) is not None:
+        return _descend(files, _package_at(files, renamed), rest, source)
+    roots = files.derive(_roots, folder)
+    places = [files.derive(_from_root, root, source) for root in roots]
+    if all(place.kind != "project" for place in places):
+        places += _from_other_projects(files, folder, roots, source)
+    ranked = (place for kind in ("project", "opaque", "unresolved") for place in places if place.kind == kind)
     return next(ranked, Location("third-party", source))
 
 
@@ -52,9 +64,15 @@ def submodule(files: Files, unit: str, name: str) -> Location | None:
     if folder is None:
         return None
     found = child(files, folder, name)
-    # A namespace package may go on elsewhere, so a name is never certainly missing from one.
     if not found and folder == unit:
-        return Location("unresolved" if "/" in folder else "third-party", paths.join(folder, name))
+        portions = (child(files, portion, name) for portion in files.derive(_other_portions, folder))
+        # A top-level folder may only be named for a library, or hold one part of its namespace.
+        is_top_level = paths.parent(folder) in (
+            *files.derive(_shared_roots),
+            *files.derive(_enclosing_roots, folder),
+        )
+        absent = Location("third-party" if is_top_level else "unresolved", paths.join(folder, name))
+        return next(filter(None, portions), absent)
     return found or _through_a_hook(files, unit)
 
 
@@ -62,8 +80,11 @@ def submodules(files: Files, unit: str) -> tuple[dict[str, Location], bool]:
     folder = package_folder(unit)
     if folder is None:
         return {}, False
-    names = sorted({name.partition(".")[0] for name in files.listing(folder)} - {""})
-    children = {name: location for name in names if (location := child(files, folder, name))}
+    children: dict[str, Location] = {}
+    for portion in (folder, *(files.derive(_other_portions, folder) if folder == unit else ())):
+        for name in sorted({name.partition(".")[0] for name in files.listing(portion)} - {""}):
+            if location := child(files, portion, name):
+                children.setdefault(name, location)
     return children, folder == unit or files.package(unit) == OPEN_PACKAGE
 
 
@@ -71,6 +92,9 @@ def import_name(files: Files, unit: str) -> str:
     path = package_folder(unit) or unit.removesuffix(".py")
     if paths.is_within(path, paths.MODULES_FOLDER):
         return path.replace("/", ".")
+    for name, package in files.derive(_renamed_packages, paths.parent(unit)).items():
+        if paths.is_within(path, package):
+            return paths.join(name, paths.relative(path, package)).replace("/", ".")
     holders = [root for root in files.derive(_shared_roots) if root != path and paths.is_within(path, root)]
     return paths.relative(path, max(holders, key=len, default="")).replace("/", ".")
 
@@ -87,9 +111,64 @@ def _relative(files: Files, folder: str, source: str) -> Location:
         if not folder:
             return Location("unresolved", source)
         folder = paths.parent(folder)
+    return _descend(files, _package_at(files, folder), dotted.split(".") if dotted else [], source)
+
+
+def _package_at(files: Files, folder: str) -> Location:
     init = paths.join(folder, _INIT)
-    start = Location("project", init if files.kind(init) == "file" else folder)
-    return _descend(files, start, dotted.split(".") if dotted else [], source)
+    return Location("project", init if files.kind(init) == "file" else folder)
+
+
+def _from_other_projects(
+    files: Files, folder: str, own_roots: tuple[str, ...], source: str
+) -> list[Location]:
+    """Another project in the repository is taken to be installed, unless a name means something else here."""
+    name = source.partition(".")[0]
+    offers = [
+        (project, root) for project, root in files.derive(_projects_offering, name) if root not in own_roots
+    ]
+    if not offers:
+        return []
+    own_packages = (child(files, root, name) for root in files.derive(_enclosing_roots, folder))
+    if any(package and package.unit.endswith(_INIT) for package in own_packages):
+        return []
+    places = []
+    for project, root in offers:
+        project_name = files.derive(layout_at, project).name
+        is_wanted = project_name == normalised(name) or (
+            project_name and is_required(files, folder, project_name)
+        )
+        is_package = files.kind(paths.join(root, name)) == "folder"
+        if is_wanted or (is_package and not is_required(files, folder, name)):
+            places.append(files.derive(_from_root, root, source))
+    return places
+
+
+def _projects_offering(files: Files, name: str) -> tuple[tuple[str, str], ...]:
+    """Each project that has a top-level package or module of this name, with the root that holds it."""
+    layouts = ((project, files.derive(layout_at, project)) for project in files.derive(_projects))
+    return tuple(
+        (project, root) for project, layout in layouts for root in layout.roots if child(files, root, name)
+    )
+
+
+def _renamed_packages(files: Files, folder: str) -> dict[str, str]:
+    layouts = (files.derive(layout_at, above) for above in reversed(list(paths.upwards(folder))))
+    return {name: path for layout in layouts for name, path in layout.renamed.items()}
+
+
+def _other_portions(files: Files, folder: str) -> tuple[str, ...]:
+    """The folders below other roots that belong to the same namespace package."""
+    roots = files.derive(_shared_roots)
+    own_root = max(
+        (root for root in roots if root != folder and paths.is_within(folder, root)), key=len, default=""
+    )
+    portions = (paths.join(root, paths.relative(folder, own_root)) for root in roots if root != own_root)
+    return tuple(
+        portion
+        for portion in portions
+        if folder and files.kind(portion) == "folder" and not files.kind(paths.join(portion, _INIT))
+    )
 
 
 def _from_root(files: Files, root: str, source: str) -> Location:
@@ -137,18 +216,62 @@ def _roots(files: Files, folder: str) -> tuple[str, ...]:
             paths.join(paths.MODULES_FOLDER, paths.relative(folder, paths.MODULES_FOLDER).split("/")[0])
         )
         own = ""
-    shared = files.derive(_shared_roots)
-    enclosing = sorted((root for root in shared if paths.is_within(folder, root)), key=len, reverse=True)
-    return tuple(dict.fromkeys((*siblings, own, *enclosing, *shared)))
+    enclosing = files.derive(_enclosing_roots, folder)
+    # pytest adds the root of each `conftest.py` above a test.
+    for_tests = [
+        _above_packages(files, above)
+        for above in paths.upwards(folder)
+        if files.kind(paths.join(above, "conftest.py"))
+    ]
+    for_scripts = [folder] if _runs_as_scripts(files, folder) else []
+    module_roots = files.derive(_module_roots)
+    return tuple(dict.fromkeys((*siblings, own, *enclosing, *for_tests, *module_roots, *for_scripts)))
+
+
+def _enclosing_roots(files: Files, folder: str) -> tuple[str, ...]:
+    """Those of the projects around a folder, nearest first. A `requirements.txt` marks a project too."""
+    projects = [above for above in paths.upwards(folder) if not above or _is_project(files, above)]
+    roots = [root for project in projects for root in files.derive(layout_at, project).roots]
+    holders = sorted((root for root in roots if paths.is_within(folder, root)), key=len, reverse=True)
+    return tuple(dict.fromkeys((*holders, *roots)))
+
+
+def _is_project(files: Files, folder: str) -> bool:
+    """A package may have a module called `setup.py`, or a list of requirements of its own."""
+    manifests = files.derive(manifests_in, folder)
+    if files.kind(paths.join(folder, _INIT)):
+        return any(path.endswith((".toml", ".cfg")) for path in manifests)
+    return bool(manifests)
+
+
+def _runs_as_scripts(files: Files, folder: str) -> bool:
+    """A top-level folder with a `main.py`, where no manifest installs it or a library of a file's name."""
+    if "/" in folder or not files.kind(paths.join(folder, "main.py")):
+        return False
+    return not any(files.derive(manifests_in, above) for above in paths.upwards(folder))
+
+
+def _projects(files: Files) -> tuple[str, ...]:
+    folders = {paths.parent(path) for name in PROJECT_FILES for path in files.settings_files(name)}
+    return tuple(sorted({"", *(folder for folder in folders if _is_project(files, folder))}))
 
 
 def _shared_roots(files: Files) -> tuple[str, ...]:
-    projects = ["", *(paths.parent(path) for name in PROJECT_FILES for path in files.settings_files(name))]
-    roots = [root for project in projects for root in (project, paths.join(project, "src"))]
-    for module in sorted(files.module_folders()):
-        if not paths.is_within(module, paths.MODULES_FOLDER) and files.kind(paths.join(module, _INIT)):
-            roots.append(_above_packages(files, module))
-    return tuple(root for root in dict.fromkeys(roots) if files.kind(root) == "folder")
+    roots = [root for project in files.derive(_projects) for root in files.derive(layout_at, project).roots]
+    return tuple(dict.fromkeys((*roots, *files.derive(_module_roots))))
+
+
+def _module_roots(files: Files) -> tuple[str, ...]:
+    """The folders above the modules that are packages, where no project's manifest accounts for them."""
+    declared = {
+        root for project in files.derive(_projects) for root in files.derive(layout_at, project).roots
+    }
+    roots = (
+        _above_packages(files, module)
+        for module in sorted(files.module_folders())
+        if not paths.is_within(module, paths.MODULES_FOLDER) and files.kind(paths.join(module, _INIT))
+    )
+    return tuple(root for root in dict.fromkeys(roots) if root not in declared)
 
 
 def _above_packages(files: Files, folder: str) -> str:

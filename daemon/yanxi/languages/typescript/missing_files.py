@@ -4,9 +4,10 @@ import re
 
 from yanxi.languages.language import Absence, Files
 from yanxi.languages.typescript import packages
+from yanxi.languages.typescript.frameworks import framework_aliases
 from yanxi.languages.typescript.probing import joined
 from yanxi.languages.typescript.settings import best_pattern
-from yanxi.languages.typescript.tsconfig import nearest_options
+from yanxi.languages.typescript.tsconfig import nearest_config, nearest_options
 from yanxi.model import paths
 
 # SvelteKit and React Router write the types of each route, and find them through `rootDirs`.
@@ -26,13 +27,24 @@ def absence(files: Files, folder: str, source: str, typed: bool) -> Absence:
         pattern, star = best_pattern(options.aliases, written) or ("", "")
         stems = [joined("", target.replace("*", star)) for target in options.aliases.get(pattern, ())]
         # The compiler goes on to look for a package, and no package can have such a name.
-        is_plain = bool(stems) and written == source and written.startswith(("@/", "~/"))
+        is_plain = (
+            written == source and written.startswith(("@/", "~/")) and _declares(files, folder, pattern)
+        )
     stems = [stem for stem in stems if not stem.startswith(("..", "/"))]
     return Absence(
         tuple(path for stem in stems for path in _expected_paths(stem, typed)),
         bool(_ROUTE_TYPES.match(written)) or any(_is_built(files, stem) for stem in stems),
         is_plain and not any(_has_other_source(files, stem) for stem in stems),
     )
+
+
+def _declares(files: Files, folder: str, pattern: str) -> bool:
+    """Whether the folder's own package spells out a `paths` pattern. A nested one may have other aliases."""
+    config = nearest_config(files, folder)
+    if not config or not pattern or pattern in framework_aliases(files, config):
+        return False
+    above = files.derive(packages.packages_above, folder)
+    return not above or paths.is_within(config, above[0].folder)
 
 
 def _is_a_dependency(files: Files, folder: str, source: str) -> bool:

@@ -116,22 +116,26 @@ def is_installed(files: Files, folder: str, source: str) -> bool:
     return False
 
 
-def mapped_targets(mapping: dict[str, Any], subpath: str) -> list[str]:
-    """Where `exports` or `imports` sends a subpath, under any condition."""
+def mapped_targets(mapping: dict[str, Any], subpath: str, conditions: tuple[str, ...] = ()) -> list[str]:
+    """Where `exports` or `imports` sends a subpath under any condition, with the given ones first."""
     found = best_pattern(mapping, subpath)
-    return [target.replace("*", found[1]) for target in _targets(mapping[found[0]])] if found else []
+    return (
+        [target.replace("*", found[1]) for target in _targets(mapping[found[0]], conditions)] if found else []
+    )
 
 
-def _targets(value: object) -> Iterator[str]:
+def _targets(value: object, conditions: tuple[str, ...]) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, list):
         for item in value:
-            yield from _targets(item)
+            yield from _targets(item, conditions)
     elif isinstance(value, dict):
         # A build for one platform, such as `browser`, may offer fewer names than the package has.
-        for condition in sorted(value, key=lambda key: not key.endswith(_USUAL_CONDITIONS)):
-            yield from _targets(value[condition])
+        for condition in sorted(
+            value, key=lambda key: (key not in conditions, not key.endswith(_USUAL_CONDITIONS))
+        ):
+            yield from _targets(value[condition], conditions)
 
 
 def _folders_by_name(files: Files) -> dict[str, tuple[str, ...]]:

@@ -35,7 +35,7 @@ _REFUSED_WORDS = [
         rb"(?:[<,\n]|\*/)[ \t]*(in\s+out|in|out) +(?=[\w$]+\s*(?:[,>=]|extends\b))",
         rb"[(,]\s*\{[\w$\s,:.]*\}(\?)\s*:",
         rb"keyof (readonly) ",
-        rb"[\w$](<(?:[^<>`$]|<[^<>`$]*>){1,500}+>)`",
+        rb"[\w$)](<(?:[^<>`$]|\$(?!\{)|<[^<>`]*>){1,500}+>)`",
         rb"\n[ \t]+(global)\s*\{",
         rb"[\w$]<(<[^()\n]*>)\(",
     )
@@ -58,7 +58,7 @@ _GENERIC_SIGNATURE = re.compile(
 
 
 def parse(source: bytes, extension: str) -> tuple[Node, bool]:
-    """The best tree to be had, and whether it is by the extension's own grammar.
+    """The best tree to be had, and whether a part of the file would be parsed alike by itself.
 
     Its positions are those of `source`, which its text must be read from.
     """
@@ -70,6 +70,13 @@ def parse(source: bytes, extension: str) -> tuple[Node, bool]:
             return root, grammar is own_grammar
         if grammar is own_grammar:
             best = root
+            if (
+                own_grammar is not _TYPESCRIPT
+                and (respelt := _without_refused_ampersands(text, root)) != text
+            ):
+                root = grammar.parse(respelt)
+                if not root.has_error:
+                    return root, False
     assert best
     return best, True
 
@@ -98,6 +105,22 @@ def _attempts(source: bytes, extension: str) -> Iterator[tuple[Grammar, bytes]]:
     if grammar is _JAVASCRIPT:
         # Most of Flow's annotations read as TypeScript.
         yield _TSX, masked
+
+
+def _without_refused_ampersands(source: bytes, root: Node) -> bytes:
+    """In JSX text and attributes, the grammars take every `&` for the start of an entity.
+
+    Outside types, `|` gives the same tree.
+    """
+
+    def respelt(ampersand: re.Match[bytes]) -> bytes:
+        node = root.descendant_for_byte_range(*ampersand.span())
+        is_in_a_type = (
+            node is not None and node.parent is not None and node.parent.type == "intersection_type"
+        )
+        return b"&" if is_in_a_type else b"|"
+
+    return re.sub(rb"(?<!&)&(?!&)", respelt, source)
 
 
 def _with_members_ended(source: bytes) -> bytes:

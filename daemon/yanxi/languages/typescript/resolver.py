@@ -25,6 +25,8 @@ _NODE_MODULES = frozenset(
     zlib assert/strict dns/promises fs/promises inspector/promises path/posix path/win32 readline/promises
     stream/consumers stream/promises stream/web timers/promises util/types""".split()
 )
+# With a loader or one of these queries, a bundler gives something other than the file's own exports.
+_TRANSFORMED = re.compile(r"!|[?&](?:worker|sharedworker|raw|url|inline|no-inline|init|script|modulePath)\b")
 _BUILD_FOLDERS = frozenset("dist build lib out esm cjs es types output".split())
 _FORMAT_SUFFIX = re.compile(r"\.(?:esm?|cjs|umd|modern|module)$")
 
@@ -36,7 +38,10 @@ def locate(files: Files, folder: str, source: str, typed: bool) -> Location:
         return Location("standard", path.removeprefix("node:"))
     resolver = _Resolver(files, folder, typed)
     is_relative = path in (".", "..") or path.startswith(("./", "../"))
-    return (resolver.relative(path) if is_relative else resolver.bare(path)) or Location("unresolved", source)
+    location = resolver.relative(path) if is_relative else resolver.bare(path)
+    if location and location.kind == "project" and _TRANSFORMED.search(source):
+        return Location("opaque", location.unit)
+    return location or Location("unresolved", source)
 
 
 def front_of_package(files: Files, folder: str, typed: bool) -> Location | None:
@@ -66,24 +71,24 @@ class _Resolver:
         self._files = files
         self._folder = folder
         self._typed = typed
+        self._options = files.derive(nearest_options, folder)
 
     def relative(self, source: str) -> Location | None:
         path = joined(self._folder, source)
         if found := self._at(path, only_folder=paths.basename(source) in ("", ".", "..")):
             return found
-        roots = self._files.derive(nearest_options, self._folder).root_dirs
+        roots = self._options.root_dirs
         inner = [paths.relative(path, root) for root in roots if paths.is_within(path, root)]
         return self._first(paths.join(root, rest) for rest in inner for root in roots)
 
     def bare(self, source: str) -> Location | None:
         files = self._files
-        options, above = (
-            files.derive(nearest_options, self._folder),
-            files.derive(packages_above, self._folder),
-        )
+        options, above = self._options, files.derive(packages_above, self._folder)
         name, subpath = split_name(source)
         pattern, star = best_pattern(options.aliases, source) or ("", "")
-        aliased = self._first(target.replace("*", star) for target in options.aliases.get(pattern, ()))
+        aliased = self._first(
+            joined("", target.replace("*", star)) for target in options.aliases.get(pattern, ())
+        )
         # Under a catch-all pattern, any package might seem to be in an ignored folder.
         if aliased and aliased.kind != "third-party" and (pattern != "*" or files.kind(aliased.unit)):
             return aliased
@@ -92,7 +97,11 @@ class _Resolver:
         outside = Location("third-party", source)
         # A bundler looks past a nearer `package.json` that only sets `type`.
         mapper = next((package for package in above if package.imports), None)
-        if source.startswith("#") and mapper and (targets := mapped_targets(mapper.imports, source)):
+        if (
+            source.startswith("#")
+            and mapper
+            and (targets := mapped_targets(mapper.imports, source, options.conditions))
+        ):
             own = [target for target in targets if target.startswith(".")]
             return self._in_package(mapper, own) if own else self._external(targets[0])
         is_declared = any(name in package.dependencies for package in above)
@@ -124,7 +133,7 @@ class _Resolver:
         if package is None:
             return self._at(joined(folder, subpath))
         if package.exports is not None:
-            targets = mapped_targets(package.exports, subpath)
+            targets = mapped_targets(package.exports, subpath, self._options.conditions)
             is_named = subpath in package.exports
         else:
             targets = [*package.mains, "index"] if subpath == "." else [subpath]
@@ -180,7 +189,7 @@ class _Resolver:
 
     def _at(self, path: str, only_folder: bool = False) -> Location | None:
         files, typed = self._files, self._typed
-        found = find_file(files, path, typed)
+        found = self._with_suffix(path) or find_file(files, path, typed)
         if found and (not only_folder or found.kind == "third-party"):
             return found
         if (not path or files.kind(path) == "folder") and (package := files.derive(package_at, path)):
@@ -188,7 +197,16 @@ class _Resolver:
             for main in mains:
                 if found := find_file(files, main, typed) or find_index(files, main, typed):
                     return found
-        return find_index(files, path, typed) or find_unread(files, path)
+        index = self._with_suffix(paths.join(path, "index")) or find_index(files, path, typed)
+        return index or find_unread(files, path)
+
+    def _with_suffix(self, path: str) -> Location | None:
+        """The first file that `moduleSuffixes` gives: `cart.ios.ts` for `cart` or `cart.js`."""
+        stem = _SCRIPT_ENDING.sub("", path)
+        variants = (stem + suffix + path[len(stem) :] for suffix in self._options.suffixes)
+        return next(
+            filter(None, (find_file(self._files, variant, self._typed) for variant in variants)), None
+        )
 
     def _first(self, candidates: Iterable[str]) -> Location | None:
         return next(filter(None, map(self._at, candidates)), None)

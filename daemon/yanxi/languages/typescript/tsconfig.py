@@ -1,8 +1,11 @@
 """The compiler options that decide where an import leads."""
 
+import re
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from yanxi.languages.language import Files
+from yanxi.languages.typescript.frameworks import framework_aliases
 from yanxi.languages.typescript.packages import split_name, workspace_package
 from yanxi.languages.typescript.probing import joined
 from yanxi.languages.typescript.settings import as_object, as_strings, is_settings, read_object
@@ -10,6 +13,7 @@ from yanxi.model import paths
 
 _CONFIG_FILES = ("tsconfig.json", "jsconfig.json")
 _MOST_FILES_EXTENDED = 32
+_FILES_IN_A_GLOB = re.compile(r"(?:^|/)(?:\*\*/)?\*[^/]*$")
 
 
 class Options(NamedTuple):
@@ -20,11 +24,16 @@ class Options(NamedTuple):
     root_dirs: tuple[str, ...] = ()
     root_dir: str | None = None
     out_dir: str | None = None
+    suffixes: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
 
 
 def nearest_options(files: Files, folder: str) -> Options:
     config = nearest_config(files, folder)
-    return files.derive(_options, config) if config else Options()
+    if config is None:
+        return Options()
+    owner = next((part for part in _parts(files, config) if _includes(files, part, folder)), None)
+    return files.derive(_options, config, owner)
 
 
 def nearest_config(files: Files, folder: str) -> str | None:
@@ -59,11 +68,25 @@ def _parts(files: Files, path: str) -> list[str]:
     return [part for part in named if paths.parent(part) == home and part.endswith(".json")]
 
 
-def _options(files: Files, path: str) -> Options:
+def _includes(files: Files, config: str, folder: str) -> bool:
+    """Whether its `include` reaches into a folder, and its `exclude` does not."""
+    settings, home = files.derive(read_object, config), paths.parent(config)
+
+    def matches(glob: str) -> bool:
+        return any(fnmatchcase(above, joined(home, glob)) for above in paths.upwards(folder))
+
+    included = (_FILES_IN_A_GLOB.sub("", glob) for glob in as_strings(settings.get("include")))
+    return any(map(matches, included)) and not any(map(matches, as_strings(settings.get("exclude"))))
+
+
+def _options(files: Files, path: str, owner: str | None) -> Options:
+    """`owner` is the part that includes the importer, whose options then come first."""
     home = paths.parent(path)
     written = _written_options(files, path, set())
     for part in _parts(files, path):
         written = _written_options(files, part, set()) | written
+    if owner:
+        written |= _written_options(files, owner, set())
 
     def place(folder: str, relative: str) -> str:
         return joined(home if "${configDir}" in relative else folder, relative.replace("${configDir}", "."))
@@ -78,7 +101,11 @@ def _options(files: Files, path: str) -> Options:
         pattern: tuple(place(folder if base_url is None else base_url, one) for one in as_strings(targets))
         for pattern, targets in as_object(patterns).items()
     }
-    return Options(base_url, aliases, places("rootDirs"), root_dir, out_dir)
+    suffixes, conditions = (
+        as_strings(written.get(key, (home, None))[1]) for key in ("moduleSuffixes", "customConditions")
+    )
+    aliases = framework_aliases(files, path) | aliases
+    return Options(base_url, aliases, places("rootDirs"), root_dir, out_dir, suffixes, conditions)
 
 
 def _written_options(files: Files, path: str, seen: set[str]) -> dict[str, tuple[str, Any]]:

@@ -1,0 +1,201 @@
+"""Imports lead where the real tools take them. A missing name shows which file an import reached."""
+
+import pytest
+
+LIBRARY = "--- {}/__init__.py\ndef reserve(): ...\n"
+USE = "--- tests/test_it.py\nfrom shop import reserve, gone  <<< symbol-missing(gone)\n"
+
+
+@pytest.mark.parametrize(
+    ("manifest", "text", "package"),
+    [
+        ("pyproject.toml", '[tool.setuptools]\npackage-dir = {"" = "lib"}', "lib/shop"),
+        ("pyproject.toml", '[tool.setuptools]\npackage-dir = {shop = "code"}', "code"),
+        ("pyproject.toml", '[tool.setuptools.packages.find]\nwhere = ["lib"]', "lib/shop"),
+        ("pyproject.toml", '[tool.hatch.build.targets.wheel]\npackages = ["lib/shop"]', "lib/shop"),
+        ("pyproject.toml", '[tool.poetry]\npackages = [{include = "shop", from = "lib"}]', "lib/shop"),
+        ("pyproject.toml", '[tool.maturin]\npython-source = "python"', "python/shop"),
+        ("pyproject.toml", '[tool.uv.build-backend]\nmodule-root = "lib"', "lib/shop"),
+        ("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ["lib"]', "lib/shop"),
+        ("pyproject.toml", "[tool.poetry\npackages = 1", "src/shop"),
+        ("pytest.ini", "[pytest]\npythonpath = . lib", "lib/shop"),
+        ("setup.cfg", "[options]\npackage_dir =\n    = lib", "lib/shop"),
+        ("setup.py", 'import setuptools\nsetuptools.setup(package_dir={"": "lib"})', "lib/shop"),
+    ],
+)
+def test_a_python_manifest_says_where_the_code_is(project, manifest, text, package):
+    project.check(f"--- {manifest}\n{text}\n{LIBRARY.format(package)}{USE}")
+
+
+CASES = {
+    "a service with only a list of requirements": """
+        --- backend/requirements.txt
+        alembic
+        --- backend/alembic/env.py
+        from alembic import context
+        --- backend/app/stock.py
+        --- backend/app/api/routes.py
+        from app.stock import gone  <<< symbol-missing
+    """,
+    "services that cannot see each other": """
+        --- a/pyproject.toml
+        --- a/sqlalchemy.py
+        --- a/redis/__init__.py
+        --- a/app/__init__.py
+        --- a/app/only_in_a.py
+        --- a/common/__init__.py
+        --- b/pyproject.toml
+        [project]
+        dependencies = ["redis>=5"]
+        --- b/app/__init__.py
+        from sqlalchemy import select
+        from redis import Redis
+        from common import gone  <<< symbol-missing
+        import app.only_in_a  <<< import-unresolved
+    """,
+    "a namespace in two projects": """
+        --- a/setup.py
+        --- a/src/acme/stock/__init__.py
+        --- b/setup.py
+        --- b/src/acme/orders/__init__.py
+        from acme import stock, installed_elsewhere
+        from acme.stock import gone  <<< symbol-missing
+        stock.lost  <<< symbol-missing
+    """,
+    "a helper beside conftest.py": """
+        --- tests/conftest.py
+        --- tests/helpers.py
+        --- tests/unit/test_a.py
+        from helpers import gone  <<< symbol-missing
+    """,
+    "a script in a package": """
+        --- app/__init__.py
+        --- app/stock.py
+        --- app/main.py
+        from stock import gone  <<< symbol-missing
+    """,
+    "a module that is named for the library that it wraps": """
+        --- requirements.txt
+        --- app/__init__.py
+        --- app/redis.py
+        --- app/main.py
+        from redis import Redis
+    """,
+    "bundler queries and loaders": """
+        --- job.ts
+        export const n = 1;
+        --- main.ts
+        import Worker from "./job?worker";
+        import text from "raw-loader!./job.ts";
+        import { gone } from "./job?v=2";  <<< symbol-missing
+    """,
+    "moduleSuffixes": """
+        --- tsconfig.json
+        {"compilerOptions": {"moduleSuffixes": [".tv", ""], "paths": {"@/*": ["./*"]}}}
+        --- a.ts
+        export const plain = 1;
+        --- a.tv.ts
+        export const remote = 1;
+        --- b/index.tv.ts
+        export {};
+        --- main.ts
+        import { remote, plain } from "./a.js";  <<< symbol-missing(plain)
+        import { gone } from "@/b//index";  <<< symbol-missing
+        import { lost } from "./b";  <<< symbol-missing
+    """,
+    "customConditions": """
+        --- package.json
+        {"imports": {"#io": {"node": "./node.ts", "browser": "./web.ts"}}}
+        --- tsconfig.json
+        {"compilerOptions": {"customConditions": ["browser"]}}
+        --- node.ts
+        export const disk = 1;
+        --- web.ts
+        export const page = 1;
+        --- main.ts
+        import { page, disk } from "#io";  <<< symbol-missing(disk)
+    """,
+    "the referenced configuration that includes a file": """
+        --- tsconfig.json
+        {"references": [{"path": "./tsconfig.node.json"}, {"path": "./tsconfig.web.json"}]}
+        --- tsconfig.node.json
+        {"compilerOptions": {"paths": {"@/*": ["./src/main/*"]}}, "include": ["src"], "exclude": ["src/web"]}
+        --- tsconfig.web.json
+        {"compilerOptions": {"paths": {"@/*": ["./src/web/*"]}}, "include": ["src/web/**/*.ts"]}
+        --- src/main/util.ts
+        export const disk = 1;
+        import { page } from "@/util";  <<< symbol-missing
+        --- src/web/util.ts
+        export const page = 1;
+        --- src/web/views/a.ts
+        import { page, disk } from "@/util";  <<< symbol-missing(disk)
+    """,
+    "SvelteKit before its first build": """
+        --- tsconfig.json
+        {"extends": "./.svelte-kit/tsconfig.json"}
+        --- src/lib/stock.ts
+        export {};
+        --- src/routes/+page.ts
+        import type { PageLoad } from "./$types";
+        import { page } from "$app/state";
+        import { gone } from "$lib/stock";  <<< symbol-missing
+    """,
+    "Nuxt before its first build": """
+        --- tsconfig.json
+        {"references": [{"path": "./.nuxt/tsconfig.app.json"}]}
+        --- app/app.vue
+        --- app/stock.ts
+        export {};
+        --- app/a.ts
+        import { ref } from "#imports";
+        import { gone } from "~/stock";  <<< symbol-missing
+        import { lost } from "~~/app/stock";  <<< symbol-missing
+    """,
+    "newer Python": """
+        --- box.py
+        lazy import json
+        lazy from os import path
+        class Box[T = dict[str, int], U: int = bool]: ...
+        --- use.py
+        from box import Box, json, gone  <<< symbol-missing(gone)
+    """,
+    "JSX and templates that the grammar refuses": """
+        --- view.tsx
+        declare const styled: any;
+        export const A = <p title="R&D">Drag & drop, Q&A</p>;
+        export const B = styled.div<{ $on: boolean }>`a`;
+        --- use.ts
+        import { A, B, gone } from "./view";  <<< symbol-missing(gone)
+    """,
+    "Go source that is never built": """
+        --- go.mod
+        module m
+        ignore (
+            ./templates
+            drafts
+        )
+        --- stock/s.go
+        package stock
+        --- stock/old.go
+        //go:build exclude
+
+        package stock
+        var _ = gone
+        --- templates/t.go
+        package templates
+        import "m/stock"
+        var _ = stock.Gone
+        --- a/drafts/d.go
+        package drafts
+        import _ "m/gone"
+        --- a/templates/t.go
+        package templates
+        import "m/stock"
+        var _ = stock.Gone  <<< symbol-missing
+    """,
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_layouts(project, case):
+    project.check(CASES[case])
