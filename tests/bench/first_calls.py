@@ -24,11 +24,19 @@ class Subject(NamedTuple):
     saved: str
     addition: str
     """A new function, with `{}` for a number."""
+    method: str
 
 
 SUBJECTS = {
-    "django": Subject("utils.get_random_string", "django/utils/crypto.py", "def added{}(): ..."),
-    "go": Subject("strings/strings.go:ToLower", "strings/strings.go", "func Added{}() {{}}"),
+    "django": Subject(
+        "utils.get_random_string", "django/utils/crypto.py", "def added{}(): ...", "QuerySet.filter"
+    ),
+    "go": Subject(
+        "strings/strings.go:ToLower",
+        "strings/strings.go",
+        "func Added{}() {{}}",
+        "bytes/buffer.go:Buffer.Write",
+    ),
 }
 
 
@@ -37,6 +45,8 @@ def calls(subject):
         "`code_graph`, definition": ("code_graph", {"symbol": subject.symbol}),
         "`code_graph`, callers": ("code_graph", {"symbol": subject.symbol, "relation": "callers"}),
         "`code_graph`, impact": ("code_graph", {"symbol": subject.symbol, "relation": "impact"}),
+        "`code_graph`, method's callers": ("code_graph", {"symbol": subject.method, "relation": "callers"}),
+        "`code_graph`, method's impact": ("code_graph", {"symbol": subject.method, "relation": "impact"}),
         "`module_report`": ("module_report", {}),
         "`review_packet`": ("review_packet", {}),
         "`module_search`": ("module_search", {"query": "random string"}),

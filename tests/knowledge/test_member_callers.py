@@ -128,6 +128,27 @@ def test_go_interfaces(project):
     ]
 
 
+def test_an_embedded_go_method_is_reached_through_an_interface_that_only_the_outer_type_satisfies(project):
+    project.write(SETTINGS).write("""
+        --- go.mod
+        module example.com/shop
+        --- base/base.go
+        package base
+        type Named[T any] struct{}
+        func (n *Named[T]) Name() string { return "" }
+        --- node/node.go
+        package node
+        import "example.com/shop/base"
+        type Node interface { Name() string; Render() }
+        type middle struct{ *base.Named[int] }
+        type Text struct{ middle }
+        func (t Text) Render() {}
+        func Show(node Node) { node.Name() }
+    """)
+    assert rows(project, "Named.Name", "callers")[1:] == ["node/node.go:7 Show (through Node.Name)"]
+    assert rows(project, "Node.Name", "subclasses")[1].startswith("base/base.go:3 ")
+
+
 def test_typescript_implements(project):
     project.write(SETTINGS).write("""
         --- app/index.ts

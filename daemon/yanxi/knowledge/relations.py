@@ -15,10 +15,10 @@ from yanxi.model.test_cases import TestCases
 from yanxi.model.user_models import read_model
 from yanxi.semantics import inputs
 from yanxi.semantics.code_graph import Site, bases, callees_of, direct_sites, owner_of
-from yanxi.semantics.contract_uses import contract_users_of_entries
+from yanxi.semantics.contract_uses import all_dependents, contract_users_of_entries
 from yanxi.semantics.entries import calls, entry_names
 from yanxi.semantics.lookups import definition, summary
-from yanxi.semantics.modules import Module, home_of, source_file
+from yanxi.semantics.modules import Module, contract, home_of, source_file
 from yanxi.semantics.overrides import overrides_of, satisfying_types
 from yanxi.semantics.symbols import find_symbols, similar_name
 from yanxi.semantics.targets import External, Symbol
@@ -273,11 +273,19 @@ def _contract_users(db: Database, rows: list[RelationRow]) -> list[str]:
     reached = {(row.path, row.name) for row in rows}
     users = []
     for home in filter(None, dict.fromkeys(home_of(db, paths.parent(row.path)) for row in rows)):
+        # To list a large module's entries is slow, and few modules are named in any contract.
+        if not _is_named_by_a_contract(db, home):
+            continue
         for symbol, names in entry_names(db, home.folder).items():
             if (symbol.path, symbol.name) in reached:
                 named_by = contract_users_of_entries(db, home, names)
                 users += [user.name for user in named_by if not _calls(db, user, home, names)]
     return list(dict.fromkeys(users))
+
+
+def _is_named_by_a_contract(db: Database, module: Module) -> bool:
+    contracts = (contract(db, user.folder) for user in (module, *all_dependents(db, module.folder)))
+    return any(own and module.name in own.named_modules() for own in contracts)
 
 
 def _calls(db: Database, user: Module, home: Module, names: tuple[str, ...]) -> bool:
