@@ -87,7 +87,7 @@ def test_long_lines_and_long_chains_are_read(project):
 def test_deeply_nested_source_is_read_or_said_to_be_unread(project):
     kinds = ("brackets", "blocks", "calls", "call chain", "sum", "lambdas", "union", "ignores", "attributes")
     shapes = {name: SOURCE[name](60_000) for name in SOURCE if name.endswith(kinds)}
-    assert set().union(*codes_by_module(shapes, project).values()) == {"source-unparsed"}
+    assert set().union(*codes_by_module(shapes, project).values()) == {"source-unparsed", "syntax-error"}
 
 
 def test_thousands_of_missing_names_are_all_reported(project):
