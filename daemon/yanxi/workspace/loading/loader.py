@@ -28,6 +28,9 @@ class Loader:
         self._excluded: list[str] = []
 
     def is_loaded(self, path: str) -> bool:
+        """An ignore file does not count: an edit of it needs a scan of its folder, and not only a read."""
+        if paths.basename(path) == paths.IGNORE_FILE:
+            return False
         is_settings = path == paths.CONFIG_PATH and self._files.kind(path) == "file"
         return is_settings or path in self._document_stamps or path in self.sources.stamps
 
