@@ -9,11 +9,12 @@ import pytest
 from tests.support.processes import require_program
 from tests.support.projects import contract
 from tests.support.routers import EXTENSIONS, Router
-from yanxi.handlers.support import require_skeleton
+from yanxi.handlers.support import SUPPORT_BY_LANGUAGE, require_skeleton
 from yanxi.languages.built_in import BUILT_IN
 from yanxi.model.errors import UserError
 
 LANGUAGES = [language for language in EXTENSIONS if language != "perl"]
+WITH_HANDLERS = [language for language in BUILT_IN if language.name in SUPPORT_BY_LANGUAGE]
 AWKWARD = 'Ends """ and */ and \\, with `${x}`,\nraise SystemExit\u2028\ufeff\0 and 支付 "'
 
 
@@ -42,7 +43,7 @@ def test_generated_go_is_formatted_and_passes_vet(project):
         assert (done.returncode, done.stdout + done.stderr) == (0, "")
 
 
-@pytest.mark.parametrize("language", BUILT_IN, ids=lambda language: language.name)
+@pytest.mark.parametrize("language", WITH_HANDLERS, ids=lambda language: language.name)
 @pytest.mark.parametrize("is_handler", [True, False])
 def test_a_stub_defines_the_entry(language, is_handler):
     source = "package a\n" * (language.name == "go") + require_skeleton(language).stub(

@@ -1,4 +1,4 @@
-"""The built-in languages. A new one is a folder beside this file, and an entry here."""
+"""The built-in languages. To add one, see "Adding a language" in docs/architecture.md."""
 
 from yanxi.languages.go.language import GO
 from yanxi.languages.language import Language

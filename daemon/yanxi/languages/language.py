@@ -141,11 +141,15 @@ class Language(ABC):
         """Where an import of `source`, written in a file of `folder`, leads."""
 
     @abstractmethod
-    def is_test(self, filename: str) -> bool: ...
+    def is_test(self, filename: str) -> bool:
+        """Whether a file of this name, given without its folder, holds tests."""
 
     @abstractmethod
     def main_units(self, files: Files, folder: str, module_name: str) -> tuple[str, ...]:
-        """The existing units whose names are a module's undotted entries."""
+        """The units, such as `stock/stock.py`, in which a module's entries with no dot are looked up.
+
+        Only those that exist are given.
+        """
 
     @abstractmethod
     def usage(self, files: Files, unit: str, name: str) -> str:
