@@ -7,8 +7,11 @@ from typing import Any
 _MOST_READERS_IN_A_TUPLE = 16
 
 Parts = bytes | Set[bytes]
-"""The keys of some parts of a result. Joined into one string they take less memory, and may match too
-much."""
+"""The keys of the parts of a `KeyedQuery` result that a reader used, as a set or joined into one string.
+
+The string takes less memory. It is searched for substrings, so a false match may cause a needless
+recomputation.
+"""
 
 
 class EngineState:
@@ -25,6 +28,8 @@ class EngineState:
 
 
 class Cell:
+    """One input value or query result, with its edges in the dependency graph."""
+
     __slots__ = ("key", "parts", "read_at", "readers", "sources", "table", "value")
 
     def __init__(self, table: "Table", key: Any, value: Any = None) -> None:
@@ -32,13 +37,16 @@ class Cell:
         self.key = key
         self.value = value
         self.read_at = 0
+        """The revision of the last read, by which `Database.sweep` finds unused results."""
         self.sources: list[Cell] = []
+        """The cells that were read to compute it."""
         self.parts: tuple[Parts, ...] = ()
         """Which parts of keyed results it has used."""
         self.readers: tuple[Cell, ...] | set[Cell] = ()
-        """A tuple while they are few, as they are for most cells: even an empty set outweighs its cell."""
+        """The cells that read it. Most cells have few, and a tuple takes much less memory than a set."""
 
     def change(self, value: Any) -> bool:
+        """Set the value. If it differs from the old one, invalidate the readers and return true."""
         if value is self.value or value == self.value:
             return False
         self.value = value
@@ -59,7 +67,7 @@ class Cell:
         reader.sources.append(self)
 
     def detach(self) -> None:
-        """Forget all that it has read."""
+        """Remove the edges to the cells that it read."""
         for source in self.sources:
             readers = source.readers
             if isinstance(readers, set):
@@ -79,15 +87,20 @@ class Failure:
 
 
 class Table(ABC):
+    """The cells of one query or input, by key."""
+
     def __init__(self, db: EngineState) -> None:
         self.db = db
         self.cells: dict[Any, Cell] = {}
         self.stale: set[Cell] = set()
+        """The cells that read a value which has since changed."""
         self.upstream: dict[Table, None] = {}
-        """The tables that any of its cells has ever read."""
+        """The tables that any of its cells has ever read, as an ordered set."""
         self.settled_at = -1
+        """The revision at which it was last brought up to date."""
 
     def read(self, key: Any) -> Any:
+        """The current value for a key. The running query, if there is one, now depends on it."""
         db = self.db
         reader = db.running
         if reader is not None and self not in reader.table.upstream:
@@ -103,7 +116,8 @@ class Table(ABC):
         return cell.value
 
     def add_downstream(self, other: "Table") -> None:
-        if self._reaches(other):
+        """Record that `other` reads this table. Raises `RecursionError` if that would make a cycle."""
+        if self._depends_on(other):
             raise RecursionError("a query reached itself")
         other.upstream[self] = None
 
@@ -134,6 +148,7 @@ class Table(ABC):
         self.stale.clear()
 
     def compute(self, cell: Cell, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        """Run a function and record what it reads as the cell's sources. An exception gives a `Failure`."""
         db = self.db
         if db.on_compute:
             db.on_compute(function.__name__, arguments)
@@ -148,7 +163,7 @@ class Table(ABC):
         finally:
             db.running = outer
 
-    def _reaches(self, other: "Table") -> bool:
+    def _depends_on(self, other: "Table") -> bool:
         seen = set()
         pending = [self]
         while pending:
@@ -160,6 +175,8 @@ class Table(ABC):
 
 
 class QueryTable(Table):
+    """The results of one function. A stale result is recomputed if it has readers, and otherwise dropped."""
+
     def __init__(self, db: EngineState, function: Callable[..., Any]) -> None:
         super().__init__(db)
         self._function = function
@@ -183,6 +200,8 @@ class QueryTable(Table):
 
 
 class InputTable(Table):
+    """Values that are set from outside. Only a default can be made again, so no other value is forgotten."""
+
     def __init__(self, db: EngineState, default: Any) -> None:
         super().__init__(db)
         self._default = default

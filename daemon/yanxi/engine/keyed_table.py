@@ -6,6 +6,7 @@ from typing import Any, Protocol, Self
 from yanxi.engine.cells import Cell, EngineState, Failure, Parts, QueryTable
 
 _MOST_PARTS_WORTH_TESTING = 200
+"""When more parts than this change, every reader is invalidated without testing which parts it used."""
 
 
 class Comparable(Protocol):
@@ -14,6 +15,8 @@ class Comparable(Protocol):
 
 
 class KeyedTable(QueryTable):
+    """`KeyedQuery` in `database.py` explains `peek`, `depend` and the generation."""
+
     def __init__(self, db: EngineState, function: Callable[..., Any]) -> None:
         super().__init__(db, function)
         self._generation = 0
@@ -27,7 +30,7 @@ class KeyedTable(QueryTable):
         cell = self.cells.get(key) or self.create(key)
         cell.read_at = self.db.revision
         if type(cell.value) is Failure:
-            # The reader will not get as far as saying what it used, and must hear when this is mended.
+            # The exception stops the reader before it calls `depend`, so `read` records the dependency.
             return self.read(key)
         return cell.value
 
@@ -48,12 +51,12 @@ class KeyedTable(QueryTable):
         if type(old) is Failure or type(value) is Failure:
             cell.invalidate_readers()
             return
-        changed = value.changed_parts(old)
-        if len(changed) > _MOST_PARTS_WORTH_TESTING:
+        changed_parts = value.changed_parts(old)
+        if len(changed_parts) > _MOST_PARTS_WORTH_TESTING:
             cell.invalidate_readers()
             return
         for reader in cell.readers:
-            if any(part in used for used in reader.parts for part in changed):
+            if any(part in used_parts for used_parts in reader.parts for part in changed_parts):
                 reader.table.stale.add(reader)
 
     def forget(self, cell: Cell) -> None:
@@ -61,6 +64,7 @@ class KeyedTable(QueryTable):
         super().forget(cell)
 
     def _settle_for_reader(self) -> None:
+        """Bring the table up to date as `read` does, but record no dependency on a cell."""
         reader = self.db.running
         if reader is not None and self not in reader.table.upstream:
             self.add_downstream(reader.table)

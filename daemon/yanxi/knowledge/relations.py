@@ -34,7 +34,7 @@ _MOST_GUESSES = 8
 _MOST_OVERRIDES = 8
 _FOLLOWED_AT_ONCE = 100
 _MOST_CANDIDATES = 15
-_LONGEST_PLAIN_ANSWER = 600
+_LONGEST_ANSWER_WITH_ALL_PATHS = 600
 _OVERRIDE_NOUNS = "override or implementation", "overrides and implementations"
 _OTHER_USES = {
     "read": "(named, not called)",
@@ -69,24 +69,28 @@ class RelationRow(NamedTuple):
 
 
 class Related(NamedTuple):
-    """The lines leave out rows past a limit; `rows` holds them all."""
+    """An answer. `lines` is what is shown, and leaves out rows past a limit; `rows` holds them all."""
 
     lines: tuple[str | RelationRow, ...]
     rows: tuple[RelationRow, ...]
     is_ambiguous: bool = False
 
     def text(self, is_for_an_agent: bool = False) -> str:
-        """An agent pays for each character, so a long answer does not repeat the path of the row above."""
-        whole = [_indented(line, str(line)) for line in self.lines]
-        if is_for_an_agent and not self.is_ambiguous and len("\n".join(whole)) > _LONGEST_PLAIN_ANSWER:
+        """To save an agent tokens, a long answer does not repeat the path of the row above."""
+        texts = [_indented(line, str(line)) for line in self.lines]
+        if (
+            is_for_an_agent
+            and not self.is_ambiguous
+            and len("\n".join(texts)) > _LONGEST_ANSWER_WITH_ALL_PATHS
+        ):
             for index, (above, line) in enumerate(pairwise(self.lines), 1):
                 if (
                     isinstance(above, RelationRow)
                     and isinstance(line, RelationRow)
                     and above.path == line.path
                 ):
-                    whole[index] = _indented(line, str(line).removeprefix(line.path))
-        return "\n".join(whole)
+                    texts[index] = _indented(line, str(line).removeprefix(line.path))
+        return "\n".join(texts)
 
     def as_json(self) -> dict[str, Any]:
         key = "candidates" if self.is_ambiguous else "results"
@@ -95,6 +99,15 @@ class Related(NamedTuple):
 
 _Step = Callable[[Database, list[Symbol]], Iterable[tuple[RelationRow, Symbol | None]]]
 """The rows one step away from some definitions, each with the definition to go on from."""
+
+
+class _Traversal(NamedTuple):
+    """How one relation is followed, and what its rows are called."""
+
+    step: _Step
+    default_depth: int
+    noun: str
+    plural: str = ""
 
 
 @query
@@ -112,45 +125,9 @@ def related(db: Database, text: str, relation: Relation, depth: int | None) -> R
         heading = f"{len(matches)} definitions match `{text}`; ask again with one's `path:line`:"
         return Related((heading, *_truncated(rows, _MOST_CANDIDATES)), rows, True)
     symbol = matches[0]
-    head = _definition_row(db, symbol)
     if relation == "definition":
-        return Related((head, *filter(None, [_description(db, symbol)])), (head,))
-    step, usual_depth, noun, plural = _RELATIONS[relation]
-    if relation == "subclasses" and symbol.kind not in TYPE_KINDS:
-        noun, plural = _OVERRIDE_NOUNS
-    is_about_uses = relation in ("callers", "impact")
-    overrides = overrides_of(db, symbol) if is_about_uses else ()
-    # A change to a member reaches its overrides, and so their callers.
-    starts = [symbol, *overrides] if relation == "impact" else [symbol]
-    rows, is_cut = _follow(db, starts, step, depth or usual_depth)
-    if is_about_uses and ("." in symbol.name or not rows):
-        rows += _guessed_rows(db, symbol, rows)
-    sure = [row for row in rows if not row.guess]
-    guesses = [row for row in rows if row.guess]
-    other_uses = [row for row in sure if relation == "callers" and row.note in _OTHER_USES.values()]
-    count = counted(len(sure) - len(other_uses), noun, plural)
-    if other_uses:
-        count += f", {counted(len(other_uses), 'other use')}"
-    override_rows = [_definition_row(db, other) for other in overrides]
-    lines: list[str | RelationRow] = [head]
-    most_rows = _MOST_ROWS
-    if relation == "impact":
-        lines += _affected_modules_and_tests(db, head, [*override_rows, *sure])
-        most_rows //= 2
-    lines.append(f"{count}:" if sure else count)
-    lines += _truncated(sure, most_rows)
-    if overrides:
-        lines.append(f"{counted(len(overrides), *_OVERRIDE_NOUNS)}:")
-        lines += _truncated(override_rows, _MOST_OVERRIDES, "the relation `subclasses` lists them")
-    if is_about_uses and (users := _contract_users(db, [head])):
-        lines.append(f"named in the `middleware`, `calls` or `uses` of: {listed(users, 20)}")
-    if guesses:
-        lines += [f"{len(guesses):,} by name alone, not followed:", *_truncated(guesses, _MOST_GUESSES)]
-    if not sure and (unseen := blind_spots(db, symbol, relation)):
-        lines.append(f"not seen: {'; '.join(unseen)}")
-    if is_cut:
-        lines.append(f"stopped after {_MOST_FOLLOWED:,} definitions; there is more")
-    return Related(tuple(lines), rows)
+        return _definition_answer(db, symbol)
+    return _traversal_answer(db, symbol, relation, depth)
 
 
 def site_row(site: Site) -> RelationRow:
@@ -161,26 +138,78 @@ def site_row(site: Site) -> RelationRow:
     return RelationRow(site.path, site.line, name, guess=site.is_guess, note=note, through=through)
 
 
+def _definition_answer(db: Database, symbol: Symbol) -> Related:
+    row = _definition_row(db, symbol)
+    description = _description(db, symbol)
+    lines = (row, description) if description else (row,)
+    return Related(lines, (row,))
+
+
+def _traversal_answer(db: Database, symbol: Symbol, relation: Relation, depth: int | None) -> Related:
+    head = _definition_row(db, symbol)
+    step, default_depth, noun, plural = _TRAVERSALS[relation]
+    if relation == "subclasses" and symbol.kind not in TYPE_KINDS:
+        noun, plural = _OVERRIDE_NOUNS
+    is_about_uses = relation in ("callers", "impact")
+    overrides = overrides_of(db, symbol) if is_about_uses else ()
+    # A change to a member reaches its overrides, and so their callers.
+    starts = [symbol, *overrides] if relation == "impact" else [symbol]
+    rows, is_incomplete = _follow(db, starts, step, depth or default_depth)
+    if is_about_uses and ("." in symbol.name or not rows):
+        rows += _guessed_rows(db, symbol, rows)
+
+    resolved = [row for row in rows if not row.guess]
+    guesses = [row for row in rows if row.guess]
+    other_uses = [row for row in resolved if relation == "callers" and row.note in _OTHER_USES.values()]
+    count = counted(len(resolved) - len(other_uses), noun, plural)
+    if other_uses:
+        count += f", {counted(len(other_uses), 'other use')}"
+    override_rows = [_definition_row(db, other) for other in overrides]
+
+    lines: list[str | RelationRow] = [head]
+    most_rows = _MOST_ROWS
+    if relation == "impact":
+        lines += _affected_modules_and_tests(db, head, [*override_rows, *resolved])
+        most_rows //= 2
+    lines.append(f"{count}:" if resolved else count)
+    lines += _truncated(resolved, most_rows)
+    if overrides:
+        lines.append(f"{counted(len(overrides), *_OVERRIDE_NOUNS)}:")
+        lines += _truncated(override_rows, _MOST_OVERRIDES, "the relation `subclasses` lists them")
+    if is_about_uses and (users := _contract_users(db, [head])):
+        lines.append(f"named in the `middleware`, `calls` or `uses` of: {listed(users, 20)}")
+    if guesses:
+        lines += [f"{len(guesses):,} by name alone, not followed:", *_truncated(guesses, _MOST_GUESSES)]
+    if not resolved and (limitations := blind_spots(db, symbol, relation)):
+        lines.append(f"not seen: {'; '.join(limitations)}")
+    if is_incomplete:
+        lines.append(f"stopped after {_MOST_FOLLOWED:,} definitions; there is more")
+    return Related(tuple(lines), rows)
+
+
 def _follow(
     db: Database, starts: list[Symbol], step: _Step, depth: int
 ) -> tuple[tuple[RelationRow, ...], bool]:
-    """Breadth first, so that each place is given at its shortest distance. Also whether it stopped early."""
+    """The rows within `depth` steps, and whether the search stopped at its limit.
+
+    It goes breadth first, so that each place is given at its shortest distance.
+    """
     rows: dict[tuple[str, int, str], RelationRow] = {}
     seen = set(starts)
     level = starts
     for distance in range(1, depth + 1):
-        following = []
+        next_level = []
         for first in range(0, len(level), _FOLLOWED_AT_ONCE):
             if len(seen) > _MOST_FOLLOWED and rows:
                 return tuple(rows.values()), True
-            for row, onward in step(db, level[first : first + _FOLLOWED_AT_ONCE]):
+            for row, next_symbol in step(db, level[first : first + _FOLLOWED_AT_ONCE]):
                 key = row.path, row.line, row.name
                 if key not in rows or (rows[key].guess and not row.guess):
                     rows[key] = row._replace(depth=distance)
-                if onward and not row.guess and onward not in seen:
-                    seen.add(onward)
-                    following.append(onward)
-        level = following
+                if next_symbol and not row.guess and next_symbol not in seen:
+                    seen.add(next_symbol)
+                    next_level.append(next_symbol)
+        level = next_level
     return tuple(rows.values()), False
 
 
@@ -197,7 +226,7 @@ def _guessed_rows(db: Database, symbol: Symbol, known: Sequence[RelationRow]) ->
 
 
 def _use_row(db: Database, site: Site) -> RelationRow:
-    """To read a property is to call it."""
+    """As `site_row`, except that reading a property counts as a call."""
     row = site_row(site)
     if site.role == "read" and site.target.kind == "method":
         items = summary(db, site.target.path).items_by_name.get(site.target.name, ())
@@ -209,7 +238,7 @@ def _use_row(db: Database, site: Site) -> RelationRow:
 def _subclasses(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, Symbol | None]]:
     for symbol in symbols:
         yield from ((_definition_row(db, other), None) for other in overrides_of(db, symbol))
-    for site in sorted(direct_sites(db, symbols), key=lambda site: site[:3]):
+    for site in sorted(direct_sites(db, symbols), key=lambda site: (site.path, site.line, site.column)):
         if site.role == "base" and site.within and site.within.kind in TYPE_KINDS:
             yield _definition_row(db, site.within), site.within
         elif site.role == "base":
@@ -225,8 +254,10 @@ def _bases(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow, S
             if isinstance(target, Symbol):
                 yield _definition_row(db, target), target
             else:
-                name = target.name if isinstance(target, External) else written
-                note = "(outside the project)" if isinstance(target, External) else "(unresolved)"
+                if isinstance(target, External):
+                    name, note = target.name, "(outside the project)"
+                else:
+                    name, note = written, "(unresolved)"
                 yield _definition_row(db, symbol)._replace(name=name, note=note, signature=""), None
 
 
@@ -238,33 +269,31 @@ def _callees(db: Database, symbols: list[Symbol]) -> Iterator[tuple[RelationRow,
             elif isinstance(target, External) and "." in target.name:
                 yield RelationRow(symbol.path, line, target.name, note="(outside the project)"), None
             elif len(guesses) == 1:
-                yield (
-                    RelationRow(symbol.path, line, guesses[0].name, 1, True, f"-> {_place(db, guesses[0])}"),
-                    None,
-                )
+                note = f"-> {_place(db, guesses[0])}"
+                yield RelationRow(symbol.path, line, guesses[0].name, guess=True, note=note), None
             elif guesses:
-                yield (
-                    RelationRow(symbol.path, line, written, 1, True, f"-> one of {len(guesses)} members"),
-                    None,
-                )
+                note = f"-> one of {len(guesses)} members"
+                yield RelationRow(symbol.path, line, written, guess=True, note=note), None
 
 
-_RELATIONS: dict[str, tuple[_Step, int, str, str]] = {
-    "callers": (_callers, 1, "caller", ""),
-    "callees": (_callees, 1, "call", ""),
-    "bases": (_bases, DEEPEST, "base", ""),
-    "subclasses": (_subclasses, 1, "subclass", "subclasses"),
-    "impact": (_callers, DEEPEST, "place", ""),
+_TRAVERSALS: dict[Relation, _Traversal] = {
+    "callers": _Traversal(_callers, 1, "caller"),
+    "callees": _Traversal(_callees, 1, "call"),
+    "bases": _Traversal(_bases, DEEPEST, "base"),
+    "subclasses": _Traversal(_subclasses, 1, "subclass", "subclasses"),
+    "impact": _Traversal(_callers, DEEPEST, "place"),
 }
-"""Each relation's step, its depth where none is asked for, and what its rows are called."""
 
 
 def _affected_modules_and_tests(db: Database, start: RelationRow, rows: list[RelationRow]) -> list[str]:
+    """Two lines of an `impact` answer. Modules with more affected source rows come first."""
     files = [file for row in rows if (file := source_file(db, row.path))]
-    homes = (home_of(db, paths.parent(file.path)) for file in files if not file.is_test)
-    modules = [name for name, _ in Counter(home.name for home in homes if home).most_common()]
-    modules = list(dict.fromkeys([*modules, *_contract_users(db, [start, *rows])]))
-    tests = [*dict.fromkeys(file.path for file in files if file.is_test), *_case_files(db, [start, *rows])]
+    owners = (home_of(db, paths.parent(file.path)) for file in files if not file.is_test)
+    rows_by_module = Counter(module.name for module in owners if module)
+    source_users = [name for name, _ in rows_by_module.most_common()]
+    modules = list(dict.fromkeys([*source_users, *_contract_users(db, [start, *rows])]))
+    test_files = dict.fromkeys(file.path for file in files if file.is_test)
+    tests = [*test_files, *_test_case_files(db, [start, *rows])]
     return [f"modules: {listed(modules, 20) or 'none'}", f"tests: {listed(tests, 12) or 'none'}"]
 
 
@@ -272,36 +301,42 @@ def _contract_users(db: Database, rows: list[RelationRow]) -> list[str]:
     """The modules that reach one of these places through their contract, and not from their source."""
     reached = {(row.path, row.name) for row in rows}
     users = []
-    for home in filter(None, dict.fromkeys(home_of(db, paths.parent(row.path)) for row in rows)):
+    for module in _modules_of(db, rows):
         # To list a large module's entries is slow, and few modules are named in any contract.
-        if not _is_named_by_a_contract(db, home):
+        if not _is_named_by_a_contract(db, module):
             continue
-        for symbol, names in entry_names(db, home.folder).items():
+        for symbol, names in entry_names(db, module.folder).items():
             if (symbol.path, symbol.name) in reached:
-                named_by = contract_users_of_entries(db, home, names)
-                users += [user.name for user in named_by if not _calls(db, user, home, names)]
+                named_by = contract_users_of_entries(db, module, names)
+                users += [user.name for user in named_by if not _source_calls_entry(db, user, module, names)]
     return list(dict.fromkeys(users))
+
+
+def _modules_of(db: Database, rows: list[RelationRow]) -> list[Module]:
+    """The modules that hold these places, each once."""
+    modules = dict.fromkeys(home_of(db, paths.parent(row.path)) for row in rows)
+    return [module for module in modules if module]
 
 
 def _is_named_by_a_contract(db: Database, module: Module) -> bool:
     contracts = (contract(db, user.folder) for user in (module, *all_dependents(db, module.folder)))
-    return any(own and module.name in own.named_modules() for own in contracts)
+    return any(candidate and module.name in candidate.named_modules() for candidate in contracts)
 
 
-def _calls(db: Database, user: Module, home: Module, names: tuple[str, ...]) -> bool:
-    return names[0] in calls(db, user.folder).get(home, {})
+def _source_calls_entry(db: Database, user: Module, module: Module, names: tuple[str, ...]) -> bool:
+    return names[0] in calls(db, user.folder).get(module, {})
 
 
-def _case_files(db: Database, rows: list[RelationRow]) -> Iterator[str]:
+def _test_case_files(db: Database, rows: list[RelationRow]) -> Iterator[str]:
     """Each `test_cases.json` with a case whose handler is one of these places."""
     reached = {(row.path, row.name) for row in rows}
-    for home in filter(None, dict.fromkeys(home_of(db, paths.parent(row.path)) for row in rows)):
-        path = paths.join(home.folder, paths.TEST_CASES_FILE)
+    for module in _modules_of(db, rows):
+        path = paths.join(module.folder, paths.TEST_CASES_FILE)
         document = inputs.json_document(db, path)
         if document and (test_cases := read_model(TestCases, document).value):
             # A case that names no entry calls the module's only handler.
             called = {case.entry for case in test_cases.cases}
-            for symbol, names in entry_names(db, home.folder).items():
+            for symbol, names in entry_names(db, module.folder).items():
                 if (symbol.path, symbol.name) in reached and called.intersection(("", *names)):
                     yield path
                     break
@@ -336,8 +371,9 @@ def _place(db: Database, symbol: Symbol) -> str:
 
 def _description(db: Database, symbol: Symbol) -> str:
     defined = definition(db, symbol)
-    home = home_of(db, paths.parent(symbol.path))
+    module = home_of(db, paths.parent(symbol.path))
     if defined is None:
         return ""
-    where = f"{symbol.kind} in {f'module {home.name}' if home else 'no module'}, to line {defined.end_line}"
+    owner = f"module {module.name}" if module else "no module"
+    where = f"{symbol.kind} in {owner}, to line {defined.end_line}"
     return f"{where}\n{shortened(without_private_keys(defined.doc), 300)}".rstrip()

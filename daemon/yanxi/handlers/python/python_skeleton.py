@@ -14,7 +14,8 @@ class PythonSkeleton(Skeleton):
 
     def main_source(self, site: SourceSite, name: str, description: str) -> str:
         escaped = description.replace("\\", "\\\\").replace('"', '\\"')
-        return (f'"""{escaped}"""\n\n\n' if description else "") + self.function(self.entry, True)
+        docstring = f'"""{escaped}"""\n\n\n' if description else ""
+        return docstring + self.function(self.entry, is_handler=True)
 
     def function(self, name: str, is_handler: bool) -> str:
         if is_handler:

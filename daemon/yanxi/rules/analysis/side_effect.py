@@ -28,12 +28,12 @@ def side_effect(db: Database, file: SourceFile) -> Iterator[Finding]:
 
     Have the caller pass the data in, or set `side_effects` to true.
     """
-    own = declared(db, file.member_of)
-    if own and own.contract.constraints.side_effects is False:
-        related = (Place(*own.key("constraints", "side_effects"), "the promise"),)
+    declaration = declared(db, file.member_of)
+    if declaration and declaration.contract.constraints.side_effects is False:
+        related = (Place(*declaration.key("constraints", "side_effects"), "the promise"),)
         for span, name, kind in effects_in(db, file):
             message = (
-                f"`{name}` {_WORDING[kind]}, but `{own.module.name}` declares no side effects; "
+                f"`{name}` {_WORDING[kind]}, but `{declaration.module.name}` declares no side effects; "
                 "move it out, or set `side_effects` to true"
             )
             yield Finding(file.path, span, message, related, {"name": name, "effect": kind})
