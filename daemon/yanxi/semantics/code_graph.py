@@ -206,10 +206,10 @@ def _sites_in(db: Database, path: str, wanted: frozenset[Symbol]) -> tuple[Site,
 def site_of(db: Database, path: str, occurrence: Occurrence, target: Symbol) -> Site:
     span = occurrence.use.span
     within = enclosing(db, path, span.line, span.column)
-    return Site(path, span.line, span.column, occurrence.use.role, within, target, _receiver(occurrence))
+    return Site(path, span.line, span.column, occurrence.use.role, within, target, receiver_of(occurrence))
 
 
-def _receiver(occurrence: Occurrence) -> Receiver:
+def receiver_of(occurrence: Occurrence) -> Receiver:
     operand = occurrence.access.operand
     if operand == UNKNOWN:
         return "any"

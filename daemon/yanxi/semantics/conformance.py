@@ -1,5 +1,4 @@
-"""What the declarations prove: that a type lacks a member, that a call cannot work, or that an interface is
-not met."""
+"""What the declarations prove: that a type lacks a member, or that a call cannot work."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -12,7 +11,6 @@ from yanxi.semantics.targets import Symbol
 from yanxi.semantics.value_types import Types
 from yanxi.semantics.values import (
     PRELUDE,
-    SELF,
     Function,
     Instance,
     Outside,
@@ -29,12 +27,6 @@ class CallVerdict(NamedTuple):
     definition: Symbol
     fault: CallFault
     is_certain: bool
-
-
-class ImplementationVerdict(NamedTuple):
-    type_name: str
-    member: Symbol | None
-    text: str
 
 
 class Conformance:
@@ -63,7 +55,7 @@ class Conformance:
         is_interface = isinstance(instance, Instance) and instance.cls.kind == "interface"
         if (is_key or is_interface) and rules.has_static_side and not self.member_names(instance):
             return False
-        return self._is_closed(instance, name)
+        return self.is_closed(instance, name)
 
     def member_names(self, value: Value) -> list[str]:
         if isinstance(value, Record):
@@ -82,12 +74,12 @@ class Conformance:
             *(name for base in lineage.other_bases if isinstance(base, Record) for name, _ in base.fields),
         ]
 
-    def _is_closed(self, value: Value, name: str) -> bool:
+    def is_closed(self, value: Value, name: str) -> bool:
         """Whether a value can have no member of a name, other than one that the project declares for its
         type."""
         if isinstance(value, Record):
             is_declared = all(field != name for field, _ in value.fields)
-            return is_declared and all(self._memo.ask(self._is_closed, base, name) for base in value.bases)
+            return is_declared and all(self._memo.ask(self.is_closed, base, name) for base in value.bases)
         if isinstance(value, Outside):
             known = self._rules.known_bases.get(value.type.name)
             return known is not None and name not in known
@@ -95,7 +87,7 @@ class Conformance:
             return False
         lineage = self._classes.lineage(value.cls)
         return self._memo.ask(self._lists_its_members, value.cls) and all(
-            self._memo.ask(self._is_closed, base, name) for base in lineage.other_bases
+            self._memo.ask(self.is_closed, base, name) for base in lineage.other_bases
         )
 
     def _lists_its_members(self, cls: Symbol) -> bool:
@@ -148,21 +140,15 @@ class Conformance:
         )
         return counts.pop() if len(counts) == 1 else 0
 
-    def own_parameters(self, item: Item, is_bound: bool, is_member: bool) -> Sequence[Parameter] | None:
-        """Those that a call must fill."""
-        parameters = item.parameters
-        if parameters and self._rules.has_static_side:
-            # A type variable may stand for `void`, whose argument can be left out.
-            parameters = tuple(
-                replace(parameter, optional=True) if _is_type_variable(parameter.type) else parameter
-                for parameter in parameters
-            )
-        if parameters is None or item.kind != "method":
+    def _parameters_to_fill(self, item: Item, is_bound: bool, is_member: bool) -> Sequence[Parameter] | None:
+        parameters = self.types.own_parameters(item, is_bound, is_member)
+        if not parameters or not self._rules.has_static_side:
             return parameters
-        if self._rules.is_structural and is_member and not is_bound:
-            return (Parameter("", "positional"), *parameters)
-        has_receiver = self._rules.receiver_is_a_parameter and is_bound and "static" not in item.traits
-        return parameters[1:] if has_receiver and parameters and parameters[0].kind != "rest" else parameters
+        # A type variable may stand for `void`, whose argument can be left out.
+        return [
+            replace(parameter, optional=True) if _is_type_variable(parameter.type) else parameter
+            for parameter in parameters
+        ]
 
     def _may_be_hidden(self, method: Function) -> bool:
         """Whether a base from outside the project may have a member of this name that comes first."""
@@ -190,7 +176,7 @@ class Conformance:
         faults = []
         is_certain = self._rules.is_checked
         for path, item in declarations:
-            parameters = self.own_parameters(item, is_bound, is_member)
+            parameters = self._parameters_to_fill(item, is_bound, is_member)
             if parameters is None:
                 return None
             fault = call_fault(parameters, shape) or (results_fault(item, shape) if shape.results else None)
@@ -243,17 +229,14 @@ class Conformance:
         decorators = {
             name for ancestor in lineage.ancestors for name in self._decorators_of(ancestor.type.cls)
         }
-        if self._rules.abstract_markers.isdisjoint(outside | decorators) or not self._has_only_bare_bases(
-            lineage
-        ):
+        if self._rules.abstract_markers.isdisjoint(outside | decorators):
             return None
-        if not self._memo.ask(self._lists_its_members, cls):
-            return None
+        is_certain = self._has_only_bare_bases(lineage) and self._memo.ask(self._lists_its_members, cls)
         for name in dict.fromkeys(self.member_names(Instance(cls))):
             member = self._classes.find_member(cls, name)
             if member and all("abstract" in item.traits for _, item in member.declarations):
                 text = f"does not implement the abstract `{member.symbol.name}`, so it cannot be instantiated"
-                return CallVerdict("implementation", member.symbol, CallFault(text), True)
+                return CallVerdict("implementation", member.symbol, CallFault(text), is_certain)
         return None
 
     def _field_constructor(self, cls: Symbol) -> str:
@@ -334,68 +317,6 @@ class Conformance:
         known = self._rules.harmless_decorators | self._rules.value_decorators
         return known.issuperset(self.types.decorator_names(path, item))
 
-    # Interfaces.
-
-    def implementation_verdict(self, given: Value, wanted: Value) -> ImplementationVerdict | None:
-        """The first member that a value must have, and certainly lacks, to be used as a type."""
-        if isinstance(given, TypeVariable) and given.name == SELF:
-            given = given.bound
-        if not isinstance(wanted, Instance) or wanted.certainty == "likely" or wanted.cls.path == PRELUDE:
-            return None
-        if isinstance(given, Instance) and (given.certainty == "likely" or given.cls.path == PRELUDE):
-            return None
-        if not isinstance(given, Instance | Record) or (
-            self._rules.is_structural and wanted.cls.kind != "interface"
-        ):
-            return None
-        name = given.cls.name if isinstance(given, Instance) else ""
-        for member_name in dict.fromkeys(self.member_names(wanted)):
-            required = self._classes.find_member(wanted.cls, member_name)
-            if required is None or required.symbol.path == PRELUDE:
-                continue
-            traits = {trait for _, item in required.declarations for trait in item.traits}
-            if (
-                not traits.isdisjoint(("optional", "static"))
-                or member_name in self._rules.members_of_every_object
-            ):
-                continue
-            if fault := self._member_fault(given, member_name, required.declarations[-1][1]):
-                text = f"does not implement `{wanted.cls.name}`: {fault}"
-                return ImplementationVerdict(name, required.symbol, text)
-        return None
-
-    def _member_fault(self, given: Instance | Record, name: str, required: Item) -> str:
-        if isinstance(given, Record):
-            is_missing = name not in self.member_names(given) and self._is_closed(given, name)
-            return f"it lacks `{name}`" if is_missing else ""
-        member = self._classes.find_member(given.cls, name)
-        if member is None:
-            return f"it lacks `{name}`" if self._is_closed(given, name) else ""
-        items = [item for _, item in member.declarations]
-        is_inherited = member.ancestor.depth > 0
-        if not self._rules.is_structural:
-            is_abstract = any("abstract" in item.traits for _, item in self._classes.declarations(given.cls))
-            is_unimplemented = is_inherited and all("abstract" in item.traits for item in items)
-            return (
-                f"it lacks `{name}`"
-                if is_unimplemented and not is_abstract and given.cls.kind == "class"
-                else ""
-            )
-        # A base from outside the project may have a method of this name at a lesser depth.
-        may_be_hidden = is_inherited and bool(self._classes.lineage(given.cls).other_bases)
-        if may_be_hidden or any(item.kind != "method" for item in items):
-            return ""
-        if all(_arity(item) != _arity(required) for item in items):
-            return f"its `{name}` has other parameters or results"
-        has_address = given.is_pointer or member.ancestor.is_behind_a_pointer
-        if not has_address and all("pointer-receiver" in item.traits for item in items):
-            return f"its `{name}` has a pointer receiver"
-        return ""
-
 
 def _is_type_variable(term: Term | None) -> bool:
     return term is not None and term.operand is not None and term.operand.kind == "type-parameter"
-
-
-def _arity(method: Item) -> tuple[int, int]:
-    return len(method.parameters or ()), result_count(method)

@@ -69,7 +69,7 @@ class FileEvaluator:
                         self._correct(evaluation, index, access)
                 elif access.role != "key" and not isinstance(targets[access.operand], Missing):
                     targets[index] = self._unknown_member(access.name)
-            elif kind == "local":
+            elif kind in ("local", "conversion"):
                 values[index] = values[access.operand]
             elif kind == "alias":
                 targets[index], values[index] = targets[access.operand], values[access.operand]
@@ -84,7 +84,7 @@ class FileEvaluator:
                 values[index] = types.record(
                     [Field(part.name, values[part.operand], part.kind == "spread") for part in parts], None
                 )
-            elif kind not in ("keyword", "spread", "conversion"):
+            elif kind not in ("keyword", "spread"):
                 operand = values[access.operand]
                 if operand is None and access.operand >= 0 and kind != "type-parameter":
                     continue

@@ -12,15 +12,17 @@ from msgspec import Struct
 from yanxi.model.positions import Span
 from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.evaluation import Evaluation, FileEvaluator
+from yanxi.semantics.implementations import UnmetMember, unmet_members
 from yanxi.semantics.signatures import CallShape
 from yanxi.semantics.targets import External, Symbol, Unit, UnknownMember
 from yanxi.semantics.values import Function, Instance, Record, TypeObject, TypeVariable, Value
-from yanxi.syntax.bodies import UNKNOWN, Access, Code, Positions
+from yanxi.syntax.bodies import ASSERTION, UNKNOWN, Access, Code, Positions
 
 Receiver = Literal["exact", "declared", "self", "likely"]
 """How the type of a receiver is known. All but an `exact` one may be of a subclass."""
 
 _PASSES_NARROWING_ON = ("local", "index", "element", "part", "call", "await", "likely")
+_ALL_MET: tuple[UnmetMember, ...] = ()
 _OF_A_PROMISE = frozenset("then catch finally send throw close cr_code cr_frame cr_running cr_await".split())
 
 
@@ -40,6 +42,8 @@ class Mismatch(Struct, frozen=True, array_like=True, gc=False):
     keyword: str = ""
     """The keyword that is at fault, if one is."""
     is_write: bool = False
+    given_type: Symbol | None = None
+    """The type that does not implement `definition`."""
 
 
 class MismatchFinder:
@@ -66,7 +70,7 @@ class MismatchFinder:
                 if type(values[access.operand]) in (Function, TypeObject):
                     mismatches += self._of_call(access, values[index])
             elif kind == "conversion":
-                mismatches += self._of_conversion(access, values[access.operand], values[access.arguments[0]])
+                mismatches += self._of_conversion(access, access.operand, values[access.arguments[0]])
         return tuple(mismatches)
 
     def _of_member(self, access: Access, target: UnknownMember) -> Iterator[Mismatch]:
@@ -116,7 +120,7 @@ class MismatchFinder:
                 shape,
                 verdict.fault.keyword,
             )
-        elif self._rules.is_static and isinstance(callee, Function):
+        elif self._rules.is_checked:
             yield from self._of_arguments(call, named, callee)
         if call.name and isinstance(result, Instance) and result.builtin_name in self._rules.awaitables:
             # A promise that is dropped still runs, and a coroutine does not.
@@ -124,22 +128,41 @@ class MismatchFinder:
                 call, is_certain=call.name == "operand" or not self._rules.has_static_side
             )
 
-    def _of_arguments(self, call: Access, named: Access, callee: Function) -> Iterator[Mismatch]:
+    def _of_arguments(self, call: Access, named: Access, callee: Value) -> Iterator[Mismatch]:
         values = self._evaluation.values
         for position, argument in enumerate(call.arguments):
             access = self._accesses[argument] if argument != UNKNOWN else None
-            given = values[access.operand] if access and access.name == "results" else values[argument]
-            if type(given) is Instance and not given.builtin_name:
+            if access is None or access.kind == "conversion":
+                continue
+            if access.kind == "spread":
+                if access.name != "results":
+                    return
+                argument = access.operand
+            given = values[argument]
+            if type(given) is TypeVariable or (type(given) is Instance and not given.builtin_name):
                 wanted = self._ask(None, self._conformance.types.step, "expected", callee, (), position)
-                if not self._is_narrowed(argument):
-                    yield from self._of_conversion(named, given, wanted)
+                yield from self._of_conversion(named, argument, wanted)
 
-    def _of_conversion(self, place: Access, given: Value, wanted: Value) -> Iterator[Mismatch]:
-        if given is None or wanted is None or given == wanted:
+    def _of_conversion(self, place: Access, converted: int, wanted: Value) -> Iterator[Mismatch]:
+        given = self._evaluation.values[converted]
+        if given is None or type(wanted) is not Instance or given == wanted:
             return
-        if verdict := self._ask(None, self._conformance.implementation_verdict, given, wanted):
-            name, member, text = verdict
-            yield Mismatch("implementation", self._span(place), name, member, True, text=text)
+        is_assertion = place.kind == "conversion" and place.number == ASSERTION
+        if is_assertion and not (
+            isinstance(given, Instance) and (given.is_pointer or given.cls.kind == "class")
+        ):
+            # A value of one interface may turn out to be of any other too.
+            return
+        for unmet in self._ask(_ALL_MET, unmet_members, self._conformance, given, wanted):
+            yield Mismatch(
+                "implementation",
+                self._span(place),
+                unmet.given_type.name if unmet.given_type else "",
+                unmet.required,
+                unmet.is_certain and not self._is_narrowed(converted),
+                text=unmet.text,
+                given_type=unmet.given_type,
+            )
 
     def _of_unawaited(self, call: Access | None, is_certain: bool) -> Iterator[Mismatch]:
         named = self._named_callee(call) if call else None

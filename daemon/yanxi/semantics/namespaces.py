@@ -5,7 +5,7 @@ so that a change to one name invalidates only the files, and the bodies, that lo
 """
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -18,6 +18,7 @@ from yanxi.semantics.known_languages import language_of, languages
 from yanxi.semantics.project_files import ProjectFiles
 from yanxi.semantics.values import PRELUDE
 from yanxi.syntax.facts import Facts
+from yanxi.syntax.name_hashes import FilesByName
 from yanxi.syntax.packing import digest_of, digest_of_value
 from yanxi.syntax.summaries import EVERYTHING, Export, ImportedName, Item
 
@@ -102,6 +103,7 @@ class Namespace:
         # Only the summaries are kept, since an edit of a body replaces the facts and leaves this valid.
         self._summaries = {path: facts.packed_summary for path, facts in files.items()}
         self._digests = {path: facts.summary_digest for path, facts in files.items()}
+        self._name_hashes = {path: facts.name_hashes for path, facts in files.items()}
         self._is_open = any(facts.open_ended for facts in files.values())
         self._own = self._summaries.get(key[1])
         self._homes = homes
@@ -143,8 +145,8 @@ class Namespace:
     def _declared(self, name: str) -> Declared:
         items = [
             (path, item)
-            for path, summary in reversed(self._summaries.items())
-            for item in summary.value.items_by_name.get(name, ())
+            for path in reversed(self._files_declaring(name))
+            for item in self._items_in(path).get(name, ())
         ]
         if self._own is None or "." in name:
             return Declared(tuple(items), subunit=self._subunits.get(name))
@@ -164,8 +166,16 @@ class Namespace:
 
     def _member_names(self, name: str) -> tuple[str, ...]:
         parent = name.removesuffix(MEMBERS_SUFFIX)
-        members = (summary.value.member_names.get(parent, ()) for summary in self._summaries.values())
+        summaries = (self._summaries[path].value for path in self._files_declaring(parent))
+        members = (summary.member_names.get(parent, ()) for summary in summaries)
         return tuple(dict.fromkeys(member for names in members for member in names))
+
+    def _files_declaring(self, name: str) -> list[str]:
+        return self._files_by_name.candidates(name) if len(self._summaries) > 1 else list(self._summaries)
+
+    @cached_property
+    def _files_by_name(self) -> FilesByName:
+        return FilesByName(self._name_hashes)
 
     def _stars(self) -> Stars:
         if self._own is None:

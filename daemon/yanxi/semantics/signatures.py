@@ -51,6 +51,11 @@ def call_fault(parameters: Sequence[Parameter], shape: CallShape) -> CallFault |
     return CallFault(f"needs {counted(len(missing), 'more argument')}")
 
 
+def parameter_shapes(item: Item) -> list[tuple[str, str, bool]]:
+    """All of a signature that decides which calls fit it."""
+    return [(parameter.name, parameter.kind, parameter.optional) for parameter in item.parameters or ()]
+
+
 def result_count(item: Item) -> int:
     """Of a Go function."""
     result: Term | None = item.type

@@ -86,7 +86,7 @@ def _may_be_same(one: Value, other: Value) -> bool:
 def _is_interface(item: Item, all_are_structural: bool) -> bool:
     if all_are_structural:
         return item.kind == "interface"
-    return item.kind == "class" and any(str(base).rpartition(".")[2] == "Protocol" for base in item.bases)
+    return item.is_protocol
 
 
 def _interfaces_by_member(db: Database, path: str) -> dict[str, list[Symbol]]:

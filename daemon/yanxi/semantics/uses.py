@@ -31,6 +31,14 @@ def uses(db: Database, path: str, wanted: Collection[Target]) -> list[Use]:
     return [occurrence.use for occurrence in occurrences(db, path, wanted.__contains__)]
 
 
+def bare_uses(db: Database, path: str, names: Collection[Target]) -> list[Use]:
+    """The uses of names that nothing binds. After `import json`, a use of `json` has the same target."""
+    matches = occurrences(db, path, names.__contains__) if names else ()
+    return [
+        use for use, access, _, _ in matches if access.kind not in ("import", "alias") and not use.optional
+    ]
+
+
 def occurrences(
     db: Database,
     path: str,

@@ -30,7 +30,7 @@ from yanxi.semantics.values import (
     with_certainty,
 )
 from yanxi.syntax.bodies import AccessKind
-from yanxi.syntax.summaries import TYPE_KINDS, Item, Term
+from yanxi.syntax.summaries import TYPE_KINDS, Item, Parameter, Term
 
 _LARGEST_VALUE = 200
 
@@ -129,7 +129,11 @@ class Types:
             member = self.classes.find_member(instance.cls, name, True)
             if member and isinstance(own, TypeVariable) and isinstance(own.bound, Instance):
                 return self._member_meaning(member, own, own.bound, False, with_value)
-            return Meaning(UnknownMember(name, External("super")), None)
+            parents = self.classes.lineage(instance.cls).ancestors[1:]
+            is_in_project = bool(parents) and not parents[0].type.builtin_name
+            return Meaning(
+                UnknownMember(name, parents[0].type.cls if is_in_project else External("super")), None
+            )
         if isinstance(instance, Record) and not is_class:
             return self._record_member(instance, name)
         if not isinstance(instance, Instance):
@@ -198,8 +202,12 @@ class Types:
     def _through_descriptor(self, value: Value, member: Member) -> Value:
         """A Python class's attribute may be an object that computes the member's value."""
         is_in_class = any("assigned" not in item.traits for _, item in member.declarations)
-        if not is_in_class or not isinstance(value, Instance) or "get" not in self.rules.protocols:
+        if not is_in_class or "get" not in self.rules.protocols:
             return value
+        if not isinstance(value, Instance):
+            is_annotated = any("annotated" in item.traits for _, item in member.declarations)
+            is_property = any("property" in item.traits for _, item in member.declarations)
+            return None if isinstance(value, Outside) and not (is_annotated or is_property) else value
         if self.classes.find_member(value.cls, self.rules.protocols["get"][0]):
             return with_certainty(self._through_protocol("get", value), "likely")
         has_unknown_base = any(base is None for base in self.classes.lineage(value.cls).other_bases)
@@ -247,9 +255,12 @@ class Types:
     def is_keyed_by_values(self, instance: Instance) -> bool:
         """Whether the keys in a Go literal of a type are values, as for a map, and not the names of
         fields."""
-        return self.rules.is_structural and any(
-            self.classes.as_ancestor(instance, name) for name in ("mapping", "slice")
-        )
+        if not self.rules.is_structural:
+            return False
+        lineage = [ancestor.type for ancestor in self.classes.lineage(instance.cls).ancestors]
+        # A struct may embed a map, and its keys are still fields.
+        is_struct = any(own.cls.kind == "class" and not own.builtin_name for own in lineage)
+        return not is_struct and any(own.builtin_name in ("mapping", "slice") for own in lineage)
 
     def record(self, fields: Sequence[Field], origin: Symbol | None) -> Record:
         named = tuple((field.name, field.value) for field in fields if not field.is_spread)
@@ -298,8 +309,8 @@ class Types:
         if isinstance(callee, External):
             if callee.name in self.rules.followed_classes:
                 return callee
-            prelude_name = self.rules.prelude_names.get(callee.name)
-            return builtin(prelude_name) if prelude_name else None
+            is_class = bool(self.rules.constructors) and callee.name.rpartition(".")[2][:1].isupper()
+            return self._instance(callee) if is_class or callee.name in self.rules.prelude_names else None
         if isinstance(callee, Function):
             return self._result(callee, arguments)
         signature = self._signature_of(callee)
@@ -347,7 +358,7 @@ class Types:
             return signature[position + 1] if len(signature) > position + 1 else None
         options = []
         for path, item in self.signatures(callee.symbol):
-            parameters = item.parameters or ()
+            parameters = self.own_parameters(item, callee.is_bound, callee.receiver is not None) or ()
             has_rest = bool(parameters) and parameters[-1].kind == "rest"
             if position < len(parameters) or has_rest:
                 declared = parameters[min(position, len(parameters) - 1)].type
@@ -391,6 +402,16 @@ class Types:
         return (
             tuple(declared for declared in declarations if "overload" in declared[1].traits) or declarations
         )
+
+    def own_parameters(self, item: Item, is_bound: bool, is_member: bool) -> Sequence[Parameter] | None:
+        """Those that a call fills: a receiver is among them only if the call has to give it."""
+        parameters = item.parameters
+        if parameters is None or item.kind != "method":
+            return parameters
+        if self.rules.is_structural and is_member and not is_bound:
+            return (Parameter("", "positional"), *parameters)
+        has_receiver = self.rules.receiver_is_a_parameter and is_bound and "static" not in item.traits
+        return parameters[1:] if has_receiver and parameters and parameters[0].kind != "rest" else parameters
 
     def decorator_names(self, path: str, item: Item) -> list[str]:
         """Each decorator's name if it is from outside the project, and otherwise ""."""
@@ -465,7 +486,9 @@ class Types:
         last = declarations[-1][1]
         if kinds <= {"function", "method"}:
             getters = [declared for declared in declarations if "setter" not in declared[1].traits]
-            if any("property" in item.traits for _, item in declarations):
+            # The declared type of a variable counts, and not the function that it is given.
+            is_variable = "annotated" in last.traits and last.parameters is None
+            if is_variable or any("property" in item.traits for _, item in declarations):
                 return either([self.term(path, item.type, symbol) for path, item in getters])
             return Function(symbol)
         if "alias" in last.traits and last.kind == "type":

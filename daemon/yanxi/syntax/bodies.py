@@ -17,6 +17,9 @@ from yanxi.model.positions import Span
 UNKNOWN = -1
 """In place of an access's index: a value of which nothing is known."""
 
+ASSERTION = 1
+"""The `number` of a conversion that only asks whether a value like `arguments[0]` is of `operand`'s type."""
+
 AccessKind = Literal[
     # Roots.
     "name",  # A name that no function binds: a top-level definition, an import or a built-in.

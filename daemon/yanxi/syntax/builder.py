@@ -31,6 +31,7 @@ _Visitor = Callable[[_Lowering, Node], int]
 LineRanges = tuple[tuple[int, int], ...]
 
 _RECEIVERS = ("self", "own-class")
+_START_OF_A_VALUE = re.compile(rb"[\w&*.\[\]]{1,80}")
 _WORD = re.compile(r"[\w$#]+")
 
 
@@ -167,10 +168,17 @@ class Lowering:
         self.accesses.append(Access("call", callee, "", 0, "", arguments, 0, optional))
         return len(self.accesses) - 1
 
-    def add_conversion(self, value: int, wanted: int, start: int, width: int) -> None:
-        """Note that a value is used where a type is wanted, which may be an interface."""
-        if value != UNKNOWN and wanted != UNKNOWN:
-            self.add(Access("conversion", value, "", start, "value", (wanted,), width=width))
+    def add_conversion(self, value: int, wanted: int, place: Node, number: int = 0) -> int:
+        """Note that a value is used where a type is wanted, which may be an interface.
+
+        Gives an access with the same value. `place` is the value's expression, whose first words are marked.
+        """
+        if value == UNKNOWN or wanted == UNKNOWN or self.accesses[value].kind in ("null", "literal"):
+            return value
+        start = place.start_byte
+        written = _START_OF_A_VALUE.match(self._bytes, start, place.end_byte)
+        width = len(written[0]) if written else 1
+        return self.add(Access("conversion", value, "", start, "value", (wanted,), number, width=width))
 
     def add_import(self, imported: Import, place: Node) -> int:
         """Record an import, and give the access that holds what it imports."""

@@ -11,6 +11,7 @@ from msgspec import Struct, msgpack
 
 from yanxi.model.positions import START_OF_FILE, Mark, Span
 from yanxi.syntax.bodies import Body
+from yanxi.syntax.name_hashes import hash_names
 from yanxi.syntax.outlines import Definition, Outline
 from yanxi.syntax.packing import Packed, digest_of
 from yanxi.syntax.summaries import Export, ImportedName, Item, Summary
@@ -82,6 +83,8 @@ class Facts(Struct, frozen=True, array_like=True):
     packed_bodies: PackedBodies
     packed_summary: PackedSummary
     packed_outline: PackedOutline
+    name_hashes: bytes = b""
+    """Of the items, for `FilesByName`."""
     imports: tuple[Import, ...] = ()
     package: str = ""
     """Go's package clause. In Python, `*` marks a file that installs an import hook."""
@@ -143,6 +146,7 @@ def make_facts(
         packed_bodies=PackedBodies(tuple(bodies)),
         packed_summary=PackedSummary(summary),
         packed_outline=PackedOutline(Outline(tuple(definitions))),
+        name_hashes=hash_names(item.name for item in items),
         imports=tuple(imports),
         open_ended=open_ended,
         **other_fields,

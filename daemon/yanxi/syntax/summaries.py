@@ -102,6 +102,11 @@ class Item(Struct, frozen=True, array_like=True, gc=False):
     def own_name(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def is_protocol(self) -> bool:
+        """Whether it is a Python class that any value with its members is an instance of."""
+        return self.kind == "class" and any(str(base).rpartition(".")[2] == "Protocol" for base in self.bases)
+
 
 class ImportedName(Struct, frozen=True, array_like=True, gc=False):
     """An `Import` of the file's facts, without its position."""

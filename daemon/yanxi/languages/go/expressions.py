@@ -8,7 +8,7 @@ from yanxi.languages.go import literals
 from yanxi.languages.go.lowering import GoLowering, visits
 from yanxi.languages.go.type_syntax import Signature, function_value, lower_signature, with_type_arguments
 from yanxi.model.positions import Mark, name_span
-from yanxi.syntax.bodies import UNKNOWN, Access
+from yanxi.syntax.bodies import ASSERTION, UNKNOWN, Access
 from yanxi.syntax.grammar import children
 
 _DOTTED = re.compile(rb"[\w\x80-\xff]+(?:\.[\w\x80-\xff]+)*")
@@ -50,14 +50,23 @@ def _call(walk: GoLowering, node: Node) -> int:
 
     is_builtin = callee >= first_access and walk.accesses[callee].kind == "name"
     builtin = walk.accesses[callee].name if is_builtin else ""
-    arguments = []
+    arguments: list[int] = []
     for argument in given:
         first_access = len(walk.accesses)
-        arguments.append(_argument(walk, argument, is_alone=len(given) == 1))
+        value = _argument(walk, argument, is_alone=len(given) == 1)
+        if value != UNKNOWN and argument.start_point[0] != argument_list.start_point[0]:
+            # The resolver checks the other arguments itself, and marks the name that is called.
+            is_one_value = walk.accesses[value].kind != "spread" and builtin not in _SPECIAL_FUNCTIONS
+            wanted = walk.step("expected", callee, len(arguments)) if is_one_value else UNKNOWN
+            value = walk.add_conversion(value, wanted, argument)
+        arguments.append(value)
         if builtin in ("delete", "clear") and argument == given[0]:
             note_write(walk, first_access, argument)
     if builtin in _SPECIAL_FUNCTIONS and arguments:
         return _special_result(walk, builtin, given, arguments)
+    if walk.source.bytes.startswith(b"unsafe.", function.start_byte):
+        # These are built into the compiler. Their declarations in Go's own source are only documentation.
+        return UNKNOWN
     return walk.call(callee, tuple(arguments))
 
 
@@ -82,7 +91,7 @@ def _special_result(walk: GoLowering, function: str, given: list[Node], argument
     if function == "append":
         element = walk.step("index", arguments[0]) if len(arguments) > 1 else UNKNOWN
         for node, value in zip(given[1:], arguments[1:], strict=True):
-            walk.convert(value, element, node)
+            walk.add_conversion(value, element, node)
         return arguments[0]
     made = walk.step("instance", arguments[0])
     return walk.step("pointer", made) if function == "new" else made
@@ -104,8 +113,10 @@ def _conversion(walk: GoLowering, node: Node) -> int:
     """The grammar takes some calls, such as `handlers[name](x)`, for conversions."""
     declared, operand = node.child_by_field_name("type"), node.child_by_field_name("operand")
     if node.type == "type_assertion_expression":
-        walk.take_results(walk.value(operand), 1)
-        return walk.step("instance", walk.value(declared))
+        subject = walk.take_results(walk.value(operand), 1)
+        asserted = walk.step("instance", walk.value(declared))
+        walk.add_conversion(asserted, subject, declared or node, ASSERTION)
+        return asserted
     first_access = len(walk.accesses)
     callee = walk.value(declared)
     if declared and declared.type == "generic_type" and _named_callee(walk, callee) >= first_access:
@@ -199,7 +210,7 @@ def _lower_elements(walk: GoLowering, body: Node | None, literal: int, declared:
         if is_nested:
             _lower_elements(walk, inner, wanted, element_node)
         else:
-            walk.convert(value, wanted, inner)
+            walk.add_conversion(value, wanted, inner)
 
 
 def _lower_key(walk: GoLowering, key: Node, literal: int, is_collection: bool) -> int:

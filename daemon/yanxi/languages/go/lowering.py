@@ -1,7 +1,5 @@
 """The state of one walk over a Go file, and the steps that its visitors share."""
 
-import re
-
 from tree_sitter import Node
 
 from yanxi.model.positions import Mark
@@ -12,8 +10,6 @@ from yanxi.syntax.outlines import Definition
 from yanxi.syntax.source import Source
 
 visits: "Visitors[GoLowering]" = Visitors()
-
-_START_OF_A_VALUE = re.compile(rb"[\w&*.\[\]]{1,80}")
 
 
 class GoLowering(Lowering):
@@ -35,14 +31,6 @@ class GoLowering(Lowering):
         effects."""
         self.results: list[int] = []
         """Those that the current function declares."""
-
-    def convert(self, value: int, wanted: int, node: Node) -> None:
-        """As `add_conversion`, for the value of a node."""
-        if value == UNKNOWN or wanted == UNKNOWN or self.accesses[value].kind in ("null", "literal"):
-            return
-        written = _START_OF_A_VALUE.match(self.source.bytes, node.start_byte, node.end_byte)
-        width = len(written[0]) if written else 1
-        self.add_conversion(value, wanted, node.start_byte, width)
 
     def take_results(self, value: int, count: int) -> int:
         """Say how many results are taken from a value, if it has just come from a call."""

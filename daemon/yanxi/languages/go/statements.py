@@ -5,7 +5,7 @@ from tree_sitter import Node
 from yanxi.languages.go.expressions import note_write
 from yanxi.languages.go.lowering import GoLowering, visits
 from yanxi.languages.go.type_syntax import lower_type_parameters
-from yanxi.syntax.bodies import UNKNOWN
+from yanxi.syntax.bodies import ASSERTION, UNKNOWN
 from yanxi.syntax.grammar import children
 
 
@@ -37,7 +37,7 @@ def _assignment(walk: GoLowering, node: Node) -> int:
     values = lower_values(walk, sources, len(targets))
     if len(sources) == len(targets):
         for value, variable, source in zip(values, wanted, sources, strict=True):
-            walk.convert(value, variable, source)
+            walk.add_conversion(value, variable, source)
     return UNKNOWN
 
 
@@ -65,7 +65,7 @@ def _increment(walk: GoLowering, node: Node) -> int:
 def _send(walk: GoLowering, node: Node) -> int:
     parts = node.named_children
     element = walk.step("await", walk.value(parts[0]))
-    walk.convert(walk.value(parts[-1]), element, parts[-1])
+    walk.add_conversion(walk.value(parts[-1]), element, parts[-1])
     return UNKNOWN
 
 
@@ -100,7 +100,7 @@ def lower_variable_values(walk: GoLowering, spec: Node, count: int) -> list[int]
     if declared_node is None:
         return values
     for value, source in zip(values, sources, strict=False):
-        walk.convert(value, declared, source)
+        walk.add_conversion(value, declared, source)
     return [declared] * count
 
 
@@ -140,9 +140,11 @@ def _type_switch(walk: GoLowering, node: Node) -> int:
 def _lower_type_case(walk: GoLowering, clause: Node, alias: str, subject: int) -> None:
     """The alias is declared in each clause's body, so `case x.T:` still means the outer `x`."""
     type_nodes = [node for node in clause.children_by_field_name("type") if node.is_named]
-    types = [walk.value(node) for node in type_nodes]
+    values = [walk.step("instance", walk.value(node)) for node in type_nodes]
+    for value, node in zip(values, type_nodes, strict=True):
+        walk.add_conversion(value, subject, node, ASSERTION)
     walk.enter_scope("block")
-    walk.declare(alias, walk.step("instance", types[0]) if len(types) == 1 else subject)
+    walk.declare(alias, values[0] if len(values) == 1 else subject)
     walk.visit_all([child for child in clause.named_children if child not in type_nodes])
     walk.leave_scope()
 
@@ -157,10 +159,12 @@ def _return(walk: GoLowering, node: Node) -> int:
         if len(sources) != child.named_child_count:
             walk.visit_all([comment for comment in child.named_children if comment.is_extra])
         if len(sources) != len(walk.results):
-            lower_values(walk, sources, len(walk.results))
+            values = lower_values(walk, sources, len(walk.results))
+            for value, wanted in zip(values, walk.results, strict=True):
+                walk.add_conversion(value, wanted, child)
             continue
         for source, wanted in zip(sources, walk.results, strict=True):
-            walk.convert(walk.take_results(walk.value(source), 1), wanted, source)
+            walk.add_conversion(walk.take_results(walk.value(source), 1), wanted, source)
     return UNKNOWN
 
 

@@ -126,6 +126,7 @@ def _lower_function(
     result = instance_of(walk, declared_result)
 
     scope = walk.enter_scope("function")
+    scope.result = result
     for parameter in parameters:
         _bind_parameter(walk, parameter)
     if is_method and outer.owner and parameters and ("static" not in traits or is_new):

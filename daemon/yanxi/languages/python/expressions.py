@@ -16,7 +16,7 @@ from yanxi.syntax.drafts import ItemDraft
 from yanxi.syntax.grammar import children
 from yanxi.syntax.summaries import EVERYTHING
 
-_FIRST_NAME = re.compile(rb"\w+")
+_FIRST_NAMES = re.compile(rb"(\w+)(?:\.\w+)?")
 _TYPE_TESTS = frozenset(
     {"isinstance", "issubclass", "hasattr", "getattr", "callable", "type", "assertIsInstance"}
 )
@@ -77,8 +77,8 @@ def _attribute(walk: PythonLowering, node: Node) -> int:
         walk.visit_all(parts[1:-1])
     guards = walk.guards
     optional = guards.members_may_be_absent
-    if guards.tested_names and (first := _FIRST_NAME.match(walk.source.bytes, node.start_byte)):
-        optional = optional or first[0] in guards.tested_names
+    if guards.tested_names and (first := _FIRST_NAMES.match(walk.source.bytes, node.start_byte)):
+        optional = optional or not guards.tested_names.isdisjoint(first.group(0, 1))
     index = walk.member(owner, parts[-1], "read", optional)
     if walk.accesses[index].name == "__dict__":
         _allow_any_member(walk, owner)

@@ -139,7 +139,9 @@ def _type_alias(walk: PythonLowering, node: Node) -> int:
 @visits("return_statement")
 def _return(walk: PythonLowering, node: Node) -> int:
     for child in node.named_children:
-        walk.scope.function.returns.append(walk.value(child))
+        value = walk.value(child)
+        walk.scope.function.returns.append(value)
+        walk.add_conversion(value, walk.scope.function.result, child)
     return UNKNOWN
 
 

@@ -48,7 +48,7 @@ def _class(walk: ScriptLowering, node: Node) -> int:
     if owner and name and walk.is_typed and node.type != "interface_declaration":
         for required in (*shape.interfaces, *shape.bases):
             wanted = walk.step("instance", required)
-            walk.add_conversion(walk.root("self", owner), wanted, name.start_byte, len(walk.text(name)))
+            walk.add_conversion(walk.root("self", owner), wanted, name)
     walk.enter_scope("class").owner = owner
     _lower_members(walk, members)
     walk.scope = outer

@@ -63,6 +63,8 @@ class _Declared(NamedTuple):
     """The id of the node that it is given as its value, such as a function."""
     holders: tuple[int, ...]
     """The ids of the nodes that may declare its type."""
+    is_a_type: bool
+    """Whether `value` is a function type, as for a property of an interface."""
 
 
 class DefinitionReader:
@@ -122,7 +124,9 @@ class DefinitionReader:
             kind == "function" and b"*" in header and any(child.type == "*" for child in value.children),
             is_inline and kind != "function",
         )
-        self._declared.append(_Declared(definition, value.id, (place.id, holder.id)))
+        self._declared.append(
+            _Declared(definition, value.id, (place.id, holder.id), value.type == "function_type")
+        )
         if dot and (is_inline or kind not in ("class", "interface", "type")):
             self.owners[value.id] = owner if kind == "function" and not is_inline else ""
         elif value.type == "object":
@@ -247,7 +251,7 @@ def _item(definition: Definition, declared: _Declared, shapes: dict[int, ItemDra
     value = shapes[declared.value].finished if declared.value in shapes else None
     shape = value or holder or Item("", "value")
     if holder and value and holder is not value:
-        if "annotated" in holder.traits and definition.kind != "method":
+        if "annotated" in holder.traits and not declared.is_a_type:
             shape = holder
         elif definition.kind == "value":
             shape = replace(holder, complete=value.complete)

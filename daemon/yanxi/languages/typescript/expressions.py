@@ -269,7 +269,7 @@ def _object(walk: ScriptLowering, node: Node) -> int:
     if not walk.is_typed or len(fields) > _MOST_FIELDS:
         return UNKNOWN
     record = walk.add(Access("record", arguments=tuple(fields)))
-    walk.add_conversion(record, expected, node.start_byte, 1)
+    walk.add_conversion(record, expected, node)
     # Its variable may be passed on as a wider type, so more fields are allowed for.
     return walk.step("likely", record)
 

@@ -19,6 +19,11 @@ TYPE_PREFIX = "<"
 COMMONJS_NAMES = frozenset({"exports", "module", "define"})
 
 
+_CONVERTED = frozenset(
+    "identifier shorthand_property_identifier this member_expression new_expression call_expression".split()
+)
+
+
 class ScriptLowering(Lowering):
     visitors = visits
 
@@ -68,7 +73,11 @@ class ScriptLowering(Lowering):
         """Lower an expression of which something is expected."""
         if node is not None and node.type in ("object", "array", "arrow_function", "function_expression"):
             self.expected = expected
-        return self.value(node)
+            return self.value(node)
+        value = self.value(node)
+        if node is not None and self.is_typed and node.type in _CONVERTED:
+            self.add_conversion(value, expected, node)
+        return value
 
     def take_expected(self) -> int:
         expected, self.expected = self.expected, UNKNOWN

@@ -12,8 +12,9 @@ from yanxi.model.positions import START_OF_FILE, Span
 from yanxi.rules.cross_module.lost_bare_names import lost_bare_names
 from yanxi.rules.cross_module.mismatch_findings import member_finding, renaming, what_it_was
 from yanxi.rules.cross_module.mismatch_proofs import fits, had_member
+from yanxi.rules.cross_module.unfit_overrides import unfit_overrides
 from yanxi.semantics.changes import changes_in
-from yanxi.semantics.code_graph import ancestors, descendants, has_outside_base, inherited
+from yanxi.semantics.code_graph import ancestors, descendants, has_outside_base, inherited, receiver_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.imports import loaded_units
 from yanxi.semantics.known_languages import language_of
@@ -22,9 +23,10 @@ from yanxi.semantics.mismatches import call_shape
 from yanxi.semantics.modules import source_file
 from yanxi.semantics.new_names import new_member_name, renamed_item
 from yanxi.semantics.removed_names import removed_bare_names
+from yanxi.semantics.signatures import parameter_shapes
 from yanxi.semantics.symbols import named
 from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
-from yanxi.semantics.uses import Occurrence, files_naming, mismatches, occurrences, uses
+from yanxi.semantics.uses import Occurrence, bare_uses, files_naming, mismatches, occurrences, uses
 from yanxi.syntax.summaries import Item
 
 _SEVERAL_WORDS = re.compile(r"[a-z\d]_[a-z]|[a-z][A-Z]|^_")
@@ -33,17 +35,18 @@ _SEVERAL_WORDS = re.compile(r"[a-z\d]_[a-z]|[a-z][A-Z]|^_")
 @query
 def leftover_uses(db: Database, path: str) -> list[Finding]:
     language, changes = language_of(db, path), changes_in(db, path)
-    if language is None or language.types.is_structural:
+    if language is None:
         return []
-    findings = list(_of_bare_names(db, language, path))
+    findings = [] if language.types.is_structural else list(_of_bare_names(db, language, path))
     for name, items in changes.removed.items():
         if "." in name:
             findings += _of_member(db, language, path, items[0])
         else:
-            findings += _of_open_unit(db, path, name)
+            findings += _of_open_unit(db, language, path, name)
     for items in changes.changed.values():
-        if items[-1].kind == "method":
+        if items[-1].kind == "method" and not language.types.is_structural:
             findings += _of_signature(db, language, path, items[-1])
+            findings += unfit_overrides(db, language, Symbol(path, items[-1].name, "method"))
     return findings
 
 
@@ -51,31 +54,29 @@ def _of_bare_names(db: Database, language: Language, path: str) -> Iterator[Find
     for name, is_proved in lost_bare_names(db, language, path).items():
         if is_proved or External(name) in removed_bare_names(db, language, path):
             continue
-        for use in uses(db, path, {External(name)}):
-            if not use.optional:
-                yield _finding(
-                    db, path, use.span, path, name, f"this file no longer defines or imports `{name}`"
-                )
+        for use in bare_uses(db, path, {External(name)}):
+            yield _finding(db, path, use.span, path, name, f"this file no longer defines or imports `{name}`")
 
 
-def _of_open_unit(db: Database, path: str, name: str) -> Iterator[Finding]:
-    """The file makes names at run time, so it may still have this one."""
-    wanted = UnknownMember(name, Unit(path))
-    for user in files_naming(db, wanted):
-        for use in uses(db, user, {wanted}):
+def _of_open_unit(db: Database, language: Language, path: str, name: str) -> Iterator[Finding]:
+    """The file makes names at run time, or a Go file imports all of a library's, so this one may remain."""
+    for user in files_naming(db, UnknownMember(name)):
+        holder = user if language.unit_of(user) == language.unit_of(path) else path
+        for use in uses(db, user, {UnknownMember(name, Unit(holder))}):
             if not use.optional and use.role != "write":
                 yield _finding(db, user, use.span, path, name, f"{path} no longer defines `{name}`")
 
 
 def _of_member(db: Database, language: Language, path: str, item: Item) -> Iterator[Finding]:
     name = item.own_name
-    is_gone = _is_distinctive(language, path, name) and not _definitions_of(db, language, name)
+    is_gone = _is_gone(db, language, path, item)
     for user, occurrence in _unknown_uses(db, language, name):
         target, span = occurrence.use.target, occurrence.use.span
         owner = target.owner if isinstance(target, UnknownMember) else None
         if isinstance(owner, Symbol) and had_member(db, owner, name):
             is_reported = any(mismatch.span == span for mismatch in mismatches(db, user))
-            if not is_reported and not _may_still_have(db, owner, name):
+            is_dispatched = receiver_of(occurrence) != "class"
+            if not is_reported and not _may_still_have(db, language, owner, name, is_dispatched):
                 yield member_finding(db, user, span, owner, name)
         elif is_gone and not isinstance(owner, External | Unit) and occurrence.use.role != "key":
             is_related = owner is None or _is_combined_with(db, owner, path, item.parent)
@@ -93,7 +94,7 @@ def _of_signature(db: Database, language: Language, path: str, old: Item) -> Ite
         for symbol in _definitions_of(db, language, name)
         for item in summary(db, symbol.path).items_by_name[symbol.name]
     ]
-    is_same = any(_parameter_shapes(item) == _parameter_shapes(old) for item in current)
+    is_same = any(parameter_shapes(item) == parameter_shapes(old) for item in current)
     if is_same or not current or not _is_distinctive(language, path, name):
         return
     for user, occurrence in _unknown_uses(db, language, name):
@@ -138,17 +139,30 @@ def _definitions_of(db: Database, language: Language, name: str) -> list[Symbol]
     return definitions
 
 
+def _is_gone(db: Database, language: Language, path: str, member: Item) -> bool:
+    """Whether a use of a lost member's name is probably broken, whatever its receiver is."""
+    if language.types.is_structural or not _is_distinctive(language, path, member.own_name):
+        return False
+    # A method may have been setting a field of a library's class.
+    is_inherited = "assigned" in member.traits and has_outside_base(db, Symbol(path, member.parent, "class"))
+    return not is_inherited and not _definitions_of(db, language, member.own_name)
+
+
 def _is_distinctive(language: Language, path: str, name: str) -> bool:
     """Whether a use of a name on an unknown receiver is likely to mean the project's member."""
     is_common = name in language.types.common_member_names or name.startswith("__") or len(name) < 3
     return not is_common and not _is_test(language, path)
 
 
-def _may_still_have(db: Database, owner: Symbol, name: str) -> bool:
+def _may_still_have(db: Database, language: Language, owner: Symbol, name: str, is_dispatched: bool) -> bool:
     """An override that is removed leaves the member of a base from outside the project."""
-    if any(child and inherited(db, child, name) for child in descendants(db, owner)):
+    if new_member_name(db, owner, name):
+        return False
+    if language.types.is_structural:
+        return name in language.types.common_member_names
+    if is_dispatched and any(child and inherited(db, child, name) for child in descendants(db, owner)):
         return True
-    return has_outside_base(db, owner) and new_member_name(db, owner, name) is None
+    return name.startswith("__") or has_outside_base(db, owner)
 
 
 def _is_combined_with(db: Database, owner: Symbol, path: str, class_name: str) -> bool:
@@ -175,10 +189,6 @@ def _imported_nearby(db: Database, language: Language, path: str) -> frozenset[s
 
     direct = imported_by(path)
     return frozenset(direct.union(*map(imported_by, direct)))
-
-
-def _parameter_shapes(item: Item) -> object:
-    return [(parameter.name, parameter.kind, parameter.optional) for parameter in item.parameters or ()]
 
 
 def _is_test(language: Language, path: str) -> bool:

@@ -58,6 +58,12 @@ def call_finding(db: Database, path: str, mismatch: Mismatch) -> Finding:
     return Finding(path, mismatch.span, message, defined_at(db, definition), data)
 
 
+def implementation_finding(db: Database, path: str, mismatch: Mismatch) -> Finding:
+    subject = f"`{mismatch.name}`" if mismatch.name else "this object"
+    related = defined_at(db, mismatch.definition, "required here")
+    return Finding(path, mismatch.span, f"{subject} {mismatch.text}", related)
+
+
 def what_it_was(db: Database, definition: Symbol) -> str:
     """The end of a message about a changed signature."""
     old = baseline_facts(db, definition.path)

@@ -11,11 +11,11 @@ from yanxi.languages.language import Language
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
 from yanxi.semantics.changes import changes_in
-from yanxi.semantics.code_graph import ancestors, bases, descendants, inherited, lists_all_members, owner_of
+from yanxi.semantics.code_graph import ancestors, descendants, inherited, lists_all_members, owner_of
 from yanxi.semantics.lookups import summary
 from yanxi.semantics.mismatches import Mismatch
-from yanxi.semantics.new_names import files_of_type
-from yanxi.semantics.signatures import CallShape, call_fault, results_fault
+from yanxi.semantics.new_names import files_of_type, new_member_name
+from yanxi.semantics.signatures import CallShape, call_fault, parameter_shapes, results_fault
 from yanxi.semantics.targets import Symbol, Target, UnknownMember
 from yanxi.semantics.uses import files_naming, occurrences, uses
 from yanxi.syntax.summaries import EVERYTHING, TYPE_KINDS, Item, Term
@@ -28,15 +28,21 @@ def member_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
     rules, owner, name = language.types, mismatch.definition, mismatch.name
     is_lost = owner is not None and had_member(db, owner, name)
     likely: Proof = "likely" if is_lost else None
+    # Subclasses that keep the old name of a renamed member do not excuse its uses.
+    is_renamed = is_lost and owner is not None and new_member_name(db, owner, name) is not None
     if not rules.is_checked or mismatch.receiver == "likely":
-        return likely if not (is_lost and owner and _subclass_may_have(db, owner, name)) else None
-    if rules.is_structural or owner is None:
+        return (
+            likely if is_renamed or not (is_lost and owner and _subclass_may_have(db, owner, name)) else None
+        )
+    if owner is None:
         return "proved"
+    if rules.is_structural:
+        return None if _has_through_alias(db, owner, name) else "proved"
     if rules.is_static:
         is_narrowed = not is_lost and mismatch.receiver != "exact" and _subclass_may_have(db, owner, name)
         return None if is_narrowed or _is_augmented(db, owner) else "proved"
     if mismatch.receiver != "exact" and _subclass_may_have(db, owner, name):
-        return likely if not _subclass_has(db, owner, name) else None
+        return likely if is_renamed or not _subclass_has(db, owner, name) else None
     if mismatch.is_write or _assigned_owners(db, name) or _gets_computed_members(db, owner):
         return likely
     # A mixin's `self` has the members of classes that may be outside the project, as has a protocol.
@@ -61,6 +67,28 @@ def call_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
     if is_proved:
         return "proved"
     return "likely" if fitted else None
+
+
+def implementation_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
+    required, given = mismatch.definition, mismatch.given_type
+    if required is None:
+        return None
+    if language.types.is_structural and given and _has_through_alias(db, given, required.own_name):
+        return None
+    if mismatch.is_certain and mismatch.receiver != "likely":
+        return "proved"
+    is_lost = given is not None and had_member(db, given, required.own_name)
+    return "likely" if is_lost or is_new_member(db, required) else None
+
+
+@query
+def is_new_member(db: Database, member: Symbol) -> bool:
+    """Whether a type that the baseline had has gained a member."""
+    old = baseline_facts(db, member.path)
+    if old is None or old.summary_digest == inputs.facts(db, member.path).summary_digest:
+        return False
+    before = old.summary.items_by_name
+    return member.name not in before and member.name.rpartition(".")[0] in before
 
 
 def was_synchronous(db: Database, function: Symbol) -> bool:
@@ -110,11 +138,8 @@ def fits(item: Item, shape: CallShape) -> bool:
 
 
 def _differs(db: Database, definition: Symbol, old: Item) -> bool:
-    def outline(item: Item) -> object:
-        return [(parameter.name, parameter.kind, parameter.optional) for parameter in item.parameters or ()]
-
     current = summary(db, definition.path).items_by_name.get(definition.name, ())
-    return all(outline(item) != outline(old) or item.type != old.type for item in current)
+    return all(parameter_shapes(item) != parameter_shapes(old) or item.type != old.type for item in current)
 
 
 def _added_members(db: Database, cls: Symbol) -> set[str]:
@@ -135,7 +160,19 @@ def _returns_a_promise(item: Item) -> bool:
 
 
 def _is_protocol(db: Database, cls: Symbol) -> bool:
-    return any(base.written.rpartition(".")[2] == "Protocol" for base in bases(db, cls))
+    return any(item.is_protocol for item in summary(db, cls.path).items_by_name.get(cls.name, ()))
+
+
+@query
+def _has_through_alias(db: Database, owner: Symbol, name: str) -> bool:
+    """Go lets a method name its receiver by an alias: `type token = Token; func (t token) kind() {}`."""
+    for ancestor in ancestors(db, owner):
+        summaries = [summary(db, path) for path in files_of_type(db, ancestor)]
+        items = (item for declared in summaries for item in declared.items if "alias" in item.traits)
+        methods = [f"{item.name}.{name}" for item in items if str(item.type) == ancestor.name]
+        if any(method in declared.items_by_name for declared in summaries for method in methods):
+            return True
+    return False
 
 
 def _subclass_has(db: Database, owner: Symbol, name: str) -> bool:

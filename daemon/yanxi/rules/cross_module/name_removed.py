@@ -3,8 +3,13 @@ from collections.abc import Iterator
 from yanxi.engine.database import Database, query
 from yanxi.model.findings import Finding
 from yanxi.rules.cross_module.leftovers import leftover_uses
-from yanxi.rules.cross_module.mismatch_findings import call_finding, member_finding
-from yanxi.rules.cross_module.mismatch_proofs import call_proof, member_proof
+from yanxi.rules.cross_module.mismatch_findings import call_finding, implementation_finding, member_finding
+from yanxi.rules.cross_module.mismatch_proofs import (
+    call_proof,
+    implementation_proof,
+    is_new_member,
+    member_proof,
+)
 from yanxi.rules.rule import project_rule
 from yanxi.semantics.changes import NO_CHANGES, changed_files, changes_in, is_lost_member_name
 from yanxi.semantics.mismatches import Mismatch
@@ -20,8 +25,10 @@ def name_removed(db: Database) -> Iterator[Finding]:
     These are the uses that cannot be proved broken: on a receiver whose type is unknown, in plain
     JavaScript, behind a decorator, or of a file or class that may have more names than it lists. With an
     unknown receiver, the name must be gone from all the project's classes outside tests, and be no common
-    name of libraries, such as `get` or `close`. The warning goes once the change is committed, so check a
-    branch with `--base`.
+    name of libraries, such as `get` or `close`. An override that no longer fits its base's method is marked
+    too, and so is a
+    value that may lack what its interface has gained. The warning goes once the change is committed, so check
+    a branch with `--base`.
 
         def pay(cart):
             return cart.total_with_tax()        # no class has this method any more
@@ -45,6 +52,11 @@ def _unproved_mismatches(db: Database, path: str) -> list[Finding]:
             findings.append(member_finding(db, path, mismatch.span, mismatch.definition, mismatch.name))
         elif mismatch.kind == "call" and call_proof(db, file.language, mismatch) == "likely":
             findings.append(call_finding(db, path, mismatch))
+        elif (
+            mismatch.kind == "implementation"
+            and implementation_proof(db, file.language, mismatch) == "likely"
+        ):
+            findings.append(implementation_finding(db, path, mismatch))
     return findings
 
 
@@ -52,6 +64,8 @@ def _concerns_a_change(db: Database, mismatch: Mismatch) -> bool:
     """Most mismatches are old and harmless, and this is far quicker to tell than a proof."""
     if mismatch.definition is None:
         return False
+    if mismatch.kind == "implementation":
+        return is_lost_member_name(db, mismatch.definition.own_name) or is_new_member(db, mismatch.definition)
     if mismatch.kind == "call":
         return changes_in(db, mismatch.definition.path) != NO_CHANGES
     return (

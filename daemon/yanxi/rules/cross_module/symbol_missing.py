@@ -18,7 +18,7 @@ from yanxi.semantics.modules import SourceFile
 from yanxi.semantics.new_names import new_name_in_unit
 from yanxi.semantics.removed_names import removed_bare_names
 from yanxi.semantics.targets import External, Missing
-from yanxi.semantics.uses import missing_uses, uses
+from yanxi.semantics.uses import bare_uses, missing_uses
 
 
 @file_rule(3, "error")
@@ -52,8 +52,8 @@ def _lost_names(db: Database, file: SourceFile) -> Iterator[tuple[Span, Missing]
     if changes_in(db, file.path) != NO_CHANGES:
         lost = lost_bare_names(db, file.language, file.path)
         bare |= {External(name) for name, is_proved in lost.items() if is_proved}
-    for use in uses(db, file.path, bare):
-        if isinstance(use.target, External) and not use.optional and use.role != "import":
+    for use in bare_uses(db, file.path, bare):
+        if isinstance(use.target, External):
             yield use.span, Missing(file.path, use.target.name)
 
 

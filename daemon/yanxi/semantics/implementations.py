@@ -1,0 +1,97 @@
+"""Whether a value has the members that it needs in order to be used as an interface."""
+
+from typing import NamedTuple
+
+from yanxi.semantics.classes import Member
+from yanxi.semantics.conformance import Conformance
+from yanxi.semantics.signatures import result_count
+from yanxi.semantics.targets import Symbol
+from yanxi.semantics.values import PRELUDE, SELF, Instance, Record, TypeVariable, Value
+from yanxi.syntax.summaries import Item
+
+
+class UnmetMember(NamedTuple):
+    required: Symbol
+    given_type: Symbol | None
+    """None for an object literal."""
+    text: str
+    is_certain: bool
+
+
+def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tuple[UnmetMember, ...]:
+    """The first member that is certainly not implemented, or else all those that may not be."""
+    types = conformance.types
+    if isinstance(given, TypeVariable) and given.name == SELF:
+        given = given.bound
+    if not isinstance(wanted, Instance) or wanted.certainty == "likely" or wanted.builtin_name:
+        return ()
+    if not isinstance(given, Instance | Record) or not _is_met_by_members(conformance, wanted.cls):
+        return ()
+    if isinstance(given, Instance) and (given.builtin_name or given.cls == wanted.cls):
+        return ()
+    given_type = given.cls if isinstance(given, Instance) else None
+    is_known = types.rules.is_static and (given_type is None or given.certainty != "likely")
+    doubtful = []
+    for name in dict.fromkeys(conformance.member_names(wanted)):
+        required = types.classes.find_member(wanted.cls, name)
+        if required is None or not _is_required(required) or name in types.rules.members_of_every_object:
+            continue
+        member = types.classes.find_member(given.cls, name) if isinstance(given, Instance) else None
+        if isinstance(given, Instance) and member:
+            fault, is_certain = _fault_of(conformance, given, member, required.declarations[-1][1]), is_known
+        elif isinstance(given, Record) and name in conformance.member_names(given):
+            continue
+        else:
+            fault, is_certain = f"it lacks `{name}`", is_known and conformance.is_closed(given, name)
+        if fault:
+            text = f"does not implement `{wanted.cls.name}`: {fault}"
+            unmet = UnmetMember(required.symbol, given_type, text, is_certain)
+            if is_certain:
+                return (unmet,)
+            if name not in types.rules.common_member_names and not name.startswith("__"):
+                doubtful.append(unmet)
+    return tuple(doubtful)
+
+
+def _is_met_by_members(conformance: Conformance, wanted: Symbol) -> bool:
+    """Whether any value with the right members will do, whatever its own type is."""
+    rules, classes = conformance.types.rules, conformance.types.classes
+    if rules.is_structural:
+        return wanted.kind == "interface"
+    return rules.is_static or any(item.is_protocol for _, item in classes.declarations(wanted))
+
+
+def _is_required(member: Member) -> bool:
+    traits = {trait for _, item in member.declarations for trait in item.traits}
+    return member.symbol.path != PRELUDE and traits.isdisjoint(("optional", "static"))
+
+
+def _fault_of(conformance: Conformance, given: Instance, member: Member, required: Item) -> str:
+    """What is wrong with a member that has the right name; "" if nothing is known to be."""
+    rules, classes = conformance.types.rules, conformance.types.classes
+    name = required.own_name
+    items = [item for _, item in member.declarations]
+    is_inherited = member.ancestor.depth > 0
+    if not rules.is_static:
+        return ""
+    if not rules.is_structural:
+        is_abstract = any("abstract" in item.traits for _, item in classes.declarations(given.cls))
+        is_unimplemented = is_inherited and all("abstract" in item.traits for item in items)
+        is_missing = is_unimplemented and not is_abstract and given.cls.kind == "class"
+        return f"it lacks `{name}`" if is_missing else ""
+    # A base from outside the project may have a method of this name at a lesser depth.
+    may_be_hidden = is_inherited and not all(
+        conformance.is_closed(base, name) for base in classes.lineage(given.cls).other_bases
+    )
+    if may_be_hidden or any(item.kind != "method" for item in items):
+        return ""
+    if all(_arity(item) != _arity(required) for item in items):
+        return f"its `{name}` has other parameters or results"
+    has_address = given.is_pointer or member.ancestor.is_behind_a_pointer
+    if not has_address and all("pointer-receiver" in item.traits for item in items):
+        return f"its `{name}` has a pointer receiver"
+    return ""
+
+
+def _arity(method: Item) -> tuple[int, int]:
+    return len(method.parameters or ()), result_count(method)
