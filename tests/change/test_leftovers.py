@@ -60,6 +60,62 @@ GO = """
     func (c Cart) Total() int { return c.Size }
     func use(c Cart) { c.Total(); First(); _ = Cart{Size: 1} }
 """
+GO_LIBRARIES = """
+    --- go.mod
+    module example.com/shop
+    --- cart.go
+    package shop
+    import "example.org/remote"
+    type Saver interface { SaveAll() }
+    type Cart struct{ remote.Base }
+    func (Cart) SaveAll() {}
+    func (Cart) Close() {}
+    func NewCart() Saver { return Cart{} }
+    --- cart_test.go
+    package shop
+    import . "example.org/check"
+    func use(c Cart) { NewCart(); c.SaveAll(); c.Close(); Suite(c) }
+"""
+HIERARCHY = """
+    --- base.py
+    import ssl
+    from typing import Protocol
+    class Source:
+        def get_value(self, key): ...
+        def describe(self): ...
+        def make_context(self):
+            self.check_hostname = True
+            ssl.SSLContext().check_hostname = False
+    class Spinner(Protocol):
+        def spin_once(self): ...
+    --- app.py
+    import shutil
+    from base import Source, Spinner
+    class Memory(Source):
+        def get_value(self, key): ...
+        def describe(self):
+            return super().describe()
+    class Quiet:
+        def spin_once(self): ...
+    def spinner() -> Spinner:
+        return Quiet()
+    def read(source: Source):
+        pass
+        return source.get_value("a"), shutil.which("a")
+"""
+UNIONS = """
+    --- options.ts
+    interface Common { retryCount?: number }
+    interface Local extends Common { path: string }
+    interface Remote extends Common { url: string }
+    export type Options = Local | Remote;
+    export class Other { retryCount = 0 }
+    export class Base { run(a: number) {} }
+    --- app.ts
+    import { Base, type Options } from "./options";
+    export const tries = (options: Options) => options.retryCount;
+    class Child extends Base { run(a: number) {} }
+"""
 
 # Each is a project, an edit, and the findings as `path:line code new_name`.
 CHANGES = {
@@ -138,6 +194,63 @@ CHANGES = {
         ("cart/cart.go", "Size", "Count"),
         ["cart/total.go:2 member-missing Count", "cart/total.go:3 call-mismatch Count"],
     ),
+    "a go function beside a dot import": (
+        GO_LIBRARIES,
+        ("cart.go", "NewCart", "Make"),
+        ["cart_test.go:3 name-removed Make"],
+    ),
+    "a go method beside an embedded library type": (
+        GO_LIBRARIES,
+        ("cart.go", "func (Cart) SaveAll() {}", ""),
+        ["cart.go:7 name-removed -", "cart_test.go:3 name-removed -"],
+    ),
+    "a go method that the library type may have": (
+        GO_LIBRARIES,
+        ("cart.go", "func (Cart) Close() {}", ""),
+        [],
+    ),
+    "a parameter that an override lacks": (
+        HIERARCHY,
+        ("base.py", "(self, key)", "(self, key, default=None)"),
+        ["app.py:4 name-removed -"],
+    ),
+    "a parameter that only an override needs": (
+        HIERARCHY,
+        ("app.py", "(self, key)", "(self, key, default)"),
+        ["app.py:4 name-removed -"],
+    ),
+    "an override that accepts more": (HIERARCHY, ("app.py", "(self, key)", "(self, key, default=None)"), []),
+    "a method whose override keeps the old name": (
+        HIERARCHY,
+        ("base.py", "get_value", "lookup"),
+        ["app.py:13 name-removed lookup"],
+    ),
+    "a method that is called through super": (
+        HIERARCHY,
+        ("base.py", "    def describe(self): ...\n", ""),
+        ["app.py:6 name-removed -"],
+    ),
+    "a new member of a protocol": (
+        HIERARCHY,
+        ("base.py", "def spin_once(self): ...", "def spin_once(self): ...\n    def stop_all(self): ..."),
+        ["app.py:10 name-removed -"],
+    ),
+    "a field that a library's class has too": (
+        HIERARCHY,
+        ("base.py", "self.check_hostname = True", "pass"),
+        [],
+    ),
+    "a member of a union's common base": (
+        UNIONS,
+        ("options.ts", "retryCount?", "attempts?"),
+        ["app.ts:2 name-removed attempts"],
+    ),
+    "a typescript override that needs more": (
+        UNIONS,
+        ("app.ts", "run(a: number)", "run(a: number, b: number)"),
+        ["app.ts:3 name-removed -"],
+    ),
+    "a typescript override that takes less": (UNIONS, ("app.ts", "run(a: number)", "run()"), []),
     "a go function": (GO, ("cart/cart.go", "First", "Start"), ["cart/total.go:3 symbol-missing Start"]),
 }
 
@@ -170,6 +283,33 @@ def test_a_change_is_marked_live_and_cold(project, change):
     assert findings(project) == live
 
 
+def test_an_import_may_move_into_the_function_that_uses_it(project):
+    commit(project.write(HIERARCHY))
+    project.replace("app.py", "import shutil\n", "")
+    assert findings(project) == ["app.py:12 symbol-missing -"]
+    project.replace("app.py", "pass", "import shutil")
+    assert findings(project) == []
+
+
+def test_a_file_is_missed_from_a_package_that_extends_its_path(project):
+    project.write("""
+        --- shop/__init__.py
+        import pkgutil
+        __path__ = pkgutil.extend_path(__path__, __name__)
+        --- shop/util.py
+        def fmt(): ...
+        --- app.py
+        from shop.util import fmt
+        from shop import util
+        from shop import plugin
+    """)
+    commit(project)
+    assert findings(project) == []
+    (project.root / "shop/util.py").unlink()
+    project.workspace.close()
+    assert findings(project) == ["app.py:1 import-unresolved -", "app.py:2 import-unresolved -"]
+
+
 def test_the_new_name_stays_while_callers_are_fixed_one_by_one(project):
     commit(project.write(PYTHON))
     project.replace("shop/cart.py", "def total_with_tax", "def gross")
@@ -187,8 +327,9 @@ def test_outside_git_the_last_save_shows_the_new_name(project):
 
 
 def test_a_committed_change_is_judged_against_the_base(project):
-    commit(project.write(PYTHON).write('--- .yanxi/project.json\n{"modules": []}'))
+    project.write(PYTHON).run("init")
+    commit(project)
     project.replace("shop/cart.py", "line_count", "size")
     project.git("commit", "-am", "Rename")
-    assert findings(project) == []
+    assert "name-removed" not in project.run("check").stdout
     assert "untyped.py:3:41 warning name-removed" in project.run("check", "--base", "HEAD~1").stdout

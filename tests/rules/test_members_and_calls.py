@@ -283,6 +283,53 @@ CASES = {
       cart.gone();
     }
     """,
+    "go: assertions, results and arguments on later lines": """
+    --- go.mod
+    module example.com/shop
+    --- shop.go
+    package shop
+    import "io"
+    type Saver interface { Save() }
+    type Loader interface { io.Reader; Load() }
+    type memory struct{}
+    func open() (*memory, error) { return nil, nil }
+    func keep(name string, saver Saver) {}
+    func use(saver Saver, loader Loader) (Saver, error) {
+        _ = saver.(*memory)  <<< implementation-mismatch(*memory)
+        _ = saver.(Loader)
+        loader.Read(nil)
+        loader.Peek()  <<< member-missing(Peek)
+        keep("a",
+            memory{})  <<< implementation-mismatch(memory)
+        return open()  <<< implementation-mismatch(open)
+    }
+    """,
+    "go: embedded arrays, aliases and method expressions": """
+    --- go.mod
+    module example.com/shop
+    --- shop.go
+    package shop
+    type noCompare [0]func()
+    type Token struct { noCompare; raw string }
+    type token = Token
+    func (t token) kind() int { return 0 }
+    type Saver interface { Save() }
+    type file struct{}
+    func (file) Save() {}
+    func (t *Token) store(saver Saver) {}
+    var Store = (*Token).store
+    func use() { Token{raw: "a"}.kind(); Store(&Token{}, file{}) }
+    """,
+    "typescript: a declared type counts before an arrow function's own": """
+    --- app.ts
+    interface SetHeader { (name: string): void; (name: string, value: string): void }
+    class Context { header: SetHeader = (name, value) => {} }
+    const set: SetHeader = (name, value) => {};
+    new Context().header("a"); set("a");
+    interface Clock { now(): number }
+    class Still {}
+    export const clock: Clock = new Still();  <<< implementation-mismatch(new)
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts

@@ -78,7 +78,10 @@ class FileEvaluator:
                 meaning = ask(None, types.imported, *imported)
                 targets[index], values[index] = meaning or (ask(None, types.names.imported, *imported), None)
             elif kind == "either":
-                values[index] = either([values[option] for option in access.arguments])
+                options = tuple([values[option] for option in access.arguments])
+                values[index] = either(options)
+                if values[index] is None and None not in options:
+                    values[index] = ask(None, types.common_base, options)
             elif kind == "record":
                 parts = [code.accesses[argument] for argument in access.arguments]
                 values[index] = types.record(

@@ -40,6 +40,8 @@ def lost_imports(db: Database, file: SourceFile) -> Iterator[LostImport]:
             lost = _unresolved(db, file, item)
         elif location.kind == "third-party" and not item.optional and _may_be_deleted(db, item.source):
             lost = _no_longer_in_project(db, file, item)
+        elif location.kind == "opaque" and not item.optional and _may_name_a_deleted_file(db, item):
+            lost = _no_longer_in_open_package(db, file, item)
         if lost and lost.is_proved and not _can_prove(db, file):
             lost = lost._replace(is_proved=False)
         if lost:
@@ -82,6 +84,16 @@ def _no_longer_in_project(db: Database, file: SourceFile, item: Import) -> LostI
     return LostImport(item, lacks_only_name, is_proved, deletion)
 
 
+def _no_longer_in_open_package(db: Database, file: SourceFile, item: Import) -> LostImport | None:
+    """A package that extends its `__path__` may have any module, but hardly one that was its own file."""
+    language, folder = file.language, paths.parent(file.path)
+    deletion = deletion_behind(db, language, folder, item.source, item.name)
+    if deletion is None or would_be_ignored(db, deletion.file):
+        return None
+    lacks_only_name = locate(db, language, folder, item.source).kind == "project"
+    return LostImport(item, lacks_only_name, deletion.moved_to is not None, deletion)
+
+
 def _uses_what_was_deleted(db: Database, file: SourceFile, item: Import, deletion: Deletion) -> bool:
     """If not, the file may only have been hiding a library of the same name."""
     old = baseline_facts(db, deletion.file)
@@ -103,6 +115,10 @@ def _can_prove(db: Database, file: SourceFile) -> bool:
 def _may_be_deleted(db: Database, source: str) -> bool:
     first_name = _FIRST_NAME.match(source)
     return bool(first_name and deleted_by_stem(db, first_name[0]))
+
+
+def _may_name_a_deleted_file(db: Database, item: Import) -> bool:
+    return any(deleted_by_stem(db, stem) for stem in (*re.split(r"[./]", item.source), item.name) if stem)
 
 
 def _is_in_empty_folder(db: Database, path: str) -> bool:

@@ -239,9 +239,6 @@ class Types:
             return _pointer_step("pointee", operand)
         if kind == "expected":
             return self._expected(operand, number)
-        if kind == "parameter":
-            signature = self._signature_of(operand)
-            return signature[number + 1] if len(signature) > number + 1 else None
         if kind == "part" and isinstance(operand, Instance) and operand.builtin_name in ("tuple", "results"):
             return operand.arguments[number] if number < len(operand.arguments) else None
         return self._through_protocol("element" if kind == "part" else kind, operand)
@@ -261,6 +258,23 @@ class Types:
         # A struct may embed a map, and its keys are still fields.
         is_struct = any(own.cls.kind == "class" and not own.builtin_name for own in lineage)
         return not is_struct and any(own.builtin_name in ("mapping", "slice") for own in lineage)
+
+    def common_base(self, options: tuple[Value, ...]) -> Value:
+        """What is known of a value, or a type, that is one of several with an ancestor in common."""
+        present = [option for option in options if option is not NULL]
+        types = [option.instance for option in present if isinstance(option, TypeObject)]
+        if types and len(types) == len(present):
+            base = self.common_base(tuple(types))
+            return TypeObject(base) if base else None
+        instances = [option for option in present if isinstance(option, Instance)]
+        if not instances or len(instances) < len(present) or self.rules.is_structural:
+            return None
+        first, *others = [
+            [ancestor.type.cls for ancestor in self.classes.lineage(instance.cls).ancestors]
+            for instance in instances
+        ]
+        shared = (cls for cls in first if cls.path != PRELUDE and all(cls in other for other in others))
+        return next((Instance(cls, (), "likely") for cls in shared), None)
 
     def record(self, fields: Sequence[Field], origin: Symbol | None) -> Record:
         named = tuple((field.name, field.value) for field in fields if not field.is_spread)
@@ -458,7 +472,7 @@ class Types:
         if kind == "builtin-type":
             return TypeObject(builtin(name, [self._instance(argument) for argument in arguments]))
         if kind == "either":
-            return either(arguments)
+            return either(arguments) or self.common_base(arguments)
         if kind == "null":
             return NULL
         if kind == "type-parameter":

@@ -52,7 +52,6 @@ AccessKind = Literal[
     "either",  # Any one of `arguments`: a union, or a variable that is assigned several times.
     "likely",  # The value `operand`, though other code may have replaced it.
     "expected",  # What the function `operand` declares for its argument `number`.
-    "parameter",  # Parameter `number` of a function whose type is that of `operand`.
     "conversion",  # The value `operand`, used where a value like `arguments[0]` is wanted.
     # Only among the arguments of a call or a record.
     "keyword",

@@ -8,7 +8,7 @@ from yanxi.syntax.bodies import UNKNOWN, Access
 from yanxi.syntax.summaries import Item, ItemKind, Parameter, ParameterKind, Term, Trait
 
 _LARGEST_TERM = 120
-_LOST_OUTSIDE_THE_BODY = ("expected", "parameter", "conversion")
+_LOST_OUTSIDE_THE_BODY = ("expected", "conversion")
 
 
 class ParameterDraft(NamedTuple):

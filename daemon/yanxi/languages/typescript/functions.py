@@ -127,7 +127,7 @@ def _lower_parameters(
             instance_of(walk, node.child_by_field_name("type"))
             walk.scope.owner = ""
             continue
-        parameter = _lower_parameter(walk, node, pattern, walk.step("parameter", expected, len(parameters)))
+        parameter = _lower_parameter(walk, node, pattern, walk.step("expected", expected, len(parameters)))
         if loads and imports.bind_loaded(walk, pattern, loads, walk.scope):
             loads = None
         else:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
+from yanxi.model import paths
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
 from yanxi.semantics.changes import changes_in
@@ -167,12 +168,21 @@ def _is_protocol(db: Database, cls: Symbol) -> bool:
 def _has_through_alias(db: Database, owner: Symbol, name: str) -> bool:
     """Go lets a method name its receiver by an alias: `type token = Token; func (t token) kind() {}`."""
     for ancestor in ancestors(db, owner):
-        summaries = [summary(db, path) for path in files_of_type(db, ancestor)]
-        items = (item for declared in summaries for item in declared.items if "alias" in item.traits)
-        methods = [f"{item.name}.{name}" for item in items if str(item.type) == ancestor.name]
-        if any(method in declared.items_by_name for declared in summaries for method in methods):
+        folder = paths.parent(ancestor.path)
+        files = [paths.join(folder, file) for file in inputs.listing(db, folder)]
+        aliases = [
+            alias for path in files for alias, original in _aliases_in(db, path) if original == ancestor.name
+        ]
+        if any(inherited(db, alias, name) for alias in aliases):
             return True
     return False
+
+
+@query
+def _aliases_in(db: Database, path: str) -> list[tuple[Symbol, str]]:
+    """Each with the name of the type that it stands for."""
+    items = summary(db, path).items if inputs.source(db, path) else ()
+    return [(Symbol(path, item.name, item.kind), str(item.type)) for item in items if "alias" in item.traits]
 
 
 def _subclass_has(db: Database, owner: Symbol, name: str) -> bool:
