@@ -15,15 +15,16 @@ import psutil
 from tests.bench.rpc import Lsp, Mcp
 
 CHECKOUT = Path(__file__).parents[2]
-PYTHON_PEERS = ["tach==0.35.*", "import-linter==2.18.*"]
+PYTHON_PEERS = ["tach==0.35.*", "import-linter==2.18.*", "ty==1.5.0"]
 NODE_PACKAGES = ["@colbymchenry/codegraph@1.6", "effect@3.10.0"]
 PAUSE_SECONDS = 0.02
 
 
 class Bench:
-    def __init__(self, folder, rounds):
+    def __init__(self, folder, rounds, with_codegraph=True):
         self.folder = folder.resolve()
         self.rounds = rounds
+        self.with_codegraph = with_codegraph and bool(shutil.which("node"))
         self.bin = self.folder / "peers" / "bin"
         self.yanxi = [str(self.folder / "yanxi" / "bin" / "yanxi")]
         self.python = str(self.folder / "yanxi" / "bin" / "python")
@@ -83,13 +84,27 @@ class Bench:
     def command(self, folder, *arguments, **options):
         return self.run([*self.yanxi, *arguments], folder, **options)
 
+    def git(self, folder, *arguments):
+        identity = "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid"
+        self.run(["git", *identity, *arguments], folder)
+
+    def commit_all(self, folder):
+        self.git(folder, "init", "-q", "-b", "main")
+        self.git(folder, "add", "-A")
+        self.git(folder, "commit", "-qm", "All")
+
     def reset(self):
-        """No daemon and no cache."""
+        """No daemon and no store."""
         self.command(self.folder, "stop")
         shutil.rmtree(self.folder / "home", ignore_errors=True)
 
     def first_check(self, folder):
         self.reset()
+        return timed(lambda: self.command(folder, "check", allowed=(0, 1)))
+
+    def restart(self, folder):
+        """A check that starts the daemon, with the store that the last one left."""
+        self.command(self.folder, "stop")
         return timed(lambda: self.command(folder, "check", allowed=(0, 1)))
 
     def daemon(self):
@@ -104,12 +119,12 @@ class Bench:
     def repeat(self, action, rounds=None, pause=PAUSE_SECONDS):
         """Milliseconds for each of some rounds, after two that are not counted. `action` gets the round."""
         times = []
-        for turn in range((rounds or self.rounds) + 2):
+        for turn in range(min(rounds or self.rounds, self.rounds) + 2):
             times.append(timed(lambda turn=turn: action(turn)))
             time.sleep(pause)
         return times[2:]
 
-    def saves(self, editor, path, broken, word, rounds=None):
+    def saves(self, editor, path, broken, word, rounds=None, marked_path=None):
         """From the start of a write to the diagnostics that show it, breaking and mending a file in turn."""
         file = editor.folder / path
         sound = file.read_text("utf-8")
@@ -120,7 +135,7 @@ class Bench:
                 broken(sound, turn) if turn % 2 == 0 else broken(sound, turn, mended=True), "utf-8"
             )
             editor.notify("textDocument/didSave", {"textDocument": editor.document(path)})
-            editor.until_marked(path, word, turn % 2 == 0)
+            editor.until_marked(marked_path or path, word, turn % 2 == 0)
 
         try:
             return self.repeat(save, rounds)
@@ -141,11 +156,6 @@ def inserting(anchor, fault, harmless):
         )
 
     return edit
-
-
-def at_both_ends(edit):
-    """The same edit with another on the last line."""
-    return lambda text, turn, mended=False: f"{edit(text, turn, mended)}z{turn} = 1\n"
 
 
 def timed(action):
@@ -180,7 +190,7 @@ def row(work, ours, theirs=None, label="", faster=None, within=None, unit="ms"):
         cells[3] = f"{1 / ratio:.1f}× faster" if faster else f"{ratio:.2f}×"
         if faster or within:
             is_met = ratio <= (1 / faster if faster else within)
-            target = f"{faster}× faster" if faster else f"at most {within}×"
+            target = f"{faster}× faster" if faster else f"at most {within:.2g}×"
             cells[4] = f"{target}: {'met' if is_met else '**missed**'}"
     print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -153,25 +153,41 @@ def _stage():
             stop_daemons(home)
 
 
-def _main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    seed = parser.parse_args().seed
-    os.environ.pop("CI", None)
-    sys.stdout.reconfigure(line_buffering=True)
+def _edits(seed):
     with _stage() as stage:
         random_history(*stage, operations=10_000, seed=seed, kills=9)
     print("10,000 operations, 9 kills: each answer was fresh, and each end state equalled a cold run.")
+
+
+def _steady(seed):
     with _stage() as stage:
         before, after = steady_use(*stage, saves=5000, reconnections=500, idle_seconds=20)
     print(f"Before 5,000 saves and 500 reconnections: {before}\nAfter: {after}\nThen no thread ran for 20 s.")
+
+
+def _kills(seed):
     for name, kill_during in killing.MOMENTS.items():
         with _stage() as stage:
             print(f"Kills during {name}: {dict(kill_during(*stage, kills=10, seed=seed))}")
+
+
+def _faults(seed):
     # Under CI, a scenario that cannot be set up fails, and is not skipped.
     command = [sys.executable, "-m", "pytest", "-q", *_SCENARIOS]
-    return subprocess.run(command, cwd=Path(__file__).parents[2], env={**os.environ, "CI": "true"}).returncode
+    subprocess.run(command, cwd=Path(__file__).parents[2], env={**os.environ, "CI": "true"}, check=True)
+
+
+def _main():
+    trials = {"edits": _edits, "steady": _steady, "kills": _kills, "faults": _faults}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=trials, help="a trial to run; may be repeated")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    os.environ.pop("CI", None)
+    sys.stdout.reconfigure(line_buffering=True)
+    for name in options.only or trials:
+        trials[name](options.seed)
 
 
 if __name__ == "__main__":
-    sys.exit(_main())
+    _main()

@@ -42,7 +42,18 @@ _HEADS = {
 }
 _BASES = {
     "python": "def helper(order, limit):\n    return limit\n",
-    "go": "package base\n\ntype Order struct{}\n\nfunc Helper(order Order, limit int) int { return limit }\n",
+    "go": """package base
+
+type Text string
+
+func (text Text) Trim() string { return string(text) }
+
+type Line struct{ Name Text }
+
+type Order struct{ Lines []Line }
+
+func Helper(order Order, limit int) int { return limit }
+""",
     "typescript": "export type Order = any;\nexport function helper(o: Order, n: number) { return n; }\n",
 }
 EXTENSIONS = {"python": "py", "go": "go", "typescript": "ts"}

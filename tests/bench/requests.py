@@ -136,11 +136,7 @@ def _sample(bench):
             "review_packet": lambda n: {"goal": "Measure."},
         }.items():
             if tool == "review_packet":
-                for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "All"]):
-                    bench.run(
-                        ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", *command],
-                        folder,
-                    )
+                bench.commit_all(folder)
                 (folder / "source/modules/stock/stock.py").write_text("def hold(request): ...\n")
             row(
                 f"`{tool}` on the sample",

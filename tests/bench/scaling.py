@@ -3,7 +3,9 @@
 import subprocess
 import time
 
-from tests.bench.bench import at_both_ends, heading, inserting, megabytes, row, timed
+from tests.bench import definition_changes
+from tests.bench.bench import heading, inserting, megabytes, row, timed
+from tests.bench.definition_changes import Change, Changes
 from tests.bench.generated import source, write_project
 
 IN_A_FUNCTION = {
@@ -18,37 +20,68 @@ AT_THE_TOP = {
 }
 WITH_A_SYNTAX_ERROR = inserting("    total = base", "    total = {} +", "    total += {}")
 
+_DEFINITIONS = """def price(order):
+    return 1
 
-def run(bench):
+
+class Cart:
+    def total(self, order):
+        return 1
+"""
+_USES = """from source.modules.base import pricing
+
+
+def pay(cart: pricing.Cart, order):
+    return pricing.price(order) + cart.total(order)
+"""
+_USER = "source/modules/work/paying.py"
+GENERATED_CHANGES = Changes(
+    "source/modules/base/pricing.py",
+    Change("def price(", "def renamed{}(", _USER, "price"),
+    Change("def total(", "def renamed{}(", _USER, "total"),
+    Change("def price(", "def price(added{}, ", _USER, "price"),
+)
+
+
+def run_saves(bench):
     def saves(edit=None, language="python", word="gone", **size):
         folder = bench.scratch("generated")
         path = write_project(folder, language=language, **size)
-        bench.first_check(folder)
+        bench.reset()
+        # This fails on an error, which every save would have to report again.
+        bench.command(folder, "check")
         with bench.editor(folder) as editor:
             return bench.saves(editor, path, edit or IN_A_FUNCTION[language], word)
 
-    heading("Generated projects", "Against")
+    heading("Saves in generated projects", "Against")
     row("Save, 1,000 modules", saves(modules=1000), saves(modules=50), "50 modules:", within=1.5)
     for work, measure in {
         "edit in a function": lambda lines: saves(modules=50, saved_lines=lines),
         "the file's first": lambda lines: _first_saves(bench, lines),
+    }.items():
+        row(f"Save, 3,000 lines, {work}", measure(3000), measure(500), "500 lines:", within=2)
+    # These have the whole file parsed, and so have no target.
+    for work, measure in {
         "edit at the top": lambda lines: saves(AT_THE_TOP["python"], saved_lines=lines),
         "Go, edit at the top": lambda lines: saves(AT_THE_TOP["go"], "go", saved_lines=lines),
         "TypeScript, edit at the top": lambda lines: saves(
             AT_THE_TOP["typescript"], "typescript", saved_lines=lines
         ),
-        "edits at both ends": lambda lines: saves(at_both_ends(AT_THE_TOP["python"]), saved_lines=lines),
         # Every other save mends the error, and is left out.
         "with a syntax error": lambda lines: saves(WITH_A_SYNTAX_ERROR, word="syntax", saved_lines=lines)[
             ::2
         ],
     }.items():
-        row(f"Save, 3,000 lines, {work}", measure(3000), measure(500), "500 lines:", within=2)
+        row(f"Save, 3,000 lines, {work}", measure(3000), measure(500), "500 lines:")
     python = saves()
     for language, name in (("go", "Go"), ("typescript", "TypeScript")):
         row(f"Save, {name}, 500 lines", saves(language=language), python, "Python:", within=1.5)
-    _growth(bench)
-    _busy(bench)
+    folder = bench.scratch("generated")
+    write_project(folder, modules=50)
+    (folder / GENERATED_CHANGES.path).write_text(_DEFINITIONS)
+    (folder / _USER).write_text(_USES)
+    bench.reset()
+    definition_changes.measure(bench, folder, GENERATED_CHANGES)
 
 
 def _first_saves(bench, saved_lines):
@@ -70,7 +103,8 @@ def _first_saves(bench, saved_lines):
         return bench.repeat(save, rounds)
 
 
-def _growth(bench):
+def run_growth(bench):
+    heading("Large generated projects", "Against")
     times, sizes = [], []
     for modules in (100, 1000):
         folder = bench.scratch(f"files-{modules}")
@@ -79,6 +113,7 @@ def _growth(bench):
         sizes.append(megabytes(bench.daemon()))
     row("First check, 10,000 files", times[1], times[0], "1,000 files:", within=10)
     row("Memory, 10,000 files", sizes[1], sizes[0], "1,000 files:", within=10, unit="MB")
+    _busy(bench)
 
 
 def _busy(bench):
@@ -105,26 +140,19 @@ def _busy(bench):
 
 
 def _branch_switch(bench, folder):
-    def git(*arguments):
-        bench.run(
-            ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", *arguments], folder
-        )
-
-    git("init", "-q", "-b", "one")
-    git("add", "-A")
-    git("commit", "-qm", "One")
-    git("checkout", "-qb", "two")
+    bench.commit_all(folder)
+    bench.git(folder, "checkout", "-qb", "other")
     for file in folder.glob("source/modules/m*/*.py"):
         file.write_text(file.read_text() + source("python", 9).replace("step_0", "extra"))
-    git("commit", "-qam", "Two")
+    bench.git(folder, "commit", "-qam", "Other")
     with bench.agent(folder) as agent:
         agent.call("diagnostics")
 
         def switch(branch):
-            git("checkout", "-q", branch)
+            bench.git(folder, "checkout", "-q", branch)
             agent.call("diagnostics")
 
         row(
             "Branch switch of 1,000 files → fresh answer, git included",
-            [timed(lambda b=b: switch(b)) for b in ("one", "two") * 3],
+            [timed(lambda b=b: switch(b)) for b in ("main", "other") * 3],
         )

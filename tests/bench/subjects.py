@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.bench.bench import inserting
+from tests.bench.code_bases import cached
 
 
 class Saved(NamedTuple):
@@ -32,14 +33,23 @@ class Subject(NamedTuple):
     module: str
     words: list[str]
     cold_rounds: int = 3
+    codegraph_save_rounds: int = 20
+    memory_target: float = 1 / 2
+    """As a share of codegraph's."""
+    restart_target: float | None = None
+    """As a share of the first index. In a small project, starting Python is much of either."""
 
     def copy(self, bench, name):
         return bench.scratch(name, self.origin(bench.folder), self.inside)
 
     def adopted(self, bench):
-        folder = self.copy(bench, "ours")
-        bench.command(folder, "init", *self.init, allowed=(0, 1))
-        return folder
+        """A copy with contracts. They are kept between runs, as `init` takes as long as a first index."""
+
+        def adopt(folder):
+            shutil.copytree(self.origin(bench.folder), folder / self.inside)
+            bench.command(folder, "init", "--no-daemon", *self.init, allowed=(0, 1))
+
+        return bench.scratch("ours", cached(bench.folder / "adopted" / self.name, adopt))
 
 
 def _go_source(downloads):
@@ -79,6 +89,9 @@ GO = Subject(
         ","
     ),
     cold_rounds=1,
+    codegraph_save_rounds=3,
+    memory_target=1 / 3,
+    restart_target=1 / 5,
 )
 EFFECT = Subject(
     "effect 3.10",
