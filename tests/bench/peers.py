@@ -10,7 +10,7 @@ from tests.bench import definition_changes
 from tests.bench.bench import heading, inserting, megabytes, row, timed
 from tests.bench.definition_changes import Change, Changes
 from tests.bench.rpc import Lsp, Mcp
-from tests.bench.subjects import DJANGO
+from tests.bench.subjects import DJANGO, DJANGO_LONG_IMPORT, DJANGO_SHORT_IMPORT
 
 AT_THE_TOP = inserting("import json", "import django.contrib.auth as a{}", "a{} = 1")
 _FUNCTION, _FUNCTION_USER = "select_related_descend", "django/db/models/sql/compiler.py"
@@ -38,13 +38,14 @@ def run(bench, subject):
     )
     if subject is DJANGO:
         _saves(bench, ours)
+        _long_saves(bench, ours, "import added in a function", DJANGO_SHORT_IMPORT, DJANGO_LONG_IMPORT)
         _checks(bench, ours)
     else:
         row(
             "Whole-project check, warm",
             bench.repeat(lambda _: bench.command(ours, "check", allowed=(0, 1)), 20),
         )
-    _long_saves(bench, subject, ours)
+    _long_saves(bench, ours, "edit in a function", subject.short, subject.long)
     if bench.with_codegraph:
         _agents(bench, subject, ours, cold)
     else:
@@ -54,12 +55,12 @@ def run(bench, subject):
         _checks_without_a_daemon(bench)
 
 
-def _long_saves(bench, subject, ours):
+def _long_saves(bench, ours, place, in_short_file, in_long_file):
     with bench.editor(ours) as editor:
-        short, long = (bench.saves(editor, *saved) for saved in (subject.short, subject.long))
-    lines = [(ours / saved.path).read_text().count("\n") for saved in (subject.short, subject.long)]
+        short, long = (bench.saves(editor, *saved) for saved in (in_short_file, in_long_file))
+    lines = [(ours / saved.path).read_text().count("\n") for saved in (in_short_file, in_long_file)]
     row(
-        f"Save → diagnostic, {lines[1]:,} lines, edit in a function",
+        f"Save → diagnostic, {lines[1]:,} lines, {place}",
         long,
         short,
         f"{lines[0]} lines:",
@@ -79,7 +80,7 @@ def _saves(bench, ours):
     lines = (ours / saved).read_text().count("\n")
     for place, edit in (
         ("import added at the top", AT_THE_TOP),
-        ("edit in a function", DJANGO.short.edit),
+        ("import added in a function", DJANGO_SHORT_IMPORT.edit),
     ):
         times = []
         for editor in (

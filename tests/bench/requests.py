@@ -4,9 +4,9 @@ import itertools
 import json
 
 from tests.bench.bench import CHECKOUT, heading, row
-from tests.bench.subjects import DJANGO
+from tests.bench.subjects import DJANGO, DJANGO_SHORT_IMPORT
 
-SAVED, IN_A_FUNCTION, _ = DJANGO.short
+SAVED, IN_A_FUNCTION, _ = DJANGO_SHORT_IMPORT
 
 _ON_DJANGO = {
     "module_discover": {},

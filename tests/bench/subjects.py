@@ -58,8 +58,18 @@ def _go_source(downloads):
     )
 
 
+def _wrong_call(path, anchor, function):
+    return Saved(path, inserting(anchor, f"        {function}(gone{{}}=1)", "        a{} = 1"), function)
+
+
 # Neither `utils` nor `db` depends on `contrib`, and both Yanxi and tach report that.
 _IMPORTS_CONTRIB = "        import django.contrib.auth as a{}", "        a{} = 1"
+DJANGO_SHORT_IMPORT = Saved(
+    "django/utils/html.py", inserting("    def handle_data(self, d):", *_IMPORTS_CONTRIB), "contrib"
+)
+DJANGO_LONG_IMPORT = Saved(
+    "django/db/models/query.py", inserting("    def exists(self):", *_IMPORTS_CONTRIB), "contrib"
+)
 _GO_CALL = "\tfmt.Gone{}()", "\t_ = {}"
 _SCRIPT_CALL = "  Option.gone{}()", "  void {}"
 
@@ -68,8 +78,8 @@ DJANGO = Subject(
     lambda downloads: downloads / "django/django",
     "django",
     ["--modules", "django/*"],
-    Saved("django/utils/html.py", inserting("    def handle_data(self, d):", *_IMPORTS_CONTRIB), "contrib"),
-    Saved("django/db/models/query.py", inserting("    def exists(self):", *_IMPORTS_CONTRIB), "contrib"),
+    _wrong_call("django/utils/html.py", "    def handle_data(self, d):", "_strip_once"),
+    _wrong_call("django/db/models/query.py", 'combined_queries("contains")', "normalize_prefetch_lookups"),
     "def {}():\n    pass",
     "get_random_string",
     "http",
