@@ -118,6 +118,33 @@ UNIONS = """
 """
 
 # Each is a project, an edit, and the findings as `path:line code new_name`.
+COMPONENTS = """
+    --- card.tsx
+    export interface Props { title: string; children: string }
+    export function Card(props: Props) { return null; }
+    export interface Row { rowCount: number }
+    export const count = (row: any) => row.rowCount;
+    --- page.tsx
+    import { Card, type Props } from "./card";
+    export const plain = () => <Card title="a">text</Card>;
+    export const spread = (props: Props) => <Card {...props} title="a" />;
+    export const copy = (props: Props): Props => { return { ...props, title: "a" }; };
+    --- unchecked.ts
+    // @ts-nocheck
+    import type { Props } from "./card";
+    export function show(props: Props) { return props.children; }
+"""
+MODELS = """
+    --- models.py
+    from typing import Annotated
+    from pydantic import BaseModel, ConfigDict, Field
+    class Camel(BaseModel):
+        model_config = ConfigDict(alias_generator=str.upper)
+        user_id: int  # camel
+    class Page(BaseModel):
+        number: int  # page
+    Camel(USER_ID=1), Page(number=1)
+"""
 CHANGES = {
     "a method": (
         PYTHON,
@@ -251,6 +278,37 @@ CHANGES = {
         ["app.ts:3 name-removed -"],
     ),
     "a typescript override that takes less": (UNIONS, ("app.ts", "run(a: number)", "run()"), []),
+    "a property that a component has gained": (
+        COMPONENTS,
+        ("card.tsx", "title: string;", "title: string; size: number;"),
+        ["page.tsx:2 name-removed -"],
+    ),
+    "an optional property": (COMPONENTS, ("card.tsx", "title: string;", "title: string; size?: number;"), []),
+    "a member that an unchecked file uses": (
+        COMPONENTS,
+        ("card.tsx", "children:", "content?:"),
+        ["unchecked.ts:3 name-removed content"],
+    ),
+    "an interface that becomes an alias": (
+        COMPONENTS,
+        ("card.tsx", "interface Row { rowCount: number }", "type Row = Props & { rowCount: number };"),
+        [],
+    ),
+    "a required field of a model": (
+        MODELS,
+        ("models.py", "# page", "\n    size: int"),
+        ["models.py:9 name-removed -"],
+    ),
+    "a field whose annotation has its default": (
+        MODELS,
+        ("models.py", "# page", "\n    size: Annotated[int, Field(default=10)]"),
+        [],
+    ),
+    "an optional field of a model with generated aliases": (
+        MODELS,
+        ("models.py", "# camel", "\n    size: int = 10"),
+        [],
+    ),
     "a go function": (GO, ("cart/cart.go", "First", "Start"), ["cart/total.go:3 symbol-missing Start"]),
 }
 

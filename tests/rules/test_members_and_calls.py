@@ -167,6 +167,49 @@ CASES = {
         if flag: second = Other()
         second.only_here()
     """,
+    "python: enums, mocks and pydantic's extra fields": """
+    --- app.py
+    import enum
+    from unittest import mock
+    from pydantic import BaseModel, ConfigDict
+    class Planet(enum.Enum):
+        EARTH = (1, 2)
+        def __init__(self, mass, radius): ...
+    class Open(BaseModel):
+        model_config = ConfigDict(extra="allow")
+    class Child(Open): ...
+    class Old(BaseModel):
+        class Config:
+            extra = "allow"
+    class ByKeyword(BaseModel, extra="allow"): ...
+    class Closed(BaseModel):
+        model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    Planet((1, 2)), Open().more, Child().more, Old().more, ByKeyword().more
+    Closed().more  <<< member-missing(more)
+    with mock.patch("app.Closed"):
+        Closed.return_value, Closed.assert_called_once()
+    """,
+    "typescript: enum values, computed names and unchecked files": TYPESCRIPT
+    + """
+    --- src/app.ts
+    import { State } from "./cart";
+    enum Side { Left = "left" }
+    const KEY = "key";
+    class Computed { [KEY]() {} }
+    interface Keyed { [KEY]: number; size: number }
+    class Listed { *[Symbol.iterator]() {} }
+    export function use(state: State, side: Side, keyed: Keyed) {
+      state.toFixed(); side.toUpperCase(); new Computed().key(); keyed.key;
+      Side.Right;  <<< member-missing(Right)
+      new Listed().gone;  <<< member-missing(gone)
+    }
+    // @ts-nocheck
+    --- src/unchecked.ts
+    /* Old code. */
+    // @ts-nocheck
+    class Own { run(a: number) { this.added = a; } }
+    export function use() { new Own().added; new Own().run(); }
+    """,
     "python: a variable follows its assignments": PYTHON
     + """
     --- app.py

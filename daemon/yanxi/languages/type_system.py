@@ -34,6 +34,8 @@ class TypeSystem:
     """Classes from outside the project, each with all the members that it gives to its subclasses."""
     bare_bases: frozenset[str] = frozenset()
     """Those of them that add no constructor either."""
+    enum_bases: frozenset[str] = frozenset()
+    """Calling a subclass of one of these looks a member up, and does not call the constructor."""
     abstract_markers: frozenset[str] = frozenset()
     """The bases and metaclasses under which a class with an abstract method cannot be instantiated."""
     common_member_names: frozenset[str] = frozenset()

@@ -51,6 +51,9 @@ class Conformance:
         if name.startswith("__") and not rules.is_static:
             # Such a name is either set by the interpreter, or mangled with that of its class.
             return False
+        if not is_class and isinstance(instance, Instance) and self._is_enum(instance.cls):
+            # A value of a TypeScript enum is a string or a number, and has the members of one.
+            return False
         # No key is too many for a type that has no members, and an empty interface is there to be augmented.
         is_interface = isinstance(instance, Instance) and instance.cls.kind == "interface"
         if (is_key or is_interface) and rules.has_static_side and not self.member_names(instance):
@@ -89,6 +92,9 @@ class Conformance:
         return self._memo.ask(self._lists_its_members, value.cls) and all(
             self._memo.ask(self.is_closed, base, name) for base in lineage.other_bases
         )
+
+    def _is_enum(self, cls: Symbol) -> bool:
+        return any("enum" in item.traits for _, item in self._classes.declarations(cls))
 
     def _lists_its_members(self, cls: Symbol) -> bool:
         rules = self._rules
@@ -194,6 +200,8 @@ class Conformance:
     def _constructor_verdict(self, cls: Symbol, shape: CallShape) -> CallVerdict | None:
         lineage = self._classes.lineage(cls)
         initialiser, *others = self._rules.constructors
+        if not self._rules.enum_bases.isdisjoint(map(outside_name, lineage.other_bases)):
+            return None
         if any(self._classes.find_member(cls, name) for name in others):
             return None
         is_plain = all(self._is_plain_class(ancestor.type.cls) for ancestor in lineage.ancestors)

@@ -48,7 +48,9 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
             unmet = UnmetMember(required.symbol, given_type, text, is_certain)
             if is_certain:
                 return (unmet,)
-            if name not in types.rules.common_member_names and not name.startswith("__"):
+            is_common = name in types.rules.common_member_names or name.startswith("__")
+            # Only a named type can inherit a member from a library.
+            if given_type is None or not is_common:
                 doubtful.append(unmet)
     return tuple(doubtful)
 

@@ -17,6 +17,7 @@ from yanxi.semantics.signatures import CallShape
 from yanxi.semantics.targets import External, Symbol, Unit, UnknownMember
 from yanxi.semantics.values import Function, Instance, Record, TypeObject, TypeVariable, Value
 from yanxi.syntax.bodies import ASSERTION, UNKNOWN, Access, Code, Positions
+from yanxi.syntax.summaries import EVERYTHING
 
 Receiver = Literal["exact", "declared", "self", "likely"]
 """How the type of a receiver is known. All but an `exact` one may be of a subclass."""
@@ -211,6 +212,8 @@ class MismatchFinder:
 
     def _is_narrowed(self, index: int) -> bool:
         narrowed = self._evaluation.code.narrowed
+        if EVERYTHING in narrowed:
+            return True
         while narrowed and index != UNKNOWN:
             access = self._accesses[index]
             is_receiver = access.kind in ("self", "own-class")

@@ -35,6 +35,7 @@ Trait = Literal[
     "class-method",
     "default",  # A field that has a first value.
     "embedded",  # A Go field that is named for its type.
+    "enum",  # A TypeScript enum.
     "keyword-only",  # A field that a generated constructor takes only by name.
     "not-in-constructor",
     "optional",  # A member that an implementation may leave out.

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from yanxi.languages.python import literals
 from yanxi.languages.python.annotations import instance_of, lower_type_parameters
 from yanxi.languages.python.lowering import PythonLowering, visits
+from yanxi.languages.python.pydantic_settings import lower_class_keyword
 from yanxi.languages.python.validity import is_misindented
 from yanxi.syntax.bodies import UNKNOWN
 from yanxi.syntax.drafts import ItemDraft, ParameterDraft, if_evident
@@ -223,6 +224,8 @@ def _lower_class(
             value = walk.value(argument.named_children[-1])
             if walk.text(argument.named_children[0]) == "metaclass":
                 decorators.others.append(value)
+            elif item_name:
+                lower_class_keyword(walk, item_name, argument)
         elif argument.is_extra:
             walk.value(argument)
         else:

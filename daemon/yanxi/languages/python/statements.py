@@ -13,6 +13,7 @@ from yanxi.languages.python.guards import (
     tested_names,
 )
 from yanxi.languages.python.lowering import PythonLowering, visits
+from yanxi.languages.python.pydantic_settings import lower_model_setting
 from yanxi.languages.python.targets import bind_case_pattern, bind_target
 from yanxi.languages.python.validity import is_misindented
 from yanxi.syntax.bodies import UNKNOWN, Access, AccessKind
@@ -54,7 +55,7 @@ def _assignment(walk: PythonLowering, node: Node) -> int:
     value = walk.value(right)
     traits: tuple[Trait, ...] = ()
     if walk.scope.kind == "class":
-        traits = _field_traits(walk, declared, right)
+        traits = (*_field_traits(walk, declared, right), *lower_model_setting(walk, target, right))
     bound = value
     if declared:
         written = walk.text(declared).rpartition(".")[2]
@@ -73,6 +74,12 @@ def _field_traits(walk: PythonLowering, declared: Node | None, value: Node | Non
     traits: list[Trait] = []
     if declared and "ClassVar" in walk.text(declared):
         traits.append("not-in-constructor")
+    if declared and (metadata := walk.text(declared).partition("Field(")[2]):
+        # `Annotated[int, Field(default=0)]`.
+        if "default" in metadata:
+            traits.append("default")
+        if "alias" in metadata:
+            traits.append("alias")
     if value is None:
         return tuple(traits)
     function = value.child_by_field_name("function") if value.type == "call" else None

@@ -48,6 +48,15 @@ _OF_A_PYDANTIC_MODEL = frozenset(
     model_validate_strings parse_file parse_obj parse_raw schema schema_json update_forward_refs
     validate""".split()
 )
+_OF_A_MOCK = frozenset(
+    """assert_any_await assert_any_call assert_awaited assert_awaited_once assert_awaited_once_with
+    assert_awaited_with assert_called assert_called_once assert_called_once_with assert_called_with
+    assert_has_awaits assert_has_calls assert_not_awaited assert_not_called attach_mock await_args
+    await_args_list await_count call_args call_args_list call_count called configure_mock method_calls
+    mock_calls reset_mock return_value side_effect""".split()
+)
+"""A test may patch any class or object with a mock."""
+_OF_EVERY_OBJECT = _public(object) | {"__dict__", "__module__", "__weakref__", "__annotations__"}
 _KNOWN_BASES = {
     **dict.fromkeys(("object", "abc.ABC"), frozenset({"register"})),
     **{f"{package}.{name}": frozenset() for package in _TYPING for name in ("Generic", "Protocol")},
@@ -77,11 +86,12 @@ PYTHON_TYPES = TypeSystem(
     is_checked=True,
     constructors=("__init__", "__new__"),
     receiver_is_a_parameter=True,
-    members_of_every_object=_public(object) | {"__dict__", "__module__", "__weakref__", "__annotations__"},
+    members_of_every_object=_OF_EVERY_OBJECT | _OF_A_MOCK,
     members_of_every_class=_public(abc.ABCMeta),
     dynamic_member_hooks=("__getattr__", "__getattribute__", "__new__", "__init_subclass__", "__class__"),
     known_bases=_KNOWN_BASES,
     bare_bases=frozenset({"object", "abc.ABC", *(f"{package}.Generic" for package in _TYPING)}),
+    enum_bases=frozenset(name for name in _KNOWN_BASES if name.startswith("enum.")),
     abstract_markers=frozenset({"abc.ABC", "abc.ABCMeta"}),
     common_member_names=COMMON_MEMBER_NAMES,
     field_constructors={

@@ -56,8 +56,16 @@ def _class(walk: ScriptLowering, node: Node) -> int:
 
 
 def has_only_named_members(members: list[Node]) -> bool:
-    """An index signature or a call signature gives a type members that it does not list."""
-    return all(member.type in _NAMED_MEMBERS for member in members)
+    """An index signature, a call signature or a computed name gives a type members that it does not list."""
+    return all(member.type in _NAMED_MEMBERS and not _has_computed_name(member) for member in members)
+
+
+def _has_computed_name(member: Node) -> bool:
+    """A built-in symbol, as in `[Symbol.iterator]`, is no name that could follow a dot."""
+    name = member.child_by_field_name("name")
+    if name is None or name.type != "computed_property_name":
+        return False
+    return not (name.text or b"").startswith(b"[Symbol.")
 
 
 def _lower_members(walk: ScriptLowering, members: list[Node]) -> None:
@@ -136,7 +144,9 @@ def _type_alias(walk: ScriptLowering, node: Node) -> int:
 
 @visits("enum_declaration")
 def _enum(walk: ScriptLowering, node: Node) -> int:
-    walk.shape(node).complete = True
+    shape = walk.shape(node)
+    shape.complete = True
+    shape.traits.append("enum")
     name = walk.text(field(node, "name"))
     walk.declare(name, UNKNOWN)
     walk.declare(TYPE_PREFIX + name, UNKNOWN)

@@ -269,7 +269,9 @@ def _object(walk: ScriptLowering, node: Node) -> int:
     if not walk.is_typed or len(fields) > _MOST_FIELDS:
         return UNKNOWN
     record = walk.add(Access("record", arguments=tuple(fields)))
-    walk.add_conversion(record, expected, node)
+    # What is spread is most often a value of the expected type, and then has all its members.
+    if all(item.type != "spread_element" for item in items):
+        walk.add_conversion(record, expected, node)
     # Its variable may be passed on as a wider type, so more fields are allowed for.
     return walk.step("likely", record)
 
@@ -379,7 +381,22 @@ def _tag(walk: ScriptLowering, node: Node) -> int:
             _lower_attribute(walk, child, properties)
         elif child != name:
             walk.value(child)
+    if name and properties != UNKNOWN:
+        _require_properties(walk, node, name, properties)
     return UNKNOWN
+
+
+def _require_properties(walk: ScriptLowering, tag: Node, name: Node, properties: int) -> None:
+    attributes = tag.children_by_field_name("attribute")
+    if any(attribute.type != "jsx_attribute" for attribute in attributes):
+        return
+    given = [walk.text(attribute.named_children[0]) for attribute in attributes]
+    if tag.type == "jsx_opening_element":
+        given.append("children")
+    fields = [walk.add(Access("keyword", UNKNOWN, key)) for key in given]
+    # `defaultProps` may give more, so a property that is left out is never proved missing.
+    fields.append(walk.root("spread"))
+    walk.add_conversion(walk.add(Access("record", arguments=tuple(fields))), properties, name)
 
 
 def _lower_attribute(walk: ScriptLowering, attribute: Node, properties: int) -> None:

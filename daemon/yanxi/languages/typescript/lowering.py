@@ -1,5 +1,7 @@
 """The state of one walk over a TypeScript or JavaScript file, and the steps that its visitors share."""
 
+import re
+
 from tree_sitter import Node
 
 from yanxi.model.positions import Mark
@@ -9,7 +11,7 @@ from yanxi.syntax.drafts import ItemDraft
 from yanxi.syntax.facts import LiteralArgument
 from yanxi.syntax.outlines import Definition
 from yanxi.syntax.source import Source
-from yanxi.syntax.summaries import Export
+from yanxi.syntax.summaries import EVERYTHING, Export
 
 visits: "Visitors[ScriptLowering]" = Visitors()
 
@@ -18,6 +20,8 @@ TYPE_PREFIX = "<"
 
 COMMONJS_NAMES = frozenset({"exports", "module", "define"})
 
+_NO_CHECK = re.compile(rb"(?>\s+|(?://|#!)[^\n]*|/\*.*?\*/)*?//[/ \t]*@ts-nocheck\b", re.DOTALL)
+"""The directive counts only among the comments that open a file."""
 
 _CONVERTED = frozenset(
     "identifier shorthand_property_identifier this member_expression new_expression call_expression".split()
@@ -60,6 +64,7 @@ class ScriptLowering(Lowering):
         """The lines that a method here needs in order to be read by itself; None if it gets no body of its
         own."""
         self._excused_lines = excused_lines
+        self._is_unchecked = is_typed and bool(_NO_CHECK.match(source.bytes))
         self._names_before_body = 0
 
     def shape(self, node: Node) -> ItemDraft:
@@ -98,6 +103,10 @@ class ScriptLowering(Lowering):
             for access in accesses:
                 if access.role and self.line_at(access.offset) in self._excused_lines:
                     access.optional = True
+        if self._is_unchecked:
+            # The compiler holds no value to its type. A function that is read by itself would not show that.
+            self.narrowed.add(EVERYTHING)
+            context = None
         self.settle_names()
         # What CommonJS exports depends on all the uses of these names together.
         if any(access.kind == "name" for access, _ in self.commonjs_names[self._names_before_body :]):

@@ -143,6 +143,9 @@ def _is_gone(db: Database, language: Language, path: str, member: Item) -> bool:
     """Whether a use of a lost member's name is probably broken, whatever its receiver is."""
     if language.types.is_structural or not _is_distinctive(language, path, member.own_name):
         return False
+    # A type that has become an alias, as of an intersection or a schema's type, no longer lists its members.
+    if any("alias" in item.traits for item in summary(db, path).items_by_name.get(member.parent, ())):
+        return False
     # A method may have been setting a field of a library's class.
     is_inherited = "assigned" in member.traits and has_outside_base(db, Symbol(path, member.parent, "class"))
     return not is_inherited and not _definitions_of(db, language, member.own_name)

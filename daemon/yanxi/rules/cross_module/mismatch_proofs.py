@@ -92,6 +92,14 @@ def is_new_member(db: Database, member: Symbol) -> bool:
     return member.name not in before and member.name.rpartition(".")[0] in before
 
 
+@query
+def has_new_required_field(db: Database, cls: Symbol) -> bool:
+    """Whether a class has gained a field that a generated constructor must be given."""
+    items = summary(db, cls.path).items_by_name
+    added = (item for name in _added_members(db, cls) for item in items.get(f"{cls.name}.{name}", ()))
+    return any(item.traits == ("annotated",) for item in added)
+
+
 def was_synchronous(db: Database, function: Symbol) -> bool:
     """Whether a function that is async was not at the baseline."""
     old = changes_in(db, function.path).changed.get(function.name, ())

@@ -6,6 +6,7 @@ from yanxi.rules.cross_module.leftovers import leftover_uses
 from yanxi.rules.cross_module.mismatch_findings import call_finding, implementation_finding, member_finding
 from yanxi.rules.cross_module.mismatch_proofs import (
     call_proof,
+    has_new_required_field,
     implementation_proof,
     is_new_member,
     member_proof,
@@ -67,7 +68,8 @@ def _concerns_a_change(db: Database, mismatch: Mismatch) -> bool:
     if mismatch.kind == "implementation":
         return is_lost_member_name(db, mismatch.definition.own_name) or is_new_member(db, mismatch.definition)
     if mismatch.kind == "call":
-        return changes_in(db, mismatch.definition.path) != NO_CHANGES
+        has_changed = changes_in(db, mismatch.definition.path) != NO_CHANGES
+        return has_changed or has_new_required_field(db, mismatch.definition)
     return (
         is_lost_member_name(db, mismatch.name)
         or mismatch.definition.name in changes_in(db, mismatch.definition.path).changed

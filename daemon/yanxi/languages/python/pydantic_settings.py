@@ -1,0 +1,38 @@
+"""Reads the settings of a pydantic model that decide which members and keywords it has."""
+
+import re
+
+from tree_sitter import Node
+
+from yanxi.languages.python.lowering import PythonLowering
+from yanxi.syntax.drafts import ItemDraft
+from yanxi.syntax.summaries import EVERYTHING, Trait
+
+_ALLOWS_EXTRA_FIELDS = re.compile(r"""\bextra["']?\s*[=:]\s*(?:["']|[\w.]+\.)allow\b""")
+
+
+def lower_model_setting(walk: PythonLowering, target: Node, value: Node | None) -> tuple[Trait, ...]:
+    """For an assignment in a class. Gives the traits of the member that is assigned."""
+    owner, name = walk.scope.owner, walk.text(target)
+    if not owner or value is None:
+        return ()
+    if name == "extra" and owner.endswith(".Config"):
+        if _ALLOWS_EXTRA_FIELDS.match(f"extra={walk.text(value)}"):
+            _allow_any_member(walk, owner.removesuffix(".Config"))
+        return ()
+    if name != "model_config":
+        return ()
+    is_written_elsewhere = value.type not in ("call", "dictionary")
+    if is_written_elsewhere or _ALLOWS_EXTRA_FIELDS.search(walk.text(value)):
+        _allow_any_member(walk, owner)
+    return ("alias",) if is_written_elsewhere or "alias_generator" in walk.text(value) else ()
+
+
+def lower_class_keyword(walk: PythonLowering, model: str, keyword: Node) -> None:
+    """`class Event(BaseModel, extra="allow")`."""
+    if _ALLOWS_EXTRA_FIELDS.match(walk.text(keyword)):
+        _allow_any_member(walk, model)
+
+
+def _allow_any_member(walk: PythonLowering, model: str) -> None:
+    walk.draft(ItemDraft(f"{model}.{EVERYTHING}", "value", traits=["assigned"]))
