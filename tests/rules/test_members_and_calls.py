@@ -189,6 +189,38 @@ CASES = {
     with mock.patch("app.Closed"):
         Closed.return_value, Closed.assert_called_once()
     """,
+    "python: objects that other code fills": """
+    --- app.py
+    class Arguments: ...
+    class Settings:
+        debug = False
+    class Printed:
+        size = 1
+    def load(parser, values):
+        arguments, settings, printed = Arguments(), Settings(), Printed()
+        parser.parse_args(namespace=arguments)
+        settings.__dict__.update(values)
+        print(arguments.verbose, settings.host, printed.__dict__)
+        return printed.host  <<< member-missing(host)
+    """,
+    "typescript: a cast counts before the value's own type": """
+    --- src/values.ts
+    export interface Options { size: number; label?: string }
+    export const anything = { size: 1 } as any;
+    export const options = { size: 1 } as Options;
+    export const fixed = { size: 1 } as const;
+    export const noop = (() => {}) as (size: number) => void;
+    export const defaults = { resize: (() => {}) as (size: number) => void };
+    export class Panel { resize = (() => {}) as (size: number) => void; }
+    export default { size: 1 } as Options;
+    export function Box(props: { className?: string }) { return null; }
+    --- src/app.tsx
+    import main, { anything, Box, defaults, fixed, noop, options, Panel } from "./values";
+    anything.label; options.label; main.label; noop(1); defaults.resize(1); new Panel().resize(1);
+    export const box = <Box css={{}} />;
+    options.gone;  <<< member-missing(gone)
+    fixed.label;  <<< member-missing(label)
+    """,
     "typescript: enum values, computed names and unchecked files": TYPESCRIPT
     + """
     --- src/app.ts

@@ -107,6 +107,8 @@ def _call(walk: PythonLowering, node: Node) -> int:
 
     if is_method and name in MUTATORS and walk.scope.parent and callee == first_access + 1:
         walk.mutated.append((walk.accesses[first_access], function.named_children[0]))
+    if is_method and name == "update":
+        _note_updated_dictionary(walk, callee, name_node)
     if given and (walk.in_condition or name in _TYPE_TESTS):
         narrow(walk, given[0])
     if name in _SPECIAL_CALLS and (value := _SPECIAL_CALLS[name](walk, children(argument_list))) is not None:
@@ -210,6 +212,14 @@ def _sets_members(walk: PythonLowering, given: list[Node]) -> int | None:
         walk.visit_all(given[1:])
         return UNKNOWN
     return None
+
+
+def _note_updated_dictionary(walk: PythonLowering, method: int, name: Node) -> None:
+    """`target.__dict__.update(values)` may set any member, as `setattr` may."""
+    receiver = walk.accesses[method].operand if method != UNKNOWN else UNKNOWN
+    if receiver != UNKNOWN and walk.accesses[receiver].name == "__dict__":
+        target = walk.accesses[receiver].operand
+        walk.add(Access("member", target, EVERYTHING, name.start_byte, "value", optional=True, width=1))
 
 
 def _allow_any_member(walk: PythonLowering, owner: int) -> None:

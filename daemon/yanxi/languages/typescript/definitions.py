@@ -18,6 +18,7 @@ from yanxi.languages.typescript.nodes import (
     chain,
     dotted_name,
     field,
+    is_cast,
     key_node,
     unwrapped,
 )
@@ -65,6 +66,8 @@ class _Declared(NamedTuple):
     """The ids of the nodes that may declare its type."""
     is_a_type: bool
     """Whether `value` is a function type, as for a property of an interface."""
+    is_cast: bool
+    """Whether `as` gives the value a type, which then counts as declared."""
 
 
 class DefinitionReader:
@@ -99,6 +102,7 @@ class DefinitionReader:
     ) -> None:
         """`holder` spans the definition, `value` decides its kind, and its JSDoc is above `statement`."""
         source = self._source
+        has_cast = value is not None and is_cast(value)
         value = unwrapped(value) if value else holder
         kind = _KINDS.get(value.type, "value")
         owner, dot, _ = name.rpartition(".")
@@ -125,7 +129,7 @@ class DefinitionReader:
             is_inline and kind != "function",
         )
         self._declared.append(
-            _Declared(definition, value.id, (place.id, holder.id), value.type == "function_type")
+            _Declared(definition, value.id, (place.id, holder.id), value.type == "function_type", has_cast)
         )
         if dot and (is_inline or kind not in ("class", "interface", "type")):
             self.owners[value.id] = owner if kind == "function" and not is_inline else ""
@@ -250,7 +254,10 @@ def _item(definition: Definition, declared: _Declared, shapes: dict[int, ItemDra
     holder = next((shapes[node].finished for node in declared.holders if node in shapes), None)
     value = shapes[declared.value].finished if declared.value in shapes else None
     shape = value or holder or Item("", "value")
-    if holder and value and holder is not value:
+    if declared.is_cast and definition.kind != "class":
+        shape = holder or Item("", "value")
+        shape = replace(shape, traits=tuple(dict.fromkeys((*shape.traits, "annotated"))))
+    elif holder and value and holder is not value:
         if "annotated" in holder.traits and not declared.is_a_type:
             shape = holder
         elif definition.kind == "value":

@@ -19,6 +19,8 @@ _TESTING = (b"typeof ", b"!")
 _ARITHMETIC = frozenset("+ - * / % ** < > <= >=".split())
 _TAKES_EXPECTATIONS = ("object", "array", "arrow_function", "function_expression")
 _MOST_FIELDS = 60
+_ATTRIBUTES_OF_EVERY_TAG = ("key", "ref", "css", "tw")
+"""React takes the first two itself, and styling libraries add the others."""
 
 visits.ignore(
     """number regex true false property_identifier private_property_identifier jsx_text jsx_closing_element
@@ -402,7 +404,7 @@ def _require_properties(walk: ScriptLowering, tag: Node, name: Node, properties:
 def _lower_attribute(walk: ScriptLowering, attribute: Node, properties: int) -> None:
     key, *values = attribute.named_children
     name = walk.text(key)
-    # React takes `key` and `ref` itself, and the compiler checks no name with a hyphen.
-    if name.isidentifier() and name not in ("key", "ref"):
+    # The compiler checks no name with a hyphen.
+    if name.isidentifier() and name not in _ATTRIBUTES_OF_EVERY_TAG:
         walk.member(properties, key, "key", optional=walk.is_excused(attribute))
     walk.visit_all(values)

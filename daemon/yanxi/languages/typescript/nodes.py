@@ -21,6 +21,15 @@ def unwrapped(node: Node) -> Node:
     return node
 
 
+def is_cast(node: Node) -> bool:
+    """Whether `as` gives an expression another type. `as const` does not."""
+    while node.type in _WRAPPERS and (inner := children(node)):
+        if node.type == "as_expression" and len(inner) == 2:
+            return True
+        node = inner[0]
+    return False
+
+
 def field(node: Node, name: str) -> Node:
     """A field that the grammar requires. In broken code, where it may be absent, the node itself."""
     return node.child_by_field_name(name) or node

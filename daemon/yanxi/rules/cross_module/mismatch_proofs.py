@@ -12,7 +12,14 @@ from yanxi.model import paths
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
 from yanxi.semantics.changes import changes_in
-from yanxi.semantics.code_graph import ancestors, descendants, inherited, lists_all_members, owner_of
+from yanxi.semantics.code_graph import (
+    ancestors,
+    descendants,
+    inherited,
+    lists_all_members,
+    member_names,
+    owner_of,
+)
 from yanxi.semantics.lookups import summary
 from yanxi.semantics.mismatches import Mismatch
 from yanxi.semantics.new_names import files_of_type, new_member_name
@@ -48,6 +55,8 @@ def member_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
         return likely
     # A mixin's `self` has the members of classes that may be outside the project, as has a protocol.
     is_open = mismatch.receiver == "self" or (mismatch.receiver != "exact" and _is_protocol(db, owner))
+    # A class with no members is there to be filled by other code, as `argparse` fills a namespace.
+    is_open = is_open or not member_names(db, owner)
     return "proved" if is_lost or not is_open else None
 
 
