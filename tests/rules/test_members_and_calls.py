@@ -221,6 +221,23 @@ CASES = {
     options.gone;  <<< member-missing(gone)
     fixed.label;  <<< member-missing(label)
     """,
+    "typescript: members that are not required": """
+    --- src/app.ts
+    interface Stored { id: number }
+    interface User extends Stored { email: string }
+    interface Draft extends Omit<User, "id"> { token: string }
+    interface Patch extends Partial<User> { token: string }
+    interface Deeper extends Patch {}
+    interface Contact extends Pick<User, "email"> {}
+    interface Spaced { note ?: string; size: number }
+    class Point { constructor(public x: number, public label?: string) {} }
+    export const draft: Draft = { email: "", token: "" };
+    export const deeper: Deeper = { token: "" };
+    export class Person implements Contact { email = "" }
+    export const spaced: Spaced = { size: 1 };
+    export const point: Point = { x: 1 };
+    export const patch: Patch = { email: "" };  <<< implementation-mismatch({)
+    """,
     "typescript: enum values, computed names and unchecked files": TYPESCRIPT
     + """
     --- src/app.ts

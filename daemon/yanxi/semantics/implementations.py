@@ -31,10 +31,13 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         return ()
     given_type = given.cls if isinstance(given, Instance) else None
     is_known = types.rules.is_static and (given_type is None or given.certainty != "likely")
+    subset_depth = _depth_of_first_subset(conformance, wanted.cls)
     doubtful = []
     for name in dict.fromkeys(conformance.member_names(wanted)):
         required = types.classes.find_member(wanted.cls, name)
         if required is None or not _is_required(required) or name in types.rules.members_of_every_object:
+            continue
+        if subset_depth is not None and required.ancestor.depth >= subset_depth:
             continue
         member = types.classes.find_member(given.cls, name) if isinstance(given, Instance) else None
         if isinstance(given, Instance) and member:
@@ -61,6 +64,14 @@ def _is_met_by_members(conformance: Conformance, wanted: Symbol) -> bool:
     if rules.is_structural:
         return wanted.kind == "interface"
     return rules.is_static or any(item.is_protocol for _, item in classes.declarations(wanted))
+
+
+def _depth_of_first_subset(conformance: Conformance, cls: Symbol) -> int | None:
+    """A base such as `Omit<Item, "id">` or `Partial<Item>` requires only some of its argument's members."""
+    ancestors = conformance.types.classes.lineage(cls).ancestors
+    return min(
+        (ancestor.depth for ancestor in ancestors if ancestor.type.certainty == "likely"), default=None
+    )
 
 
 def _is_required(member: Member) -> bool:

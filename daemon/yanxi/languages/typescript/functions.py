@@ -161,7 +161,10 @@ def _lower_parameter(walk: ScriptLowering, node: Node, pattern: Node, from_conte
         if child.type == "decorator":
             walk.value(child)
     if is_property and walk.scope.owner and name:
-        define_field(walk, pattern, value, "annotated")
+        traits: list[Trait] = (
+            ["annotated", "optional"] if node.type == "optional_parameter" else ["annotated"]
+        )
+        define_field(walk, pattern, value, *traits)
     if is_rest:
         return ParameterDraft(name, "rest", walk.step("element", declared))
     # An argument whose type allows `void` may be left out.
@@ -178,11 +181,11 @@ def _bind_parameter(walk: ScriptLowering, name: Node, value: int) -> None:
     local.is_parameter = True
 
 
-def define_field(walk: ScriptLowering, name: Node, value: int, trait: Trait) -> None:
+def define_field(walk: ScriptLowering, name: Node, value: int, *traits: Trait) -> None:
     """A field that a constructor's parameter declares, or that JavaScript sets on `this`."""
     qualified = f"{walk.scope.owner}.{walk.text(name)}"
     span = walk.source.span(name)
     walk.fields.append(Definition(qualified, "value", span, span.line, walk.text(name), is_inline=True))
     walk.draft(
-        ItemDraft(qualified, "value", type=value, traits=[trait, "static"] if walk.is_static else [trait])
+        ItemDraft(qualified, "value", type=value, traits=[*traits, "static"] if walk.is_static else [*traits])
     )

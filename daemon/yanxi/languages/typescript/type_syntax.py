@@ -1,5 +1,7 @@
 """Lowers TypeScript's types."""
 
+import re
+
 from tree_sitter import Node
 
 from yanxi.languages.typescript import imports
@@ -13,6 +15,7 @@ _TRANSPARENT = ("Readonly", "NonNullable", "Required")
 _SUBSETS = ("Partial", "Omit", "Pick")
 """These have some of the members of their first argument."""
 _NULLS = ("null", "undefined", "void", "never")
+_QUESTION_MARK = re.compile(rb"\s*\?")
 
 visits.ignore("accessibility_modifier override_modifier existential_type")
 
@@ -162,7 +165,7 @@ def _property(walk: ScriptLowering, node: Node) -> int:
 
 def is_optional(walk: ScriptLowering, member: Node) -> bool:
     name = member.child_by_field_name("name")
-    return name is not None and walk.source.bytes.startswith(b"?", name.end_byte)
+    return name is not None and _QUESTION_MARK.match(walk.source.bytes, name.end_byte) is not None
 
 
 @visits("conditional_type index_signature")
