@@ -189,6 +189,21 @@ CASES = {
     with mock.patch("app.Closed"):
         Closed.return_value, Closed.assert_called_once()
     """,
+    "python: dataclass options with spaces, and a default from a plain base": """
+    --- app.py
+    from dataclasses import dataclass
+    class Defaults:
+        size = 1
+    @dataclass(kw_only = True)
+    class Tagged:
+        tag: str
+    @dataclass
+    class Box(Tagged, Defaults):
+        name: str
+        size: int
+    Box("a", tag="b")
+    Box(tag="b")  <<< call-mismatch(Box)
+    """,
     "python: objects that other code fills": """
     --- app.py
     class Arguments: ...

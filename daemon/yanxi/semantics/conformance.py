@@ -286,12 +286,17 @@ class Conformance:
                         "default" in traits
                         or len(items) > 1
                         or (name in parameters and parameters[name].optional)
+                        or self._inherits_a_default(symbol, name)
                     )
                     is_keyword = by_keyword or "keyword-only" in traits
                     parameters[name] = Parameter(
                         name, "keyword" if is_keyword else "either", None, is_optional
                     )
         return list(parameters.values())
+
+    def _inherits_a_default(self, cls: Symbol, name: str) -> bool:
+        inherited = self._classes.find_member(cls, name, True)
+        return inherited is not None and any("default" in item.traits for _, item in inherited.declarations)
 
     def _has_only_bare_bases(self, lineage: Lineage) -> bool:
         """Whether the bases from outside the project add neither members nor a constructor."""

@@ -99,9 +99,10 @@ def _lower_decorators(walk: PythonLowering, nodes: Sequence[Node]) -> _Decorator
             decorators.traits.append(trait)
         else:
             decorators.others.append(value)
-            if "kw_only=True" in written:
+            options = "".join(written.split())
+            if "kw_only=True" in options:
                 decorators.traits.append("keyword-only")
-            if "init=False" in written:
+            if "init=False" in options:
                 decorators.traits.append("not-in-constructor")
     return decorators
 
