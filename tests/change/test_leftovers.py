@@ -341,6 +341,32 @@ def test_a_change_is_marked_live_and_cold(project, change):
     assert findings(project) == live
 
 
+def test_an_object_may_be_given_another_class(project):
+    project.write("""
+        --- query.py
+        class Empty: ...
+        class Query:
+            def first_alias(self): ...
+            def clone(self):
+                other = Empty()
+                other.__class__ = self.__class__
+                return other
+            def use(self):
+                return self.clone().first_alias()
+    """)
+    commit(project)
+    project.replace("query.py", "def first_alias", "def base_alias")
+    assert findings(project) == ["query.py:9 name-removed base_alias"]
+
+
+def test_a_module_that_git_ignores_may_be_absent(project):
+    commit(
+        project.write("--- .gitignore\nlocal.py\n--- settings/__init__.py\n--- settings/base.py\nDEBUG = 1")
+    )
+    project.put("app.py", "from settings import local\nfrom settings import other\n")
+    assert [row.split()[0] for row in findings(project)] == ["app.py:2"]
+
+
 def test_an_import_may_move_into_the_function_that_uses_it(project):
     commit(project.write(HIERARCHY))
     project.replace("app.py", "import shutil\n", "")

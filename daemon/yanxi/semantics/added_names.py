@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from yanxi.engine.database import Database, Index, query
 from yanxi.languages.language import Language, NameInjection
+from yanxi.model import paths
+from yanxi.semantics.ignored_paths import would_be_ignored
 from yanxi.semantics.imports import unit_files
 from yanxi.semantics.lookups import through_stars
 from yanxi.semantics.modules import read_files
@@ -17,7 +19,15 @@ def is_added_from_outside(db: Database, language: Language, target: Missing) -> 
     """Whether another file may give the unit this name."""
     if not language.names_can_be_added:
         return False
+    if _may_be_an_ignored_file(db, language, target):
+        return True
     return bool(_assigning_files(db, target)) or may_have_injected_names(db, language, target.unit)
+
+
+def _may_be_an_ignored_file(db: Database, language: Language, target: Missing) -> bool:
+    """As for `from . import local_settings`, which each developer writes and git ignores."""
+    path = paths.join(paths.parent(target.unit), target.name + language.extensions[0])
+    return language.is_package_index(target.unit) and would_be_ignored(db, path)
 
 
 @query

@@ -27,7 +27,7 @@ class Evaluation:
 
 class FileEvaluator:
     def __init__(self, types: Types, path: str, bit_of: Callable[[NamespaceEntry], int]) -> None:
-        """`bit_of` gives each entry that the file reads a bit of its own."""
+        """`bit_of` gives the bit that stands for an entry which the file reads."""
         self.types = types
         self.path = path
         self.reads = 0

@@ -27,7 +27,9 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         return ()
     if not isinstance(given, Instance | Record) or not _is_met_by_members(conformance, wanted.cls):
         return ()
-    if isinstance(given, Instance) and (given.builtin_name or given.cls == wanted.cls):
+    if isinstance(given, Instance) and (
+        given.builtin_name or _inherits_all(conformance, given.cls, wanted.cls)
+    ):
         return ()
     given_type = given.cls if isinstance(given, Instance) else None
     is_known = types.rules.is_static and (given_type is None or given.certainty != "likely")
@@ -71,6 +73,17 @@ def _depth_of_first_subset(conformance: Conformance, cls: Symbol) -> int | None:
     ancestors = conformance.types.classes.lineage(cls).ancestors
     return min(
         (ancestor.depth for ancestor in ancestors if ancestor.type.certainty == "likely"), default=None
+    )
+
+
+def _inherits_all(conformance: Conformance, given: Symbol, wanted: Symbol) -> bool:
+    """A subclass has every member of a base that is not abstract. A Go type may hide one that it embeds."""
+    classes = conformance.types.classes
+    if given == wanted or conformance.types.rules.is_structural:
+        return given == wanted
+    ancestors = [ancestor.type.cls for ancestor in classes.lineage(given).ancestors]
+    return wanted in ancestors and not any(
+        "abstract" in item.traits for _, item in classes.declarations(wanted)
     )
 
 

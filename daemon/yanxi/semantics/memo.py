@@ -15,6 +15,8 @@ _Result = TypeVar("_Result")
 LONGEST_CHAIN = 40
 """Of declarations whose types depend on one another. A longer one, or a circle, gives an unknown type."""
 _MOST_ANSWERS = 60_000
+_MOST_READS = 600_000
+"""In all the answers together. One about a type with many ancestors rests on hundreds."""
 
 
 class Answer(NamedTuple, Generic[_Result]):
@@ -36,6 +38,7 @@ class Memo:
         self._generation = -1
         self._entries: dict[tuple[NamespaceKey, str], NamespaceEntry] = {}
         self._answers: dict[Hashable, Answer[Any]] = {}
+        self._read_count = 0
         self._depth = 0
         self._height = 0
 
@@ -52,6 +55,7 @@ class Memo:
     def release(self) -> None:
         self._entries = {}
         self._answers = {}
+        self._read_count = 0
 
     def entry(self, key: NamespaceKey, name: str) -> NamespaceEntry:
         entry = self._entries.get((key, name))
@@ -93,6 +97,9 @@ class Memo:
     ) -> Answer[_Result]:
         """As `answer`, for a question that is not worth keeping."""
         self.reads = set()
+        if self._read_count > _MOST_READS:
+            self._answers.clear()
+            self._read_count = 0
         try:
             return self._work_out(function, arguments)
         except _ChainTooLongError:
@@ -106,6 +113,7 @@ class Memo:
         self._depth += 1
         try:
             result = function(*arguments)
+            self._read_count += len(self.reads)
             return Answer(result, frozenset(self.reads), self._height + 1)
         except _ChainTooLongError:
             outer_reads |= self.reads

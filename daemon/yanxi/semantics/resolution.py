@@ -33,6 +33,8 @@ from yanxi.syntax.packing import DIGEST_LENGTH, Packed, digest_of_value
 _Result = TypeVar("_Result")
 
 _KEY_LENGTH = 6
+_BITS = [1 << position for position in range(4096)]
+"""The reads of a file that makes more than this share bits, which costs only a needless resolution."""
 
 
 class Use(Struct, frozen=True, array_like=True, gc=False):
@@ -254,7 +256,7 @@ class _Update:
                 entry = self._types.memo.entry((family, self._units[read.unit]), read.name)
                 if entry.fingerprint != read.fingerprint:
                     self._reads[index] = read._replace(fingerprint=entry.fingerprint)
-                    changed |= 1 << index
+                    changed |= _BITS[index % len(_BITS)]
         return changed
 
     def _is_mostly_waste(self, valid: dict[bytes, ResolvedBody]) -> bool:
@@ -263,7 +265,7 @@ class _Update:
         for body in valid.values():
             needed |= int.from_bytes(body.reads)
         return (
-            len(self._reads) > 2 * needed.bit_count() + 200
+            min(len(self._reads), len(_BITS)) > 2 * needed.bit_count() + 200
             or len(self._targets) > 2 * len(self._reads) + 2000
         )
 
@@ -296,7 +298,7 @@ class _Update:
             if index == len(self._reads):
                 self._reads.append(Read(unit, entry.name, entry.fingerprint))
                 self._parts.append(entry.part)
-            bit = self._bits[entry] = 1 << index
+            bit = self._bits[entry] = _BITS[index % len(_BITS)]
         return bit
 
 

@@ -58,6 +58,9 @@ def _assign_to_part(walk: PythonLowering, target: Node, value: int, traits: tupl
     if target.type == "attribute":
         written = walk.with_role(walk.value(target), "write")
         _define_field(walk, walk.accesses[written].operand, parts[-1], value, traits)
+        if walk.accesses[written].name == "__class__" and parts[0].type == "identifier":
+            # The object is of another class from here on.
+            walk.reassign(walk.text(parts[0]), walk.step("instance", value))
     else:
         container = walk.value(parts[0])
         if walk.source.bytes.startswith(_ENVIRONMENT, target.start_byte):

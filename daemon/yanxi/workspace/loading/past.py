@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 
 from yanxi.engine.database import Database
+from yanxi.semantics.resolution import Resolutions
 from yanxi.workspace.git import git
+from yanxi.workspace.loading import project_store
 from yanxi.workspace.loading.commit_source import CommitSource
 from yanxi.workspace.loading.loader import Loader
 from yanxi.workspace.watching.watcher import EVERYTHING
@@ -14,6 +16,10 @@ def database_at(root: Path, commit: str) -> Database:
     db = Database()
     loader = Loader(CommitSource(root, commit, db), db, lambda done, total: None, root=None)
     loader.update([EVERYTHING])
+    # A resolution is checked before it is used, so the working tree's serve for all that is unchanged.
+    records = project_store.load_records(str(root))
+    resolutions = {path: record.resolution for path, record in records.items() if record.resolution}
+    db.attached(Resolutions).by_path.update(resolutions)
     return db
 
 
