@@ -233,14 +233,18 @@ def _may_be_overridden(db: Database, language: Language, definition: Symbol) -> 
 def _assigned_owners(db: Database, name: str) -> frozenset[Target]:
     """The types of the objects that some code gives a member of this name. None stands for an unknown
     type."""
+    files = files_naming(db, UnknownMember(name))
+    return frozenset(owner for path in files for owner in _assigned_owners_in(db, path, name))
+
+
+@query
+def _assigned_owners_in(db: Database, path: str, name: str) -> frozenset[Target]:
+    """A query of its own, so that a save decodes the bodies of the saved file only."""
 
     def is_wanted(target: Target) -> bool:
         return isinstance(target, UnknownMember) and target.name == name
 
-    files = files_naming(db, UnknownMember(name))
-    uses_of_name = (
-        found.use for path in files for found in occurrences(db, path, is_wanted, with_values=True)
-    )
+    uses_of_name = (occurrence.use for occurrence in occurrences(db, path, is_wanted, with_values=True))
     written = (use.target for use in uses_of_name if use.role in ("write", "value"))
     return frozenset(target.owner for target in written if isinstance(target, UnknownMember))
 
