@@ -32,7 +32,7 @@ def test_only_what_is_certain_is_marked(shop):
             hold({{"count": 2, **more}})
             hold({{"sku": 7, **more}})
             hold({{**more, "sku": 7}})  <<< call-argument(7)
-            release({{"sku": 7}})
+            release({{"sku": 7}})  <<< call-mismatch(release)
             stock.reserve.cached({{"sku": 7}})
         --- source/modules/orders/test_orders.py
         from source.modules.stock.stock import reserve

@@ -78,6 +78,7 @@ def test_a_file_of_4_mb_is_read_and_one_byte_more_is_not(project):
     assert sum("larger than 4 MB" in each["message"] for each in found) == 4
 
 
+@pytest.mark.slow
 def test_long_lines_and_long_chains_are_read(project):
     names = [name for name in SOURCE if name.endswith(("line", "bases", "embedding", "stars", "re-exports"))]
     found = codes_by_module({name: SOURCE[name](8_000) for name in names}, project)
