@@ -13,7 +13,7 @@ SHOP = """
 from .stock import reserve
 --- shop/stock.py
 def reserve(): ...
-class Shelf: ...
+class Shelf: size = 0
 _hidden = 1
 """
 
