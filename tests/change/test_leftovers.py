@@ -309,6 +309,18 @@ CHANGES = {
         ("models.py", "# camel", "\n    size: int = 10"),
         [],
     ),
+    "a method that is called after another field is probed": (
+        """
+        --- app.py
+        class Runner:
+            def add_constant(self): ...
+            def run(self):
+                if getattr(self.options, "develop", False):
+                    self.add_constant()
+        """,
+        ("app.py", "def add_constant", "def add_fixed"),
+        ["app.py:5 member-missing add_fixed"],
+    ),
     "a go function": (GO, ("cart/cart.go", "First", "Start"), ["cart/total.go:3 symbol-missing Start"]),
 }
 

@@ -12,7 +12,7 @@ _IMPORT_FAILURE = re.compile(rb"\b(?:ImportError|ModuleNotFoundError|Exception|B
 _ABSENT_NAME = re.compile(rb"\b(?:AttributeError|NameError)\b")
 _WRONG_CALL = re.compile(rb"(?i)type_?error|raises\w*\((?:Base)?Exception\b")
 _TYPE_CHECKING = re.compile(rb"\(?\s*(?:\w+\.)?TYPE_CHECKING\s*\)?")
-_ASKS_FIRST = re.compile(rb"\b(?:hasattr|getattr)\(\s*(\w+)(?:\s*,\s*[\"'](\w+))?")
+_ASKS_FIRST = re.compile(rb"\b(?:hasattr|getattr)\(\s*(self\.(?!__)\w+|\w+)(?:\s*,\s*[\"'](\w+))?")
 _EXPECTS_FAILURE = re.compile(rb"suppress\(|(?:[rR]aises|[eE]rror)\w*\(")
 
 
@@ -47,7 +47,7 @@ def is_type_checking(walk: PythonLowering, condition: Node) -> bool:
 def tested_names(walk: PythonLowering, condition: Node) -> frozenset[bytes]:
     """The variables that a condition passes to `hasattr` or `getattr`, whose members may then be absent.
 
-    `self` has the type that it seems, so for it only the member that is asked for is given.
+    `self` has the type that it seems, so for it only the member that is asked for, or asked about, is given.
     """
     if not walk.tests_members:
         return frozenset()
