@@ -88,6 +88,14 @@ class Lowering:
         self.visit_all(node.named_children)
         return UNKNOWN
 
+    def inner_value(self, node: Node) -> int:
+        """Lower all of a node's children, and give the value of the last that is no comment."""
+        value = UNKNOWN
+        for child in node.named_children:
+            inner = self.value(child)
+            value = value if child.is_extra else inner
+        return value
+
     def visit_all(self, nodes: Sequence[Node]) -> None:
         """Lower nodes whose values are not needed."""
         visitors = self.visitors

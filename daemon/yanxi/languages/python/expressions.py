@@ -62,11 +62,7 @@ def _string(walk: PythonLowering, node: Node) -> int:
 
 @visits("parenthesized_expression type")
 def _wrapped(walk: PythonLowering, node: Node) -> int:
-    value = UNKNOWN
-    for child in node.named_children:
-        inner = walk.value(child)
-        value = value if child.is_extra else inner
-    return value
+    return walk.inner_value(node)
 
 
 @visits("attribute")
@@ -247,7 +243,7 @@ def _keyword_argument(walk: PythonLowering, node: Node) -> int:
 
 @visits("await")
 def _await(walk: PythonLowering, node: Node) -> int:
-    return walk.step("await", _wrapped(walk, node))
+    return walk.step("await", walk.inner_value(node))
 
 
 @visits("yield")

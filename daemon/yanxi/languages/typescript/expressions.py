@@ -303,23 +303,19 @@ def _array(walk: ScriptLowering, node: Node) -> int:
 
 @visits("parenthesized_expression non_null_expression decorator")
 def _wrapped(walk: ScriptLowering, node: Node) -> int:
-    value = UNKNOWN
-    for child in node.named_children:
-        inner = walk.value(child)
-        value = value if child.is_extra else inner
-    return value
+    return walk.inner_value(node)
 
 
 @visits("await_expression")
 def _await(walk: ScriptLowering, node: Node) -> int:
-    return walk.step("await", _wrapped(walk, node))
+    return walk.step("await", walk.inner_value(node))
 
 
 @visits("as_expression satisfies_expression type_assertion")
 def _cast(walk: ScriptLowering, node: Node) -> int:
     parts = children(node)
     if len(parts) != 2:
-        return _wrapped(walk, node)
+        return walk.inner_value(node)
     if node.type == "type_assertion":
         walk.value(parts[1])
         return instance_of(walk, next(iter(children(parts[0])), None))

@@ -70,11 +70,7 @@ def _qualified_type(walk: ScriptLowering, node: Node) -> int:
 
 @visits("type_annotation parenthesized_type readonly_type optional_type constraint default_type")
 def _wrapped(walk: ScriptLowering, node: Node) -> int:
-    value = UNKNOWN
-    for child in node.named_children:
-        inner = walk.value(child)
-        value = value if child.is_extra else inner
-    return value
+    return walk.inner_value(node)
 
 
 @visits("predefined_type literal_type")
@@ -104,7 +100,7 @@ def _generic(walk: ScriptLowering, node: Node) -> int:
 
 @visits("array_type")
 def _array(walk: ScriptLowering, node: Node) -> int:
-    return walk.builtin("builtin-type", "Array", _wrapped(walk, node))
+    return walk.builtin("builtin-type", "Array", walk.inner_value(node))
 
 
 @visits("tuple_type")
@@ -133,7 +129,7 @@ def _intersection(walk: ScriptLowering, node: Node) -> int:
 
 @visits("type_query")
 def _type_query(walk: ScriptLowering, node: Node) -> int:
-    return walk.step("type-of", _wrapped(walk, node))
+    return walk.step("type-of", walk.inner_value(node))
 
 
 @visits("object_type")
