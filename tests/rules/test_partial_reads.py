@@ -228,6 +228,14 @@ def test_a_faulty_go_setting_is_an_error_and_nothing_is_removed(project, path, c
     sync_changes_nothing(project)
 
 
+def test_a_faulty_pyproject_is_an_error(shop):
+    shop.check("""
+        --- pyproject.toml
+        [tool.setuptools.packages.find]
+        where = lib  <<< config-invalid
+    """)
+
+
 def test_a_go_import_is_placed_by_the_module_that_provides_it(project):
     project.write(GO).put("orders/orders.go", 'package orders\nimport _ "x.org/a/b"\n')
     assert places(project) == []

@@ -4,12 +4,20 @@ import builtins
 import tomllib
 from importlib.util import decode_source
 
-from yanxi.languages.language import Absence, EffectKind, Files, Language, Location, NameInjection
+from yanxi.languages.language import (
+    Absence,
+    EffectKind,
+    Files,
+    Language,
+    Location,
+    NameInjection,
+    SettingsFault,
+)
 from yanxi.languages.packaging import Manifest, Packaging, text_at
 from yanxi.languages.python import missing_modules, resolver, string_references
 from yanxi.languages.python.effects import effect_of
 from yanxi.languages.python.extraction import extract
-from yanxi.languages.python.project_layouts import is_manifest
+from yanxi.languages.python.project_layouts import is_manifest, settings_faults
 from yanxi.languages.python.type_system import PYTHON_TYPES
 from yanxi.model import paths
 from yanxi.syntax.facts import Facts, StringReference
@@ -77,6 +85,9 @@ class Python(Language):
 
     def references_in_manifest(self, text: str) -> list[StringReference]:
         return string_references.in_manifest(text)
+
+    def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
+        return files.derive(settings_faults, folder)
 
     def absence(self, files: Files, folder: str, source: str, name: str) -> Absence:
         return missing_modules.absence(files, folder, source, name)

@@ -5,8 +5,9 @@ import re
 import tomllib
 from typing import Any, NamedTuple
 
-from yanxi.languages.language import Files
+from yanxi.languages.language import Files, SettingsFault
 from yanxi.model import paths
+from yanxi.model.positions import START_OF_FILE, name_span
 
 PYPROJECT = "pyproject.toml"
 PROJECT_FILES = (PYPROJECT, "setup.cfg", "setup.py")
@@ -15,6 +16,7 @@ PYTEST_FILES = ("pytest.ini", "tox.ini")
 
 _REQUIREMENTS = re.compile(r"(?:.*[-_.])?requirements(?:[-_.].*)?\.(?:txt|in)|Pipfile|environment\.ya?ml")
 # Below `[tool]`, each setting whose values are folders that hold top-level packages.
+_PLACE_OF_AN_ERROR = re.compile(r"at line (\d+), column (\d+)")
 _ROOT_SETTINGS = (
     "setuptools.packages.find.where",
     "hatch.build.sources",
@@ -101,6 +103,21 @@ def is_required(files: Files, folder: str, name: str) -> bool:
 
 def normalised(name: str) -> str:
     return re.sub(r"[-_.]+", "_", name).lower()
+
+
+def settings_faults(files: Files, folder: str) -> tuple[SettingsFault, ...]:
+    """Those of the nearest `pyproject.toml`, without which the project's roots are not known."""
+    path = paths.join(folder, PYPROJECT)
+    text = files.text(path)
+    if text is None:
+        return files.derive(settings_faults, paths.parent(folder)) if folder else ()
+    try:
+        tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = _PLACE_OF_AN_ERROR.search(str(error))
+        span = name_span(int(place[1]), int(place[2]), " ") if place else START_OF_FILE
+        return (SettingsFault(path, span, f"this is not valid TOML: {error}"),)
+    return ()
 
 
 def _tool_settings(text: str) -> object:

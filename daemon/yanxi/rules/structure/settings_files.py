@@ -29,8 +29,9 @@ def config_invalid(db: Database) -> Iterator[Finding]:
     default, and the other keys still hold.
 
     Imports depend on `tsconfig.json`, `jsconfig.json` and what they extend, `package.json`,
-    `pnpm-workspace.yaml`, `lerna.json`, `go.mod` and `go.work`. While one is faulty, nothing in its language
-    is called unused or removed by sync. It is a warning where no module's source depends on the file.
+    `pnpm-workspace.yaml`, `lerna.json`, `go.mod`, `go.work` and `pyproject.toml`. While one is faulty,
+    nothing in its language is called unused or removed by sync. It is a warning where no module's source
+    depends on the file.
 
         {"rules": {"dependancy-cycle": "off"}}
 
