@@ -87,7 +87,7 @@ class Python(Language):
         return string_references.in_manifest(text)
 
     def settings_faults(self, files: Files, folder: str) -> tuple[SettingsFault, ...]:
-        return files.derive(settings_faults, folder)
+        return settings_faults(files, folder)
 
     def absence(self, files: Files, folder: str, source: str, name: str) -> Absence:
         return missing_modules.absence(files, folder, source, name)

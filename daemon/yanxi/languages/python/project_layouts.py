@@ -107,12 +107,14 @@ def normalised(name: str) -> str:
 
 def settings_faults(files: Files, folder: str) -> tuple[SettingsFault, ...]:
     """Those of the nearest `pyproject.toml`, without which the project's roots are not known."""
-    path = paths.join(folder, PYPROJECT)
-    text = files.text(path)
-    if text is None:
-        return files.derive(settings_faults, paths.parent(folder)) if folder else ()
+    candidates = (paths.join(above, PYPROJECT) for above in paths.upwards(folder))
+    nearest = next((path for path in candidates if files.text(path) is not None), None)
+    return files.derive(_faults_of_toml, nearest) if nearest else ()
+
+
+def _faults_of_toml(files: Files, path: str) -> tuple[SettingsFault, ...]:
     try:
-        tomllib.loads(text)
+        tomllib.loads(files.text(path) or "")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         place = _PLACE_OF_AN_ERROR.search(str(error))
         span = name_span(int(place[1]), int(place[2]), " ") if place else START_OF_FILE
