@@ -116,8 +116,15 @@ UNIONS = """
     export const tries = (options: Options) => options.retryCount;
     class Child extends Base { run(a: number) {} }
 """
-
-# Each is a project, an edit, and the findings as `path:line code new_name`.
+DJANGO = """
+    --- models.py
+    from django.db import models
+    class Order(models.Model):
+        paid_amount = models.IntegerField()
+    --- app.py
+    from models import Order
+    Order(id=1, paid_amount=2)
+"""
 COMPONENTS = """
     --- card.tsx
     export interface Props { title: string; children: string }
@@ -145,6 +152,7 @@ MODELS = """
         number: int  # page
     Camel(USER_ID=1), Page(number=1)
 """
+# Each is a project, an edit, and the findings as `path:line code new_name`.
 CHANGES = {
     "a method": (
         PYTHON,
@@ -320,6 +328,11 @@ CHANGES = {
         """,
         ("app.py", "def add_constant", "def add_fixed"),
         ["app.py:5 member-missing add_fixed"],
+    ),
+    "a field that a library's constructor takes": (
+        DJANGO,
+        ("models.py", "paid_amount", "paid"),
+        ["app.py:2 name-removed paid"],
     ),
     "a go function": (GO, ("cart/cart.go", "First", "Start"), ["cart/total.go:3 symbol-missing Start"]),
 }

@@ -132,6 +132,12 @@ class Conformance:
             return self._abstract_verdict(instance.cls)
         return verdict
 
+    def undeclared_fields(self, cls: Symbol, keywords: tuple[str, ...]) -> tuple[str, ...]:
+        """A library's constructor may take fields as keywords, as that of a Django model does."""
+        if any(self._classes.find_member(cls, name) for name in self._rules.constructors):
+            return ()
+        return tuple(keyword for keyword in keywords if not self._classes.find_member(cls, keyword))
+
     def is_async(self, function: Symbol) -> bool:
         return all("async" in item.traits for _, item in self._classes.declarations(function))
 

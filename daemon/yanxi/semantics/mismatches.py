@@ -24,6 +24,7 @@ Receiver = Literal["exact", "declared", "self", "likely"]
 
 _PASSES_NARROWING_ON = ("local", "index", "element", "part", "call", "await", "likely")
 _ALL_MET: tuple[UnmetMember, ...] = ()
+_NO_NAMES: tuple[str, ...] = ()
 _OF_A_PROMISE = frozenset("then catch finally send throw close cr_code cr_frame cr_running cr_await".split())
 
 
@@ -123,11 +124,20 @@ class MismatchFinder:
             )
         elif self._rules.is_checked:
             yield from self._of_arguments(call, named, callee)
+            if shape.keywords and isinstance(callee, TypeObject) and isinstance(callee.instance, Instance):
+                yield from self._of_fields(call, callee.instance.cls, shape)
         if call.name and isinstance(result, Instance) and result.builtin_name in self._rules.awaitables:
             # A promise that is dropped still runs, and a coroutine does not.
             yield from self._of_unawaited(
                 call, is_certain=call.name == "operand" or not self._rules.has_static_side
             )
+
+    def _of_fields(self, call: Access, cls: Symbol, shape: CallShape) -> Iterator[Mismatch]:
+        undeclared = self._ask(_NO_NAMES, self._conformance.undeclared_fields, cls, shape.keywords)
+        for argument in call.arguments if undeclared else ():
+            access = self._accesses[argument]
+            if argument != UNKNOWN and access.kind == "keyword" and access.name in undeclared:
+                yield Mismatch("key", self._span(access), access.name, cls, False, "likely")
 
     def _of_arguments(self, call: Access, named: Access, callee: Value) -> Iterator[Mismatch]:
         values = self._evaluation.values
