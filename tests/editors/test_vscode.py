@@ -61,7 +61,7 @@ def test_the_live_loop(extensions, shop, tmp_path, private_home):
         [daemon] = daemons(private_home)
         daemon.kill()
         shop.replace("source/modules/pricing/pricing.py", "def total(", "def total_cents(")
-        window.see_problems("release.*release_goods", "total.*total_cents")
+        window.see_problems("`release` is not defined", "`total` is not defined")
         assert [each.pid for each in daemons(private_home)] != [daemon.pid]
 
         # The tree shows health and entries, and a tool's answer opens.

@@ -74,7 +74,7 @@ SOURCE = {
     "python call chain": lambda n: module("python", "import os\nx = os" + ".a()" * n + "\n"),
     "python sum": lambda n: module("python", "import os\nx = os.a" + " + os.a" * n + "\n"),
     "python lambdas": lambda n: module("python", "import os\nx = " + "lambda a: " * n + "os.a\n"),
-    "python bases": lambda n: module("python", "class C0: ...\n" + each(n, "class C§(C@): x = C@.y\n")),
+    "python bases": lambda n: module("python", "class C0: y = 1\n" + each(n, "class C§(C@): x = C@.y\n")),
     "python missing names": lambda n: module(
         "python", each(n, "from .b import g@\n"), {"b.py": each(n, "def f@(): ...\n")}
     ),
