@@ -17,7 +17,7 @@ USE = "--- tests/test_it.py\nfrom shop import reserve, gone  <<< symbol-missing(
         ("pyproject.toml", '[tool.maturin]\npython-source = "python"', "python/shop"),
         ("pyproject.toml", '[tool.uv.build-backend]\nmodule-root = "lib"', "lib/shop"),
         ("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ["lib"]', "lib/shop"),
-        ("pyproject.toml", "[tool.poetry\npackages = 1", "src/shop"),
+        ("pyproject.toml", "[tool.poetry]\npackages = 1", "src/shop"),
         ("pytest.ini", "[pytest]\npythonpath = . lib", "lib/shop"),
         ("setup.cfg", "[options]\npackage_dir =\n    = lib", "lib/shop"),
         ("setup.py", 'import setuptools\nsetuptools.setup(package_dir={"": "lib"})', "lib/shop"),

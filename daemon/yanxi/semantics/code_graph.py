@@ -13,7 +13,7 @@ from yanxi.semantics.known_languages import language_of
 from yanxi.semantics.resolution import Resolutions, ask
 from yanxi.semantics.symbols import enclosing, named
 from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
-from yanxi.semantics.uses import Occurrence, files_naming, occurrences
+from yanxi.semantics.uses import Occurrence, base_uses, files_naming, occurrences
 from yanxi.semantics.value_types import Types
 from yanxi.semantics.values import PRELUDE, Instance, Outside
 from yanxi.syntax.bodies import UNKNOWN, Role
@@ -111,8 +111,7 @@ def ancestors(db: Database, cls: Symbol) -> list[Symbol]:
 
 def subtypes(db: Database, cls: Symbol) -> list[Symbol]:
     """Those that name a type as a base, directly."""
-    children = (site.within for site in direct_sites(db, [cls]) if site.role == "base")
-    return list(dict.fromkeys(child for child in children if child and child.kind in TYPE_KINDS))
+    return [child for child in _children(db, cls) if child]
 
 
 @query
@@ -121,13 +120,26 @@ def descendants(db: Database, cls: Symbol) -> tuple[Symbol | None, ...]:
     seen: dict[Symbol | None, None] = {}
     pending = [cls]
     while pending:
-        for site in direct_sites(db, [pending.pop()]):
-            child = site.within if site.within and site.within.kind in TYPE_KINDS else None
-            if site.role == "base" and child not in seen and child != cls:
+        for child in _children(db, pending.pop()):
+            if child not in seen and child != cls:
                 seen[child] = None
                 if child:
                     pending.append(child)
     return tuple(seen)
+
+
+@query
+def _children(db: Database, cls: Symbol) -> tuple[Symbol | None, ...]:
+    children = (child for path in files_naming(db, cls) for child in _children_in(db, path, cls))
+    return tuple(dict.fromkeys(children))
+
+
+@query
+def _children_in(db: Database, path: str, cls: Symbol) -> tuple[Symbol | None, ...]:
+    """They have no positions, so most saves leave them equal."""
+    spans = (use.span for use in base_uses(db, path) if use.target == cls)
+    holders = (enclosing(db, path, span.line, span.column) for span in spans)
+    return tuple(holder if holder and holder.kind in TYPE_KINDS else None for holder in holders)
 
 
 def member_names(db: Database, cls: Symbol) -> list[str]:

@@ -61,7 +61,9 @@ def load_failures(db: Database, component: frozenset[str]) -> tuple[LoadFailure,
     for group in sorted(sorted(group) for group in strong_components(edges) if len(group) > 1):
         members = {path: scripts[path] for path in group}
         first = _Replay(members).failure_from(group[0])
-        if first and all(_Replay(members).failure_from(entry) for entry in group[1:]):
+        # A file's package is loaded before it, so the file fails if the package does.
+        entries = [path for path in group[1:] if scripts[path].enclosing not in members]
+        if first and all(_Replay(members).failure_from(entry) for entry in entries):
             failures.append(first)
     return tuple(failures)
 

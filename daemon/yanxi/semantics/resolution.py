@@ -6,7 +6,7 @@ resolved again.
 """
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -33,6 +33,7 @@ from yanxi.syntax.packing import DIGEST_LENGTH, Packed, digest_of_value
 _Result = TypeVar("_Result")
 
 _KEY_LENGTH = 6
+_ADDING_ROLES = {"base": Symbol, "write": UnknownMember, "value": UnknownMember}
 _BITS = [1 << position for position in range(4096)]
 """The reads of a file that makes more than this share bits, which costs only a needless resolution."""
 
@@ -47,6 +48,9 @@ class Use(Struct, frozen=True, array_like=True, gc=False):
     """The code expects that the name may be absent."""
 
 
+_Placed = TypeVar("_Placed", Use, Mismatch)
+
+
 class ResolvedBody(Struct, frozen=True, array_like=True, gc=False):
     digest: bytes
     """That of the body."""
@@ -56,7 +60,8 @@ class ResolvedBody(Struct, frozen=True, array_like=True, gc=False):
     """For each access, an index into the file's `targets`."""
     missing: tuple[Use, ...] = ()
     mismatches: tuple[Mismatch, ...] = ()
-    """The lines of these, and of the missing names, count from the body's first."""
+    additions: tuple[Use, ...] = ()
+    """The lines of all three count from the body's first."""
 
 
 class Read(NamedTuple):
@@ -91,6 +96,8 @@ class Resolution(Struct, array_like=True, eq=False):
     """The `NamespaceEntry.part` of everything that it read, joined."""
     missing: tuple[Use, ...]
     mismatches: tuple[Mismatch, ...]
+    additions: tuple[Use, ...]
+    """The uses that add to a type: as a base, or by assigning a member that it does not declare."""
     used_paths: tuple[str, ...]
     """The files and units that hold its targets."""
     used_keys: bytes
@@ -127,7 +134,7 @@ class Resolutions:
 def resolution(db: Database, path: str) -> Resolution:
     language, facts = language_of(db, path), inputs.facts(db, path)
     if language is None:
-        return Resolution("", b"", (), b"", b"", (), (), (), b"", PackedDetails(Details([None], [], [])))
+        return Resolution("", b"", (), b"", b"", (), (), (), (), b"", PackedDetails(Details([None], [], [])))
     known = db.attached(Resolutions)
     previous = known.by_path.get(path)
     if previous and previous.language != _identity(language):
@@ -219,24 +226,15 @@ class _Update:
         bodies = [valid.get(body.digest) or self._resolve(body) for body in facts.bodies]
         details = Details(self._targets, bodies, self._reads)
         used = used_targets(details)
-        missing = [
-            replace(use, span=use.span.moved(body.line - 1))
-            for body, resolved in zip(facts.bodies, bodies, strict=True)
-            for use in resolved.missing
-        ]
-        mismatches = [
-            replace(mismatch, span=mismatch.span.moved(body.line - 1))
-            for body, resolved in zip(facts.bodies, bodies, strict=True)
-            for mismatch in resolved.mismatches
-        ]
         return Resolution(
             _identity(self._language),
             facts.bodies_digest,
             tuple(self._units),
             _unit_digests(self._db, self._language, self._units),
             b"".join(self._parts),
-            tuple(missing),
-            tuple(mismatches),
+            _placed(facts.bodies, [body.missing for body in bodies]),
+            _placed(facts.bodies, [body.mismatches for body in bodies]),
+            _placed(facts.bodies, [body.additions for body in bodies]),
             tuple({target.path: None for target in used if isinstance(target, Symbol | Unit)}),
             b"".join(map(target_key, used)),
             PackedDetails(details),
@@ -284,9 +282,8 @@ class _Update:
                 self._targets.append(target)
         reads = evaluator.reads.to_bytes((evaluator.reads.bit_length() + 7) // 8)
         targets = [indexes[target] for target in evaluation.targets]
-        return ResolvedBody(
-            body.digest, reads, targets, _missing_uses(evaluation) if has_missing else (), mismatches
-        )
+        missing = _missing_uses(evaluation) if has_missing else ()
+        return ResolvedBody(body.digest, reads, targets, missing, mismatches, _additions(evaluation))
 
     def _bit_of(self, entry: NamespaceEntry) -> int:
         bit = self._bits.get(entry)
@@ -300,6 +297,27 @@ class _Update:
                 self._parts.append(entry.part)
             bit = self._bits[entry] = _BITS[index % len(_BITS)]
         return bit
+
+
+def _placed(bodies: Sequence[Body], by_body: Sequence[Sequence[_Placed]]) -> tuple[_Placed, ...]:
+    """With lines that count from the file's first."""
+    return tuple(
+        replace(item, span=item.span.moved(body.line - 1))
+        for body, items in zip(bodies, by_body, strict=True)
+        for item in items
+    )
+
+
+def _additions(evaluation: Evaluation) -> tuple[Use, ...]:
+    additions = [
+        (access, target)
+        for access, target in zip(evaluation.code.accesses, evaluation.targets, strict=False)
+        if access.role in _ADDING_ROLES and type(target) is _ADDING_ROLES[access.role]
+    ]
+    if not additions:
+        return ()
+    positions = Positions(evaluation.code, 1)
+    return tuple(Use(positions.span(access), target, access.role) for access, target in additions)
 
 
 def _missing_uses(evaluation: Evaluation) -> tuple[Use, ...]:

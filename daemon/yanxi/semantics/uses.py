@@ -44,12 +44,8 @@ def occurrences(
     path: str,
     is_wanted: Callable[[Target], bool],
     lines: range | None = None,
-    with_values: bool = False,
 ) -> list[Occurrence]:
-    """In source order. With `lines`, only those that stand on them.
-
-    `with_values` adds the members that are not written as names, such as those of `setattr`.
-    """
+    """In source order. With `lines`, only those that stand on them."""
     details = resolution(db, path).packed_details.value
     wanted = {index for index, target in enumerate(details.targets) if is_wanted(target)}
     matches: list[Occurrence] = []
@@ -62,7 +58,7 @@ def occurrences(
         positions = Positions(code, body.line)
         targets = [details.targets[index] for index in resolved.targets]
         for access, index in zip(code.accesses, resolved.targets, strict=False):
-            if index in wanted and access.role and (with_values or access.role != "value"):
+            if index in wanted and access.role not in ("", "value"):
                 use = Use(positions.span(access), details.targets[index], access.role, access.optional)
                 if lines is None or use.span.line in lines:
                     matches.append(Occurrence(use, access, code, targets))
@@ -77,6 +73,18 @@ def use_at(db: Database, path: str, line: int, column: int) -> Use | None:
 def missing_uses(db: Database, path: str) -> tuple[Use, ...]:
     """The uses of names that a unit certainly lacks."""
     return resolution(db, path).missing
+
+
+def base_uses(db: Database, path: str) -> tuple[Use, ...]:
+    """The uses of the project's types as bases."""
+    return tuple(use for use in resolution(db, path).additions if use.role == "base")
+
+
+@query
+def assigned_owners(db: Database, name: str) -> frozenset[Target]:
+    """The types of the objects that some code gives a member of this name. None stands for an unknown
+    type."""
+    return frozenset().union(*_owners_by_assigned_name(db, name).values())
 
 
 def mismatches(db: Database, path: str) -> tuple[Mismatch, ...]:
@@ -126,6 +134,15 @@ def _has_mismatches(db: Database, path: str) -> dict[bool, bool]:
     return {True: True} if mismatches(db, path) else {}
 
 
+def _assignments_in(db: Database, path: str) -> dict[str, set[Target]]:
+    owners: dict[str, set[Target]] = {}
+    for use in resolution(db, path).additions:
+        if isinstance(use.target, UnknownMember):
+            owners.setdefault(use.target.name, set()).add(use.target.owner)
+    return owners
+
+
+_owners_by_assigned_name = Index(read_files.groups, _assignments_in)
 _with_mismatches = Index(read_files.groups, _has_mismatches)
 
 _keys_by_holder = Index(read_files.groups, _holders_used_by)

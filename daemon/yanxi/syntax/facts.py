@@ -136,8 +136,10 @@ def make_facts(
     open_ended: bool = False,
     **other_fields: Any,
 ) -> Facts:
+    # No other file sees an import inside a function. An export names its import by position, though.
+    visible = [item for item in imports if item.top_level or exports is not None]
     names = [
-        ImportedName(item.source, item.name, item.alias, item.top_level, item.optional) for item in imports
+        ImportedName(item.source, item.name, item.alias, item.top_level, item.optional) for item in visible
     ]
     summary = Summary(tuple(items), tuple(names), exports, star_names, open_ended)
     return Facts(

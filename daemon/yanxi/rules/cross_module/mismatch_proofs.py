@@ -24,8 +24,8 @@ from yanxi.semantics.lookups import summary
 from yanxi.semantics.mismatches import Mismatch
 from yanxi.semantics.new_names import files_of_type, new_member_name
 from yanxi.semantics.signatures import CallShape, call_fault, parameter_shapes, results_fault
-from yanxi.semantics.targets import Symbol, Target, UnknownMember
-from yanxi.semantics.uses import files_naming, occurrences, uses
+from yanxi.semantics.targets import Symbol
+from yanxi.semantics.uses import assigned_owners, files_naming, uses
 from yanxi.syntax.summaries import EVERYTHING, TYPE_KINDS, Item, Term
 
 Proof = Literal["proved", "likely"] | None
@@ -51,7 +51,7 @@ def member_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:
         return None if is_narrowed or _is_augmented(db, owner) else "proved"
     if mismatch.receiver != "exact" and _subclass_may_have(db, owner, name):
         return likely if is_renamed or not _subclass_has(db, owner, name) else None
-    if mismatch.is_write or _assigned_owners(db, name) or _gets_computed_members(db, owner):
+    if mismatch.is_write or assigned_owners(db, name) or _gets_computed_members(db, owner):
         return likely
     # A mixin's `self` has the members of classes that may be outside the project, as has a protocol.
     is_open = mismatch.receiver == "self" or (mismatch.receiver != "exact" and _is_protocol(db, owner))
@@ -229,29 +229,9 @@ def _may_be_overridden(db: Database, language: Language, definition: Symbol) -> 
     )
 
 
-@query
-def _assigned_owners(db: Database, name: str) -> frozenset[Target]:
-    """The types of the objects that some code gives a member of this name. None stands for an unknown
-    type."""
-    files = files_naming(db, UnknownMember(name))
-    return frozenset(owner for path in files for owner in _assigned_owners_in(db, path, name))
-
-
-@query
-def _assigned_owners_in(db: Database, path: str, name: str) -> frozenset[Target]:
-    """A query of its own, so that a save decodes the bodies of the saved file only."""
-
-    def is_wanted(target: Target) -> bool:
-        return isinstance(target, UnknownMember) and target.name == name
-
-    uses_of_name = (occurrence.use for occurrence in occurrences(db, path, is_wanted, with_values=True))
-    written = (use.target for use in uses_of_name if use.role in ("write", "value"))
-    return frozenset(target.owner for target in written if isinstance(target, UnknownMember))
-
-
 def _gets_computed_members(db: Database, owner: Symbol) -> bool:
     """Whether some code calls `setattr` on an object of the type, with a name that is no literal."""
-    return not _assigned_owners(db, EVERYTHING).isdisjoint(ancestors(db, owner))
+    return not assigned_owners(db, EVERYTHING).isdisjoint(ancestors(db, owner))
 
 
 @query
@@ -259,7 +239,7 @@ def _is_augmented(db: Database, owner: Symbol) -> bool:
     """Whether a `declare module` block in another file adds to a type or to an ancestor of it."""
     for ancestor in ancestors(db, owner) if owner.kind in TYPE_KINDS else [owner]:
         # The block may name its module in a way that is not resolved.
-        if None in _assigned_owners(db, ancestor.own_name) and ancestor.kind == "interface":
+        if None in assigned_owners(db, ancestor.own_name) and ancestor.kind == "interface":
             return True
         for path in files_naming(db, ancestor):
             may_augment = any(item.implied for item in inputs.facts(db, path).imports)
