@@ -59,15 +59,15 @@ def summary(db: Database, folder: str) -> ModuleOverview | None:
     targets = entries(db, folder)
     if not targets and not (own and own.is_detailed):
         targets = dict(_used_from_outside(db, folder))
+    symbols = {name: target for name, target in targets.items() if isinstance(target, Symbol)}
+    names_by_file: dict[str, list[str]] = {}
+    for symbol in symbols.values():
+        names_by_file.setdefault(symbol.path, []).append(symbol.name)
+    texts = {path: _signatures_and_docs(db, path, tuple(names)) for path, names in names_by_file.items()}
     for name, target in targets.items():
-        signature, doc = (
-            _signatures_and_docs(db, target.path).get(target.name, ("", ""))
-            if isinstance(target, Symbol)
-            else ("", "")
-        )
+        signature, doc = texts[target.path][target.name] if isinstance(target, Symbol) else ("", "")
         entry = own.entries.get(name) if own else None
         described.append(EntrySummary(name, signature, (entry.description if entry else "") or doc, entry))
-    symbols = {name: target for name, target in targets.items() if isinstance(target, Symbol)}
     return ModuleOverview(
         module,
         own,
@@ -116,8 +116,11 @@ def _used_from_outside(db: Database, folder: str) -> dict[str, Symbol]:
 
 
 @query
-def _signatures_and_docs(db: Database, path: str) -> dict[str, tuple[str, str]]:
+def _signatures_and_docs(db: Database, path: str, names: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    defined = definitions(db, path)
     return {
-        name: (without_private_keys(definition.signature), without_private_keys(definition.doc))
-        for name, definition in definitions(db, path).items()
+        name: (without_private_keys(defined[name].signature), without_private_keys(defined[name].doc))
+        if name in defined
+        else ("", "")
+        for name in names
     }

@@ -15,6 +15,7 @@ _Result = TypeVar("_Result")
 LONGEST_CHAIN = 40
 """Of declarations whose types depend on one another. A longer one, or a circle, gives an unknown type."""
 _MOST_ANSWERS = 60_000
+_MOST_ENTRIES_BETWEEN_QUESTIONS = 10_000
 _MOST_READS = 600_000
 """In all the answers together. One about a type with many ancestors rests on hundreds."""
 
@@ -56,6 +57,11 @@ class Memo:
         self._entries = {}
         self._answers = {}
         self._read_count = 0
+
+    def release_if_large(self) -> None:
+        """For questions that are seldom asked twice, such as one about each name on a card."""
+        if len(self._entries) > _MOST_ENTRIES_BETWEEN_QUESTIONS:
+            self.release()
 
     def entry(self, key: NamespaceKey, name: str) -> NamespaceEntry:
         entry = self._entries.get((key, name))

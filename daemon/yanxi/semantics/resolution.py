@@ -163,6 +163,7 @@ def ask(db: Database, language: Language, unknown: _Result, question: Callable[[
     answer = types.memo.once(unknown, lambda: question(types))
     keys: set[NamespaceKey] = {entry.namespace.key for entry in answer.reads}
     namespaces.depend(db, keys, {entry.part for entry in answer.reads})
+    types.memo.release_if_large()
     return answer.result
 
 
