@@ -163,4 +163,4 @@ def _is_own(db: Database, folder: str, symbol: Symbol) -> bool:
 
 @query
 def _public_names(db: Database, path: str) -> frozenset[str]:
-    return frozenset(item.name for item in summary(db, path).items if item.public)
+    return frozenset(item.name for item in summary(db, path).items if item.public and not item.parent)

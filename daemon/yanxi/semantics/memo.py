@@ -14,7 +14,7 @@ _Result = TypeVar("_Result")
 
 LONGEST_CHAIN = 40
 """Of declarations whose types depend on one another. A longer one, or a circle, gives an unknown type."""
-_MOST_ANSWERS = 60_000
+_MOST_ANSWERS = 30_000
 _MOST_ENTRIES_BETWEEN_QUESTIONS = 10_000
 _MOST_READS = 600_000
 """In all the answers together. One about a type with many ancestors rests on hundreds."""

@@ -162,12 +162,12 @@ def ask(db: Database, language: Language, unknown: _Result, question: Callable[[
     types = db.attached(Resolutions).types(db, language)
     answer = types.memo.once(unknown, lambda: question(types))
     keys: set[NamespaceKey] = {entry.namespace.key for entry in answer.reads}
-    namespaces.depend(db, keys, {entry.part for entry in answer.reads})
+    namespaces.depend(db, keys, b"".join([entry.part for entry in answer.reads]))
     types.memo.release_if_large()
     return answer.result
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def target_key(target: Target) -> bytes:
     """A hash that is too long for two targets to share. An unknown member's is that of its name alone."""
     if isinstance(target, UnknownMember):

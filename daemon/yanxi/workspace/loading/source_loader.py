@@ -26,7 +26,7 @@ Progress = Callable[[int, int], None]
 
 _FEWEST_FILES_FOR_THE_STORE = 4
 _MOST_EARLIER_VERSIONS = 10
-_MOST_BYTES_HELD = 24 << 20
+_MOST_BYTES_HELD = 10 << 20
 
 
 class SourceLoader:
