@@ -3,6 +3,7 @@
 import argparse
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -107,14 +108,26 @@ def _compare_with_a_cold_run(project, helper, vim):
     cold = Project(project.root)
     expected, answer = cold.diagnostics(), cold.call("diagnostics")
     cold.close()
-    assert helper.call("diagnostics").split("\n")[1:] == answer.split("\n")[1:]
-    wanted = sorted((vim.uri(found.path), found.code, found.message) for found in expected)
+    live_rows, cold_rows = (
+        _without_hints(text).split("\n")[1:] for text in (helper.call("diagnostics"), answer)
+    )
+    assert live_rows == cold_rows, set(live_rows) ^ set(cold_rows)
+    wanted = sorted((vim.uri(found.path), found.code, _without_hints(found.message)) for found in expected)
     wait_for(
         lambda: (
-            sorted((uri, d.code, d.message) for uri, found in list(vim.diagnostics.items()) for d in found)
+            sorted(
+                (uri, d.code, _without_hints(d.message))
+                for uri, found in list(vim.diagnostics.items())
+                for d in found
+            )
             == wanted
         )
     )
+
+
+def _without_hints(text):
+    """A running daemon may know a new name from the saves, where a cold run has a suggestion or nothing."""
+    return re.sub(r"; (?:it was renamed to|did you mean) `[^`]*`[?]?| any more", "", text)
 
 
 def _resources(process):
