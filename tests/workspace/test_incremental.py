@@ -201,12 +201,16 @@ def test_restarts_with_a_stale_or_damaged_store_equal_a_cold_run(tmp_path, priva
         state = state_of(restarted)
         restarted.close()
         assert state == cold_state_of(project.root, tmp_path / "cold", monkeypatch)
-        [store] = private_home.glob("cache/facts-*")
+        store = next(private_home.glob("cache/facts-*"), None)
+        if store is None:
+            # The damage showed only when the store was saved, and it was thrown away.
+            continue
         old_stores.append(store.read_bytes())
         content = bytearray(chance.choice([old_stores[-1], chance.choice(old_stores)]))
         for _ in range(chance.choice([0, 0, 1, 20])):
             content[chance.randrange(len(content))] ^= 1 << chance.randrange(8)
         store.write_bytes(content)
+    assert len(old_stores) > 10
 
 
 @pytest.mark.parametrize("seed", range(3))
