@@ -51,6 +51,13 @@ def call_fault(parameters: Sequence[Parameter], shape: CallShape) -> CallFault |
     return CallFault(f"needs {counted(len(missing), 'more argument')}")
 
 
+def without_receiver(method: Item) -> Sequence[Parameter]:
+    """The parameters that are left once a method is bound, in a language that spells the receiver as one."""
+    parameters = method.parameters or ()
+    has_receiver = "static" not in method.traits and bool(parameters) and parameters[0].kind != "rest"
+    return parameters[1:] if has_receiver else parameters
+
+
 def parameter_shapes(item: Item) -> list[tuple[str, str, bool]]:
     """All of a signature that decides which calls fit it."""
     return [(parameter.name, parameter.kind, parameter.optional) for parameter in item.parameters or ()]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from yanxi.semantics.classes import Classes, Declarations, Member, outside_name
 from yanxi.semantics.names import Names
 from yanxi.semantics.namespaces import Binding
+from yanxi.semantics.signatures import without_receiver
 from yanxi.semantics.targets import External, Missing, Symbol, Target, Unit, UnknownMember
 from yanxi.semantics.values import (
     NULL,
@@ -424,8 +425,7 @@ class Types:
             return parameters
         if self.rules.is_structural and is_member and not is_bound:
             return (Parameter("", "positional"), *parameters)
-        has_receiver = self.rules.receiver_is_a_parameter and is_bound and "static" not in item.traits
-        return parameters[1:] if has_receiver and parameters and parameters[0].kind != "rest" else parameters
+        return without_receiver(item) if self.rules.receiver_is_a_parameter and is_bound else parameters
 
     def decorator_names(self, path: str, item: Item) -> list[str]:
         """Each decorator's name if it is from outside the project, and otherwise ""."""
