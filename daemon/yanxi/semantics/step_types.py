@@ -116,14 +116,23 @@ class StepTypes(CallTypes):
         instance = generic.instance
         if not isinstance(instance, Instance) or not arguments or instance.arguments:
             return None
-        outside = map(outside_name, self.classes.lineage(instance.cls).other_bases)
-        if not self.rules.enum_bases.isdisjoint(outside):
+        if self._is_indexed_by_name(instance.cls):
             return with_certainty(instance, "declared")
         applied = TypeObject(replace(instance, arguments=given))
         if self.rules.is_static or self.classes.type_parameters(instance.cls):
             return applied
         # A metaclass or `__class_getitem__` may give anything.
         return with_certainty(applied, "likely")
+
+    def _is_indexed_by_name(self, cls: Symbol) -> bool:
+        """Whether `State["OPEN"]` gives a member, as it does for a Python enum.
+
+        A generic class is not asked for its bases, since they may have it as a type argument.
+        """
+        if not self.rules.enum_bases or self.classes.type_parameters(cls):
+            return False
+        outside = map(outside_name, self.classes.lineage(cls).other_bases)
+        return not self.rules.enum_bases.isdisjoint(outside)
 
 
 def _pointer_step(kind: AccessKind, operand: Value) -> Value:

@@ -170,6 +170,9 @@ def substituted(value: Value, bindings: Mapping[str, Value]) -> Value:
         given = bindings.get(value.name)
         if given is None:
             return with_certainty(substituted(value.bound, {}), "likely")
+        if given == TypeVariable(value.name):
+            # Inside its class, a type parameter stands for itself, and only its declaration has the bound.
+            return value
         return with_certainty(given, "likely") if value.certainty == "likely" else given
     if isinstance(value, Instance):
         if not value.arguments:
