@@ -31,6 +31,47 @@ CHANGES = {
         """,
         ("; stopEvent(): void", ""),
     ),
+    "a member of one part of an intersection": (
+        """
+        --- app.ts
+        import type { Sent } from "library";
+        interface Attribute { parse(): void; validate(): void }
+        type Loose = Required<Omit<Attribute, "validate">> & Pick<Attribute, "validate">;
+        type Nested = { id: 1 } & (Attribute & { size: 1 });
+        interface Heir extends Nested { more: 1 }
+        export function use(loose: Loose, nested: Nested, heir: Heir, open: Sent & Nested) {
+          loose.parse();  <<< name-removed(parse)
+          nested.parse();  <<< member-missing(parse)
+          heir.parse();  <<< member-missing(parse)
+          open.parse();  <<< name-removed(parse)
+          const made: Loose = { validate() {}, parse() {} };  <<< name-removed(parse)
+        }
+        export class Other { parse() {} }
+        """,
+        ("parse(): void; ", ""),
+    ),
+    "a member in unions of intersections, and beside primitives and outside types": (
+        """
+        --- app.ts
+        import type { Sent } from "library";
+        interface Common { id: 1; timeout?: number }
+        type Query = Common & { kind: "query" };
+        type Mutation = Common & { kind: "mutation" };
+        type Embedded = { embed: true } & (Common | { timeout?: never });
+        export function use(either: Query | Mutation, embedded: Embedded, short: number | false | Common) {
+          either.timeout;  <<< name-removed(timeout)
+          embedded.timeout;  <<< name-removed(timeout)
+          const { timeout } = typeof short === "number" ? { timeout: short } : short || {};  <<< name-removed
+        }
+        export function other(value: Common | Sent) {
+          if ("sent" in value) return value.timeout;
+        }
+        export function own(value: Common | Sent) {
+          return value.timeout;  <<< name-removed(timeout)
+        }
+        """,
+        ("; timeout?: number", ""),
+    ),
 }
 
 
@@ -43,3 +84,17 @@ def test_the_findings_after_an_edit_are_those_marked(project, change):
     project.check()
     project.workspace.close()
     project.check()
+
+
+def test_a_member_that_a_part_of_an_intersection_renamed_gives_its_new_name(project):
+    commit(
+        project,
+        """
+        --- app.ts
+        interface Priced { price: number }
+        export const read = (item: Priced & { sku: string }) => item.price;
+        """,
+    )
+    project.replace("app.ts", "price: number", "cost: number")
+    [finding] = project.diagnostics()
+    assert (finding.code, finding.data["new_name"]) == ("member-missing", "cost")

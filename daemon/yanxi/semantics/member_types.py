@@ -95,16 +95,29 @@ class MemberTypes(TypeContext):
         """An option that lacks the member is taken to have been ruled out."""
         meanings = [self.memo.ask(self.member, option, name, with_value) for option in union.options]
         known = [meaning for meaning in meanings if not isinstance(meaning.target, UnknownMember)]
-        owners = [meaning.target.owner for meaning in meanings if isinstance(meaning.target, UnknownMember)]
+        lacking = [
+            (option, meaning.target.owner)
+            for option, meaning in zip(union.options, meanings, strict=True)
+            if isinstance(meaning.target, UnknownMember)
+        ]
         if not known:
-            is_in_project = all(isinstance(owner, Symbol) for owner in owners)
-            return Meaning(UnknownMember(name, owners[0] if is_in_project else None), None)
+            is_in_project = all(isinstance(owner, Symbol) for _, owner in lacking)
+            return Meaning(UnknownMember(name, lacking[0][1] if is_in_project else None), None)
         value = with_certainty(one_of([meaning.value for meaning in known]), "likely")
-        if len({meaning.target for meaning in known}) == 1 and all(map(self._is_in_project, owners)):
+        has_one_definition = len({meaning.target for meaning in known}) == 1
+        if has_one_definition and all(self._is_ruled_out(option, owner, name) for option, owner in lacking):
             return Meaning(known[0].target, value)
         base = self._common_base(union.options)
         inherited = self.memo.ask(self.member, base, name, False).target if base else None
         return Meaning(inherited if isinstance(inherited, Symbol) else UnknownMember(name), value)
+
+    def _is_ruled_out(self, option: Value, owner: Target, name: str) -> bool:
+        """For an option in which a member was not found: whether it can be taken to lack the member."""
+        if isinstance(option, Record) and not option.bases:
+            return True
+        if isinstance(option, Instance) and option.builtin_name and self.rules.is_static:
+            return name not in self.rules.common_member_names
+        return self._is_in_project(owner)
 
     def _is_in_project(self, owner: Target) -> bool:
         """Whether a type can have no member of which the project says nothing."""

@@ -15,9 +15,9 @@ from yanxi.model.positions import Span
 from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.evaluation import Evaluation, FileEvaluator
 from yanxi.semantics.implementations import UnmetMember, unmet_members
+from yanxi.semantics.member_gaps import NO_GAP, MemberGap, member_gap
 from yanxi.semantics.signatures import CallShape
 from yanxi.semantics.targets import External, Symbol, Unit, UnknownMember
-from yanxi.semantics.type_context import NO_MEANING
 from yanxi.semantics.values import (
     Function,
     Instance,
@@ -61,6 +61,8 @@ class Mismatch(Struct, frozen=True, array_like=True, gc=False):
     """The type that does not implement `definition`."""
     is_shared: bool = False
     """The receiver is a union, and another of its options has the member."""
+    parts: tuple[Symbol, ...] = ()
+    """The types that the receiver's type combines, and that lack the member too."""
 
 
 class MismatchFinder:
@@ -84,10 +86,10 @@ class MismatchFinder:
             if kind == "member":
                 target = targets[index]
                 receiver = values[access.operand]
-                if type(receiver) is OneOf:
-                    mismatches += self._of_union_member(access, receiver)
-                elif type(target) is UnknownMember and receiver is not None:
+                if type(target) is UnknownMember and receiver is not None:
                     mismatches += self._of_member(access, target)
+                elif type(receiver) is OneOf or (type(receiver) is Record and receiver.bases):
+                    mismatches += self._of_combined_types(access)
                 elif is_structural and type(target) is Symbol and not access.name[0].isupper():
                     mismatches += self._of_unexported(access, target)
             elif kind == "call":
@@ -103,20 +105,20 @@ class MismatchFinder:
             is_promise = target.owner.name in self._rules.awaitables
             if is_promise and access.name not in _OF_A_PROMISE and not access.name.startswith("__"):
                 yield from self._of_unawaited(self._call_behind(access.operand), is_certain=True)
-        elif not isinstance(target.owner, Unit) and self._ask(
+            return
+        parts = self._gap(access).owners if self._may_be_combined(receiver) else ()
+        if not isinstance(target.owner, Unit) and self._ask(
             False, self._conformance.lacks_member, receiver, access.name, access.role == "key"
         ):
             certainty = "likely" if access.number in (LOOSE, SUBSCRIPT) else self._certainty(access.operand)
             span = self._span(access)
             kind: Literal["key", "member"] = "key" if access.role == "key" else "member"
+            is_write = access.role == "write"
             yield Mismatch(
-                kind, span, access.name, target.owner, True, certainty, is_write=access.role == "write"
+                kind, span, access.name, target.owner, True, certainty, is_write=is_write, parts=parts
             )
-        elif isinstance(receiver, Record):
-            # One of the parts of an intersection may have lost the member.
-            for base in receiver.bases:
-                if isinstance(base, Instance) and not base.builtin_name:
-                    yield Mismatch("member", self._span(access), access.name, base.cls, False, "likely")
+        elif len(parts) > 1 or type(receiver) in (OneOf, Record):
+            yield from self._of_combined_types(access)
 
     def _of_unexported(self, access: Access, member: Symbol) -> Iterator[Mismatch]:
         """A promoted member is left out, since it may only hide this package's member of that name."""
@@ -127,21 +129,29 @@ class MismatchFinder:
             certainty = self._certainty(access.operand)
             yield Mismatch("member", self._span(access), access.name, receiver.cls, True, certainty)
 
-    def _of_union_member(self, access: Access, union: OneOf) -> Iterator[Mismatch]:
-        """An option that lacks the member counts unless the code may have ruled it out."""
-        member = self._conformance.types.member
-        targets = [
-            self._ask(NO_MEANING, member, option, access.name, False).target for option in union.options
-        ]
-        lacking = [target for target in targets if isinstance(target, UnknownMember)]
-        may_be_ruled_out = access.role == "key" or self._is_narrowed(access.operand, also_by_a_field=True)
-        is_shared = len(lacking) < len(targets)
-        if is_shared and may_be_ruled_out:
+    def _of_combined_types(self, access: Access) -> Iterator[Mismatch]:
+        """An option of a union that lacks the member counts, unless the code may have ruled it out."""
+        owners, is_shared = self._gap(access)
+        if not owners:
             return
-        for owner in dict.fromkeys(target.owner for target in lacking):
-            if isinstance(owner, Symbol):
-                span = self._span(access)
-                yield Mismatch("member", span, access.name, owner, False, "likely", is_shared=is_shared)
+        if is_shared and (access.role == "key" or self._is_narrowed(access.operand, also_by_a_field=True)):
+            return
+        span = self._span(access)
+        yield Mismatch(
+            "member", span, access.name, owners[0], False, "likely", is_shared=is_shared, parts=owners
+        )
+
+    def _gap(self, access: Access) -> MemberGap:
+        receiver = self._evaluation.values[access.operand]
+        return self._ask(NO_GAP, member_gap, self._conformance.types, receiver, access.name)
+
+    def _may_be_combined(self, value: Value) -> bool:
+        """Whether a type may be a union or an intersection, or inherit from one."""
+        if isinstance(value, TypeVariable):
+            value = value.bound
+        return isinstance(value, OneOf | Record) or (
+            isinstance(value, Instance) and self._rules.has_static_side
+        )
 
     def _of_call(self, call: Access, result: Value) -> Iterator[Mismatch]:
         named = self._named_callee(call)

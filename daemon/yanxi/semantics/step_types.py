@@ -83,7 +83,7 @@ class StepTypes(CallTypes):
         if isinstance(value, TypeObject):
             return with_certainty(value.instance, "declared")
         if isinstance(value, OneOf):
-            return one_of([self.instance_of(option) for option in value.options])
+            return one_of([self._instance_of_option(option) for option in value.options])
         if isinstance(value, External):
             if prelude_name := self.rules.prelude_names.get(value.name):
                 return builtin(prelude_name)
@@ -95,6 +95,13 @@ class StepTypes(CallTypes):
                 else None
             )
         return value if value is NULL else None
+
+    def _instance_of_option(self, option: Value) -> Value:
+        """In a compiled language, a type from outside the project does not hide a union's other options."""
+        instance = self.instance_of(option)
+        if instance is None and isinstance(option, External) and self.rules.is_static:
+            return Outside(option)
+        return instance
 
     def _apply(self, generic: Value, arguments: tuple[Value, ...]) -> Value:
         """Type arguments given to a generic type or function. Gives NULL for any other operand."""

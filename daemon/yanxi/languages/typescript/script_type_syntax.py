@@ -10,13 +10,18 @@ from yanxi.languages.typescript.script_lowering import TYPE_PREFIX, ScriptLoweri
 from yanxi.syntax.bodies import RESULT, SUBSCRIPT, UNKNOWN, Access, AccessKind
 from yanxi.syntax.trees import children
 
-_TRANSPARENT = ("Readonly", "NonNullable", "Required")
+_TRANSPARENT = ("Readonly", "NonNullable", "NoInfer", "Required")
 """These have the members of their argument."""
 _SUBSETS = ("Partial", "Omit", "Pick")
 """These have some of the members of their first argument."""
 _DERIVED: dict[str, tuple[AccessKind, int]] = {"ReturnType": ("expected", RESULT), "Awaited": ("await", 0)}
 """The step that gives each of these from a value of its argument's type."""
 _NULLS = ("null", "undefined", "void", "never")
+_PRIMITIVES = {
+    "string": "String",
+    "number": "Number",
+    **dict.fromkeys(("boolean", "true", "false"), "Boolean"),
+}
 _QUESTION_MARK = re.compile(rb"\s*\?")
 
 visits.ignore("accessibility_modifier override_modifier existential_type")
@@ -150,7 +155,30 @@ def _tuple(walk: ScriptLowering, node: Node) -> int:
 
 @visits("union_type")
 def _union(walk: ScriptLowering, node: Node) -> int:
-    return walk.either(_values(walk, node))
+    """A primitive among the options leaves the others to be followed, as in `number | Options`."""
+    options = _options(walk, node)
+    if all(isinstance(option, str) for option in options):
+        return walk.root("builtin-type", "String") if set(options) == {"String"} else UNKNOWN
+    values = [walk.root("builtin-type", option) if isinstance(option, str) else option for option in options]
+    return walk.either(list(dict.fromkeys(values)))
+
+
+def _options(walk: ScriptLowering, union: Node) -> list[int | str]:
+    """The access of each option, or the name of the built-in class of one that is primitive."""
+    options: list[int | str] = []
+    pending = [union]
+    while pending:
+        node = pending.pop()
+        word = node.children[0].type if node.type in ("predefined_type", "literal_type") else ""
+        if node.type == "union_type":
+            pending += reversed(node.named_children)
+        elif word in _PRIMITIVES:
+            options.append(_PRIMITIVES[word])
+        elif node.is_extra:
+            walk.value(node)
+        else:
+            options.append(walk.value(node))
+    return options
 
 
 @visits("intersection_type")

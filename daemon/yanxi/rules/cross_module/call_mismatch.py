@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from yanxi.engine.database import Database
 from yanxi.model.findings import Finding
-from yanxi.rules.cross_module.mismatch_findings import call_finding, member_finding
+from yanxi.rules.cross_module.mismatch_findings import call_finding, proved_member_finding
 from yanxi.rules.cross_module.mismatch_proofs import call_proof, member_proof
 from yanxi.rules.rule import file_rule
 from yanxi.semantics.modules import SourceFile
@@ -27,4 +27,4 @@ def call_mismatch(db: Database, file: SourceFile) -> Iterator[Finding]:
         if mismatch.kind == "call" and call_proof(db, file.language, mismatch) == "proved":
             yield call_finding(db, file.path, mismatch)
         elif mismatch.kind == "key" and member_proof(db, file.language, mismatch) == "proved":
-            yield member_finding(db, file.path, mismatch.span, mismatch.definition, mismatch.name)
+            yield proved_member_finding(db, file.path, mismatch)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from yanxi.engine.database import Database
 from yanxi.model.findings import Finding
-from yanxi.rules.cross_module.mismatch_findings import member_finding
+from yanxi.rules.cross_module.mismatch_findings import proved_member_finding
 from yanxi.rules.cross_module.mismatch_proofs import member_proof
 from yanxi.rules.rule import file_rule
 from yanxi.semantics.modules import SourceFile
@@ -24,4 +24,4 @@ def member_missing(db: Database, file: SourceFile) -> Iterator[Finding]:
     """
     for mismatch in mismatches(db, file.path):
         if mismatch.kind == "member" and member_proof(db, file.language, mismatch) == "proved":
-            yield member_finding(db, file.path, mismatch.span, mismatch.definition, mismatch.name)
+            yield proved_member_finding(db, file.path, mismatch)

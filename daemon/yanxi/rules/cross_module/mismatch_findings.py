@@ -4,7 +4,7 @@ from yanxi.engine.database import Database
 from yanxi.model.errors import closest, did_you_mean
 from yanxi.model.findings import Finding
 from yanxi.model.positions import Span
-from yanxi.rules.cross_module.mismatch_proofs import fitted_at_baseline, had_member
+from yanxi.rules.cross_module.mismatch_proofs import fitted_at_baseline, had_member, with_changed_part
 from yanxi.rules.suggestions import CLOSE_ENOUGH, rename_data
 from yanxi.semantics.baseline import baseline_facts
 from yanxi.semantics.code_graph import member_names
@@ -38,6 +38,11 @@ def member_finding(db: Database, path: str, span: Span, owner: Symbol | None, na
         related,
         data | {"suggestion": near},
     )
+
+
+def proved_member_finding(db: Database, path: str, mismatch: Mismatch) -> Finding:
+    owner = with_changed_part(db, mismatch).definition
+    return member_finding(db, path, mismatch.span, owner, mismatch.name)
 
 
 def call_finding(db: Database, path: str, mismatch: Mismatch) -> Finding:

@@ -6,12 +6,14 @@ what the baseline had are questions about the whole project, and are asked here.
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
-from yanxi.semantics.changes import changes_in
+from yanxi.semantics.changes import changes_in, is_lost_member_name
 from yanxi.semantics.code_graph import (
     ancestors,
     bases,
@@ -38,6 +40,19 @@ from yanxi.syntax.summaries import EVERYTHING, TYPE_KINDS, Item, Term
 
 Proof = Literal["proved", "likely"] | None
 """`likely` needs the baseline: the use fitted there. With None, nothing is said."""
+
+
+def with_changed_part(db: Database, mismatch: Mismatch) -> Mismatch:
+    """For a member of a union or an intersection, the mismatch with the type that has lost the member."""
+    for part in mismatch.parts:
+        if may_have_lost(db, part, mismatch.name) and had_member(db, part, mismatch.name):
+            return replace(mismatch, definition=part)
+    return mismatch
+
+
+def may_have_lost(db: Database, owner: Symbol, name: str) -> bool:
+    """Far quicker to tell than `had_member`."""
+    return is_lost_member_name(db, name) or owner.name in changes_in(db, owner.path).changed
 
 
 def member_proof(db: Database, language: Language, mismatch: Mismatch) -> Proof:

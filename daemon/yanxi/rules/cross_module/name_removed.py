@@ -9,7 +9,9 @@ from yanxi.rules.cross_module.mismatch_proofs import (
     has_new_required_field,
     implementation_proof,
     is_new_member,
+    may_have_lost,
     member_proof,
+    with_changed_part,
 )
 from yanxi.rules.rule import project_rule
 from yanxi.semantics.changes import NO_CHANGES, changed_files, changes_in, is_lost_member_name
@@ -48,13 +50,12 @@ def name_removed(db: Database) -> Iterator[Finding]:
 def _unproved_mismatches(db: Database, path: str) -> list[Finding]:
     file = source_file(db, path)
     findings: list[Finding] = []
-    for mismatch in mismatches(db, path):
+    for recorded in mismatches(db, path):
+        mismatch = with_changed_part(db, recorded)
         if file is None or not _concerns_a_change(db, mismatch):
             continue
         if mismatch.kind in ("member", "key") and member_proof(db, file.language, mismatch) == "likely":
-            # Each option of a union may have lost the member.
-            if not findings or findings[-1].span != mismatch.span:
-                findings.append(_member_warning(db, path, mismatch))
+            findings.append(_member_warning(db, path, mismatch))
         elif mismatch.kind == "call" and call_proof(db, file.language, mismatch) == "likely":
             findings.append(call_finding(db, path, mismatch))
         elif (
@@ -82,7 +83,4 @@ def _concerns_a_change(db: Database, mismatch: Mismatch) -> bool:
     if mismatch.kind == "call":
         has_changed = changes_in(db, mismatch.definition.path) != NO_CHANGES
         return has_changed or has_new_required_field(db, mismatch.definition)
-    return (
-        is_lost_member_name(db, mismatch.name)
-        or mismatch.definition.name in changes_in(db, mismatch.definition.path).changed
-    )
+    return may_have_lost(db, mismatch.definition, mismatch.name)

@@ -7,6 +7,7 @@ from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.model.findings import Finding
+from yanxi.model.positions import Span
 from yanxi.rules.cross_module.leftovers.leftover_findings import lost_name_finding
 from yanxi.rules.cross_module.mismatch_findings import member_finding, what_it_was
 from yanxi.rules.cross_module.mismatch_proofs import fits, had_member
@@ -35,6 +36,8 @@ def uses_of_removed_member(db: Database, language: Language, path: str, item: It
     for user, occurrence in _unknown_uses(db, language, name):
         target, span = occurrence.use.target, occurrence.use.span
         owner = target.owner if isinstance(target, UnknownMember) else None
+        if _is_reported_for_a_part(db, user, span):
+            continue
         if isinstance(owner, Symbol) and had_member(db, owner, name):
             is_reported = any(mismatch.span == span for mismatch in mismatches(db, user))
             is_dispatched = receiver_of(occurrence) != "class"
@@ -80,6 +83,12 @@ def calls_of_changed_method(db: Database, language: Language, path: str, old: It
             yield Finding(
                 user, occurrence.use.span, message, defined_at(db, method), {"name": name, "file": path}
             )
+
+
+def _is_reported_for_a_part(db: Database, user: str, span: Span) -> bool:
+    """Whether the receiver is a union or an intersection, one of whose types has lost the member."""
+    at_the_use = (mismatch for mismatch in mismatches(db, user) if mismatch.span == span)
+    return any(had_member(db, part, mismatch.name) for mismatch in at_the_use for part in mismatch.parts)
 
 
 def _unknown_uses(db: Database, language: Language, name: str) -> Iterator[tuple[str, Occurrence]]:
