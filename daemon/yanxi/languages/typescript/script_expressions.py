@@ -12,10 +12,7 @@ from yanxi.languages.typescript.functions import define_field, lower_function
 from yanxi.languages.typescript.nodes import (
     FUNCTION_VALUES,
     chain,
-    field,
-    key_node,
     string_content,
-    unwrapped,
 )
 from yanxi.languages.typescript.patterns import lower_pattern
 from yanxi.languages.typescript.script_lowering import (
@@ -26,17 +23,12 @@ from yanxi.languages.typescript.script_lowering import (
     visits,
 )
 from yanxi.languages.typescript.script_type_syntax import instance_of, with_type_arguments
-from yanxi.syntax.bodies import LOOSE, SUBSCRIPT, UNKNOWN, Access
+from yanxi.syntax.bodies import SUBSCRIPT, UNKNOWN, Access
 from yanxi.syntax.trees import children
 
 _MUTATORS = frozenset("add clear delete pop push set shift splice unshift".split())
 _TESTED = re.compile(rb"\s*(?:\|\||&&|\?\?|\?\.\(|\?\s|[!=]==?\s*(?:undefined|null)\b)")
 _TESTING = (b"typeof ", b"!")
-_ARITHMETIC = frozenset("+ - * / % ** < > <= >=".split())
-_MOST_FIELDS = 60
-_LONGEST_ARRAY = 8
-_ATTRIBUTES_OF_EVERY_TAG = ("key", "ref", "css", "tw")
-"""React takes the first two itself, and styling libraries add the others."""
 
 visits.ignore(
     """number regex true false property_identifier private_property_identifier jsx_text
@@ -272,83 +264,6 @@ def _assign_variable(walk: ScriptLowering, name: Node, value: int) -> None:
     walk.reassign(walk.text(name), value)
 
 
-@visits("object")
-def _object(walk: ScriptLowering, node: Node) -> int:
-    """The keys of a literal whose type is declared elsewhere are uses of that type's members."""
-    expected = walk.take_expected()
-    items = node.named_children
-    fields = []
-    # If what is spread is `any`, the compiler checks none of the keys.
-    has_spread = any(item.type == "spread_element" for item in items)
-    outer_allowance = walk.allows_extra_keys
-    walk.allows_extra_keys = outer_allowance or has_spread
-    for item in items:
-        kind = item.type
-        key = (
-            key_node(item.child_by_field_name("key") or field(item, "name"))
-            if kind != "spread_element"
-            else None
-        )
-        if item.is_extra:
-            walk.value(item)
-        elif kind == "spread_element" and walk.is_typed and item.named_child_count == 1:
-            _lower_spread(walk, node, item, expected)
-            fields.append(walk.root("spread"))
-        elif key is None:
-            walk.visit_all(item.named_children if kind != "method_definition" else (item,))
-            fields.append(walk.root("spread"))
-        else:
-            member = walk.key(expected, key, LOOSE if walk.allows_extra_keys else 0)
-            fields.append(walk.add(Access("keyword", _lower_field(walk, item, key, member), walk.text(key))))
-    walk.allows_extra_keys = outer_allowance
-    if not walk.scope.is_in_function:
-        is_listed = all(walk.accesses[index].kind == "keyword" for index in fields)
-        walk.shape(node).complete = is_listed and bool(fields) and children(node)[0].id in walk.owners
-    if not walk.is_typed or len(fields) > _MOST_FIELDS:
-        return UNKNOWN
-    record = walk.add(Access("record", arguments=tuple(fields)))
-    # What is spread is most often a value of the expected type, and then has all its members.
-    if not has_spread:
-        converted = record
-        if walk.is_suppressed_inside(node):
-            # The compiler reports a wrong field in place of a missing one, so excusing the one excuses both.
-            converted = walk.add(Access("record", arguments=(*fields, walk.root("spread"))))
-        walk.add_conversion(converted, expected, node)
-    # Its variable may be passed on as a wider type, so more fields are allowed for.
-    return walk.step("likely", record)
-
-
-def _lower_spread(walk: ScriptLowering, literal: Node, item: Node, expected: int) -> None:
-    """It is no conversion, since other fields may complete or replace its own. A rename follows it."""
-    value = walk.value(item.named_children[0])
-    if value != UNKNOWN:
-        wanted = () if expected == UNKNOWN else (expected,)
-        walk.add(Access("spread", value, "", literal.start_byte, "value", wanted, width=1))
-
-
-def _lower_field(walk: ScriptLowering, item: Node, key: Node, expected: int) -> int:
-    if item.type == "method_definition":
-        walk.expected = expected
-        return walk.value(item)
-    node = item.child_by_field_name("value") or item
-    if node.type == "object" and walk.text(key) == "error":
-        walk.error_codes += script_literals.error_codes(walk.source, node)
-    if item.named_child_count > 2:
-        walk.visit_all(item.named_children[1:-1])
-    value = walk.value_for(node, expected)
-    if not walk.scope.is_in_function and walk.owners.get(item.id):
-        walk.shape(item).type = value
-    return value
-
-
-@visits("array")
-def _array(walk: ScriptLowering, node: Node) -> int:
-    element = walk.step("element", walk.take_expected())
-    values = [walk.value_for(item, element) for item in node.named_children]
-    is_short = 0 < len(values) <= _LONGEST_ARRAY
-    return walk.root("literal", "Array", walk.step("likely", walk.either(values)) if is_short else UNKNOWN)
-
-
 @visits("parenthesized_expression")
 def _parenthesized(walk: ScriptLowering, node: Node) -> int:
     expected = walk.take_expected()
@@ -387,107 +302,3 @@ def _cast(walk: ScriptLowering, node: Node) -> int:
     else:
         walk.value(parts[0])
     return declared
-
-
-@visits("binary_expression")
-def _binary(walk: ScriptLowering, node: Node) -> int:
-    expected = walk.take_expected()
-    operator = field(node, "operator").type
-    parts = node.named_children
-    if operator in ("instanceof", "in"):
-        walk.narrow(unwrapped(parts[0 if operator == "instanceof" else -1]))
-    if operator not in ("||", "??", "&&"):
-        for part in parts:
-            value = walk.value(part)
-            if operator in _ARITHMETIC:
-                walk.use_as_operand(value)
-        return UNKNOWN
-    outer_branch = walk.enter_branch()
-    outer_condition = walk.in_condition
-    walk.in_condition = True
-    values = []
-    for part in parts:
-        walk.in_condition = outer_condition or part != parts[-1]
-        values.append(walk.branch_value_for(part, expected if part == parts[-1] else UNKNOWN))
-    walk.in_condition = outer_condition
-    walk.leave_branch(outer_branch)
-    return UNKNOWN if operator == "&&" or outer_condition else walk.either(values)
-
-
-@visits("ternary_expression")
-def _ternary(walk: ScriptLowering, node: Node) -> int:
-    expected = walk.take_expected()
-    condition, *options = node.named_children
-    lower_condition(walk, condition)
-    outer = walk.enter_branch()
-    values = [(option, walk.branch_value_for(option, expected)) for option in options]
-    walk.leave_branch(outer)
-    return walk.either([value for option, value in values if not option.is_extra])
-
-
-def lower_condition(walk: ScriptLowering, condition: Node | None) -> None:
-    """A function that is called in a condition may be a type guard."""
-    outer = walk.in_condition
-    walk.in_condition = True
-    walk.use_as_operand(walk.value(condition))
-    walk.in_condition = outer
-
-
-@visits("jsx_opening_element jsx_self_closing_element")
-def _tag(walk: ScriptLowering, node: Node) -> int:
-    name = node.child_by_field_name("name")
-    properties = UNKNOWN
-    if _component_name(walk, node):
-        first_access = len(walk.accesses)
-        component = walk.value(name)
-        if component >= first_access:
-            walk.with_role(component, "call")
-        properties = walk.step("expected", component) if walk.is_typed else UNKNOWN
-    # If what is spread is `any`, the compiler checks none of the attributes.
-    has_spread = any(child.type == "jsx_expression" for child in node.named_children)
-    for child in node.named_children:
-        if child.type == "jsx_attribute" and properties != UNKNOWN:
-            _lower_attribute(walk, child, properties, LOOSE if has_spread else 0)
-        elif child != name:
-            walk.value(child)
-    if name and properties != UNKNOWN:
-        _require_properties(walk, node, name, properties)
-    return UNKNOWN
-
-
-@visits("jsx_closing_element")
-def _closing_tag(walk: ScriptLowering, node: Node) -> int:
-    first_access = len(walk.accesses)
-    walk.value(_component_name(walk, node))
-    for index in range(first_access, len(walk.accesses)):
-        walk.with_role(index, "closing")
-    return UNKNOWN
-
-
-def _component_name(walk: ScriptLowering, tag: Node) -> Node | None:
-    """None for a fragment, or for an element of HTML."""
-    name = tag.child_by_field_name("name")
-    is_component = name and (name.type == "member_expression" or not walk.text(name)[:1].islower())
-    return name if is_component else None
-
-
-def _require_properties(walk: ScriptLowering, tag: Node, name: Node, properties: int) -> None:
-    attributes = tag.children_by_field_name("attribute")
-    if any(attribute.type != "jsx_attribute" for attribute in attributes):
-        return
-    given = [walk.text(attribute.named_children[0]) for attribute in attributes]
-    if tag.type == "jsx_opening_element":
-        given.append("children")
-    fields = [walk.add(Access("keyword", UNKNOWN, key)) for key in given]
-    # `defaultProps` may give more, so a property that is left out is never proved missing.
-    fields.append(walk.root("spread"))
-    walk.add_conversion(walk.add(Access("record", arguments=tuple(fields))), properties, name)
-
-
-def _lower_attribute(walk: ScriptLowering, attribute: Node, properties: int, number: int) -> None:
-    key, *values = attribute.named_children
-    name = walk.text(key)
-    # The compiler checks no name with a hyphen.
-    if name.isidentifier() and name not in _ATTRIBUTES_OF_EVERY_TAG:
-        walk.accesses[walk.key(properties, key, number)].optional = walk.is_suppressed(attribute)
-    walk.visit_all(values)

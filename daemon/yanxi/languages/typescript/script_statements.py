@@ -4,10 +4,16 @@ from functools import partial
 
 from tree_sitter import Node
 
-from yanxi.languages.typescript import import_lowering, type_declarations  # noqa: F401  (the latter registers visitors)
+from yanxi.languages.typescript import (  # noqa: F401  (each registers visitors)
+    import_lowering,
+    jsx_tags,
+    object_literals,
+    script_expressions,
+    type_declarations,
+)
+from yanxi.languages.typescript.conditions import lower_condition
 from yanxi.languages.typescript.nodes import CLASS_DECLARATIONS, FUNCTION_VALUES, field
 from yanxi.languages.typescript.patterns import lower_pattern
-from yanxi.languages.typescript.script_expressions import lower_condition
 from yanxi.languages.typescript.script_lowering import ScriptLowering, visits
 from yanxi.languages.typescript.script_type_syntax import instance_of
 from yanxi.syntax.bodies import UNKNOWN, LineRanges

@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from yanxi.languages.typescript.components.component_lowering import ComponentLowering, ScriptBlock
 from yanxi.languages.typescript.components.markup import Attribute, Braces, StartTag, Token
+from yanxi.languages.typescript.conditions import lower_condition
 from yanxi.languages.typescript.fragment_parser import Extent
 from yanxi.languages.typescript.nodes import bound_names, field, unwrapped
-from yanxi.languages.typescript.script_expressions import lower_condition
 from yanxi.syntax.bodies import UNKNOWN, Role
 from yanxi.syntax.scopes import Scope
 from yanxi.syntax.trees import children

@@ -15,8 +15,8 @@ from yanxi.languages.typescript.components.markup_scanner import VOID_ELEMENTS, 
 from yanxi.languages.typescript.components.pug_scanner import scan_pug
 from yanxi.languages.typescript.components.vue_options import declare_options
 from yanxi.languages.typescript.components.vue_setup import SetupBindings, reactive_value, read_setup
+from yanxi.languages.typescript.conditions import lower_condition
 from yanxi.languages.typescript.fragment_parser import Extent
-from yanxi.languages.typescript.script_expressions import lower_condition
 from yanxi.languages.typescript.script_lowering import COMPONENT_INSTANCE
 from yanxi.languages.typescript.script_type_syntax import instance_of
 from yanxi.model.positions import Mark
