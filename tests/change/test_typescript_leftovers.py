@@ -72,6 +72,60 @@ CHANGES = {
         """,
         ("; timeout?: number", ""),
     ),
+    "a member of an entry of a table, or of what a type with a call signature takes": (
+        """
+        --- app.ts
+        interface Cache { size: number; pending: number }
+        interface Caches { [key: string]: Cache }
+        type ByKind = { [Kind in "a" | "b"]?: Cache };
+        interface Visitor { (cache: Cache): void; order?: number }
+        export function use(caches: Caches, kinds: ByKind, inline: { [key: string]: Cache }, key: "a") {
+          caches[key].pending;  <<< member-missing(pending)
+          caches.main.pending;  <<< name-removed(pending)
+          kinds[key]!.pending;  <<< member-missing(pending)
+          inline[key].pending;  <<< member-missing(pending)
+          const visit: Visitor = (cache) => cache.pending;  <<< member-missing(pending)
+          const table: Record<string, Cache> = { main: { size: 1, pending: 1 } };  <<< name-removed(pending)
+        }
+        export const joined = (host: Visitor & Caches) => host["a" + 1].pending;  <<< member-missing(pending)
+        export class Other { pending = 0 }
+        """,
+        ("; pending: number", ""),
+    ),
+    "a member of what a spread or a built-in function passes on": (
+        """
+        --- app.ts
+        interface State { id: number; status: string }
+        declare function load(id: number): Promise<State>;
+        export async function use(state: State, byId: Map<number, State>, named: Record<string, State>) {
+          const copy = { ...state, more: 1 };
+          copy.status;  <<< name-removed(status)
+          [...byId.values()].forEach((entry) => entry.status);  <<< member-missing(status)
+          Array.from(byId.values())[0].status;  <<< name-removed(status)
+          Array.from(byId.values(), (entry) => ({ status: entry.id }))[0].status;
+          Object.values(named)[0].status;  <<< name-removed(status)
+          for (const [, entry] of Object.entries(named)) entry.status;  <<< name-removed(status)
+          Object.assign({}, state).status;  <<< name-removed(status)
+          (await Promise.all([1].map((id) => load(id))))[0].status;  <<< name-removed(status)
+          ({ ...state, status: "own" }).status;
+        }
+        """,
+        ("; status: string", ""),
+    ),
+    "a new field that a literal with a spread lacks": (
+        """
+        --- app.ts
+        interface Common { url: string }
+        interface Request extends Common { method: string }
+        export function use(common: Common, request: Request, some: Partial<Request>, anything: any) {
+          const made: Request = { ...common, method: "GET" };  <<< name-removed({)
+          const copied: Request = { ...request, method: "GET" };
+          const open: Request = { ...anything, method: "GET" };
+          const completed: Request = { ...some, ...copied };
+        }
+        """,
+        ("{ method: string }", "{ method: string; timeout: number }"),
+    ),
 }
 
 

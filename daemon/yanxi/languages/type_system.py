@@ -14,6 +14,10 @@ class TypeSystem:
     """Source, in the language itself, that declares its built-in generic types and their common methods."""
     prelude_names: Mapping[str, str] = field(default_factory=dict)
     """The class of the prelude that a name from outside the project stands for."""
+    prelude_functions: Mapping[str, str] = field(default_factory=dict)
+    """The same for a function of the prelude."""
+    table_class: str = ""
+    """The class of the prelude whose entries are also its members. Its last type argument is their type."""
     protocols: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The methods that an `AccessKind` calls one after the other. Those of `get` make a descriptor."""
     member_order: Literal["linearised", "by-depth"] = "linearised"

@@ -7,6 +7,7 @@ from yanxi.semantics.signatures import without_receiver
 from yanxi.semantics.targets import External
 from yanxi.semantics.type_context import LARGEST_VALUE, TypeContext
 from yanxi.semantics.values import (
+    PRELUDE,
     Function,
     Instance,
     Outside,
@@ -60,14 +61,13 @@ class CallTypes(TypeContext):
 
     def result_of(self, function: Function, arguments: tuple[Value, ...], signatures: Declarations) -> Value:
         results = []
-        for path, item in signatures:
+        for path, item in _taking(signatures, len(arguments)):
             result = self.memo.ask(self.term, path, item.type, function.symbol)
             bindings = dict(function.bindings)
             if item.type_parameters and self.rules.is_static:
                 for parameter, argument in zip(item.parameters or (), arguments, strict=False):
-                    infer_bindings(
-                        self.memo.ask(self.term, path, parameter.type, function.symbol), argument, bindings
-                    )
+                    declared = self.memo.ask(self.term, path, parameter.type, function.symbol)
+                    infer_bindings(declared, self._as_declared(argument, declared), bindings)
             decorators = self.decorator_names(path, item)
             result = substituted(result, bindings)
             if not self.rules.value_decorators.isdisjoint(decorators):
@@ -109,7 +109,7 @@ class CallTypes(TypeContext):
         if isinstance(operand, Instance) and operand.builtin_name == "tuple":
             return either(operand.arguments)
         methods = self.rules.protocols.get(kind, ())
-        value: Value = operand if methods and isinstance(operand, Instance | TypeVariable) else None
+        value: Value = operand if methods and isinstance(operand, Instance | Record | TypeVariable) else None
         for name in methods:
             method = self.memo.ask(self.member, value, name).value if value is not None else None
             if not isinstance(method, Function):
@@ -135,5 +135,27 @@ class CallTypes(TypeContext):
 
     def _signature_of(self, value: Value) -> tuple[Value, ...]:
         """The result and the parameters of a value that has a function type."""
-        function = self.classes.as_ancestor(value, "function") if isinstance(value, Instance) else None
+        function = self._as_builtin(value, "function")
         return function.arguments if function else ()
+
+    def _as_declared(self, argument: Value, declared: Value) -> Value:
+        """An array that is given for an `Iterable<T>` shows what `T` is."""
+        if isinstance(declared, Instance) and declared.builtin_name:
+            return self._as_builtin(argument, declared.builtin_name)
+        return argument
+
+    def _as_builtin(self, value: Value, name: str) -> Instance | None:
+        """By inheritance, or as the only part of an intersection that is one."""
+        if isinstance(value, Instance):
+            return self.classes.as_ancestor(value, name)
+        if not isinstance(value, Record) or None in value.bases:
+            return None
+        parts = [part for base in value.bases if (part := self._as_builtin(base, name))]
+        return parts[0] if len(parts) == 1 else None
+
+
+def _taking(overloads: Declarations, count: int) -> Declarations:
+    """Those that have a parameter for each argument, and no more. All, if none has or no count is known."""
+    fitting = tuple(declared for declared in overloads if len(declared[1].parameters or ()) == count)
+    are_builtin = bool(overloads) and overloads[0][0] == PRELUDE
+    return fitting if count and fitting and are_builtin else overloads

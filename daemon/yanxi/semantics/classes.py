@@ -71,8 +71,8 @@ class Classes:
 
     def as_ancestor(self, instance: Instance, builtin_name: str) -> Instance | None:
         """The built-in class that a value is an instance of, with its type arguments."""
-        if instance.cls.path == PRELUDE:
-            return instance if instance.cls.name == builtin_name else None
+        if instance.builtin_name == builtin_name:
+            return instance
         for ancestor in self.lineage(instance.cls).ancestors:
             if ancestor.type.builtin_name == builtin_name:
                 inherited = substituted(ancestor.type, self.bindings(instance))
@@ -80,9 +80,11 @@ class Classes:
         return None
 
     def bases(self, cls: Symbol) -> list[Value]:
-        return [
-            self._type_named_by(path, base) for path, item in self.declarations(cls) for base in item.bases
-        ]
+        bases = []
+        for path, item in self.declarations(cls):
+            terms = (*item.bases, item.type) if "signature" in item.traits else item.bases
+            bases += [self._type_named_by(path, term) for term in terms]
+        return bases
 
     def _find_member(self, cls: Symbol, name: str, skips_own: bool) -> Member | None:
         # Most members are the class's own, and those are found even where its bases run in a circle.

@@ -34,6 +34,8 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         given.builtin_name or _inherits_all(conformance, given.cls, wanted.cls)
     ):
         return ()
+    if isinstance(given, Record) and _has_unknown_part(given):
+        return ()
     given_type = given.cls if isinstance(given, Instance) else None
     is_known = types.rules.is_static and (given_type is None or given.certainty != "likely")
     subset_depth = _depth_of_first_subset(conformance, wanted.cls)
@@ -60,6 +62,13 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
             if not is_common or not _may_have_library_members(conformance, given_type):
                 doubtful.append(unmet)
     return tuple(doubtful)
+
+
+def _has_unknown_part(value: Value) -> bool:
+    """For a literal with spreads, or an intersection."""
+    if isinstance(value, Record):
+        return any(map(_has_unknown_part, value.bases))
+    return not isinstance(value, Instance) or bool(value.builtin_name)
 
 
 def _may_have_library_members(conformance: Conformance, given_type: Symbol | None) -> bool:

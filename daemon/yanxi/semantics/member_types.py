@@ -70,7 +70,7 @@ class MemberTypes(TypeContext):
         if name == "__class__" and self.rules.receiver_is_a_parameter:
             return Meaning(None, TypeObject(own))
         owner = External(instance.cls.name) if instance.cls.path == PRELUDE else instance.cls
-        return Meaning(UnknownMember(name, owner), None)
+        return Meaning(UnknownMember(name, owner), None if is_class else self._table_entry(instance, name))
 
     def is_keyed_by_values(self, instance: Instance) -> bool:
         """Whether the keys in a Go literal of a type are values, as for a map, and not the names of
@@ -90,6 +90,13 @@ class MemberTypes(TypeContext):
             return isinstance(value, Record)
         outside = map(outside_name, self.classes.lineage(value.cls).other_bases)
         return self.rules.has_static_side or not self.rules.keyed_bases.isdisjoint(outside)
+
+    def _table_entry(self, instance: Instance, name: str) -> Value:
+        """Any name may follow the dot on a type with an index signature."""
+        if not self.rules.table_class or name in self.rules.members_of_every_object:
+            return None
+        table = self.classes.as_ancestor(instance, self.rules.table_class)
+        return with_certainty(table.arguments[-1], "likely") if table and table.arguments else None
 
     def _shared_member(self, union: OneOf, name: str, with_value: bool) -> Meaning:
         """An option that lacks the member is taken to have been ruled out."""
@@ -152,7 +159,9 @@ class MemberTypes(TypeContext):
         meanings = [self.memo.ask(self.member, base, name) for base in record.bases if base]
         known = [meaning for meaning in meanings if not isinstance(meaning.target, UnknownMember)]
         if not known:
-            return Meaning(UnknownMember(name, record.origin), None)
+            # A member of a built-in class has a value, though it is no definition of the project's.
+            values = (meaning.value for meaning in meanings if meaning.value is not None)
+            return Meaning(UnknownMember(name, record.origin), next(values, None))
         # Where several parts of an intersection have a member, its type is the intersection of theirs.
         target, value = known[0]
         has_other_type = any(meaning.value != value for meaning in known)

@@ -10,6 +10,7 @@ from yanxi.semantics.targets import External, Missing, Symbol, Target, Unit, Unk
 from yanxi.semantics.type_context import NO_MEANING, UNKNOWN_PACKAGE, Field, Meaning
 from yanxi.semantics.values import (
     NULL,
+    PRELUDE,
     SELF,
     Function,
     Instance,
@@ -52,6 +53,8 @@ class Types(MemberTypes, StepTypes):
     def value_of(self, target: Target) -> Value:
         if isinstance(target, Symbol):
             return self.memo.ask(self.symbol_value, target)
+        if isinstance(target, External) and target.name in self.rules.prelude_functions:
+            return Function(Symbol(PRELUDE, self.rules.prelude_functions[target.name], "function"))
         return target if isinstance(target, Unit | External) else None
 
     def own_instance(self, path: str, name: str) -> Value:

@@ -39,6 +39,10 @@ class Instance(_Value, frozen=True):
     def builtin_name(self) -> str:
         return self.cls.name if self.cls.path == PRELUDE else ""
 
+    def has_class_of(self, other: "Instance") -> bool:
+        """Kinds do not count: the prelude may declare as an interface what `builtin` calls a class."""
+        return (self.cls.path, self.cls.name) == (other.cls.path, other.cls.name)
+
 
 class Record(_Value, frozen=True):
     """A value of a type that has no name, such as `{ sku: string }`."""
@@ -201,7 +205,7 @@ def infer_bindings(declared: Value, given: Value, bindings: dict[str, Value]) ->
             bindings[declared.name] = with_certainty(given, "likely")
     elif isinstance(declared, TypeObject) and isinstance(given, TypeObject):
         infer_bindings(declared.instance, given.instance, bindings)
-    elif isinstance(declared, Instance) and isinstance(given, Instance) and declared.cls == given.cls:
+    elif isinstance(declared, Instance) and isinstance(given, Instance) and declared.has_class_of(given):
         for declared_argument, given_argument in zip(declared.arguments, given.arguments, strict=False):
             infer_bindings(declared_argument, given_argument, bindings)
 

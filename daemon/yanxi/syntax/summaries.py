@@ -45,6 +45,7 @@ Trait = Literal[
     "pointer-receiver",
     "property",
     "setter",
+    "signature",  # A type that is also a function or a table, as its `type` says.
     "static",
     "underlying",  # A Go type that has the fields of its base, but not its methods.
 ]

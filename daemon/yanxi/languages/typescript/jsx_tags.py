@@ -56,8 +56,7 @@ def _require_properties(walk: ScriptLowering, tag: Node, name: Node, properties:
         given.append("children")
     fields = [walk.add(Access("keyword", UNKNOWN, key)) for key in given]
     # `defaultProps` may give more, so a property that is left out is never proved missing.
-    fields.append(walk.root("spread"))
-    walk.add_conversion(walk.add(Access("record", arguments=tuple(fields))), properties, name)
+    walk.add_conversion(walk.add(Access("record", arguments=tuple(fields))), properties, name, LOOSE)
 
 
 def _lower_attribute(walk: ScriptLowering, attribute: Node, properties: int, number: int) -> None:

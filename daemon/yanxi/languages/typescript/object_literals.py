@@ -32,8 +32,7 @@ def _object(walk: ScriptLowering, node: Node) -> int:
         if item.is_extra:
             walk.value(item)
         elif kind == "spread_element" and walk.is_typed and item.named_child_count == 1:
-            _lower_spread(walk, node, item, expected)
-            fields.append(walk.root("spread"))
+            fields.append(_lower_spread(walk, node, item, expected))
         elif key is None:
             walk.visit_all(item.named_children if kind != "method_definition" else (item,))
             fields.append(walk.root("spread"))
@@ -47,23 +46,23 @@ def _object(walk: ScriptLowering, node: Node) -> int:
     if not walk.is_typed or len(fields) > _MOST_FIELDS:
         return UNKNOWN
     record = walk.add(Access("record", arguments=tuple(fields)))
-    # What is spread is most often a value of the expected type, and then has all its members.
-    if not has_spread:
-        converted = record
-        if walk.is_suppressed_inside(node):
-            # The compiler reports a wrong field in place of a missing one, so excusing the one excuses both.
-            converted = walk.add(Access("record", arguments=(*fields, walk.root("spread"))))
-        walk.add_conversion(converted, expected, node)
+    # The compiler reports a wrong field in place of a missing one, so excusing the one excuses both.
+    if not walk.is_suppressed_inside(node):
+        # What is spread may have been narrowed to a type with more members.
+        walk.add_conversion(record, expected, node, LOOSE if has_spread else 0)
     # Its variable may be passed on as a wider type, so more fields are allowed for.
     return walk.step("likely", record)
 
 
-def _lower_spread(walk: ScriptLowering, literal: Node, item: Node, expected: int) -> None:
+def _lower_spread(walk: ScriptLowering, literal: Node, item: Node, expected: int) -> int:
     """It is no conversion, since other fields may complete or replace its own. A rename follows it."""
     value = walk.value(item.named_children[0])
-    if value != UNKNOWN:
-        wanted = () if expected == UNKNOWN else (expected,)
-        walk.add(Access("spread", value, "", literal.start_byte, "value", wanted, width=1))
+    if value == UNKNOWN:
+        return walk.root("spread")
+    wanted = () if expected == UNKNOWN else (expected,)
+    walk.add(Access("spread", value, "", literal.start_byte, "value", wanted, width=1))
+    # That access has a position and the expected type, which must not become a part of the literal's type.
+    return walk.add(Access("spread", value))
 
 
 def _lower_field(walk: ScriptLowering, item: Node, key: Node, expected: int) -> int:
@@ -84,6 +83,12 @@ def _lower_field(walk: ScriptLowering, item: Node, key: Node, expected: int) -> 
 @visits("array")
 def _array(walk: ScriptLowering, node: Node) -> int:
     element = walk.step("element", walk.take_expected())
-    values = [walk.value_for(item, element) for item in node.named_children]
+    values = [_lower_element(walk, item, element) for item in node.named_children]
     is_short = 0 < len(values) <= _LONGEST_ARRAY
     return walk.root("literal", "Array", walk.step("likely", walk.either(values)) if is_short else UNKNOWN)
+
+
+def _lower_element(walk: ScriptLowering, item: Node, expected: int) -> int:
+    if item.type == "spread_element":
+        return walk.step("element", walk.inner_value(item))
+    return walk.value_for(item, expected)

@@ -76,7 +76,10 @@ def _qualified_type(walk: ScriptLowering, node: Node) -> int:
     return value
 
 
-@visits("type_annotation parenthesized_type readonly_type optional_type constraint default_type")
+@visits(
+    """type_annotation opting_type_annotation parenthesized_type readonly_type optional_type constraint
+    default_type"""
+)
 def _wrapped(walk: ScriptLowering, node: Node) -> int:
     return walk.inner_value(node)
 
@@ -195,14 +198,26 @@ def _type_query(walk: ScriptLowering, node: Node) -> int:
 @visits("object_type")
 def _object_type(walk: ScriptLowering, node: Node) -> int:
     fields = []
+    signatures = []
     for member in node.named_children:
         value = walk.value(member)
         name = key_node(member.child_by_field_name("name"))
         if member.type in ("property_signature", "method_signature") and name:
             fields.append(walk.add(Access("keyword", value, walk.text(name))))
         elif not member.is_extra:
-            fields.append(walk.root("spread"))
+            signatures.append((member, value))
+    if signatures:
+        fields.append(walk.add(Access("spread", signature_value(signatures))))
     return walk.step("type-of", walk.add(Access("record", arguments=tuple(fields))))
+
+
+def signature_value(members: list[tuple[Node, int]]) -> int:
+    """What a type is besides its named members: a function by its one call signature, or else a table."""
+    for kind in ("call_signature", "index_signature"):
+        values = [value for member, value in members if member.type == kind]
+        if values:
+            return values[0] if len(values) == 1 else UNKNOWN
+    return UNKNOWN
 
 
 @visits("property_signature")
@@ -224,13 +239,24 @@ def is_optional(walk: ScriptLowering, member: Node) -> bool:
     return name is not None and _QUESTION_MARK.match(walk.source.bytes, name.end_byte) is not None
 
 
-@visits("conditional_type index_signature")
-def _type_with_variables(walk: ScriptLowering, node: Node) -> int:
+@visits("conditional_type")
+def _conditional_type(walk: ScriptLowering, node: Node) -> int:
     walk.enter_scope("block")
-    name = node.child_by_field_name("name")
-    walk.visit_all([child for child in node.named_children if child != name])
+    walk.visit_all(node.named_children)
     walk.leave_scope()
     return UNKNOWN
+
+
+@visits("index_signature")
+def _index_signature(walk: ScriptLowering, node: Node) -> int:
+    """`[key: string]: Item` and `[Key in Kind]: Item` both give what `Record<string, Item>` does."""
+    name = node.child_by_field_name("name")
+    annotation = node.child_by_field_name("type")
+    walk.enter_scope("block")
+    walk.visit_all([child for child in node.named_children if child not in (name, annotation)])
+    element = instance_of(walk, annotation)
+    walk.leave_scope()
+    return UNKNOWN if element == UNKNOWN else walk.root("literal", "Record", UNKNOWN, element)
 
 
 @visits("mapped_type_clause infer_type")

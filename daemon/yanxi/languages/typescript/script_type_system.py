@@ -14,6 +14,7 @@ _ALIASES = {
     "Record": "Record",
     "Promise": "Promise PromiseLike",
 }
+_STATIC_FUNCTIONS = "Array.from Object.assign Object.entries Object.freeze Object.values Promise.all"
 _OF_EVERY_OBJECT = frozenset(
     """__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString
     valueOf""".split()
@@ -25,6 +26,8 @@ TYPESCRIPT_TYPES = TypeSystem(
     prelude_names={
         name: prelude_class for prelude_class, names in _ALIASES.items() for name in names.split()
     },
+    prelude_functions={name: name.replace(".", "_") for name in _STATIC_FUNCTIONS.split()},
+    table_class="Record",
     protocols={"element": ("__element",), "index": ("__index",), "await": ("__await",)},
     is_checked=True,
     is_static=True,

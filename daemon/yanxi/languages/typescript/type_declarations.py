@@ -9,6 +9,7 @@ from yanxi.languages.typescript.script_type_syntax import (
     instance_of,
     is_optional,
     lower_type_parameters,
+    signature_value,
     with_type_arguments,
 )
 from yanxi.syntax.bodies import UNKNOWN
@@ -51,7 +52,10 @@ def _class(walk: ScriptLowering, node: Node) -> int:
             wanted = walk.step("instance", required)
             walk.add_conversion(walk.root("self", owner), wanted, name)
     walk.enter_scope("class").owner = owner
-    _lower_members(walk, members)
+    if node.type == "interface_declaration":
+        _lower_signatures(walk, members, shape)
+    else:
+        _lower_members(walk, members)
     walk.scope = outer
     return UNKNOWN
 
@@ -86,6 +90,14 @@ def _lower_members(walk: ScriptLowering, members: list[Node]) -> None:
         if has_own_body:
             walk.end_body(member, context)
     walk.is_static = outer_static
+
+
+def _lower_signatures(walk: ScriptLowering, members: list[Node], shape: ItemDraft) -> None:
+    """The members of an interface, or of an object type that has a name."""
+    signature = signature_value([(member, walk.value(member)) for member in members])
+    if signature != UNKNOWN:
+        shape.type = walk.step("type-of", signature)
+        shape.traits.append("signature")
 
 
 def _lower_heritage(walk: ScriptLowering, clause: Node, shape: ItemDraft) -> None:
@@ -136,15 +148,15 @@ def _type_alias(walk: ScriptLowering, node: Node) -> int:
     local = walk.declare(TYPE_PREFIX + name, UNKNOWN)
     walk.enter_scope("block")
     shape.type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
-    value = walk.value(definition)
-    walk.leave_scope()
-    if definition and definition.type == "object_type":
+    if definition and definition.type == "object_type" and not walk.scope.is_in_function:
         shape.complete = has_only_named_members(definition.named_children)
+        _lower_signatures(walk, definition.named_children, shape)
     else:
-        shape.type = value
+        shape.type = walk.value(definition)
         shape.traits.append("alias")
+    walk.leave_scope()
     if walk.scope.is_in_function and not shape.type_parameters:
-        local.declared = value
+        local.declared = shape.type
     return UNKNOWN
 
 
