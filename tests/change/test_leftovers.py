@@ -292,7 +292,12 @@ CHANGES = {
     "a base with its members": (
         OVERRIDES,
         ("base.ts", "class Base { listeners = 0; stop() {} }", "const other = 1;"),
-        ["child.ts:1 symbol-missing -", "child.ts:2 symbol-missing -", "child.ts:4 name-removed -"],
+        [
+            "child.ts:1 symbol-missing -",
+            "child.ts:2 symbol-missing -",
+            "child.ts:3 name-removed -",
+            "child.ts:4 name-removed -",
+        ],
     ),
     "a keyword of a call through cls": (
         FACTORIES,

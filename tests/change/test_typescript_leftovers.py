@@ -126,6 +126,107 @@ CHANGES = {
         """,
         ("{ method: string }", "{ method: string; timeout: number }"),
     ),
+    "a member of the type that a test shows": (
+        """
+        --- app.ts
+        export class Track { id = 1 }
+        export class Audio extends Track { volume = 1 }
+        export class Speaker { volume = 1 }
+        declare function isAudio(track: unknown): track is Audio;
+        declare function isSecond(first: unknown, second: unknown): second is Audio;
+        export function tested(track: Track, anything: any) {
+          if (track instanceof Audio) track.volume;  <<< name-removed(volume)
+          if (anything.ready && isAudio(track)) track.volume;  <<< name-removed(volume)
+          isAudio(anything) && anything.volume;  <<< name-removed(volume)
+          !isAudio(anything) ? anything.volume : 0;
+          !isAudio(anything) || anything.volume;  <<< name-removed(volume)
+          if (isAudio(anything) || anything.ready) anything.volume;
+          if (isAudio(anything)) anything.id; else anything.volume;
+          if (isSecond(anything, track)) anything.volume;
+          anything.volume;
+          try {} catch (error) {
+            if (error instanceof Audio) error.volume;  <<< name-removed(volume)
+          }
+        }
+        export function guarded(anything: any) {
+          const inner = () => { if (!isAudio(anything)) return; };
+          anything.volume;
+          if (!isAudio(anything)) { throw new Error(); }
+          anything.volume;  <<< name-removed(volume)
+          anything = new Speaker();
+          anything.volume;
+        }
+        """,
+        ("Track { volume = 1 }", "Track {}"),
+    ),
+    "an interface that a value no longer has, in a callback, an array or a result": (
+        """
+        --- app.ts
+        interface Public { dispose(): void }
+        class Reaction { dispose() {} }
+        interface Options { make: () => Public; load(): Promise<Public> }
+        declare function keep(name: string, all: Public[]): void;
+        declare function hold(name: string, one: Public): void;
+        export function run(view: (seen: Public) => void, reaction: Reaction, all: Reaction[]) {
+          view(reaction);  <<< implementation-mismatch(reaction)
+          keep("a", all);  <<< name-removed(keep)
+          hold(
+            "a",
+            reaction,  <<< implementation-mismatch(reaction)
+          );
+          hold(
+            "a",
+            // @ts-ignore
+            reaction,
+          );
+        }
+        export const options = (make: () => Reaction, reaction: Reaction): Options => ({
+          make,  <<< name-removed(make)
+          async load(): Promise<Reaction> { return reaction; },  <<< name-removed(load)
+        });
+        """,
+        ("Public { dispose(): void }", "Public { dispose(): void; trace(): void }"),
+    ),
+    "a parameter that a method of a union has gained": (
+        """
+        --- app.ts
+        interface Plain { kind: "plain"; make(key: string): void }
+        interface Bound { kind: "bound"; make(name: string): void }
+        export function any(annotation: Plain | Bound) {
+          annotation.make("a");  <<< name-removed(make)
+        }
+        export function bound(annotation: Plain | Bound) {
+          if (annotation.kind === "bound") annotation.make("a");
+        }
+        """,
+        ("make(key: string)", "make(key: string, source: object)"),
+    ),
+    "a parameter before an optional one, for callers and overrides": (
+        """
+        --- app.ts
+        export class Base { configure<T>(value: T, name?: string) {} }
+        export class Heir extends Base {
+          configure<T>(value: T, label?: string) {}  <<< name-removed(configure)
+        }
+        export class Short extends Base { configure<T>(value: T) {} }
+        export function use(base: Base) {
+          base.configure<number>(1, "a");  <<< name-removed(configure)
+          base.configure(
+            1,
+            "a",  <<< name-removed
+          );
+        }
+        """,
+        ("value: T, name?", "value: T, depth?: number, name?"),
+    ),
+    "a parameter before the rest": (
+        """
+        --- app.ts
+        export function allOf(...tests: string[]) {}
+        export const use = () => allOf("a", "b");  <<< name-removed(allOf)
+        """,
+        ("(...tests", "(depth: number, ...tests"),
+    ),
 }
 
 

@@ -70,7 +70,7 @@ class FileEvaluator:
                         self._correct(evaluation, index, access)
                 elif access.role != "key" and not isinstance(targets[access.operand], Missing):
                     targets[index] = self._unknown_member(access.name)
-            elif kind in ("local", "conversion"):
+            elif kind in ("local", "conversion", "argument"):
                 values[index] = values[access.operand]
             elif kind == "alias":
                 targets[index], values[index] = targets[access.operand], values[access.operand]
@@ -78,6 +78,9 @@ class FileEvaluator:
                 imported = self.path, access.source, access.name, access.optional
                 meaning = ask(None, types.imported, *imported)
                 targets[index], values[index] = meaning or (ask(None, types.names.imported, *imported), None)
+            elif kind == "narrowed":
+                value, test = values[access.operand], values[access.arguments[0]]
+                values[index] = ask(value, types.narrowed, value, test) if test else value
             elif kind == "either":
                 values[index] = types.union([values[option] for option in access.arguments])
             elif kind == "record":

@@ -6,8 +6,22 @@ from yanxi.semantics.classes import Member
 from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.signatures import result_count
 from yanxi.semantics.targets import Symbol
-from yanxi.semantics.values import PRELUDE, SELF, Instance, Record, TypeVariable, Value
+from yanxi.semantics.values import (
+    PRELUDE,
+    SELF,
+    Function,
+    Instance,
+    OneOf,
+    Record,
+    TypeVariable,
+    Value,
+    options_of,
+)
+from yanxi.syntax.bodies import RESULT
 from yanxi.syntax.summaries import Item
+
+_HOLDERS = ("Array", "Promise", "function")
+"""The built-in classes that fit a wanted type only if their first type argument does."""
 
 
 class UnmetMember(NamedTuple):
@@ -18,11 +32,21 @@ class UnmetMember(NamedTuple):
     is_certain: bool
 
 
+def may_lack_members(given: Value) -> bool:
+    """A quick test, which saves asking what is wanted of most arguments."""
+    if isinstance(given, Instance) and given.builtin_name:
+        return given.builtin_name in _HOLDERS and any(map(may_lack_members, given.arguments[:1]))
+    return isinstance(given, Instance | TypeVariable | OneOf)
+
+
 def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tuple[UnmetMember, ...]:
     """The first member that is certainly not implemented, or else all those that may not be."""
     types = conformance.types
     if isinstance(given, TypeVariable) and given.name == SELF:
         given = given.bound
+    if types.rules.has_static_side and (held := _held_values(conformance, given, wanted)):
+        faults = (unmet_members(conformance, option, held[1]) for option in options_of(held[0]))
+        return tuple(unmet._replace(is_certain=False) for fault in faults for unmet in fault)
     if isinstance(wanted, Record) and wanted.certainty != "likely":
         # An intersection requires the members of each of its parts.
         return tuple(unmet for base in wanted.bases for unmet in unmet_members(conformance, given, base))
@@ -62,6 +86,17 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
             if not is_common or not _may_have_library_members(conformance, given_type):
                 doubtful.append(unmet)
     return tuple(doubtful)
+
+
+def _held_values(conformance: Conformance, given: Value, wanted: Value) -> tuple[Value, Value] | None:
+    """The elements of two arrays or promises, or the results of two functions."""
+    if not isinstance(given, Instance) or given.builtin_name not in _HOLDERS or not given.arguments:
+        return None
+    if isinstance(wanted, Function) and given.builtin_name == "function":
+        return given.arguments[0], conformance.types.expected_by(wanted, RESULT)
+    if isinstance(wanted, Instance) and wanted.has_class_of(given) and wanted.arguments:
+        return given.arguments[0], wanted.arguments[0]
+    return None
 
 
 def _has_unknown_part(value: Value) -> bool:

@@ -14,7 +14,7 @@ from yanxi.model import paths
 from yanxi.model.positions import Span
 from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.evaluation import Evaluation, FileEvaluator
-from yanxi.semantics.implementations import UnmetMember, unmet_members
+from yanxi.semantics.implementations import UnmetMember, may_lack_members, unmet_members
 from yanxi.semantics.member_gaps import NO_GAP, MemberGap, member_gap
 from yanxi.semantics.signatures import CallShape
 from yanxi.semantics.targets import External, Symbol, Unit, UnknownMember
@@ -35,7 +35,7 @@ from yanxi.syntax.summaries import EVERYTHING
 Receiver = Literal["exact", "declared", "self", "super", "likely"]
 """How the type of a receiver is known. All but an `exact` one may be of a subclass."""
 
-_PASSES_NARROWING_ON = ("local", "index", "element", "part", "call", "await", "likely")
+_PASSES_NARROWING_ON = ("local", "argument", "index", "element", "part", "call", "await", "likely")
 _ALL_MET: tuple[UnmetMember, ...] = ()
 _NO_NAMES: tuple[str, ...] = ()
 _OF_A_PROMISE = frozenset("then catch finally send throw close cr_code cr_frame cr_running cr_await".split())
@@ -93,8 +93,13 @@ class MismatchFinder:
                 elif is_structural and type(target) is Symbol and not access.name[0].isupper():
                     mismatches += self._of_unexported(access, target)
             elif kind == "call":
-                if type(values[access.operand]) in (Function, TypeObject):
+                callee_type = type(values[access.operand])
+                if callee_type in (Function, TypeObject):
                     mismatches += self._of_call(access, values[index])
+                elif callee_type is OneOf:
+                    mismatches += self._of_union_call(access)
+                elif callee_type in (Instance, Record) and self._rules.is_static:
+                    mismatches += self._of_arguments(access)
             elif kind == "conversion":
                 mismatches += self._of_conversion(access, access.operand, values[access.arguments[0]])
         return tuple(mismatches)
@@ -155,6 +160,8 @@ class MismatchFinder:
 
     def _of_call(self, call: Access, result: Value) -> Iterator[Mismatch]:
         named = self._named_callee(call)
+        if named is None:
+            yield from self._of_arguments(call)
         if named is None or named.optional:
             return
         callee = self._evaluation.values[call.operand]
@@ -185,7 +192,7 @@ class MismatchFinder:
                 verdict.fault.keyword,
             )
         elif self._rules.is_checked:
-            yield from self._of_arguments(call, named, callee)
+            yield from self._of_arguments(call)
             if shape.keywords and isinstance(callee, TypeObject) and isinstance(callee.instance, Instance):
                 yield from self._of_fields(call, callee.instance.cls, shape)
         if call.name and isinstance(result, Instance) and result.builtin_name in self._rules.awaitables:
@@ -201,8 +208,26 @@ class MismatchFinder:
             if argument != UNKNOWN and access.kind == "keyword" and access.name in undeclared:
                 yield Mismatch("key", self._span(access), access.name, cls, False, "likely")
 
-    def _of_arguments(self, call: Access, named: Access, callee: Value) -> Iterator[Mismatch]:
+    def _of_union_call(self, call: Access) -> Iterator[Mismatch]:
+        """A call must fit each option, unless the code may have ruled some out."""
+        named = self._named_callee(call)
+        if named is None or named.optional:
+            return
+        shape = _shape_of(call, self._accesses, self._result_count)
+        options = options_of(self._evaluation.values[call.operand])
+        verdicts = [self._ask(None, self._conformance.call_verdict, option, shape) for option in options]
+        if None in verdicts and self._is_narrowed(named.operand, also_by_a_field=True):
+            return
+        for verdict in dict.fromkeys(verdicts):
+            if verdict and verdict.kind == "call":
+                span, text = self._span(named), verdict.fault.text
+                yield Mismatch("call", span, named.name, verdict.definition, False, "likely", text, shape)
+
+    def _of_arguments(self, call: Access) -> Iterator[Mismatch]:
         values = self._evaluation.values
+        named = self._named_callee(call)
+        if not self._rules.is_checked or (named and named.optional):
+            return
         for position, argument in enumerate(call.arguments):
             access = self._accesses[argument] if argument != UNKNOWN else None
             if access is None or access.kind == "conversion":
@@ -211,14 +236,15 @@ class MismatchFinder:
                 if access.name != "results":
                     return
                 argument = access.operand
-            given = values[argument]
-            if type(given) in (TypeVariable, OneOf) or (type(given) is Instance and not given.builtin_name):
-                wanted = self._ask(None, self._conformance.types.step, "expected", callee, (), position)
-                yield from self._of_conversion(named, argument, wanted)
+            place = access if access.kind == "argument" else named
+            if place and not place.optional and may_lack_members(values[argument]):
+                step = self._conformance.types.step
+                wanted = self._ask(None, step, "expected", values[call.operand], (), position)
+                yield from self._of_conversion(place, argument, wanted)
 
     def _of_conversion(self, place: Access, converted: int, wanted: Value) -> Iterator[Mismatch]:
         given = self._evaluation.values[converted]
-        if given is None or type(wanted) not in (Instance, Record) or given == wanted:
+        if given is None or type(wanted) not in (Instance, Record, Function) or given == wanted:
             return
         is_assertion = place.kind == "conversion" and place.number == ASSERTION
         if is_assertion and not (
@@ -318,9 +344,17 @@ def _is_uncertain(part: Value) -> bool:
 
 def call_shape(code: Code, callee: Access) -> CallShape | None:
     """The arguments that a name is called with; None if it is not called."""
+    call = call_of(code, callee)
+    return _shape_of(call, code.accesses, lambda index: 0) if call else None
+
+
+def call_of(code: Code, callee: Access) -> Access | None:
     for access in code.accesses:
-        if access.kind == "call" and code.accesses[access.operand] is callee and not access.optional:
-            return _shape_of(access, code.accesses, lambda index: 0)
+        if access.kind == "call" and not access.optional:
+            called = code.accesses[access.operand]
+            has_type_arguments = called.kind == "index" and code.accesses[called.operand] is callee
+            if called is callee or (has_type_arguments and callee.role == "call"):
+                return access
     return None
 
 

@@ -16,6 +16,7 @@ from yanxi.semantics.values import (
     Outside,
     Record,
     TypeObject,
+    TypeVariable,
     Value,
     builtin,
     either,
@@ -24,7 +25,7 @@ from yanxi.semantics.values import (
     substituted,
     with_certainty,
 )
-from yanxi.syntax.bodies import AccessKind
+from yanxi.syntax.bodies import GUARD, AccessKind
 
 
 class StepTypes(CallTypes):
@@ -74,6 +75,24 @@ class StepTypes(CallTypes):
         types = [option.instance for option in options_of(union) if isinstance(option, TypeObject)]
         is_a_type = isinstance(union, OneOf) and len(types) == len(union.options)
         return TypeObject(one_of(types)) if is_a_type else union
+
+    def narrowed(self, value: Value, test: Value) -> Value:
+        """What is known of a value that has passed a test, if the test's result is that of a type guard."""
+        if not isinstance(test, Instance) or test.builtin_name != GUARD:
+            return value
+        shown = with_certainty(test.arguments[0], "likely")
+        if not isinstance(shown, Instance | Record | OneOf):
+            return value
+        if value is None or isinstance(value, OneOf) or self._derives_from(shown, value):
+            return shown
+        return Record((), (value, shown), None, "likely")
+
+    def _derives_from(self, derived: Value, base: Value) -> bool:
+        if isinstance(base, TypeVariable):
+            base = base.bound
+        if not isinstance(derived, Instance) or not isinstance(base, Instance) or derived.cls == base.cls:
+            return False
+        return any(ancestor.type.cls == base.cls for ancestor in self.classes.lineage(derived.cls).ancestors)
 
     def record(self, fields: Sequence[Field], origin: Symbol | None) -> Record:
         named = tuple((field.name, field.value) for field in fields if not field.is_spread)

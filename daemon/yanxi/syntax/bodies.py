@@ -29,6 +29,9 @@ LOOSE = 2
 SUBSCRIPT = 3
 """The `number` of a member that is written as a string in brackets. Only some types have such members."""
 
+GUARD = "guard"
+"""The built-in class of the result of a type guard. Its type argument is the type that it tests for."""
+
 AccessKind = Literal[
     # Roots.
     "name",  # A name that no function binds: a top-level definition, an import or a built-in.
@@ -60,6 +63,8 @@ AccessKind = Literal[
     "pointee",
     "either",  # Any one of `arguments`: a union, or a variable that is assigned several times.
     "likely",  # The value `operand`, though other code may have replaced it.
+    "narrowed",  # The value `operand`, where the test `arguments[0]` has passed, which may be a type guard.
+    "argument",  # The value `operand` as an argument, with its own position.
     "partial",  # The value or type `operand`, of which only some members are required.
     "expected",  # What the function `operand` declares for its argument `number`.
     "conversion",  # The value `operand`, used where a value like `arguments[0]` is wanted.

@@ -160,7 +160,8 @@ class Lowering:
         spelling = self._bytes[start : node.end_byte].decode(errors="replace")
         key = prefix + spelling if prefix else spelling
         local = self.scope.names.get(key) if self.hoists_names else self.scope.find(key)
-        declared = local.declared if local is not None and local.scope.parent is not None else None
+        is_fixed = local is not None and local.scope.parent is not None and not local.narrowings
+        declared = local.declared if local is not None and is_fixed else None
         # Any other use keeps an access with the variable's name, to be matched with `narrowed`.
         if declared is not None and (
             not self.hoists_names or declared == UNKNOWN or self.accesses[declared].kind in _RECEIVERS
@@ -190,10 +191,17 @@ class Lowering:
         """
         if value == UNKNOWN or wanted == UNKNOWN or self.accesses[value].kind in ("null", "literal"):
             return value
-        start = place.start_byte
-        written = _START_OF_A_VALUE.match(self._bytes, start, place.end_byte)
-        width = len(written[0]) if written else 1
+        start, width = place.start_byte, self._marked_width(place)
         return self.add(Access("conversion", value, "", start, "value", (wanted,), number, width=width))
+
+    def add_argument(self, value: int, place: Node) -> int:
+        """Gives an access with the same value, whose position a finding about the argument can take."""
+        start, width = place.start_byte, self._marked_width(place)
+        return self.add(Access("argument", value, "", start, "value", width=width))
+
+    def _marked_width(self, expression: Node) -> int:
+        written = _START_OF_A_VALUE.match(self._bytes, expression.start_byte, expression.end_byte)
+        return len(written[0]) if written else 1
 
     def add_import(self, imported: Import, place: Node) -> int:
         """Record an import, and give the access that holds what it imports."""
@@ -287,6 +295,13 @@ class Lowering:
             (self.scope, name, Assignment(len(self.accesses), value, self.branch))
         )
 
+    def narrow_to(self, name: str, value: int, test: int) -> None:
+        """For the rest of the current branch, a local has what a test that passed shows of its value."""
+        local = self.scope.find(name)
+        if local is not None and not local.is_import:
+            narrowed = self.add(Access("narrowed", value, arguments=(test,)))
+            local.narrowings.append(Assignment(len(self.accesses), narrowed, self.branch))
+
     def bind_import(self, name: str, access: int, scope: Scope | None = None) -> None:
         """Uses of the name count as uses of what is imported, unless it is bound to something else too."""
         earlier = (scope or self.scope).names.get(name)
@@ -354,6 +369,8 @@ class Lowering:
         """Turn each use of a name that has since been bound into a use of that local."""
         for scope, name, assignment in self._pending_assignments:
             local = scope.find(name)
+            if local is not None and local.narrowings:
+                insort(local.narrowings, assignment._replace(value=UNKNOWN), key=attrgetter("place"))
             if local is None or local.declared is not None:
                 continue
             local.is_import = False

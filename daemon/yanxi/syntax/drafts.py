@@ -87,7 +87,7 @@ class TermReader:
         kind = access.kind
         if kind == "name":
             return Term(kind, access.name)
-        if kind in ("local", "alias"):
+        if kind in ("local", "alias", "narrowed"):
             return self._read(access.operand)
         if kind == "conversion" or (kind == "expected" and access.number != RESULT):
             return None

@@ -3,6 +3,8 @@
 Every language lowers through these. Places are indexes into the accesses of the body that is being built.
 """
 
+from bisect import bisect_right
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from yanxi.syntax.bodies import UNKNOWN
@@ -34,13 +36,24 @@ class Assignment(NamedTuple):
 class Local:
     """A name that a scope binds."""
 
-    __slots__ = ("assignments", "declared", "is_import", "is_parameter", "member_of", "scope", "term")
+    __slots__ = (
+        "assignments",
+        "declared",
+        "is_import",
+        "is_parameter",
+        "member_of",
+        "narrowings",
+        "scope",
+        "term",
+    )
 
     def __init__(self, scope: "Scope") -> None:
         self.scope = scope
         self.declared: int | None = None
         """Its value wherever it is used, as its declared type gives. Assignments then do not matter."""
         self.assignments: list[Assignment] = []
+        self.narrowings: list[Assignment] = []
+        """The values that tests give it, each for a branch. UNKNOWN, for an assignment, ends those before."""
         self.is_import = False
         self.is_parameter = False
         self.term: Term | None = None
@@ -50,6 +63,8 @@ class Local:
 
     def values_at(self, place: int, in_nested_function: bool) -> tuple[int, ...]:
         """Each value that it may have at a place; none where that cannot be told."""
+        if self.narrowings and (narrowed := self._narrowed_at(place, in_nested_function)) != UNKNOWN:
+            return (narrowed,)
         if self.declared is not None:
             return (self.declared,) if self.declared < place else ()
         if len(self.assignments) > _MOST_ASSIGNMENTS_FOLLOWED:
@@ -71,6 +86,16 @@ class Local:
             if any(certain_from <= start <= place for start in assignment.branch.loop_starts):
                 return ()
         return () if UNKNOWN in values else tuple(values)
+
+    def _narrowed_at(self, place: int, in_nested_function: bool) -> int:
+        count = bisect_right(self.narrowings, place, key=attrgetter("place"))
+        following = self.narrowings[count : count + _MOST_ASSIGNMENTS_FOLLOWED]
+        if in_nested_function and any(later.value == UNKNOWN for later in following):
+            return UNKNOWN
+        for narrowing in reversed(self.narrowings[max(count - _MOST_ASSIGNMENTS_FOLLOWED, 0) : count]):
+            if narrowing.value == UNKNOWN or place < narrowing.branch.end:
+                return narrowing.value
+        return UNKNOWN
 
 
 class Scope:

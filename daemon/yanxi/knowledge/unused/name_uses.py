@@ -21,7 +21,7 @@ from yanxi.syntax.bodies import UNKNOWN, Access, Code
 _WORD = re.compile(r"[\w$]+")
 _PREFIX = re.compile(r"""(\[|attr\([\w.]+, f?)?["'`]([A-Za-z_]\w+?)(?:\$?\{|%s|["']\s*\+|(?<=_)["'])""")
 _SUFFIX = re.compile(r"""(?:\}|%s|\+\s*["'])(\w{3,})["'`]""")
-_PASSING_STEPS = ("call", "new", "keyword", "conversion", "likely")
+_PASSING_STEPS = ("call", "new", "keyword", "argument", "conversion", "likely")
 
 
 class ResolvedUses(NamedTuple):

@@ -14,13 +14,19 @@ from yanxi.languages.typescript.script_lowering import (
     ScriptLowering,
     visits,
 )
-from yanxi.languages.typescript.script_type_syntax import instance_of, is_optional, lower_type_parameters
-from yanxi.syntax.bodies import RESULT, UNKNOWN
+from yanxi.languages.typescript.script_type_syntax import (
+    guard_result,
+    instance_of,
+    is_optional,
+    lower_type_parameters,
+)
+from yanxi.syntax.bodies import LOOSE, RESULT, UNKNOWN
 from yanxi.syntax.drafts import ItemDraft, ParameterDraft, if_evident
 from yanxi.syntax.outlines import Definition
 from yanxi.syntax.summaries import Term, Trait
 
 _TYPES = ("function_type", "constructor_type")
+_PREDICATES = ("type_predicate_annotation", "type_predicate")
 _MODIFIERS: dict[str, Trait] = {
     "abstract": "abstract",
     "async": "async",
@@ -60,6 +66,7 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
         walk.value(name)
 
     scope = walk.enter_scope("function")
+    outer_branch = walk.enter_branch()
     walk.in_try = walk.in_condition = walk.allows_extra_keys = False
     walk.context = None
     if kind not in ("arrow_function", *_TYPES):
@@ -73,14 +80,20 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
     shape.type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
     shape.parameters = _lower_parameters(walk, node, expected, loads)
     declared = node.child_by_field_name("return_type") or node.child_by_field_name("type")
-    result = instance_of(walk, declared)
+    if declared and declared.type in _PREDICATES and shape.parameters:
+        result = guard_result(walk, declared, shape.parameters[0].name)
+    else:
+        result = instance_of(walk, declared)
     scope.is_result_declared = declared is not None
     wanted = result if declared or is_generator else walk.step("expected", expected, RESULT)
     scope.result = walk.step("await", wanted) if "async" in shape.traits else wanted
+    if declared and body and expected != UNKNOWN:
+        walk.add_conversion(result, walk.step("expected", expected, RESULT), name or node, LOOSE)
     if body and body.type == "statement_block":
         walk.visit_all(body.named_children)
     elif body:
         scope.returns.append(walk.returned_value(body))
+    walk.leave_branch(outer_branch)
     walk.scope = outer
     walk.in_try, walk.in_condition, walk.is_static, walk.context, walk.allows_extra_keys = outer_state
 

@@ -154,8 +154,10 @@ def _call(walk: ScriptLowering, node: Node) -> int:
             walk.value(part)
     if len(given) == 1 and given[0].type == "object":
         walk.arguments.append(script_literals.literal_argument(walk.source, chain(function)[-1], given[0]))
-    arguments = (walk.root("spread"),) if is_tagged else _lower_arguments(walk, callee, given)
+    arguments = (walk.root("spread"),) if is_tagged else _lower_arguments(walk, function, callee, given)
     value = walk.call(callee, arguments, optional=walk.is_suppressed(node))
+    if walk.in_condition and walk.is_typed and given and not is_tagged and arguments:
+        walk.note_type_test(node, given[0], arguments[0], value)
     if node.type == "new_expression":
         return walk.step("new", value)
     return walk.step("await", value) if is_awaited else value
@@ -181,10 +183,14 @@ def _lower_callee(walk: ScriptLowering, function: Node, first_access: int) -> in
     return callee
 
 
-def _lower_arguments(walk: ScriptLowering, callee: int, given: list[Node]) -> tuple[int, ...]:
+def _lower_arguments(walk: ScriptLowering, function: Node, callee: int, given: list[Node]) -> tuple[int, ...]:
     arguments: list[int] = []
     outer = walk.allows_extra_keys
     walk.allows_extra_keys = False
+    # A finding about an argument goes to the name of what is called, if that has a position on its line.
+    is_local = function.type == "identifier" and walk.scope.find(walk.text(function)) is not None
+    marked_row = -1 if is_local else function.end_point[0]
+    is_placed = walk.is_typed and callee != UNKNOWN
     for argument in given:
         kind = argument.type
         if kind in TAKES_EXPECTATIONS:
@@ -195,7 +201,8 @@ def _lower_arguments(walk: ScriptLowering, callee: int, given: list[Node]) -> tu
         if kind == "spread_element":
             arguments.append(walk.root("spread"))
         elif not argument.is_extra:
-            arguments.append(value)
+            has_own_place = is_placed and argument.start_point[0] != marked_row
+            arguments.append(walk.add_argument(value, argument) if has_own_place else value)
     walk.allows_extra_keys = outer
     return tuple(arguments)
 

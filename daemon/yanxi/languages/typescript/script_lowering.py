@@ -5,6 +5,7 @@ state as `walk`.
 """
 
 import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -44,6 +45,15 @@ TAKES_EXPECTATIONS = frozenset(
 """The visitor of each of these starts with `take_expected`."""
 
 
+class TypeTest(NamedTuple):
+    """`variable instanceof Item`, or a call that may be of a type guard."""
+
+    variable: str
+    value: int
+    """The variable's value before the test."""
+    result: int
+
+
 class ScriptLowering(Lowering):
     visitors = visits
 
@@ -69,6 +79,8 @@ class ScriptLowering(Lowering):
         """Names that a function assigns to, or whose value it changes in place."""
         self.top_level_roles: dict[str, set[Role]] = {}
         """How each name of the file is used by itself, with no member after it."""
+        self.type_tests: dict[int, TypeTest] = {}
+        """By the id of its node, each test of a variable in a condition of the current body."""
         self.in_try = False
         self.in_condition = False
         self.may_assert = False
@@ -137,6 +149,10 @@ class ScriptLowering(Lowering):
         if self.in_condition or self.may_assert:
             self.narrow(argument)
 
+    def note_type_test(self, test: Node, subject: Node, value: int, result: int) -> None:
+        if subject.type == "identifier" and result != UNKNOWN:
+            self.type_tests[test.id] = TypeTest(self.text(subject), value, result)
+
     def is_suppressed(self, node: Node) -> bool:
         """Whether a comment suppresses the compiler's errors on a node's first line."""
         return bool(self._suppressed_lines) and node.start_point[0] + 1 in self._suppressed_lines
@@ -156,6 +172,7 @@ class ScriptLowering(Lowering):
             self.narrowed.add(EVERYTHING)
             context = None
         self.settle_names()
+        self.type_tests = {}
         # What CommonJS exports depends on all the uses of these names together.
         if any(access.kind == "name" for access, _ in self.commonjs_names[self._names_before_body :]):
             context = None

@@ -11,7 +11,7 @@ from yanxi.languages.typescript import (  # noqa: F401  (each registers visitors
     script_expressions,
     type_declarations,
 )
-from yanxi.languages.typescript.conditions import lower_condition
+from yanxi.languages.typescript.conditions import assume, lower_condition
 from yanxi.languages.typescript.nodes import CLASS_DECLARATIONS, FUNCTION_VALUES, field
 from yanxi.languages.typescript.patterns import lower_pattern
 from yanxi.languages.typescript.script_lowering import ScriptLowering, visits
@@ -21,6 +21,7 @@ from yanxi.syntax.scopes import Scope
 from yanxi.syntax.trees import children
 
 _FUNCTIONS = ("function_declaration", "generator_function_declaration")
+_JUMPS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 
 
 def lower_top_level(walk: ScriptLowering, statement: Node) -> None:
@@ -120,11 +121,22 @@ def _conditional(walk: ScriptLowering, node: Node) -> int:
             lower_condition(walk, child)
         else:
             inner = walk.enter_branch()
+            if condition and node.type in ("if_statement", "while_statement"):
+                assume(walk, condition, child.type != "else_clause")
             walk.value(child)
             walk.leave_branch(inner)
     walk.leave_branch(outer)
     walk.leave_scope()
+    if condition and walk.type_tests and _always_leaves(node.child_by_field_name("consequence")):
+        assume(walk, condition, False)
     return UNKNOWN
+
+
+def _always_leaves(statement: Node | None) -> bool:
+    """Whether a statement, or the last one of a block, is a jump."""
+    if statement is not None and statement.type == "statement_block":
+        statement = next(reversed(children(statement)), None)
+    return statement is not None and statement.type in _JUMPS
 
 
 @visits("switch_statement")

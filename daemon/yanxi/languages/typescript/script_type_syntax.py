@@ -7,7 +7,7 @@ from tree_sitter import Node
 from yanxi.languages.typescript import import_lowering
 from yanxi.languages.typescript.nodes import field, key_node, string_content
 from yanxi.languages.typescript.script_lowering import TYPE_PREFIX, ScriptLowering, visits
-from yanxi.syntax.bodies import RESULT, SUBSCRIPT, UNKNOWN, Access, AccessKind
+from yanxi.syntax.bodies import GUARD, RESULT, SUBSCRIPT, UNKNOWN, Access, AccessKind
 from yanxi.syntax.trees import children
 
 _TRANSPARENT = ("Readonly", "NonNullable", "NoInfer", "Required")
@@ -272,6 +272,16 @@ def _predicate(walk: ScriptLowering, node: Node) -> int:
     """It names a parameter, and is lowered before the parameters are bound."""
     walk.visit_all([child for child in node.named_children if child.type != "identifier"])
     return UNKNOWN
+
+
+def guard_result(walk: ScriptLowering, annotation: Node, first_parameter: str) -> int:
+    """The result of a function that is declared with `value is Item`. Only its first argument is followed."""
+    predicate = children(annotation)[0] if annotation.type == "type_predicate_annotation" else annotation
+    subject, *rest = predicate.named_children
+    walk.visit_all(rest[:-1])
+    tested = instance_of(walk, rest[-1] if rest else None)
+    is_followed = tested != UNKNOWN and walk.text(subject) == first_parameter
+    return walk.root("literal", GUARD, tested) if is_followed else UNKNOWN
 
 
 def _values(walk: ScriptLowering, node: Node) -> list[int]:

@@ -82,8 +82,9 @@ def _has_unnamed_field(evaluator: FileEvaluator, value: Value, name: str) -> boo
 
 def _is_literal(accesses: list[Access], index: int) -> bool:
     """Its keys are uses themselves."""
-    access = accesses[index]
-    return (accesses[access.operand] if access.kind == "likely" else access).kind == "record"
+    while accesses[index].kind in ("argument", "likely") and accesses[index].operand != UNKNOWN:
+        index = accesses[index].operand
+    return accesses[index].kind == "record"
 
 
 def _conversions(

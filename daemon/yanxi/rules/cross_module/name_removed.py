@@ -57,7 +57,9 @@ def _unproved_mismatches(db: Database, path: str) -> list[Finding]:
         if mismatch.kind in ("member", "key") and member_proof(db, file.language, mismatch) == "likely":
             findings.append(_member_warning(db, path, mismatch))
         elif mismatch.kind == "call" and call_proof(db, file.language, mismatch) == "likely":
-            findings.append(call_finding(db, path, mismatch))
+            # Each option of a union may have changed.
+            if not findings or findings[-1].span != mismatch.span:
+                findings.append(call_finding(db, path, mismatch))
         elif (
             mismatch.kind == "implementation"
             and implementation_proof(db, file.language, mismatch) == "likely"

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from yanxi.engine.database import Database
+from yanxi.engine.database import Database, query
 from yanxi.model.findings import Finding
 from yanxi.rules.suggestions import rename_data
-from yanxi.semantics.changes import changes_in
-from yanxi.semantics.code_graph import descendants, has_outside_base, inherited, owner_of
+from yanxi.semantics.changes import changes_in, renames_since_baseline
+from yanxi.semantics.code_graph import ancestors, bases, descendants, has_outside_base, inherited, owner_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.lookups import summary
 from yanxi.semantics.new_names import renamed_item, replacement_of
 from yanxi.semantics.overrides import overridden_by
+from yanxi.semantics.symbols import named
 from yanxi.semantics.targets import Symbol
 from yanxi.syntax.summaries import Item
 
@@ -22,6 +23,8 @@ def orphaned_members(db: Database, path: str) -> Iterator[Finding]:
         owner, replacement = owner_of(db, lost), replacement_of(db, path, name)
         if owner and not inherited(db, owner, lost.own_name):
             yield from _overrides_of_lost(db, owner, lost, replacement)
+        if owner is None and "." in name:
+            yield from _overrides_of_deleted(db, lost)
         if replacement and _is_marked_override(db, replacement) and not overridden_by(db, replacement):
             message = f"`{replacement.name}` is marked as an override, but its base has `{lost.own_name}`"
             yield from _findings_at(db, replacement, message, owner, {})
@@ -29,6 +32,30 @@ def orphaned_members(db: Database, path: str) -> Iterator[Finding]:
         if _are_setters(items[name]) and not _are_setters(before):
             setter = Symbol(path, name, "method")
             yield from _findings_at(db, setter, f"`{name}` has lost its getter", owner_of(db, setter), {})
+
+
+@query
+def extends_deleted(db: Database, cls: Symbol, path: str, base_name: str) -> bool:
+    """Whether a class still names a base that a file has lost, and that was neither moved nor renamed."""
+    if base_name not in changes_in(db, path).removed or base_name in renames_since_baseline(db, path):
+        return False
+    if any(symbol.name == base_name for symbol in named(db, base_name)):
+        return False
+    written = (base for ancestor in ancestors(db, cls) for base in bases(db, ancestor))
+    return any(base.target is None and base.written.rpartition(".")[2] == base_name for base in written)
+
+
+def _overrides_of_deleted(db: Database, lost: Symbol) -> Iterator[Finding]:
+    """For a member that has gone with its class."""
+    base_name = lost.name.rpartition(".")[0]
+    for member in named(db, lost.own_name):
+        items = summary(db, member.path).items_by_name.get(member.name, ())
+        if member.own_name != lost.own_name or not any("override" in item.traits for item in items):
+            continue
+        owner = owner_of(db, member)
+        if owner and not overridden_by(db, member) and extends_deleted(db, owner, lost.path, base_name):
+            message = f"`{member.name}` overrides nothing now: `{base_name}` is gone"
+            yield from _findings_at(db, member, message, None, {})
 
 
 def _overrides_of_lost(

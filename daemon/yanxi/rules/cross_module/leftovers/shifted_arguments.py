@@ -1,20 +1,22 @@
 """Finds the calls that still fit a changed signature, but whose arguments now reach other parameters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from yanxi.engine.database import Database
 from yanxi.languages.language import Language
 from yanxi.model.findings import Finding
+from yanxi.model.positions import Span
 from yanxi.rules.cross_module.mismatch_findings import what_it_was
 from yanxi.semantics.changes import is_in_unchanged_body
 from yanxi.semantics.code_graph import owner_of, receiver_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.lookups import summary
-from yanxi.semantics.mismatches import call_shape
+from yanxi.semantics.mismatches import call_of, call_shape
 from yanxi.semantics.signatures import call_fault, parameters_to_give, positional_names
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.uses import Occurrence, files_naming, occurrences
-from yanxi.syntax.summaries import Item
+from yanxi.syntax.bodies import UNKNOWN, Positions
+from yanxi.syntax.summaries import Item, Parameter
 
 
 def shifted_arguments(db: Database, language: Language, path: str, before: list[Item]) -> Iterator[Finding]:
@@ -23,11 +25,10 @@ def shifted_arguments(db: Database, language: Language, path: str, before: list[
     if len(before) != 1 or len(now) != 1:
         return
     parameters = parameters_to_give(language.types, now[0])
-    old_names = positional_names(parameters_to_give(language.types, before[0]))
-    new_names = positional_names(parameters)
-    kept = [name for name in old_names if name.strip("_") and name in new_names]
-    moved = [name for name in kept if new_names.index(name) != old_names.index(name)]
-    if not moved:
+    old_parameters = parameters_to_give(language.types, before[0])
+    old_names, new_names = _names_in_order(old_parameters), _names_in_order(parameters)
+    moved = first_moved_parameter(old_parameters, parameters)
+    if moved is None:
         return
     function = Symbol(path, now[0].name, now[0].kind)
     for user, occurrence in _calls_of(db, language, function, now[0]):
@@ -35,14 +36,37 @@ def shifted_arguments(db: Database, language: Language, path: str, before: list[
         count = shape.positional if shape else 0
         # Arguments that change places leave no trace in a body, so a reordered call could not be told apart.
         is_reordered = set(old_names[:count]) == set(new_names[:count])
-        if shape is None or count <= old_names.index(moved[0]) or is_reordered:
+        if shape is None or count <= moved or is_reordered:
             continue
         if call_fault(parameters, shape) is None and is_in_unchanged_body(db, user, occurrence.use.span.line):
-            message = (
-                f"the argument for `{moved[0]}` now goes to another parameter{what_it_was(db, function)}"
-            )
+            name = old_names[moved]
+            message = f"the argument for `{name}` now goes to another parameter{what_it_was(db, function)}"
             data = {"name": function.own_name, "file": path}
-            yield Finding(user, occurrence.use.span, message, defined_at(db, function), data)
+            yield Finding(user, _place_of(occurrence, moved), message, defined_at(db, function), data)
+
+
+def first_moved_parameter(before: Sequence[Parameter], now: Sequence[Parameter]) -> int | None:
+    """The old position of the first parameter that has kept its name, and now has another position."""
+    new_names = _names_in_order(now)
+    for position, name in enumerate(_names_in_order(before)):
+        if name.strip("_") and name in new_names and new_names.index(name) != position:
+            return position
+    return None
+
+
+def _names_in_order(parameters: Sequence[Parameter]) -> list[str]:
+    return [*positional_names(parameters), *(rest.name for rest in parameters if rest.kind == "rest")]
+
+
+def _place_of(callee: Occurrence, position: int) -> Span:
+    """That of an argument if it is known, and otherwise that of the name of what is called."""
+    call = call_of(callee.code, callee.access)
+    index = call.arguments[position] if call else UNKNOWN
+    if index == UNKNOWN or callee.code.accesses[index].kind != "argument":
+        return callee.use.span
+    positions = Positions(callee.code, 1)
+    lines_above = callee.use.span.line - positions.span(callee.access).line
+    return positions.span(callee.code.accesses[index]).moved(lines_above)
 
 
 def _calls_of(

@@ -5,12 +5,19 @@ from collections.abc import Iterator, Sequence
 from yanxi.engine.database import Database
 from yanxi.languages.language import Language
 from yanxi.model.findings import Finding
+from yanxi.rules.cross_module.leftovers.shifted_arguments import first_moved_parameter
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
 from yanxi.semantics.changes import changes_in
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.overrides import overridden_by, overrides_of
-from yanxi.semantics.signatures import CallShape, call_fault, parameter_shapes, parameters_to_give
+from yanxi.semantics.signatures import (
+    CallShape,
+    call_fault,
+    parameter_shapes,
+    parameters_to_give,
+    positional_names,
+)
 from yanxi.semantics.targets import Symbol
 from yanxi.syntax.facts import Facts
 from yanxi.syntax.summaries import Item, Parameter
@@ -28,7 +35,7 @@ def unfit_overrides(db: Database, language: Language, changed: Symbol) -> Iterat
         before = [_method(baseline_facts(db, symbol.path), symbol) for symbol in (base, override)]
         if override in reported or not all(before) or _fault(language, *before):
             continue
-        if fault := _fault(language, *now):
+        if fault := _fault(language, *now) or _shift(language, before, now):
             reported.add(override)
             message = f"`{override.name}` no longer fits `{base.name}`, which it overrides: it {fault}"
             for place in defined_at(db, override):
@@ -61,6 +68,18 @@ def _fault(language: Language, base: Item | None, override: Item | None) -> str:
     else:
         calls = _extreme_calls(allowed)
     return next((fault.text for call in calls if (fault := call_fault(taken, call))), "")
+
+
+def _shift(language: Language, before: list[Item | None], now: list[Item | None]) -> str:
+    """For a base and its override: whether a parameter has moved in the first, and not in the second."""
+    old_base, old_override, base, override = (
+        parameters_to_give(language.types, item) if item else () for item in (*before, *now)
+    )
+    moved = first_moved_parameter(old_base, base)
+    names = positional_names(override)
+    if moved is None or moved >= len(names) or names != positional_names(old_override):
+        return ""
+    return f"takes `{names[moved]}` where the base now has another parameter"
 
 
 def _extreme_calls(parameters: Sequence[Parameter]) -> list[CallShape]:

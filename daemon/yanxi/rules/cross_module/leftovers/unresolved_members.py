@@ -9,10 +9,11 @@ from yanxi.model import paths
 from yanxi.model.findings import Finding
 from yanxi.model.positions import Span
 from yanxi.rules.cross_module.leftovers.leftover_findings import lost_name_finding
+from yanxi.rules.cross_module.leftovers.orphaned_members import extends_deleted
 from yanxi.rules.cross_module.mismatch_findings import member_finding, what_it_was
 from yanxi.rules.cross_module.mismatch_proofs import fits, had_member
-from yanxi.semantics.changes import changes_in, renames_since_baseline, taken_from_super_at_baseline
-from yanxi.semantics.code_graph import ancestors, bases, descendants, has_outside_base, inherited, receiver_of
+from yanxi.semantics.changes import taken_from_super_at_baseline
+from yanxi.semantics.code_graph import ancestors, descendants, has_outside_base, inherited, receiver_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.imports import loaded_units
 from yanxi.semantics.known_languages import language_of
@@ -46,7 +47,7 @@ def uses_of_removed_member(db: Database, language: Language, path: str, item: It
             )
             if not is_reported and not may_remain:
                 yield member_finding(db, user, span, owner, name)
-        elif isinstance(owner, Symbol) and _extends_deleted(db, owner, path, item.parent):
+        elif isinstance(owner, Symbol) and extends_deleted(db, owner, path, item.parent):
             yield lost_name_finding(
                 db, user, span, path, item.name, f"`{name}` came from `{item.parent}`, which is gone"
             )
@@ -168,17 +169,6 @@ def _is_combined_with(db: Database, owner: Symbol, path: str, class_name: str) -
     """Whether a class is a base or a mixin of the class that has lost a member."""
     related = {other for child in descendants(db, owner) if child for other in ancestors(db, child)}
     return any((other.path, other.name) == (path, class_name) for other in related)
-
-
-@query
-def _extends_deleted(db: Database, cls: Symbol, path: str, base_name: str) -> bool:
-    """Whether a class still names a base that a file has lost, and that was neither moved nor renamed."""
-    if base_name not in changes_in(db, path).removed or base_name in renames_since_baseline(db, path):
-        return False
-    if any(symbol.name == base_name for symbol in named(db, base_name)):
-        return False
-    written = (base for ancestor in ancestors(db, cls) for base in bases(db, ancestor))
-    return any(base.target is None and base.written.rpartition(".")[2] == base_name for base in written)
 
 
 def _may_receive_from(db: Database, language: Language, user: str, definer: str, name: str) -> bool:
