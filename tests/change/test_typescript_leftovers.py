@@ -227,6 +227,99 @@ CHANGES = {
         """,
         ("(...tests", "(depth: number, ...tests"),
     ),
+    "a member with a common name, through a mapped type, overloads and an evident result": (
+        """
+        --- app.ts
+        interface Observer { next?: number; error?: number }
+        type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
+        type Wrapped<T> = { [Key in keyof T]: { error: T[Key] } };
+        declare function subscribe(observer: Observer | (() => void)): void;
+        declare function subscribe(next: () => void, done: () => void): void;
+        class Registry {
+          observers: Observer[] = [];
+          find(index: number) { return this.observers[index]; }
+        }
+        export function use(open: Mutable<Observer>, named: string | Observer, refs: Wrapped<{ a: 1 }>) {
+          open.error;  <<< name-removed(error)
+          refs.a.error;
+          subscribe({ error: 1 });  <<< name-removed(error)
+          typeof named === "string" ? named.length : named.error;  <<< name-removed(error)
+          new Registry().find(0).error;  <<< name-removed(error)
+        }
+        """,
+        ("; error?: number", ""),
+    ),
+    "the field that tells the options of a union apart": (
+        """
+        --- app.ts
+        interface Pause { type: "pause"; reason: string }
+        interface Fail { type: "fail"; count: number }
+        export function reduce(action: Pause | Fail) {
+          switch (action.type) {  <<< name-removed(type)
+            case "fail": if (action.count) return action.count;
+          }
+        }
+        """,
+        ('type: "pause"; ', ""),
+    ),
+    "a new field that a literal in a variable lacks": (
+        """
+        --- app.ts
+        interface Mark { type: string }
+        declare function one(mark: Mark): void;
+        declare function all(marks: Mark[]): void;
+        export function use(flag: boolean) {
+          const mark = { type: "bold" };
+          one(mark);  <<< implementation-mismatch(one)
+          const marks = [{ type: "bold" }];
+          all(marks);  <<< name-removed(all)
+          all([{ type: "bold" }]);  <<< implementation-mismatch({)
+          one(flag ? { type: "bold" } : null!);  <<< name-removed({)
+        }
+        """,
+        ("{ type: string }", "{ type: string; level: number }"),
+    ),
+    "a value that has a type's name": (
+        """
+        --- app.ts
+        export const Kind = { open: 1 };
+        export type Kind = keyof typeof Kind;  <<< name-removed(Kind)
+        --- use.ts
+        import { Kind } from "./app";
+        import * as app from "./app";
+        export const all = Object.keys(Kind);  <<< name-removed(Kind)
+        export const same = app.Kind;  <<< name-removed(Kind)
+        export let kind: Kind | app.Kind;
+        export { Kind };
+        export default Kind;
+        """,
+        ("const Kind", "const Kinds"),
+    ),
+    "a type that has a value's name": (
+        """
+        --- app.ts
+        export const Kind = { open: 1 };
+        export type Kind = keyof typeof Kind;
+        --- use.ts
+        import { Kind } from "./app";
+        export const all = Object.keys(Kind);
+        export let kind: Kind;  <<< name-removed(Kind)
+        export { Kind };
+        """,
+        ("type Kind", "type KindName"),
+    ),
+    "a base that gave a class the members of an interface": (
+        """
+        --- app.ts
+        export class Scheduler { schedule() {} }
+        --- use.ts
+        import { Scheduler } from "./app";  <<< symbol-missing
+        interface SchedulerLike { schedule(): void }
+        class Later extends Scheduler {}  <<< symbol-missing
+        export const later: SchedulerLike = new Later();  <<< name-removed(new)
+        """,
+        ("class Scheduler { schedule() {} }", "const other = 1;"),
+    ),
 }
 
 

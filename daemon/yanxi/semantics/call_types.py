@@ -18,6 +18,7 @@ from yanxi.semantics.values import (
     builtin,
     either,
     infer_bindings,
+    one_of,
     size_of,
     substituted,
     with_certainty,
@@ -80,7 +81,7 @@ class CallTypes(TypeContext):
         return result if size_of(result) <= LARGEST_VALUE else None
 
     def expected_by(self, callee: Value, position: int) -> Value:
-        """The declared type of a parameter or of the result, where all the signatures agree on it."""
+        """The declared type of a parameter or of the result. Where signatures differ, a union of theirs."""
         if position == RESULT and isinstance(callee, Function):
             return self.result_of(callee, (), self.signatures(callee.symbol))
         if (
@@ -103,7 +104,7 @@ class CallTypes(TypeContext):
                         self.memo.ask(self.term, path, declared, callee.symbol), dict(callee.bindings)
                     )
                 )
-        return either(options)
+        return one_of(options)
 
     def through_protocol(self, kind: str, operand: Value) -> Value:
         if isinstance(operand, Instance) and operand.builtin_name == "tuple":

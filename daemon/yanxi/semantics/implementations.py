@@ -36,7 +36,7 @@ def may_lack_members(given: Value) -> bool:
     """A quick test, which saves asking what is wanted of most arguments."""
     if isinstance(given, Instance) and given.builtin_name:
         return given.builtin_name in _HOLDERS and any(map(may_lack_members, given.arguments[:1]))
-    return isinstance(given, Instance | TypeVariable | OneOf)
+    return isinstance(given, Instance | Record | TypeVariable | OneOf)
 
 
 def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tuple[UnmetMember, ...]:

@@ -36,7 +36,8 @@ def member_gap(types: Types, value: Value, name: str) -> MemberGap:
     if not isinstance(target, UnknownMember):
         return NO_GAP
     if not isinstance(target.owner, Symbol):
-        return MemberGap((), name in types.rules.common_member_names)
+        builtin_name = value.builtin_name if isinstance(value, Instance) else ""
+        return MemberGap((), types.rules.outside_type_may_have(builtin_name, name))
     bases = types.classes.lineage(value.cls).other_bases if isinstance(value, Instance) else ()
     return _of_parts(types, target.owner, tuple(base for base in bases if isinstance(base, Record)), name)
 

@@ -123,7 +123,7 @@ class MemberTypes(TypeContext):
         if isinstance(option, Record) and not option.bases:
             return True
         if isinstance(option, Instance) and option.builtin_name and self.rules.is_static:
-            return name not in self.rules.common_member_names
+            return not self.rules.outside_type_may_have(option.builtin_name, name)
         return self._is_in_project(owner)
 
     def _is_in_project(self, owner: Target) -> bool:

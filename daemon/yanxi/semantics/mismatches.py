@@ -4,7 +4,7 @@ The resolver reports each mismatch with how sure it is. Rules turn them into fin
 the questions that concern the whole project, such as whether some subclass has the member.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Literal
 
@@ -139,7 +139,7 @@ class MismatchFinder:
         owners, is_shared = self._gap(access)
         if not owners:
             return
-        if is_shared and (access.role == "key" or self._is_narrowed(access.operand, also_by_a_field=True)):
+        if is_shared and (access.role == "key" or self._may_be_told_apart(access.operand, access.name)):
             return
         span = self._span(access)
         yield Mismatch(
@@ -216,7 +216,7 @@ class MismatchFinder:
         shape = _shape_of(call, self._accesses, self._result_count)
         options = options_of(self._evaluation.values[call.operand])
         verdicts = [self._ask(None, self._conformance.call_verdict, option, shape) for option in options]
-        if None in verdicts and self._is_narrowed(named.operand, also_by_a_field=True):
+        if None in verdicts and self._may_be_told_apart(named.operand, named.name):
             return
         for verdict in dict.fromkeys(verdicts):
             if verdict and verdict.kind == "call":
@@ -237,10 +237,21 @@ class MismatchFinder:
                     return
                 argument = access.operand
             place = access if access.kind == "argument" else named
-            if place and not place.optional and may_lack_members(values[argument]):
+            if place is None or place.optional or not may_lack_members(values[argument]):
+                continue
+            if not self._is_checked_in_place(argument):
                 step = self._conformance.types.step
                 wanted = self._ask(None, step, "expected", values[call.operand], (), position)
                 yield from self._of_conversion(place, argument, wanted)
+
+    def _is_checked_in_place(self, argument: int) -> bool:
+        """Whether an argument is a literal or a function, whose parts have conversions of their own."""
+        access = self._accesses[argument]
+        if access.kind in ("argument", "likely"):
+            return self._is_checked_in_place(access.operand)
+        if access.kind == "either" and not access.name:
+            return any(map(self._is_checked_in_place, access.arguments))
+        return access.kind in ("record", "literal")
 
     def _of_conversion(self, place: Access, converted: int, wanted: Value) -> Iterator[Mismatch]:
         given = self._evaluation.values[converted]
@@ -252,7 +263,7 @@ class MismatchFinder:
         ):
             # A value of one interface may turn out to be of any other too.
             return
-        if type(given) is OneOf and self._is_narrowed(converted, also_by_a_field=True):
+        if type(given) is OneOf and self._may_be_told_apart(converted):
             return
         options = options_of(given)
         faults = (self._ask(_ALL_MET, unmet_members, self._conformance, option, wanted) for option in options)
@@ -316,9 +327,13 @@ class MismatchFinder:
             return "self" if value.certainty != "likely" else "likely"
         return value.certainty if isinstance(value, Instance | Record) else "exact"
 
-    def _is_narrowed(self, index: int, also_by_a_field: bool = False) -> bool:
-        code = self._evaluation.code
-        narrowed = (*code.narrowed, *code.compared) if also_by_a_field else code.narrowed
+    def _may_be_told_apart(self, union: int, member: str = "") -> bool:
+        """Whether the body may have ruled out some options. The field that it tests first needs them all."""
+        compared = [name for name, first in self._evaluation.code.compared if first != member]
+        return self._is_narrowed(union, compared)
+
+    def _is_narrowed(self, index: int, also: Sequence[str] = ()) -> bool:
+        narrowed = (*self._evaluation.code.narrowed, *also)
         if EVERYTHING in narrowed:
             return True
         while narrowed and index != UNKNOWN:
@@ -327,7 +342,7 @@ class MismatchFinder:
             if access.name in narrowed or (is_receiver and not {"self", "cls", "this"}.isdisjoint(narrowed)):
                 return True
             if access.kind == "either":
-                return any(self._is_narrowed(option, also_by_a_field) for option in access.arguments)
+                return any(self._is_narrowed(option, also) for option in access.arguments)
             index = access.operand if access.kind in _PASSES_NARROWING_ON else UNKNOWN
         return False
 

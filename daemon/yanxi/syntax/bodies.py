@@ -29,6 +29,12 @@ LOOSE = 2
 SUBSCRIPT = 3
 """The `number` of a member that is written as a string in brackets. Only some types have such members."""
 
+AS_TYPE = 4
+"""The `number` of a name or a member that means a type, where a value could have that name too."""
+
+AS_EITHER = 5
+"""The same for one that means whichever of the two exists, as in a list of exports."""
+
 GUARD = "guard"
 """The built-in class of the result of a type guard. Its type argument is the type that it tests for."""
 
@@ -108,8 +114,9 @@ class Code(Struct, frozen=True, array_like=True, gc=False):
     line_lengths: list[int]
     narrowed: tuple[str, ...] = ()
     """Variables and members whose type the body tests, so that they may have more members than declared."""
-    compared: tuple[str, ...] = ()
-    """Those with a field that the body tests, which may tell the options of a union apart."""
+    compared: tuple[tuple[str, str], ...] = ()
+    """Those with a field that the body tests, which may tell the options of a union apart. Each comes with
+    the field that is tested first."""
 
 
 class Body(Struct, frozen=True, array_like=True, gc=False):

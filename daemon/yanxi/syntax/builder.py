@@ -17,7 +17,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from yanxi.syntax.bodies import UNKNOWN, Access, AccessKind, Body, Code, LineRanges, Role, Usage
+from yanxi.syntax.bodies import AS_TYPE, UNKNOWN, Access, AccessKind, Body, Code, LineRanges, Role, Usage
 from yanxi.syntax.drafts import ItemDraft, TermReader
 from yanxi.syntax.facts import Import
 from yanxi.syntax.packing import digest_of
@@ -61,7 +61,7 @@ class Lowering:
         self.branch = Branch()
         self.accesses: list[Access] = []
         self.narrowed: set[str] = set()
-        self.compared: set[str] = set()
+        self.compared: dict[str, str] = {}
         self.bodies: list[Body] = []
         self.imports: list[Import] = []
         self.comments: list[Node] = []
@@ -175,7 +175,7 @@ class Lowering:
             if local and local.member_of:
                 return self.member(self.root("own-class", local.member_of), node, role)
             self._pending_names.append((len(self.accesses), self.scope, key))
-        self.accesses.append(Access("name", UNKNOWN, spelling, start, role))
+        self.accesses.append(Access("name", UNKNOWN, spelling, start, role, (), AS_TYPE if prefix else 0))
         return len(self.accesses) - 1
 
     def call(self, callee: int, arguments: tuple[int, ...], optional: bool = False) -> int:
@@ -242,10 +242,11 @@ class Lowering:
         names = _WORD.findall(self.text(tested).partition("[")[0].partition("(")[0])
         self.narrowed.update(names[-1:])
 
-    def note_tested_field(self, receiver: int) -> None:
+    def note_tested_field(self, member: int) -> None:
         """Note that a condition reads a member of a value."""
+        receiver = self.accesses[member].operand
         if receiver != UNKNOWN and self.accesses[receiver].name:
-            self.compared.add(self.accesses[receiver].name)
+            self.compared.setdefault(self.accesses[receiver].name, self.accesses[member].name)
 
     def add_term(self, term: Term | None) -> int:
         if term is None:
@@ -353,7 +354,7 @@ class Lowering:
             self._add_body(written, None, 0, ())
         self.accesses = []
         self.narrowed = set()
-        self.compared = set()
+        self.compared = {}
         self._shared = {}
         self._type_parameters = []
 
@@ -400,7 +401,7 @@ class Lowering:
             access.offset -= start
         rows_end = bisect_right(self._line_starts, max(offsets, default=start))
         line_lengths = self._line_lengths[first_row:rows_end]
-        code = Code(self.accesses, line_lengths, tuple(sorted(self.narrowed)), tuple(sorted(self.compared)))
+        code = Code(self.accesses, line_lengths, tuple(sorted(self.narrowed)), tuple(self.compared.items()))
         encoded = msgpack.encode(code)
         self.bodies.append(Body(first_row + 1, digest_of(encoded), encoded, last_line, context))
 

@@ -115,8 +115,17 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
 
 def _inferred_result(term: Term | None, is_async: bool) -> Term | None:
     # `new` is evident by itself, and no other call is.
-    evident = _evident_record(term) or if_evident(term, lambda callee: False)
+    evident = _evident_record(term) or if_evident(term, lambda callee: False) or _part_of_evident(term)
     return Term("literal", "Promise", arguments=(evident,)) if is_async else evident
+
+
+def _part_of_evident(term: Term | None) -> Term | None:
+    """A member or an element of an evident value, as in `return this.keys[index]`."""
+    whole = term
+    while whole is not None and whole.kind in ("member", "index", "part"):
+        whole = whole.operand
+    # The function may have narrowed it.
+    return Term("partial", operand=term) if if_evident(whole, lambda callee: False) else None
 
 
 def _evident_record(term: Term | None) -> Term | None:

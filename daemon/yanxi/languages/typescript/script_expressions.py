@@ -93,7 +93,7 @@ def _member(walk: ScriptLowering, node: Node) -> int:
         walk.visit_all(parts[1:-1])
     index = walk.member(value, name)
     if walk.in_condition:
-        walk.note_tested_field(value)
+        walk.note_tested_field(index)
     if not walk.is_typed and _is_tested(walk, node):
         _make_optional(walk, index)
     return index

@@ -16,7 +16,7 @@ from yanxi.languages.typescript.nodes import CLASS_DECLARATIONS, FUNCTION_VALUES
 from yanxi.languages.typescript.patterns import lower_pattern
 from yanxi.languages.typescript.script_lowering import ScriptLowering, visits
 from yanxi.languages.typescript.script_type_syntax import instance_of
-from yanxi.syntax.bodies import UNKNOWN, LineRanges
+from yanxi.syntax.bodies import AS_EITHER, UNKNOWN, LineRanges
 from yanxi.syntax.scopes import Scope
 from yanxi.syntax.trees import children
 
@@ -208,7 +208,7 @@ def _import_or_export(walk: ScriptLowering, node: Node) -> int:
         return UNKNOWN
     exported = node.child_by_field_name("value")
     for child in node.named_children:
-        value = walk.value(child)
+        value = _lower_in_either_meaning(walk, child)
         if child == exported and child.id not in walk.shapes:
             walk.shape(child).type = value
     return UNKNOWN
@@ -216,15 +216,25 @@ def _import_or_export(walk: ScriptLowering, node: Node) -> int:
 
 @visits("export_specifier")
 def _exported_name(walk: ScriptLowering, node: Node) -> int:
-    walk.visit_all(node.named_children[:1])
+    _lower_in_either_meaning(walk, node.named_children[0])
     return UNKNOWN
+
+
+def _lower_in_either_meaning(walk: ScriptLowering, node: Node) -> int:
+    """A name that is exported or aliased may be that of a type."""
+    first_access = len(walk.accesses)
+    value = walk.value(node)
+    if value >= first_access and walk.accesses[value].role == "read":
+        walk.accesses[value].number = AS_EITHER
+    return value
 
 
 @visits("import_alias")
 def _alias(walk: ScriptLowering, node: Node) -> int:
     name, *rest = children(node)
     walk.declare(walk.text(name), UNKNOWN)
-    walk.visit_all(rest)
+    for original in rest:
+        _lower_in_either_meaning(walk, original)
     return UNKNOWN
 
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from yanxi.languages.typescript import import_lowering
 from yanxi.languages.typescript.nodes import field, key_node, string_content
 from yanxi.languages.typescript.script_lowering import TYPE_PREFIX, ScriptLowering, visits
-from yanxi.syntax.bodies import GUARD, RESULT, SUBSCRIPT, UNKNOWN, Access, AccessKind
+from yanxi.syntax.bodies import AS_TYPE, GUARD, RESULT, SUBSCRIPT, UNKNOWN, Access, AccessKind
 from yanxi.syntax.trees import children
 
 _TRANSPARENT = ("Readonly", "NonNullable", "NoInfer", "Required")
@@ -22,6 +22,10 @@ _PRIMITIVES = {
     "number": "Number",
     **dict.fromkeys(("boolean", "true", "false"), "Boolean"),
 }
+_COPY = re.compile(
+    rb"\{\s*(?:[+-]?readonly\s+)?\[(?P<key>\w+) in keyof (?P<original>\w+)\][+-]?\??:"
+    rb"\s*(?P=original)\[(?P=key)\](?: \| (?:undefined|null))*[;,]?\s*\}"
+)
 _QUESTION_MARK = re.compile(rb"\s*\?")
 
 visits.ignore("accessibility_modifier override_modifier existential_type")
@@ -73,6 +77,7 @@ def _qualified_type(walk: ScriptLowering, node: Node) -> int:
     value = walk.name(first, "read", TYPE_PREFIX)
     for member in reversed(members):
         value = walk.member(value, member)
+        walk.accesses[value].number = AS_TYPE
     return value
 
 
@@ -197,6 +202,8 @@ def _type_query(walk: ScriptLowering, node: Node) -> int:
 
 @visits("object_type")
 def _object_type(walk: ScriptLowering, node: Node) -> int:
+    if original := copied_type(walk, node):
+        return walk.step("partial", walk.value(original))
     fields = []
     signatures = []
     for member in node.named_children:
@@ -209,6 +216,12 @@ def _object_type(walk: ScriptLowering, node: Node) -> int:
     if signatures:
         fields.append(walk.add(Access("spread", signature_value(signatures))))
     return walk.step("type-of", walk.add(Access("record", arguments=tuple(fields))))
+
+
+def copied_type(walk: ScriptLowering, object_type: Node) -> Node | None:
+    """The `T` of `{ -readonly [K in keyof T]: T[K] }`, which changes only the modifiers of its members."""
+    copy = _COPY.fullmatch(walk.source.bytes, object_type.start_byte, object_type.end_byte)
+    return object_type.named_descendant_for_byte_range(*copy.span("original")) if copy else None
 
 
 def signature_value(members: list[tuple[Node, int]]) -> int:

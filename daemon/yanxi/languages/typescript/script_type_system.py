@@ -19,6 +19,11 @@ _OF_EVERY_OBJECT = frozenset(
     """__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString
     valueOf""".split()
 )
+_OF_EVERY_FUNCTION = frozenset("apply bind call length name prototype".split())
+_OF_EVERY_STRING = frozenset(
+    """at charAt concat endsWith includes indexOf length match replace search slice split startsWith
+    substring toLowerCase toUpperCase trim""".split()
+)
 
 TYPESCRIPT_TYPES = TypeSystem(
     # Methods that no program spells stand for `for…of`, indexing and `await`.
@@ -34,11 +39,18 @@ TYPESCRIPT_TYPES = TypeSystem(
     constructors=("constructor",),
     has_static_side=True,
     members_of_every_object=_OF_EVERY_OBJECT,
-    members_of_every_class=_OF_EVERY_OBJECT | {"apply", "bind", "call", "length", "name", "prototype"},
+    members_of_every_class=_OF_EVERY_OBJECT | _OF_EVERY_FUNCTION,
     known_bases={"Error": frozenset({"cause", "captureStackTrace", "message", "name", "stack"})},
     common_member_names=COMMON_MEMBER_NAMES,
+    primitive_members={
+        "String": _OF_EVERY_STRING,
+        "Number": frozenset(),
+        "Boolean": frozenset(),
+        "function": _OF_EVERY_FUNCTION,
+    },
+    has_type_names=True,
     untyped_packages=("",),
     awaitables=("Promise",),
 )
 
-JAVASCRIPT_TYPES = replace(TYPESCRIPT_TYPES, is_checked=False, is_static=False)
+JAVASCRIPT_TYPES = replace(TYPESCRIPT_TYPES, is_checked=False, is_static=False, has_type_names=False)

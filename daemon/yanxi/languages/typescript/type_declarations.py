@@ -6,6 +6,7 @@ from yanxi.languages.typescript import import_lowering
 from yanxi.languages.typescript.nodes import FUNCTION_VALUES, chain, field, string_content
 from yanxi.languages.typescript.script_lowering import TYPE_PREFIX, ScriptLowering, visits
 from yanxi.languages.typescript.script_type_syntax import (
+    copied_type,
     instance_of,
     is_optional,
     lower_type_parameters,
@@ -148,7 +149,8 @@ def _type_alias(walk: ScriptLowering, node: Node) -> int:
     local = walk.declare(TYPE_PREFIX + name, UNKNOWN)
     walk.enter_scope("block")
     shape.type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
-    if definition and definition.type == "object_type" and not walk.scope.is_in_function:
+    has_own_members = definition and definition.type == "object_type" and not copied_type(walk, definition)
+    if definition and has_own_members and not walk.scope.is_in_function:
         shape.complete = has_only_named_members(definition.named_children)
         _lower_signatures(walk, definition.named_children, shape)
     else:

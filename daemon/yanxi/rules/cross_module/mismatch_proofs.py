@@ -13,7 +13,7 @@ from yanxi.languages.language import Language
 from yanxi.model import paths
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
-from yanxi.semantics.changes import changes_in, is_lost_member_name
+from yanxi.semantics.changes import changed_files, changes_in, is_lost_member_name, renames_since_baseline
 from yanxi.semantics.code_graph import (
     ancestors,
     bases,
@@ -34,6 +34,7 @@ from yanxi.semantics.signatures import (
     parameters_to_give,
     results_fault,
 )
+from yanxi.semantics.symbols import named
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.uses import assigned_owners, files_naming, uses
 from yanxi.syntax.summaries import EVERYTHING, TYPE_KINDS, Item, Term
@@ -115,7 +116,8 @@ def implementation_proof(db: Database, language: Language, mismatch: Mismatch) -
     is_patched = given is None and bool(assigned_owners(db, "__abstractmethods__"))
     if mismatch.is_certain and mismatch.receiver != "likely" and not is_patched:
         return "proved"
-    is_lost = given is not None and had_member(db, given, required.own_name)
+    name = required.own_name
+    is_lost = given is not None and (had_member(db, given, name) or _had_from_deleted_base(db, given, name))
     return "likely" if is_lost or is_new_member(db, required) else None
 
 
@@ -155,6 +157,26 @@ def had_member(db: Database, owner: Symbol, name: str) -> bool:
         term for item in old for term in (item.type, *(parameter.type for parameter in item.parameters or ()))
     ]
     return any(_has_field(term, name) for term in terms)
+
+
+@query
+def extends_deleted(db: Database, cls: Symbol, path: str, base_name: str) -> bool:
+    """Whether a class still names a base that a file has lost, and that was neither moved nor renamed."""
+    if base_name not in changes_in(db, path).removed or base_name in renames_since_baseline(db, path):
+        return False
+    if any(symbol.name == base_name for symbol in named(db, base_name)):
+        return False
+    written = (base for ancestor in ancestors(db, cls) for base in bases(db, ancestor))
+    return any(base.target is None and base.written.rpartition(".")[2] == base_name for base in written)
+
+
+@query
+def _had_from_deleted_base(db: Database, cls: Symbol, name: str) -> bool:
+    for path in changed_files(db):
+        lost = (items[0] for items in changes_in(db, path).removed.values())
+        if any(item.own_name == name and extends_deleted(db, cls, path, item.parent) for item in lost):
+            return True
+    return False
 
 
 @query

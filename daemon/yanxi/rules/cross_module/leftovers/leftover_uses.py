@@ -7,6 +7,7 @@ from yanxi.languages.language import Language
 from yanxi.model.findings import Finding
 from yanxi.rules.cross_module.leftovers.leftover_findings import lost_name_finding
 from yanxi.rules.cross_module.leftovers.lost_bare_names import lost_bare_names
+from yanxi.rules.cross_module.leftovers.lost_meanings import uses_of_lost_meaning
 from yanxi.rules.cross_module.leftovers.orphaned_members import orphaned_members
 from yanxi.rules.cross_module.leftovers.shifted_arguments import shifted_arguments
 from yanxi.rules.cross_module.leftovers.unfit_overrides import unfit_overrides
@@ -46,6 +47,8 @@ def leftover_uses(db: Database, path: str) -> list[Finding]:
         findings += orphaned_members(db, path)
     for items in changes.changed.values():
         findings += shifted_arguments(db, language, path, items)
+        if language.types.has_type_names and not items[0].parent:
+            findings += uses_of_lost_meaning(db, language, path, items)
         if items[-1].kind == "method" and not language.types.is_structural:
             findings += calls_of_changed_method(db, language, path, items[-1])
             findings += unfit_overrides(db, language, Symbol(path, items[-1].name, "method"))

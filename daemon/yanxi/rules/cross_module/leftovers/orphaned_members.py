@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from yanxi.engine.database import Database, query
+from yanxi.engine.database import Database
 from yanxi.model.findings import Finding
+from yanxi.rules.cross_module.mismatch_proofs import extends_deleted
 from yanxi.rules.suggestions import rename_data
-from yanxi.semantics.changes import changes_in, renames_since_baseline
-from yanxi.semantics.code_graph import ancestors, bases, descendants, has_outside_base, inherited, owner_of
+from yanxi.semantics.changes import changes_in
+from yanxi.semantics.code_graph import descendants, has_outside_base, inherited, owner_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.lookups import summary
 from yanxi.semantics.new_names import renamed_item, replacement_of
@@ -32,17 +33,6 @@ def orphaned_members(db: Database, path: str) -> Iterator[Finding]:
         if _are_setters(items[name]) and not _are_setters(before):
             setter = Symbol(path, name, "method")
             yield from _findings_at(db, setter, f"`{name}` has lost its getter", owner_of(db, setter), {})
-
-
-@query
-def extends_deleted(db: Database, cls: Symbol, path: str, base_name: str) -> bool:
-    """Whether a class still names a base that a file has lost, and that was neither moved nor renamed."""
-    if base_name not in changes_in(db, path).removed or base_name in renames_since_baseline(db, path):
-        return False
-    if any(symbol.name == base_name for symbol in named(db, base_name)):
-        return False
-    written = (base for ancestor in ancestors(db, cls) for base in bases(db, ancestor))
-    return any(base.target is None and base.written.rpartition(".")[2] == base_name for base in written)
 
 
 def _overrides_of_deleted(db: Database, lost: Symbol) -> Iterator[Finding]:

@@ -9,9 +9,8 @@ from yanxi.model import paths
 from yanxi.model.findings import Finding
 from yanxi.model.positions import Span
 from yanxi.rules.cross_module.leftovers.leftover_findings import lost_name_finding
-from yanxi.rules.cross_module.leftovers.orphaned_members import extends_deleted
 from yanxi.rules.cross_module.mismatch_findings import member_finding, what_it_was
-from yanxi.rules.cross_module.mismatch_proofs import fits, had_member
+from yanxi.rules.cross_module.mismatch_proofs import extends_deleted, fits, had_member
 from yanxi.semantics.changes import taken_from_super_at_baseline
 from yanxi.semantics.code_graph import ancestors, descendants, has_outside_base, inherited, receiver_of
 from yanxi.semantics.declared import defined_at
