@@ -7,6 +7,9 @@ import pytest
 
 from tests.support.committed import commit
 
+MANY_PARAMETERS = ", ".join(f"T{n} extends Map<string, T0[]>" for n in range(30))
+MANY_ARGUMENTS = ", ".join(f"T{n}" for n in range(30))
+
 # Each is a project, with the findings marked that it has after the edit, and that edit.
 CHANGES = {
     "a class whose base has a type argument that extends itself": (
@@ -319,6 +322,63 @@ CHANGES = {
         export const later: SchedulerLike = new Later();  <<< name-removed(new)
         """,
         ("class Scheduler { schedule() {} }", "const other = 1;"),
+    ),
+    "a key of what a local function, a generator or a generic function's callback takes": (
+        """
+        --- app.ts
+        interface Message { id: number; error?: string }
+        declare function each<T>(items: T[], visit: (item: T) => void): void;
+        export function* serve(all: Message[]): Generator<Message> {
+          function respond(message: Message) {}
+          respond({ id: 1, error: "a" });  <<< call-mismatch(error)
+          each(all, (message) => message.error);  <<< name-removed(error)
+          yield { id: 1, error: "a" };  <<< call-mismatch(error)
+          yield* all;
+        }
+        """,
+        ("; error?: string", ""),
+    ),
+    "a member of a type with very many type arguments": (
+        f"""
+        --- app.ts
+        class Form<{MANY_PARAMETERS}> {{ options = 1 }}
+        export class Field<{MANY_PARAMETERS}> {{
+          form!: Form<{MANY_ARGUMENTS}>;
+          read() {{ return this.form.options; }}  <<< member-missing(options)
+        }}
+        """,
+        ("options = 1", ""),
+    ),
+    "a method that needs more arguments than an interface passes": (
+        """
+        --- app.ts
+        interface Closer { close(): void }
+        export class Socket { close(force?: boolean) {} }
+        declare function track(closer: Closer): void;
+        export const use = (socket: Socket) => track(socket);  <<< name-removed(track)
+        """,
+        ("force?:", "force:"),
+    ),
+    "a parameter that its function still uses": (
+        """
+        --- app.ts
+        export class Drag {
+          constructor(start: number, event: object) {
+            console.log(start);  <<< name-removed(start)
+            console.log(event);
+          }
+        }
+        export const last = () => event;
+        """,
+        ("start: number, event", "from: number, cause"),
+    ),
+    "a helper whose name ends like a global's": (
+        """
+        --- app.ts
+        function resolveStorage() {}
+        export const storage = () => resolveStorage();  <<< symbol-missing(resolveStorage)
+        """,
+        ("function resolveStorage() {}", ""),
     ),
 }
 

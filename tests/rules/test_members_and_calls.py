@@ -552,6 +552,23 @@ CASES = {
         with mock.patch.multiple(Shape, __abstractmethods__=set()):
             return Colours.green, bag.anything, Shape()
     """,
+    "typescript: a generic function as a value, and a result that a comment excuses": """
+    --- app.ts
+    interface Named { name: string }
+    interface Same { <T extends Named>(value: T): T }
+    interface Plugin { start(): Named }
+    export function use(same: Same, item: { name: string; size: number }) {
+      const first = <T extends Named>(values: T[]): T => values[0];
+      function all<T extends Named>(value: T): T[] { return [value]; }
+      return first([item]).size + all(item)[0].size + same(item).size;
+    }
+    export const plugin: Plugin = {
+      // @ts-expect-error
+      start() {
+        return {};
+      },
+    };
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts

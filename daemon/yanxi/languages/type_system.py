@@ -49,7 +49,7 @@ class TypeSystem:
     """The bases and metaclasses under which a class with an abstract method cannot be instantiated."""
     common_member_names: frozenset[str] = frozenset()
     """Names that widely used libraries give their members too."""
-    primitive_members: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    builtin_members: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For some built-in classes, those of the common names that they really have."""
     field_constructors: Mapping[str, Literal["strict", "lenient", "keywords"]] = field(default_factory=dict)
     """The decorators and bases that make a constructor from a class's fields, and how that takes
@@ -69,4 +69,4 @@ class TypeSystem:
 
     def outside_type_may_have(self, type_name: str, member: str) -> bool:
         """Whether a built-in or a library's type is likely to have a member of some name."""
-        return member in self.primitive_members.get(type_name, self.common_member_names)
+        return member in self.builtin_members.get(type_name, self.common_member_names)

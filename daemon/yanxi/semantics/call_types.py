@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from yanxi.semantics.classes import Declarations
 from yanxi.semantics.signatures import without_receiver
 from yanxi.semantics.targets import External
-from yanxi.semantics.type_context import LARGEST_VALUE, TypeContext
+from yanxi.semantics.type_context import TypeContext
 from yanxi.semantics.values import (
     PRELUDE,
     Function,
@@ -19,9 +19,9 @@ from yanxi.semantics.values import (
     either,
     infer_bindings,
     one_of,
-    size_of,
     substituted,
     with_certainty,
+    within_size,
 )
 from yanxi.syntax.bodies import RESULT
 from yanxi.syntax.summaries import Item, Parameter
@@ -64,23 +64,17 @@ class CallTypes(TypeContext):
         results = []
         for path, item in _taking(signatures, len(arguments)):
             result = self.memo.ask(self.term, path, item.type, function.symbol)
-            bindings = dict(function.bindings)
-            if item.type_parameters and self.rules.is_static:
-                for parameter, argument in zip(item.parameters or (), arguments, strict=False):
-                    declared = self.memo.ask(self.term, path, parameter.type, function.symbol)
-                    infer_bindings(declared, self._as_declared(argument, declared), bindings)
             decorators = self.decorator_names(path, item)
-            result = substituted(result, bindings)
+            result = substituted(result, self._bindings(function, path, item, arguments))
             if not self.rules.value_decorators.isdisjoint(decorators):
                 result = builtin("ContextManager", [self.through_protocol("element", result)])
             elif not self.rules.harmless_decorators.issuperset(decorators):
                 is_awaitable = isinstance(result, Instance) and result.builtin_name in self.rules.awaitables
                 result = None if is_awaitable else with_certainty(result, "likely")
             results.append(result)
-        result = either(results)
-        return result if size_of(result) <= LARGEST_VALUE else None
+        return within_size(either(results))
 
-    def expected_by(self, callee: Value, position: int) -> Value:
+    def expected_by(self, callee: Value, position: int, earlier: tuple[Value, ...] = ()) -> Value:
         """The declared type of a parameter or of the result. Where signatures differ, a union of theirs."""
         if position == RESULT and isinstance(callee, Function):
             return self.result_of(callee, (), self.signatures(callee.symbol))
@@ -98,12 +92,9 @@ class CallTypes(TypeContext):
             parameters = self.own_parameters(item, callee.is_bound, callee.receiver is not None) or ()
             has_rest = bool(parameters) and parameters[-1].kind == "rest"
             if position < len(parameters) or has_rest:
-                declared = parameters[min(position, len(parameters) - 1)].type
-                options.append(
-                    substituted(
-                        self.memo.ask(self.term, path, declared, callee.symbol), dict(callee.bindings)
-                    )
-                )
+                parameter = parameters[min(position, len(parameters) - 1)]
+                declared = self.memo.ask(self.term, path, parameter.type, callee.symbol)
+                options.append(substituted(declared, self._bindings(callee, path, item, earlier)))
         return one_of(options)
 
     def through_protocol(self, kind: str, operand: Value) -> Value:
@@ -125,6 +116,17 @@ class CallTypes(TypeContext):
             if isinstance(operand, Instance) and operand.certainty == "likely"
             else value
         )
+
+    def _bindings(
+        self, function: Function, path: str, item: Item, arguments: tuple[Value, ...]
+    ) -> dict[str, Value]:
+        """What the type variables of one signature stand for: as given, or else as the arguments show."""
+        bindings = dict(function.bindings)
+        if item.type_parameters and self.rules.is_static:
+            for parameter, argument in zip(item.parameters or (), arguments, strict=False):
+                declared = self.memo.ask(self.term, path, parameter.type, function.symbol)
+                infer_bindings(declared, self._as_declared(argument, declared), bindings)
+        return bindings
 
     def _constructed(self, instance: Value) -> Value:
         if not isinstance(instance, Instance):

@@ -9,7 +9,7 @@ from yanxi.semantics.targets import Missing, Target, UnknownMember
 from yanxi.semantics.type_context import NO_MEANING, UNKNOWN_PACKAGE, Field, Meaning
 from yanxi.semantics.value_types import Types
 from yanxi.semantics.values import Instance, Value
-from yanxi.syntax.bodies import SUBSCRIPT, Access, Code
+from yanxi.syntax.bodies import SUBSCRIPT, Access, AccessKind, Code
 
 _Result = TypeVar("_Result")
 
@@ -95,8 +95,8 @@ class FileEvaluator:
                 arguments = (
                     tuple([values[argument] for argument in access.arguments]) if access.arguments else ()
                 )
-                if kind == "call":
-                    values[index] = self._call(operand, arguments)
+                if kind in ("call", "expected"):
+                    values[index] = self._call(kind, operand, arguments, access.number)
                 else:
                     path = self.path if kind in _STEPS_OF_THE_FILE else ""
                     values[index] = ask(
@@ -119,11 +119,11 @@ class FileEvaluator:
         self.reads |= known[1]
         return known[0]
 
-    def _call(self, callee: Value, arguments: tuple[Value, ...]) -> Value:
-        """Only a generic function's result depends on its arguments, so most calls share one answer."""
+    def _call(self, kind: AccessKind, callee: Value, arguments: tuple[Value, ...], number: int) -> Value:
+        """Only a generic function's types depend on its arguments, so most calls share one answer."""
         if arguments and not self.ask(False, self.types.is_generic, callee):
             arguments = ()
-        return self.ask(None, self.types.step, "call", callee, arguments, 0)
+        return self.ask(None, self.types.step, kind, callee, arguments, number if kind == "expected" else 0)
 
     def _correct(self, evaluation: Evaluation, index: int, access: Access) -> None:
         receiver = evaluation.values[access.operand]

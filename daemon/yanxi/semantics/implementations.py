@@ -1,5 +1,6 @@
 """Whether a value has the members that it needs in order to be used as an interface."""
 
+from math import inf
 from typing import NamedTuple
 
 from yanxi.semantics.classes import Member
@@ -30,6 +31,8 @@ class UnmetMember(NamedTuple):
     """None for an object literal."""
     text: str
     is_certain: bool
+    given: Symbol | None = None
+    """The method that is there, and that needs more arguments than callers of `required` pass."""
 
 
 def may_lack_members(given: Value) -> bool:
@@ -54,10 +57,11 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         return ()
     if not isinstance(given, Instance | Record) or not _is_met_by_members(conformance, wanted.cls):
         return ()
-    if isinstance(given, Instance) and (
-        given.builtin_name or _inherits_all(conformance, given.cls, wanted.cls)
-    ):
+    if isinstance(given, Instance) and given.builtin_name:
         return ()
+    demanding = _demanding_methods(conformance, given.cls, wanted.cls) if isinstance(given, Instance) else ()
+    if isinstance(given, Instance) and _inherits_all(conformance, given.cls, wanted.cls):
+        return demanding
     if isinstance(given, Record) and _has_unknown_part(given):
         return ()
     given_type = given.cls if isinstance(given, Instance) else None
@@ -85,7 +89,41 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
             is_common = name in types.rules.common_member_names or name.startswith("__")
             if not is_common or not _may_have_library_members(conformance, given_type):
                 doubtful.append(unmet)
-    return tuple(doubtful)
+    return (*doubtful, *demanding)
+
+
+def _demanding_methods(conformance: Conformance, given: Symbol, wanted: Symbol) -> tuple[UnmetMember, ...]:
+    """A TypeScript method may ignore its last arguments, but cannot need more than it is passed."""
+    classes = conformance.types.classes
+    if not conformance.types.rules.has_static_side or given == wanted:
+        return ()
+    unmet = []
+    for name in dict.fromkeys(conformance.member_names(Instance(wanted))):
+        own, required = classes.find_member(given, name), classes.find_member(wanted, name)
+        if not own or not required or name in conformance.types.rules.constructors:
+            continue
+        if own.symbol != required.symbol and _fewest_arguments(own) > _most_arguments(required):
+            text = f"does not implement `{wanted.name}`: its `{name}` needs more arguments"
+            unmet.append(UnmetMember(required.symbol, given, text, False, own.symbol))
+    return tuple(unmet)
+
+
+def _fewest_arguments(method: Member) -> int:
+    signatures = (item.parameters or () for _, item in method.declarations)
+    return min(
+        sum(not parameter.optional and parameter.kind != "rest" for parameter in parameters)
+        for parameters in signatures
+    )
+
+
+def _most_arguments(method: Member) -> float:
+    counts: list[float] = []
+    for _, item in method.declarations:
+        is_plain = item.parameters is not None and {"static", "property"}.isdisjoint(item.traits)
+        if not is_plain or any(parameter.kind == "rest" for parameter in item.parameters or ()):
+            return inf
+        counts.append(len(item.parameters or ()))
+    return max(counts)
 
 
 def _held_values(conformance: Conformance, given: Value, wanted: Value) -> tuple[Value, Value] | None:

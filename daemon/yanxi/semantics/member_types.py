@@ -3,7 +3,7 @@
 from yanxi.semantics.classes import Member, outside_name
 from yanxi.semantics.signatures import without_receiver
 from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
-from yanxi.semantics.type_context import LARGEST_VALUE, UNKNOWN_PACKAGE, Meaning, TypeContext
+from yanxi.semantics.type_context import UNKNOWN_PACKAGE, Meaning, TypeContext
 from yanxi.semantics.values import (
     PRELUDE,
     SELF,
@@ -17,9 +17,9 @@ from yanxi.semantics.values import (
     TypeVariable,
     Value,
     one_of,
-    size_of,
     substituted,
     with_certainty,
+    within_size,
 )
 from yanxi.syntax.summaries import Item
 
@@ -198,8 +198,7 @@ class MemberTypes(TypeContext):
             value = self._through_descriptor(substituted(value, bindings), member)
             if instance.certainty == "likely":
                 value = with_certainty(value, "likely")
-        if size_of(value) > LARGEST_VALUE:
-            value = None
+        value = within_size(value)
         if member.symbol.path == PRELUDE:
             return Meaning(UnknownMember(member.symbol.own_name, External(holder.cls.name)), value)
         return Meaning(member.symbol, value)

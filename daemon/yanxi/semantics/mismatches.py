@@ -29,7 +29,7 @@ from yanxi.semantics.values import (
     Value,
     options_of,
 )
-from yanxi.syntax.bodies import ASSERTION, LOOSE, SUBSCRIPT, UNKNOWN, Access, Code, Positions
+from yanxi.syntax.bodies import ASSERTION, DECLARATION, LOOSE, SUBSCRIPT, UNKNOWN, Access, Code, Positions
 from yanxi.syntax.summaries import EVERYTHING
 
 Receiver = Literal["exact", "declared", "self", "super", "likely"]
@@ -61,6 +61,8 @@ class Mismatch(Struct, frozen=True, array_like=True, gc=False):
     """The type that does not implement `definition`."""
     is_shared: bool = False
     """The receiver is a union, and another of its options has the member."""
+    given_member: Symbol | None = None
+    """The method of `given_type` that does not fit `definition`, if it has one."""
     parts: tuple[Symbol, ...] = ()
     """The types that the receiver's type combines, and that lack the member too."""
 
@@ -268,6 +270,9 @@ class MismatchFinder:
         options = options_of(given)
         faults = (self._ask(_ALL_MET, unmet_members, self._conformance, option, wanted) for option in options)
         for unmet in chain.from_iterable(faults):
+            if unmet.given and place.kind == "conversion" and place.number == DECLARATION:
+                # `name-removed` marks the method itself.
+                continue
             yield Mismatch(
                 "implementation",
                 self._span(place),
@@ -276,6 +281,7 @@ class MismatchFinder:
                 unmet.is_certain and place.number != LOOSE and not self._is_narrowed(converted),
                 text=unmet.text,
                 given_type=unmet.given_type,
+                given_member=unmet.given,
             )
 
     def _of_unawaited(self, call: Access | None, is_certain: bool) -> Iterator[Mismatch]:

@@ -49,6 +49,8 @@ class StepTypes(CallTypes):
             return _pointer_step(kind, operand)
         if kind == "type-of":
             return None if operand is None else TypeObject(with_certainty(operand, "declared"))
+        if kind == "erased":
+            return substituted(operand, {})
         if kind == "partial":
             return with_certainty(operand, "likely")
         if kind == "likely":
@@ -62,7 +64,7 @@ class StepTypes(CallTypes):
         if kind == "slice":
             return _pointer_step("pointee", operand)
         if kind == "expected":
-            return self.expected_by(operand, number)
+            return self.expected_by(operand, number, arguments)
         if kind == "part" and isinstance(operand, Instance) and operand.builtin_name in ("tuple", "results"):
             return operand.arguments[number] if number < len(operand.arguments) else None
         return self.through_protocol("element" if kind == "part" else kind, operand)

@@ -13,8 +13,6 @@ from yanxi.semantics.targets import External, Symbol, Target
 from yanxi.semantics.values import Function, Value
 from yanxi.syntax.summaries import Item, Term
 
-LARGEST_VALUE = 200
-
 
 class Meaning(NamedTuple):
     target: Target

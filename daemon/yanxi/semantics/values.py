@@ -17,6 +17,7 @@ SELF = "<self>"
 """The name of the type variable that stands for a method's receiver."""
 
 _MOST_OPTIONS = 12
+_LARGEST_VALUE = 200
 
 Certainty = Literal["exact", "declared", "likely"]
 """An `exact` value was constructed here. A `declared` one may be of a subclass, and a `likely` one of any
@@ -210,11 +211,20 @@ def infer_bindings(declared: Value, given: Value, bindings: dict[str, Value]) ->
             infer_bindings(declared_argument, given_argument, bindings)
 
 
-def size_of(value: Value) -> int:
+def within_size(value: Value) -> Value:
+    """A type that has grown too large loses its type arguments, and is unknown if it has none."""
+    if _size_of(value) <= _LARGEST_VALUE:
+        return value
+    if not isinstance(value, Instance):
+        return None
+    return replace(value, arguments=(None,) * len(value.arguments))
+
+
+def _size_of(value: Value) -> int:
     if isinstance(value, Instance):
-        return 1 + sum(map(size_of, value.arguments))
+        return 1 + sum(map(_size_of, value.arguments))
     if isinstance(value, Record):
-        return 1 + sum(size_of(field) for _, field in value.fields) + sum(map(size_of, value.bases))
+        return 1 + sum(_size_of(field) for _, field in value.fields) + sum(map(_size_of, value.bases))
     if isinstance(value, OneOf):
-        return sum(map(size_of, value.options))
-    return size_of(value.instance) if isinstance(value, TypeObject) else 1
+        return sum(map(_size_of, value.options))
+    return _size_of(value.instance) if isinstance(value, TypeObject) else 1

@@ -35,6 +35,9 @@ AS_TYPE = 4
 AS_EITHER = 5
 """The same for one that means whichever of the two exists, as in a list of exports."""
 
+DECLARATION = 6
+"""The `number` of the conversion of a class to a type that it says it extends or implements."""
+
 GUARD = "guard"
 """The built-in class of the result of a type guard. Its type argument is the type that it tests for."""
 
@@ -69,10 +72,11 @@ AccessKind = Literal[
     "pointee",
     "either",  # Any one of `arguments`: a union, or a variable that is assigned several times.
     "likely",  # The value `operand`, though other code may have replaced it.
+    "erased",  # The value `operand`, with each type variable in it taken to be about its bound.
     "narrowed",  # The value `operand`, where the test `arguments[0]` has passed, which may be a type guard.
     "argument",  # The value `operand` as an argument, with its own position.
     "partial",  # The value or type `operand`, of which only some members are required.
-    "expected",  # What the function `operand` declares for its argument `number`.
+    "expected",  # What the function `operand` declares for its argument `number`, after `arguments`.
     "conversion",  # The value `operand`, used where a value like `arguments[0]` is wanted.
     # Only among the arguments of a call or a record.
     "keyword",

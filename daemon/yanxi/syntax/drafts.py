@@ -71,13 +71,18 @@ class TermReader:
     def __init__(self, accesses: list[Access]) -> None:
         self._accesses = accesses
         self._room = 0
+        self._keeps_type_arguments = True
 
     def read(self, index: int) -> Term | None:
+        """A term that is too large loses its type arguments, and is None if that is not enough."""
         if index == UNKNOWN:
             return None
-        self._room = _LARGEST_TERM
-        term = self._read(index)
-        return term if self._room >= 0 else None
+        for keeps_type_arguments in (True, False):
+            self._room, self._keeps_type_arguments = _LARGEST_TERM, keeps_type_arguments
+            term = self._read(index)
+            if self._room >= 0:
+                return term
+        return None
 
     def _read(self, index: int) -> Term | None:
         self._room -= 1
@@ -100,6 +105,8 @@ class TermReader:
             return None
         if kind == "call":
             return Term(kind, "", operand)
+        if kind == "index" and not self._keeps_type_arguments:
+            return Term(kind, "", operand, (None,) * len(access.arguments))
         arguments = tuple([self._read(argument) for argument in access.arguments])
         if kind == "either":
             return either_term(arguments)

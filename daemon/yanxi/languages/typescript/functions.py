@@ -60,8 +60,12 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
         shape.traits.append("overload")
     outer = walk.scope
     outer_state = walk.in_try, walk.in_condition, walk.is_static, walk.context, walk.allows_extra_keys
+    local = None
     if name and name.type == "identifier" and kind not in FUNCTION_VALUES:
-        walk.declare(walk.text(name), UNKNOWN)
+        # Overloads have no one type.
+        is_alone = walk.text(name) not in outer.names and body is not None and outer.is_in_function
+        declaration = walk.declare(walk.text(name), UNKNOWN)
+        local = declaration if is_alone else None
     elif name and name.type == "computed_property_name":
         walk.value(name)
 
@@ -86,13 +90,17 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
         result = instance_of(walk, declared)
     scope.is_result_declared = declared is not None
     wanted = result if declared or is_generator else walk.step("expected", expected, RESULT)
-    scope.result = walk.step("await", wanted) if "async" in shape.traits else wanted
+    scope.result = walk.step("await", wanted) if "async" in shape.traits and not is_generator else wanted
+    first_access = len(walk.accesses)
     if declared and body and expected != UNKNOWN:
         walk.add_conversion(result, walk.step("expected", expected, RESULT), name or node, LOOSE)
     if body and body.type == "statement_block":
         walk.visit_all(body.named_children)
     elif body:
         scope.returns.append(walk.returned_value(body))
+    if not declared and walk.is_suppressed(node):
+        # The compiler reports a result that does not fit on the function's first line.
+        walk.excuse_conversions(first_access)
     walk.leave_branch(outer_branch)
     walk.scope = outer
     walk.in_try, walk.in_condition, walk.is_static, walk.context, walk.allows_extra_keys = outer_state
@@ -107,9 +115,13 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
         result = shape.type
     if "property" in shape.traits:
         return result
-    if kind.endswith("declaration"):
+    if kind.endswith("declaration") and local is None:
         return UNKNOWN
     value = walk.root("literal", "function", result, *[parameter.type for parameter in shape.parameters])
+    if shape.type_parameters:
+        value = walk.step("erased", value)
+    if local:
+        local.declared = value
     return walk.step("type-of", value) if kind in _TYPES else value
 
 

@@ -14,7 +14,8 @@ NODE_BUILT_INS = frozenset(
 )
 
 MAY_BE_GLOBAL = re.compile(
-    r"""[^a-z].*|(?:set|clear)(?:Timeout|Interval|Immediate)|\w+AnimationFrame|(?:en|de)codeURI\w*|\w+Storage
+    r"""[^a-z].*|(?:set|clear)(?:Timeout|Interval|Immediate)|(?:request|cancel)AnimationFrame
+    |(?:en|de)codeURI(?:Component)?|(?:local|session)Storage
     |parse(?:Int|Float)|is(?:NaN|Finite)|(?:before|after)(?:Each|All)?|atob|btoa|browser|chrome|console|crypto
     |describe|document|expect|fetch|global|globalThis|history|indexedDB|it|jest|location|module|navigator
     |performance|process|queueMicrotask|require|self|structuredClone|test|window""",

@@ -28,6 +28,7 @@ from yanxi.syntax.trees import children
 
 _MUTATORS = frozenset("add clear delete pop push set shift splice unshift".split())
 _TESTED = re.compile(rb"\s*(?:\|\||&&|\?\?|\?\.\(|\?\s|[!=]==?\s*(?:undefined|null)\b)")
+_MOST_INFERRING_ARGUMENTS = 3
 _TESTING = (b"typeof ", b"!")
 
 visits.ignore(
@@ -194,7 +195,7 @@ def _lower_arguments(walk: ScriptLowering, function: Node, callee: int, given: l
     for argument in given:
         kind = argument.type
         if kind in TAKES_EXPECTATIONS:
-            walk.expected = walk.step("expected", callee, len(arguments))
+            walk.expected = _expected_after(walk, callee, arguments)
         elif kind in ("identifier", "member_expression", "this") and not arguments:
             walk.narrow_if_guarded(argument)
         value = walk.value(argument)
@@ -205,6 +206,14 @@ def _lower_arguments(walk: ScriptLowering, function: Node, callee: int, given: l
             arguments.append(walk.add_argument(value, argument) if has_own_place else value)
     walk.allows_extra_keys = outer
     return tuple(arguments)
+
+
+def _expected_after(walk: ScriptLowering, callee: int, earlier: list[int]) -> int:
+    """What is expected of the next argument. The first few may show what a type parameter stands for."""
+    if callee == UNKNOWN:
+        return UNKNOWN
+    known = tuple(earlier[:_MOST_INFERRING_ARGUMENTS])
+    return walk.add(Access("expected", callee, arguments=known, number=len(earlier)))
 
 
 def _lower_then(walk: ScriptLowering, function: Node, given: list[Node]) -> bool:
@@ -282,6 +291,16 @@ def _parenthesized(walk: ScriptLowering, node: Node) -> int:
 @visits("non_null_expression decorator")
 def _wrapped(walk: ScriptLowering, node: Node) -> int:
     return walk.inner_value(node)
+
+
+@visits("yield_expression")
+def _yield(walk: ScriptLowering, node: Node) -> int:
+    function = walk.scope.function
+    is_delegated = node.child_count > 1 and node.children[1].type == "*"
+    is_checked = function.is_result_declared and not is_delegated
+    for child in node.named_children:
+        walk.value_for(child, walk.step("element", function.result) if is_checked else UNKNOWN)
+    return UNKNOWN
 
 
 @visits("await_expression")

@@ -161,6 +161,11 @@ class ScriptLowering(Lowering):
         """The same for any of its later lines."""
         return any(node.start_point[0] < line - 1 <= node.end_point[0] for line in self._suppressed_lines)
 
+    def excuse_conversions(self, first_access: int) -> None:
+        for access in self.accesses[first_access:]:
+            if access.kind == "conversion":
+                access.optional = True
+
     def end_body(self, function: Node | None = None, context: LineRanges | None = None) -> None:
         accesses = self.accesses
         if self._suppressed_lines:

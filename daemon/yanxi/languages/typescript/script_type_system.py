@@ -20,6 +20,10 @@ _OF_EVERY_OBJECT = frozenset(
     valueOf""".split()
 )
 _OF_EVERY_FUNCTION = frozenset("apply bind call length name prototype".split())
+_OF_EVERY_ARRAY = frozenset(
+    """at concat entries every fill filter find findIndex flat flatMap forEach includes indexOf join keys
+    length map pop push reduce reverse shift slice some sort splice unshift values""".split()
+)
 _OF_EVERY_STRING = frozenset(
     """at charAt concat endsWith includes indexOf length match replace search slice split startsWith
     substring toLowerCase toUpperCase trim""".split()
@@ -42,7 +46,9 @@ TYPESCRIPT_TYPES = TypeSystem(
     members_of_every_class=_OF_EVERY_OBJECT | _OF_EVERY_FUNCTION,
     known_bases={"Error": frozenset({"cause", "captureStackTrace", "message", "name", "stack"})},
     common_member_names=COMMON_MEMBER_NAMES,
-    primitive_members={
+    builtin_members={
+        "Array": _OF_EVERY_ARRAY,
+        "Promise": frozenset({"catch", "finally", "then"}),
         "String": _OF_EVERY_STRING,
         "Number": frozenset(),
         "Boolean": frozenset(),

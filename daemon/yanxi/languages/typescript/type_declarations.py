@@ -13,7 +13,7 @@ from yanxi.languages.typescript.script_type_syntax import (
     signature_value,
     with_type_arguments,
 )
-from yanxi.syntax.bodies import UNKNOWN
+from yanxi.syntax.bodies import DECLARATION, UNKNOWN
 from yanxi.syntax.drafts import ItemDraft
 from yanxi.syntax.trees import children
 
@@ -51,7 +51,7 @@ def _class(walk: ScriptLowering, node: Node) -> int:
     if owner and name and walk.is_typed and node.type != "interface_declaration":
         for required in (*shape.interfaces, *shape.bases):
             wanted = walk.step("instance", required)
-            walk.add_conversion(walk.root("self", owner), wanted, name)
+            walk.add_conversion(walk.root("self", owner), wanted, name, DECLARATION)
     walk.enter_scope("class").owner = owner
     if node.type == "interface_declaration":
         _lower_signatures(walk, members, shape)

@@ -116,6 +116,9 @@ def implementation_proof(db: Database, language: Language, mismatch: Mismatch) -
     is_patched = given is None and bool(assigned_owners(db, "__abstractmethods__"))
     if mismatch.is_certain and mismatch.receiver != "likely" and not is_patched:
         return "proved"
+    if mismatch.given_member:
+        is_changed = has_other_parameters(db, required) or has_other_parameters(db, mismatch.given_member)
+        return "likely" if is_changed else None
     name = required.own_name
     is_lost = given is not None and (had_member(db, given, name) or _had_from_deleted_base(db, given, name))
     return "likely" if is_lost or is_new_member(db, required) else None
@@ -137,6 +140,13 @@ def has_new_required_field(db: Database, cls: Symbol) -> bool:
     items = summary(db, cls.path).items_by_name
     added = (item for name in _added_members(db, cls) for item in items.get(f"{cls.name}.{name}", ()))
     return any(item.traits == ("annotated",) for item in added)
+
+
+def has_other_parameters(db: Database, method: Symbol) -> bool:
+    """Whether a method's parameters differ from those at the baseline, in more than their types."""
+    old = changes_in(db, method.path).changed.get(method.name)
+    now = summary(db, method.path).items_by_name.get(method.name) if old else None
+    return bool(old and now and parameter_shapes(old[-1]) != parameter_shapes(now[-1]))
 
 
 def was_synchronous(db: Database, function: Symbol) -> bool:

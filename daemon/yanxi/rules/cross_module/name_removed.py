@@ -80,6 +80,8 @@ def _concerns_a_change(db: Database, mismatch: Mismatch) -> bool:
     """Most mismatches are old and harmless, and this is far quicker to tell than a proof."""
     if mismatch.definition is None:
         return False
+    if mismatch.given_member:
+        return True
     if mismatch.kind == "implementation":
         return is_lost_member_name(db, mismatch.definition.own_name) or is_new_member(db, mismatch.definition)
     if mismatch.kind == "call":

@@ -7,9 +7,12 @@ from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
 from yanxi.semantics import inputs
 from yanxi.semantics.added_names import is_added_from_outside
+from yanxi.semantics.baseline import baseline_facts
 from yanxi.semantics.changes import changes_in
+from yanxi.semantics.lookups import summary
 from yanxi.semantics.targets import External, Missing
 from yanxi.semantics.uses import names_target
+from yanxi.syntax.summaries import Item
 
 
 @query
@@ -29,4 +32,24 @@ def lost_bare_names(db: Database, language: Language, path: str) -> dict[str, bo
             may_be_ambient = name in changes.removed_imports or not (facts.imports or facts.summary.exports)
             may_be_defined = language.may_be_global(name) or (language.has_ambient_names and may_be_ambient)
             lost[name] = not may_be_defined
+    for name in _lost_parameters(db, path).difference(lost):
+        if not language.is_known_global(name) and names_target(db, path, External(name)):
+            lost[name] = False
     return lost
+
+
+def _lost_parameters(db: Database, path: str) -> set[str]:
+    """The names of those that a function has lost, and that the file had no other use for."""
+    declared, old = summary(db, path), baseline_facts(db, path)
+    lost: set[str] = set()
+    for name, before in changes_in(db, path).changed.items():
+        lost |= _parameter_names(before) - _parameter_names(declared.items_by_name[name])
+    if not lost or old is None:
+        return set()
+    accesses = (access for body in old.bodies for access in body.decode().accesses)
+    global_names = {access.name for access in accesses if access.kind == "name"}
+    return lost.difference(global_names, declared.imports_by_alias)
+
+
+def _parameter_names(items: list[Item]) -> set[str]:
+    return {parameter.name for item in items for parameter in item.parameters or () if parameter.name}
