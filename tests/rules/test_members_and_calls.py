@@ -569,6 +569,15 @@ CASES = {
       },
     };
     """,
+    "typescript: an interface that extends an intersection": """
+    --- app.ts
+    interface Touched { isTouched: boolean }
+    type Meta = Touched & { count: number };
+    interface GroupMeta extends Meta { size: number }
+    export const read = (meta: GroupMeta) => [meta.isTouched, meta.count, meta.size];
+    export const pass = (meta: GroupMeta): Touched => meta;
+    export const typo = (meta: GroupMeta) => meta.touched;  <<< member-missing(touched)
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts

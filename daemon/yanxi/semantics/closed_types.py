@@ -55,10 +55,8 @@ class ClosedTypes:
         names = [
             name for ancestor in lineage.ancestors for name in self._classes.own_members(ancestor.type.cls)
         ]
-        return [
-            *names,
-            *(name for base in lineage.other_bases if isinstance(base, Record) for name, _ in base.fields),
-        ]
+        records = (base for base in lineage.other_bases if isinstance(base, Record))
+        return [*names, *(name for base in records for name in self._memo.ask(self.member_names, base))]
 
     def is_closed(self, value: Value, name: str) -> bool:
         """Whether a value can have no member of a name, other than one that the project declares for its

@@ -77,7 +77,7 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         member = types.classes.find_member(given.cls, name) if isinstance(given, Instance) else None
         if isinstance(given, Instance) and member:
             fault, is_certain = _fault_of(conformance, given, member, required.declarations[-1][1]), is_known
-        elif isinstance(given, Record) and name in conformance.member_names(given):
+        elif name in conformance.member_names(given):
             continue
         else:
             fault, is_certain = f"it lacks `{name}`", is_known and conformance.is_closed(given, name)

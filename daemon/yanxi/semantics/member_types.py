@@ -65,7 +65,8 @@ class MemberTypes(TypeContext):
         if member := self.classes.find_member(instance.cls, name):
             return self._member_meaning(member, own, instance, is_class, with_value)
         for base in self.classes.lineage(instance.cls).other_bases:
-            if isinstance(base, Record) and (meaning := self._record_member(base, name)).value is not None:
+            meaning = self._record_member(base, name) if isinstance(base, Record) else None
+            if meaning and (meaning.value is not None or not isinstance(meaning.target, UnknownMember)):
                 return Meaning(meaning.target, substituted(meaning.value, self.classes.bindings(instance)))
         if name == "__class__" and self.rules.receiver_is_a_parameter:
             return Meaning(None, TypeObject(own))
