@@ -578,6 +578,55 @@ CASES = {
     export const pass = (meta: GroupMeta): Touched => meta;
     export const typo = (meta: GroupMeta) => meta.touched;  <<< member-missing(touched)
     """,
+    "typescript: namespaces, overloads and comments that the compiler accepts": """
+    --- checks.ts
+    export const minLength = 1;
+    --- schemas.ts
+    export const text = 1;
+    --- app.ts
+    import * as checks from "./checks";
+    import * as schemas from "./schemas";
+    const all = { ...schemas, ...checks };
+    interface Plugin { name: string }
+    namespace Plugin { export type Context = { id: 1 }; export const version = 1; }
+    export const plugin: Plugin = { name: "a" };
+    export const nameless: Plugin = {};  <<< implementation-mismatch
+    interface Deferred<T> { resolve: (value: T | PromiseLike<T>) => void }
+    class Row { id = 1 }
+    class Entity {
+      save(): void {}
+      static save(one: Entity): void;
+      static save(many: Entity[]): void;
+      static save(given: unknown): void {}
+      query(text: string, isTyped: true): Promise<Row>;
+      query(text: string): Promise<any>;
+      async query(text: string, isTyped?: true): Promise<any> {}
+      async load() {}
+    }
+    export async function use(done: Deferred<void>, entity: Entity) {
+      done.resolve(); entity.save(); (await entity.query("a")).length; all.minLength;
+      entity.should.exist; entity.load().should.be.rejected;
+      // @ts-expect-error A directive passes over
+      // further comments and blank lines.
+
+      entity.gone;
+      entity.gone;  <<< member-missing(gone)
+    }
+    """,
+    "typescript: keys that a narrowed or an inferred type allows": """
+    --- app.ts
+    type Account = { sign(options: { hash: string }): void } & { id: 1 };
+    type RawAccount = { sign(options: { hash: string; raw?: boolean }): void };
+    class Signer { sign(options: { hash: string }) {} }
+    class RawSigner extends Signer { sign(options: { hash: string; raw?: boolean }) {} }
+    declare function isRaw(account: unknown): account is RawAccount;
+    declare function define<Given extends { urls: { http: string } } & { id: 1 }>(chain: Given): Given;
+    export function use(account: Account, signer: Signer) {
+      if (isRaw(account)) account.sign({ hash: "a", raw: true });
+      if (signer instanceof RawSigner) signer.sign({ hash: "a", raw: true });
+      define({ id: 1, urls: { http: "a", ws: "b" } });
+    }
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts

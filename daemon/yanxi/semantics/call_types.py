@@ -15,6 +15,7 @@ from yanxi.semantics.values import (
     TypeObject,
     TypeVariable,
     Value,
+    as_certain_as,
     builtin,
     either,
     infer_bindings,
@@ -58,7 +59,7 @@ class CallTypes(TypeContext):
         if isinstance(callee, Function):
             return self.result_of(callee, arguments, self.signatures(callee.symbol))
         signature = self._signature_of(callee)
-        return signature[0] if signature else self.through_protocol("call", callee)
+        return as_certain_as(callee, signature[0]) if signature else self.through_protocol("call", callee)
 
     def result_of(self, function: Function, arguments: tuple[Value, ...], signatures: Declarations) -> Value:
         results = []
@@ -72,7 +73,11 @@ class CallTypes(TypeContext):
                 is_awaitable = isinstance(result, Instance) and result.builtin_name in self.rules.awaitables
                 result = None if is_awaitable else with_certainty(result, "likely")
             results.append(result)
-        return within_size(either(results))
+        result = either(results)
+        if isinstance(result, Instance) and result.arguments and len(set(results)) > 1:
+            # Of `Promise<any>` and `Promise<Row>`, either may be the overload that is meant.
+            result = with_certainty(result, "likely")
+        return within_size(result)
 
     def expected_by(self, callee: Value, position: int, earlier: tuple[Value, ...] = ()) -> Value:
         """The declared type of a parameter or of the result. Where signatures differ, a union of theirs."""
@@ -86,7 +91,7 @@ class CallTypes(TypeContext):
             callee = self.memo.ask(self.member, callee.instance, self.rules.constructors[0]).value
         if not isinstance(callee, Function):
             signature = self._signature_of(callee)
-            return signature[position + 1] if len(signature) > position + 1 else None
+            return as_certain_as(callee, signature[position + 1]) if len(signature) > position + 1 else None
         options = []
         for path, item in self.signatures(callee.symbol):
             parameters = self.own_parameters(item, callee.is_bound, callee.receiver is not None) or ()
@@ -95,7 +100,7 @@ class CallTypes(TypeContext):
                 parameter = parameters[min(position, len(parameters) - 1)]
                 declared = self.memo.ask(self.term, path, parameter.type, callee.symbol)
                 options.append(substituted(declared, self._bindings(callee, path, item, earlier)))
-        return one_of(options)
+        return as_certain_as(callee.receiver, one_of(options))
 
     def through_protocol(self, kind: str, operand: Value) -> Value:
         if isinstance(operand, Instance) and operand.builtin_name == "tuple":
@@ -111,11 +116,7 @@ class CallTypes(TypeContext):
                 )
                 return operand if is_plain and not self.memo.ask(self.member, operand, "then").value else None
             value = self.result_of(method, (), self.signatures(method.symbol))
-        return (
-            with_certainty(value, "likely")
-            if isinstance(operand, Instance) and operand.certainty == "likely"
-            else value
-        )
+        return as_certain_as(operand, value)
 
     def _bindings(
         self, function: Function, path: str, item: Item, arguments: tuple[Value, ...]

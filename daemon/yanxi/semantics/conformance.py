@@ -80,9 +80,11 @@ class Conformance(ClosedTypes):
     def _may_be_void(self, path: str, declared: Term | None) -> bool:
         """The argument for `void` can be left out, and a type variable or an alias may stand for it."""
         named = declared.operand if declared else None
-        if named is None or named.kind not in ("type-parameter", "name"):
+        if named is None:
             return False
-        return named.kind == "type-parameter" or self._memo.ask(self.types.term, path, declared, None) is NULL
+        if any(option and option.kind == "type-parameter" for option in (named, *_options(named))):
+            return True
+        return named.kind == "name" and self._memo.ask(self.types.term, path, declared, None) is NULL
 
     def _may_be_hidden(self, method: Function) -> bool:
         """Whether a base from outside the project may have a member of this name that comes first."""
@@ -254,3 +256,7 @@ class Conformance(ClosedTypes):
     def _keeps_its_parameters(self, path: str, item: Item) -> bool:
         known = self._rules.harmless_decorators | self._rules.value_decorators
         return known.issuperset(self.types.decorator_names(path, item))
+
+
+def _options(union: Term) -> tuple[Term | None, ...]:
+    return union.arguments if union.kind == "either" else ()

@@ -2,7 +2,7 @@
 
 from yanxi.semantics.classes import Member, outside_name
 from yanxi.semantics.signatures import without_receiver
-from yanxi.semantics.targets import External, Symbol, Target, Unit, UnknownMember
+from yanxi.semantics.targets import External, Missing, Symbol, Target, Unit, UnknownMember
 from yanxi.semantics.type_context import UNKNOWN_PACKAGE, Meaning, TypeContext
 from yanxi.semantics.values import (
     PRELUDE,
@@ -16,6 +16,7 @@ from yanxi.semantics.values import (
     TypeObject,
     TypeVariable,
     Value,
+    as_certain_as,
     one_of,
     substituted,
     with_certainty,
@@ -154,23 +155,24 @@ class MemberTypes(TypeContext):
     def _record_member(self, record: Record, name: str) -> Meaning:
         for field, value in record.fields:
             if field == name:
-                return Meaning(
-                    None, with_certainty(value, "likely") if record.certainty == "likely" else value
-                )
+                return Meaning(None, as_certain_as(record, value))
         meanings = [self.memo.ask(self.member, base, name) for base in record.bases if base]
-        known = [meaning for meaning in meanings if not isinstance(meaning.target, UnknownMember)]
+        # A module that is spread may lack what another part has.
+        known = [meaning for meaning in meanings if not isinstance(meaning.target, UnknownMember | Missing)]
         if not known:
             # A member of a built-in class has a value, though it is no definition of the project's.
             values = (meaning.value for meaning in meanings if meaning.value is not None)
-            return Meaning(UnknownMember(name, record.origin), next(values, None))
+            value = next(values, None)
+            return Meaning(UnknownMember(name, record.origin), as_certain_as(record, value))
         # Where several parts of an intersection have a member, its type is the intersection of theirs.
         target, value = known[0]
         has_other_type = any(meaning.value != value for meaning in known)
         if has_other_type and isinstance(value, Function):
             return Meaning(target, None)
-        if has_other_type or (len(record.bases) > 1 and not self._has_only_known_parts(record)):
+        has_unknown_part = len(record.bases) > 1 and not self._has_only_known_parts(record)
+        if has_other_type or has_unknown_part:
             return Meaning(target, with_certainty(value, "likely"))
-        return known[0]
+        return Meaning(target, as_certain_as(record, value))
 
     def _has_only_known_parts(self, value: Value) -> bool:
         if isinstance(value, Record):
@@ -197,8 +199,7 @@ class MemberTypes(TypeContext):
             value = None
         else:
             value = self._through_descriptor(substituted(value, bindings), member)
-            if instance.certainty == "likely":
-                value = with_certainty(value, "likely")
+            value = as_certain_as(instance, value)
         value = within_size(value)
         if member.symbol.path == PRELUDE:
             return Meaning(UnknownMember(member.symbol.own_name, External(holder.cls.name)), value)

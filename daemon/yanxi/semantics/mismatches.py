@@ -110,7 +110,8 @@ class MismatchFinder:
         receiver = self._evaluation.values[access.operand]
         if isinstance(target.owner, External):
             is_promise = target.owner.name in self._rules.awaitables
-            if is_promise and access.name not in _OF_A_PROMISE and not access.name.startswith("__"):
+            is_its_own = access.name in _OF_A_PROMISE or access.name in self._rules.members_of_every_object
+            if is_promise and not is_its_own and not access.name.startswith("__"):
                 yield from self._of_unawaited(self._call_behind(access.operand), is_certain=True)
             return
         parts = self._gap(access).owners if self._may_be_combined(receiver) else ()

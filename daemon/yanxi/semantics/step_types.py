@@ -85,14 +85,16 @@ class StepTypes(CallTypes):
         shown = with_certainty(test.arguments[0], "likely")
         if not isinstance(shown, Instance | Record | OneOf):
             return value
+        if self._derives_from(value, shown):
+            return with_certainty(value, "likely")
         if value is None or isinstance(value, OneOf) or self._derives_from(shown, value):
             return shown
-        return Record((), (value, shown), None, "likely")
+        return Record((), (shown, value), None, "likely")
 
     def _derives_from(self, derived: Value, base: Value) -> bool:
-        if isinstance(base, TypeVariable):
-            base = base.bound
-        if not isinstance(derived, Instance) or not isinstance(base, Instance) or derived.cls == base.cls:
+        derived = derived.bound if isinstance(derived, TypeVariable) else derived
+        base = base.bound if isinstance(base, TypeVariable) else base
+        if not isinstance(derived, Instance) or not isinstance(base, Instance):
             return False
         return any(ancestor.type.cls == base.cls for ancestor in self.classes.lineage(derived.cls).ancestors)
 

@@ -71,8 +71,12 @@ class TypeContext(ABC):
     def signatures(self, symbol: Symbol) -> Declarations:
         """The items that a call of a function may mean: its overloads, or each of its definitions."""
         declarations = self.classes.declarations(symbol)
-        return (
-            tuple(declared for declared in declarations if "overload" in declared[1].traits) or declarations
+        # A static method and an instance's may have one name, and overloads of their own.
+        overloaded_sides = {"static" in item.traits for _, item in declarations if "overload" in item.traits}
+        return tuple(
+            (path, item)
+            for path, item in declarations
+            if "overload" in item.traits or ("static" in item.traits) not in overloaded_sides
         )
 
     def decorator_names(self, path: str, item: Item) -> list[str]:

@@ -135,6 +135,12 @@ def with_certainty(value: Value, certainty: Certainty) -> Value:
     return value
 
 
+def as_certain_as(source: Value, value: Value) -> Value:
+    """What is taken from a value that is only likely is only likely itself."""
+    is_likely = isinstance(source, Instance | Record) and source.certainty == "likely"
+    return with_certainty(value, "likely") if is_likely else value
+
+
 def either(options: Sequence[Value]) -> Value:
     """What is known of a value that is one of several. Null does not count, since it has no members."""
     distinct = [option for option in dict.fromkeys(options) if option is not NULL]

@@ -79,6 +79,7 @@ class DefinitionReader:
         self.owners: dict[int, str] = {}
         """By the id of its node, the item that each class, prototype method or property belongs to."""
         self._declared: list[_Declared] = []
+        self._in_namespaces: set[str] = set()
         self._source = source
 
     def read(self, root: Node) -> None:
@@ -160,7 +161,11 @@ class DefinitionReader:
             is_public = declared.definition.public and name.partition(".")[0] in exported
             docs[name] = declared.definition.doc or docs.get(name, "")
             definitions.append(replace(declared.definition, public=is_public, doc=docs[name]))
-            items.append(_item(definitions[-1], declared, walk.shapes))
+            item = _item(definitions[-1], declared, walk.shapes)
+            if name in self._in_namespaces:
+                # An interface or a class of the namespace's name does not require it.
+                item = replace(item, traits=(*item.traits, "static"))
+            items.append(item)
         return [*items, *walk.items()], sorted([*definitions, *walk.fields], key=lambda placed: placed.span)
 
     def _read_export(self, statement: Node) -> None:
@@ -253,7 +258,8 @@ class DefinitionReader:
                         value = typed.named_child(0)
                     self.define(f"{owner}.{self._source.text(name)}", name, member, value, member)
             elif node.type in ("internal_module", "module"):
-                self._declare(member, member, f"{owner}.")
+                names = self._declare(member, member, f"{owner}.")
+                self._in_namespaces.update(f"{owner}.{name}" for name in names)
 
 
 def _item(definition: Definition, declared: _Declared, shapes: dict[int, ItemDraft]) -> Item:

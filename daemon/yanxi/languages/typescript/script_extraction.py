@@ -26,6 +26,8 @@ from yanxi.syntax.source import Source
 from yanxi.syntax.summaries import WHOLE_UNIT, Export, Item, in_export_order
 from yanxi.syntax.trees import walk_deeply
 
+_LINES_WITHOUT_CODE = re.compile(rb"[^\n]*\n(?:[ \t]*(?://[^\n]*|\r)?\n)*+")
+"""The rest of a line, and the blank lines and line comments below it, which a directive passes over."""
 _EXPECTED_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
 _MINIFIED_LINE_LENGTH = 400
 _MINIFIED_BLOCKS = 50
@@ -184,5 +186,6 @@ def _suppressed_lines(source: Source, root: Node) -> set[int]:
     for directive in _EXPECTED_ERROR.finditer(source.bytes):
         node = root.descendant_for_byte_range(*directive.span())
         if node and node.type == "comment":
-            lines.add(node.end_point[0] + 2)
+            skipped = _LINES_WITHOUT_CODE.match(source.bytes, node.end_byte)
+            lines.add(node.end_point[0] + 1 + (skipped[0].count(b"\n") if skipped else 1))
     return lines

@@ -17,8 +17,9 @@ _ALIASES = {
 _STATIC_FUNCTIONS = "Array.from Object.assign Object.entries Object.freeze Object.values Promise.all"
 _OF_EVERY_OBJECT = frozenset(
     """__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString
-    valueOf""".split()
+    valueOf should""".split()
 )
+"""Chai and should.js give every object the last of these."""
 _OF_EVERY_FUNCTION = frozenset("apply bind call length name prototype".split())
 _OF_EVERY_ARRAY = frozenset(
     """at concat entries every fill filter find findIndex flat flatMap forEach includes indexOf join keys
