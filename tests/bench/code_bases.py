@@ -66,6 +66,7 @@ FURTHER_CODE_BASES = [
     CodeBase("query-core", "typescript", "@tanstack/query-core@5.109.0", "src"),
     CodeBase("mobx", "typescript", "mobx@7.1.8", "src"),
     CodeBase("redux-toolkit", "typescript", "@reduxjs/toolkit@2.17.0", "src"),
+    CodeBase("hls", "typescript", "hls.js@1.7.5", "src"),
 ]
 """For `breaking_edits` alone."""
 
@@ -79,7 +80,7 @@ HELD_OUT_CODE_BASES = [
         "golang-github-docker-distribution-dev=2.8.2+ds1-1",
         "github.com/docker/distribution",
     ),
-    CodeBase("hls", "typescript", "hls.js@1.7.5", "src"),
+    CodeBase("mediabunny", "typescript", "mediabunny@1.66.7", "src"),
     CodeBase("immer", "typescript", "immer@11.2.26", "src"),
 ]
 """For `breaking_edits --held-out`. Their figures mean something only while no rule is tuned on them."""

@@ -627,6 +627,19 @@ CASES = {
       define({ id: 1, urls: { http: "a", ws: "b" } });
     }
     """,
+    "typescript: several sources of Object.assign, and an await before type arguments": """
+    --- app.ts
+    interface Sample { id: number; duration: number }
+    class Table { async find(): Promise<Sample> { return null!; } }
+    declare function table<T>(): Table;
+    export async function use(samples: Sample[], part: { id: number }) {
+      const three = Object.assign({}, part, { duration: 1 });
+      const four = Object.assign({}, part, {}, { duration: 1 });
+      samples.push(three, four);
+      const found = await table<Sample>().find();
+      return found.id + found.gone;  <<< member-missing(gone)
+    }
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts

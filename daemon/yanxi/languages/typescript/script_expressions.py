@@ -29,6 +29,7 @@ from yanxi.syntax.trees import children
 _MUTATORS = frozenset("add clear delete pop push set shift splice unshift".split())
 _TESTED = re.compile(rb"\s*(?:\|\||&&|\?\?|\?\.\(|\?\s|[!=]==?\s*(?:undefined|null)\b)")
 _MOST_INFERRING_ARGUMENTS = 3
+_CHAINED = ("call_expression", "member_expression", "subscript_expression", "non_null_expression")
 _TESTING = (b"typeof ", b"!")
 
 visits.ignore(
@@ -134,9 +135,9 @@ def _subscript(walk: ScriptLowering, node: Node) -> int:
 def _call(walk: ScriptLowering, node: Node) -> int:
     function, *rest = node.named_children
     # The grammar reads `await f<T>()` as a call of `await f`.
-    is_awaited = function.type == "await_expression"
-    if is_awaited:
+    if function.type == "await_expression":
         function = function.named_children[-1]
+        walk.awaited_calls.add(_end_of_chain(node).id)
     start = walk.source.bytes[function.start_byte : function.start_byte + 7]
     if start.startswith((b"require", b"import")) and (path := import_lowering.loaded_path(walk, node)):
         return import_lowering.lower_load(walk, node, path)
@@ -161,7 +162,14 @@ def _call(walk: ScriptLowering, node: Node) -> int:
         walk.note_type_test(node, given[0], arguments[0], value)
     if node.type == "new_expression":
         return walk.step("new", value)
-    return walk.step("await", value) if is_awaited else value
+    return walk.step("await", value) if node.id in walk.awaited_calls else value
+
+
+def _end_of_chain(call: Node) -> Node:
+    """The whole of `f().a.g()`, given `f()`."""
+    while call.parent and call.parent.type in _CHAINED and call.parent.start_byte == call.start_byte:
+        call = call.parent
+    return call
 
 
 def _lower_callee(walk: ScriptLowering, function: Node, first_access: int) -> int:

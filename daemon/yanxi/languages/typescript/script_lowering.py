@@ -81,6 +81,8 @@ class ScriptLowering(Lowering):
         """How each name of the file is used by itself, with no member after it."""
         self.type_tests: dict[int, TypeTest] = {}
         """By the id of its node, each test of a variable in a condition of the current body."""
+        self.awaited_calls: set[int] = set()
+        """The ids of those that an `await` belongs to, where the grammar gives it to a part of them."""
         self.in_try = False
         self.in_condition = False
         self.may_assert = False
