@@ -9,6 +9,7 @@ from tests.support.committed import commit
 
 MANY_PARAMETERS = ", ".join(f"T{n} extends Map<string, T0[]>" for n in range(30))
 MANY_ARGUMENTS = ", ".join(f"T{n}" for n in range(30))
+MANY_FIELDS = "; ".join(f"field{n}: string[]" for n in range(200))
 
 # Each is a project, with the findings marked that it has after the edit, and that edit.
 CHANGES = {
@@ -359,6 +360,17 @@ CHANGES = {
         """,
         ("force?:", "force:"),
     ),
+    "a method whose parameter is no longer where an interface passes it": (
+        """
+        --- app.ts
+        interface Sender { send(text?: string): void }
+        export class Socket { send(text?: string) {} }
+        export class Silent { send() {} }
+        export const use = (socket: Socket): Sender => socket;  <<< name-removed(socket)
+        export const quiet = (silent: Silent): Sender => silent;
+        """,
+        ("Sender { send(", "Sender { send(channel: number, "),
+    ),
     "a parameter that its function still uses": (
         """
         --- app.ts
@@ -379,6 +391,30 @@ CHANGES = {
         export const storage = () => resolveStorage();  <<< symbol-missing(resolveStorage)
         """,
         ("function resolveStorage() {}", ""),
+    ),
+    "a member of a union that is tested only further down": (
+        """
+        --- app.ts
+        interface Level { url: string; details?: string }
+        interface Playlist { details?: string; name: string }
+        export function load(data: Level | Playlist) {
+          data.details;  <<< name-removed(details)
+          if ("name" in data) return data.details;
+        }
+        """,
+        ("url: string; details?: string", "url: string"),
+    ),
+    "a setting in a very large intersection": (
+        f"""
+        --- app.ts
+        type Streaming = {{ startAtBoundary: boolean }};
+        type Settings = {{ {MANY_FIELDS} }} & Streaming;
+        export class Player {{
+          settings!: Settings;
+          start() {{ return this.settings.startAtBoundary; }}  <<< member-missing(startAtBoundary)
+        }}
+        """,
+        ("startAtBoundary: boolean", "other: 1"),
     ),
 }
 

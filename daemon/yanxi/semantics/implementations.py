@@ -1,11 +1,11 @@
 """Whether a value has the members that it needs in order to be used as an interface."""
 
-from math import inf
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from yanxi.semantics.classes import Member
 from yanxi.semantics.conformance import Conformance
-from yanxi.semantics.signatures import result_count
+from yanxi.semantics.signatures import method_fault, result_count
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.values import (
     PRELUDE,
@@ -19,7 +19,7 @@ from yanxi.semantics.values import (
     options_of,
 )
 from yanxi.syntax.bodies import RESULT
-from yanxi.syntax.summaries import Item
+from yanxi.syntax.summaries import Item, Parameter
 
 _HOLDERS = ("Array", "Promise", "function")
 """The built-in classes that fit a wanted type only if their first type argument does."""
@@ -32,7 +32,7 @@ class UnmetMember(NamedTuple):
     text: str
     is_certain: bool
     given: Symbol | None = None
-    """The method that is there, and that needs more arguments than callers of `required` pass."""
+    """The method that is there, and whose parameters do not fit those of `required`."""
 
 
 def may_lack_members(given: Value) -> bool:
@@ -59,9 +59,9 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         return ()
     if isinstance(given, Instance) and given.builtin_name:
         return ()
-    demanding = _demanding_methods(conformance, given.cls, wanted.cls) if isinstance(given, Instance) else ()
+    unfit = _unfit_methods(conformance, given.cls, wanted.cls) if isinstance(given, Instance) else ()
     if isinstance(given, Instance) and _inherits_all(conformance, given.cls, wanted.cls):
-        return demanding
+        return unfit
     if isinstance(given, Record) and _has_unknown_part(given):
         return ()
     given_type = given.cls if isinstance(given, Instance) else None
@@ -89,41 +89,29 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
             is_common = name in types.rules.common_member_names or name.startswith("__")
             if not is_common or not _may_have_library_members(conformance, given_type):
                 doubtful.append(unmet)
-    return (*doubtful, *demanding)
+    return (*doubtful, *unfit)
 
 
-def _demanding_methods(conformance: Conformance, given: Symbol, wanted: Symbol) -> tuple[UnmetMember, ...]:
-    """A TypeScript method may ignore its last arguments, but cannot need more than it is passed."""
-    classes = conformance.types.classes
-    if not conformance.types.rules.has_static_side or given == wanted:
+def _unfit_methods(conformance: Conformance, given: Symbol, wanted: Symbol) -> tuple[UnmetMember, ...]:
+    """For TypeScript, where parameters are given by position alone."""
+    rules, classes = conformance.types.rules, conformance.types.classes
+    if not rules.has_static_side or given == wanted:
         return ()
     unmet = []
     for name in dict.fromkeys(conformance.member_names(Instance(wanted))):
         own, required = classes.find_member(given, name), classes.find_member(wanted, name)
-        if not own or not required or name in conformance.types.rules.constructors:
+        if not own or not required or own.symbol == required.symbol or name in rules.constructors:
             continue
-        if own.symbol != required.symbol and _fewest_arguments(own) > _most_arguments(required):
-            text = f"does not implement `{wanted.name}`: its `{name}` needs more arguments"
+        taken, passed = _only_signature(own), _only_signature(required)
+        if taken is not None and passed is not None and (fault := method_fault(taken, passed)):
+            text = f"does not implement `{wanted.name}`: its `{name}` {fault}"
             unmet.append(UnmetMember(required.symbol, given, text, False, own.symbol))
     return tuple(unmet)
 
 
-def _fewest_arguments(method: Member) -> int:
-    signatures = (item.parameters or () for _, item in method.declarations)
-    return min(
-        sum(not parameter.optional and parameter.kind != "rest" for parameter in parameters)
-        for parameters in signatures
-    )
-
-
-def _most_arguments(method: Member) -> float:
-    counts: list[float] = []
-    for _, item in method.declarations:
-        is_plain = item.parameters is not None and {"static", "property"}.isdisjoint(item.traits)
-        if not is_plain or any(parameter.kind == "rest" for parameter in item.parameters or ()):
-            return inf
-        counts.append(len(item.parameters or ()))
-    return max(counts)
+def _only_signature(method: Member) -> Sequence[Parameter] | None:
+    (_, item), *overloads = method.declarations
+    return None if overloads or not {"static", "property"}.isdisjoint(item.traits) else item.parameters
 
 
 def _held_values(conformance: Conformance, given: Value, wanted: Value) -> tuple[Value, Value] | None:

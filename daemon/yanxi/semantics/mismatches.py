@@ -4,7 +4,7 @@ The resolver reports each mismatch with how sure it is. Rules turn them into fin
 the questions that concern the whole project, such as whether some subclass has the member.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import Literal
 
@@ -12,10 +12,12 @@ from msgspec import Struct
 
 from yanxi.model import paths
 from yanxi.model.positions import Span
+from yanxi.semantics.call_shapes import shape_of
 from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.evaluation import Evaluation, FileEvaluator
 from yanxi.semantics.implementations import UnmetMember, may_lack_members, unmet_members
 from yanxi.semantics.member_gaps import NO_GAP, MemberGap, member_gap
+from yanxi.semantics.receiver_certainty import Receiver, certainty_of, is_narrowed, is_tested_before
 from yanxi.semantics.signatures import CallShape
 from yanxi.semantics.targets import External, Symbol, Unit, UnknownMember
 from yanxi.semantics.values import (
@@ -23,19 +25,13 @@ from yanxi.semantics.values import (
     Instance,
     OneOf,
     Record,
-    Super,
     TypeObject,
     TypeVariable,
     Value,
     options_of,
 )
-from yanxi.syntax.bodies import ASSERTION, DECLARATION, LOOSE, SUBSCRIPT, UNKNOWN, Access, Code, Positions
-from yanxi.syntax.summaries import EVERYTHING
+from yanxi.syntax.bodies import ASSERTION, DECLARATION, LOOSE, SUBSCRIPT, UNKNOWN, Access, Positions
 
-Receiver = Literal["exact", "declared", "self", "super", "likely"]
-"""How the type of a receiver is known. All but an `exact` one may be of a subclass."""
-
-_PASSES_NARROWING_ON = ("local", "argument", "index", "element", "part", "call", "await", "likely")
 _ALL_MET: tuple[UnmetMember, ...] = ()
 _NO_NAMES: tuple[str, ...] = ()
 _OF_A_PROMISE = frozenset("then catch finally send throw close cr_code cr_frame cr_running cr_await".split())
@@ -118,7 +114,11 @@ class MismatchFinder:
         if not isinstance(target.owner, Unit) and self._ask(
             False, self._conformance.lacks_member, receiver, access.name, access.role == "key"
         ):
-            certainty = "likely" if access.number in (LOOSE, SUBSCRIPT) else self._certainty(access.operand)
+            certainty = (
+                "likely"
+                if access.number in (LOOSE, SUBSCRIPT)
+                else certainty_of(self._evaluation, access.operand)
+            )
             span = self._span(access)
             kind: Literal["key", "member"] = "key" if access.role == "key" else "member"
             is_write = access.role == "write"
@@ -134,7 +134,7 @@ class MismatchFinder:
         if not isinstance(receiver, Instance) or paths.parent(member.path) == self._folder:
             return
         if member.name == f"{receiver.cls.name}.{access.name}":
-            certainty = self._certainty(access.operand)
+            certainty = certainty_of(self._evaluation, access.operand)
             yield Mismatch("member", self._span(access), access.name, receiver.cls, True, certainty)
 
     def _of_combined_types(self, access: Access) -> Iterator[Mismatch]:
@@ -168,7 +168,7 @@ class MismatchFinder:
         if named is None or named.optional:
             return
         callee = self._evaluation.values[call.operand]
-        shape = _shape_of(call, self._accesses, self._result_count)
+        shape = shape_of(call, self._accesses, self._result_count)
         if verdict := self._ask(None, self._conformance.call_verdict, callee, shape):
             keywords = [self._accesses[argument] for argument in call.arguments if argument != UNKNOWN]
             place = next(
@@ -182,7 +182,7 @@ class MismatchFinder:
             is_dispatched = (
                 named.kind == "member" and isinstance(callee, Function) and callee.receiver is not None
             )
-            certainty = self._certainty(named.operand if is_dispatched else call.operand)
+            certainty = certainty_of(self._evaluation, named.operand if is_dispatched else call.operand)
             yield Mismatch(
                 verdict.kind,
                 self._span(place),
@@ -216,7 +216,7 @@ class MismatchFinder:
         named = self._named_callee(call)
         if named is None or named.optional:
             return
-        shape = _shape_of(call, self._accesses, self._result_count)
+        shape = shape_of(call, self._accesses, self._result_count)
         options = options_of(self._evaluation.values[call.operand])
         verdicts = [self._ask(None, self._conformance.call_verdict, option, shape) for option in options]
         if None in verdicts and self._may_be_told_apart(named.operand, named.name):
@@ -279,7 +279,9 @@ class MismatchFinder:
                 self._span(place),
                 unmet.given_type.name if unmet.given_type else "",
                 unmet.required,
-                unmet.is_certain and place.number != LOOSE and not self._is_narrowed(converted),
+                unmet.is_certain
+                and place.number != LOOSE
+                and not is_narrowed(self._evaluation.code, converted),
                 text=unmet.text,
                 given_type=unmet.given_type,
                 given_member=unmet.given,
@@ -293,7 +295,7 @@ class MismatchFinder:
             and isinstance(callee, Function)
             and self._ask(False, self._conformance.is_async, callee.symbol)
         ):
-            certainty = self._certainty(named.operand) if named.kind == "member" else "exact"
+            certainty = certainty_of(self._evaluation, named.operand) if named.kind == "member" else "exact"
             text = (
                 "its result is dropped"
                 if call and call.name == "dropped"
@@ -320,80 +322,12 @@ class MismatchFinder:
             0, self._conformance.result_count, self._evaluation.values[self._accesses[index].operand]
         )
 
-    def _certainty(self, index: int) -> Receiver:
-        value = self._evaluation.values[index]
-        if self._is_narrowed(index):
-            return "likely"
-        if isinstance(value, TypeObject):
-            value = value.instance
-        if isinstance(value, Super):
-            return "super"
-        if isinstance(value, Record) and any(map(_is_uncertain, value.bases)):
-            return "likely"
-        if isinstance(value, TypeVariable):
-            return "self" if value.certainty != "likely" else "likely"
-        return value.certainty if isinstance(value, Instance | Record) else "exact"
-
     def _may_be_told_apart(self, union: int, member: str = "") -> bool:
-        """Whether the body may have ruled out some options. The field that it tests first needs them all."""
-        compared = [name for name, first in self._evaluation.code.compared if first != member]
-        return self._is_narrowed(union, compared)
-
-    def _is_narrowed(self, index: int, also: Sequence[str] = ()) -> bool:
-        narrowed = (*self._evaluation.code.narrowed, *also)
-        if EVERYTHING in narrowed:
-            return True
-        while narrowed and index != UNKNOWN:
-            access = self._accesses[index]
-            is_receiver = access.kind in ("self", "own-class")
-            if access.name in narrowed or (is_receiver and not {"self", "cls", "this"}.isdisjoint(narrowed)):
-                return True
-            if access.kind == "either":
-                return any(self._is_narrowed(option, also) for option in access.arguments)
-            index = access.operand if access.kind in _PASSES_NARROWING_ON else UNKNOWN
-        return False
+        """Where types are not declared, a later test too shows that the value may be another."""
+        code = self._evaluation.code
+        return is_tested_before(code, union, member) or (
+            not self._rules.is_static and is_narrowed(code, union)
+        )
 
     def _span(self, access: Access) -> Span:
         return Positions(self._evaluation.code, 1).span(access)
-
-
-def _is_uncertain(part: Value) -> bool:
-    """For a part of an intersection. A type variable may stand for a type with other members."""
-    if isinstance(part, Record) and any(map(_is_uncertain, part.bases)):
-        return True
-    return isinstance(part, Instance | Record) and part.certainty == "likely"
-
-
-def call_shape(code: Code, callee: Access) -> CallShape | None:
-    """The arguments that a name is called with; None if it is not called."""
-    call = call_of(code, callee)
-    return _shape_of(call, code.accesses, lambda index: 0) if call else None
-
-
-def call_of(code: Code, callee: Access) -> Access | None:
-    for access in code.accesses:
-        if access.kind == "call" and not access.optional:
-            called = code.accesses[access.operand]
-            has_type_arguments = called.kind == "index" and code.accesses[called.operand] is callee
-            if called is callee or (has_type_arguments and callee.role == "call"):
-                return access
-    return None
-
-
-def _shape_of(call: Access, accesses: list[Access], result_count: Callable[[int], int]) -> CallShape:
-    positional = 0
-    keywords = []
-    has_more_positional = has_more_keywords = False
-    for index in call.arguments:
-        argument = accesses[index] if index != UNKNOWN else None
-        if argument is None or argument.kind not in ("keyword", "spread"):
-            positional += 1
-        elif argument.kind == "keyword":
-            keywords.append(argument.name)
-        elif argument.name == "keywords":
-            has_more_keywords = True
-        elif argument.name == "results" and (count := result_count(argument.operand)):
-            positional += count
-        else:
-            has_more_positional = True
-    return CallShape(positional, tuple(keywords), has_more_positional, has_more_keywords, call.number)

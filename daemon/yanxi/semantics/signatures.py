@@ -52,6 +52,23 @@ def call_fault(parameters: Sequence[Parameter], shape: CallShape) -> CallFault |
     return CallFault(f"needs {counted(len(missing), 'more argument')}")
 
 
+def method_fault(taken: Sequence[Parameter], passed: Sequence[Parameter]) -> str:
+    """Why a method cannot stand for another whose arguments are given by position; "" if it can.
+
+    It may ignore the last arguments, but must not need more, nor have a parameter in another position.
+    """
+    names = positional_names(passed)
+    has_rest = any(parameter.kind == "rest" for parameter in passed)
+    for position, parameter in enumerate(taken):
+        if parameter.kind == "rest":
+            break
+        if position >= len(names) and not parameter.optional and not has_rest:
+            return "needs more arguments"
+        if parameter.name.strip("_") and parameter.name in names and names.index(parameter.name) != position:
+            return f"takes `{parameter.name}` in another position"
+    return ""
+
+
 def without_receiver(method: Item) -> Sequence[Parameter]:
     """The parameters that are left once a method is bound, in a language that spells the receiver as one."""
     parameters = method.parameters or ()

@@ -17,7 +17,7 @@ SELF = "<self>"
 """The name of the type variable that stands for a method's receiver."""
 
 _MOST_OPTIONS = 12
-_LARGEST_VALUE = 200
+_LARGEST_VALUE = 1000
 
 Certainty = Literal["exact", "declared", "likely"]
 """An `exact` value was constructed here. A `declared` one may be of a subclass, and a `likely` one of any

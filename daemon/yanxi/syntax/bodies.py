@@ -111,6 +111,17 @@ class Access(Struct, array_like=True, gc=False):
     source: str = ""
 
 
+class FirstTest(Struct, frozen=True, array_like=True, gc=False):
+    """The first test of a variable or a member in a body. From there on, some options of its union may have
+    been ruled out."""
+
+    name: str
+    place: int
+    """The index of the next access."""
+    field: str = ""
+    """The member that the test reads, if it does not ask for the type itself."""
+
+
 class Code(Struct, frozen=True, array_like=True, gc=False):
     """The content of a body."""
 
@@ -118,9 +129,7 @@ class Code(Struct, frozen=True, array_like=True, gc=False):
     line_lengths: list[int]
     narrowed: tuple[str, ...] = ()
     """Variables and members whose type the body tests, so that they may have more members than declared."""
-    compared: tuple[tuple[str, str], ...] = ()
-    """Those with a field that the body tests, which may tell the options of a union apart. Each comes with
-    the field that is tested first."""
+    first_tests: tuple[FirstTest, ...] = ()
 
 
 class Body(Struct, frozen=True, array_like=True, gc=False):

@@ -17,7 +17,18 @@ from msgspec import msgpack
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from yanxi.syntax.bodies import AS_TYPE, UNKNOWN, Access, AccessKind, Body, Code, LineRanges, Role, Usage
+from yanxi.syntax.bodies import (
+    AS_TYPE,
+    UNKNOWN,
+    Access,
+    AccessKind,
+    Body,
+    Code,
+    FirstTest,
+    LineRanges,
+    Role,
+    Usage,
+)
 from yanxi.syntax.drafts import ItemDraft, TermReader
 from yanxi.syntax.facts import Import
 from yanxi.syntax.packing import digest_of
@@ -61,7 +72,7 @@ class Lowering:
         self.branch = Branch()
         self.accesses: list[Access] = []
         self.narrowed: set[str] = set()
-        self.compared: dict[str, str] = {}
+        self._first_tests: dict[str, FirstTest] = {}
         self.bodies: list[Body] = []
         self.imports: list[Import] = []
         self.comments: list[Node] = []
@@ -240,13 +251,16 @@ class Lowering:
     def narrow(self, tested: Node) -> None:
         """Note that the body tests the type of a variable, a member or an element."""
         names = _WORD.findall(self.text(tested).partition("[")[0].partition("(")[0])
-        self.narrowed.update(names[-1:])
+        for name in names[-1:]:
+            self.narrowed.add(name)
+            self._first_tests.setdefault(name, FirstTest(name, len(self.accesses)))
 
     def note_tested_field(self, member: int) -> None:
         """Note that a condition reads a member of a value."""
         receiver = self.accesses[member].operand
-        if receiver != UNKNOWN and self.accesses[receiver].name:
-            self.compared.setdefault(self.accesses[receiver].name, self.accesses[member].name)
+        if receiver != UNKNOWN and (name := self.accesses[receiver].name):
+            test = FirstTest(name, len(self.accesses), self.accesses[member].name)
+            self._first_tests.setdefault(name, test)
 
     def add_term(self, term: Term | None) -> int:
         if term is None:
@@ -354,7 +368,7 @@ class Lowering:
             self._add_body(written, None, 0, ())
         self.accesses = []
         self.narrowed = set()
-        self.compared = {}
+        self._first_tests = {}
         self._shared = {}
         self._type_parameters = []
 
@@ -401,7 +415,8 @@ class Lowering:
             access.offset -= start
         rows_end = bisect_right(self._line_starts, max(offsets, default=start))
         line_lengths = self._line_lengths[first_row:rows_end]
-        code = Code(self.accesses, line_lengths, tuple(sorted(self.narrowed)), tuple(self.compared.items()))
+        first_tests = tuple(self._first_tests.values())
+        code = Code(self.accesses, line_lengths, tuple(sorted(self.narrowed)), first_tests)
         encoded = msgpack.encode(code)
         self.bodies.append(Body(first_row + 1, digest_of(encoded), encoded, last_line, context))
 

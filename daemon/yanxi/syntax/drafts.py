@@ -12,6 +12,8 @@ from yanxi.syntax.bodies import RESULT, UNKNOWN, Access
 from yanxi.syntax.summaries import Item, ItemKind, Parameter, ParameterKind, Term, Trait
 
 _LARGEST_TERM = 120
+_LARGEST_NAMED_TYPE = 1500
+"""An alias may list hundreds of fields, as that of a library's settings does."""
 
 
 class ParameterDraft(NamedTuple):
@@ -41,7 +43,7 @@ class ItemDraft:
     finished: Item | None = None
 
     def finish(self, terms: "TermReader") -> None:
-        term = terms.read(self.type)
+        term = terms.read(self.type, "alias" in self.traits)
         parameters = None
         if self.parameters is not None:
             parameters = tuple(
@@ -73,12 +75,13 @@ class TermReader:
         self._room = 0
         self._keeps_type_arguments = True
 
-    def read(self, index: int) -> Term | None:
+    def read(self, index: int, is_alias: bool = False) -> Term | None:
         """A term that is too large loses its type arguments, and is None if that is not enough."""
         if index == UNKNOWN:
             return None
+        room = _LARGEST_NAMED_TYPE if is_alias else _LARGEST_TERM
         for keeps_type_arguments in (True, False):
-            self._room, self._keeps_type_arguments = _LARGEST_TERM, keeps_type_arguments
+            self._room, self._keeps_type_arguments = room, keeps_type_arguments
             term = self._read(index)
             if self._room >= 0:
                 return term

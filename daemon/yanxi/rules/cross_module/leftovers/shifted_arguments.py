@@ -7,11 +7,11 @@ from yanxi.languages.language import Language
 from yanxi.model.findings import Finding
 from yanxi.model.positions import Span
 from yanxi.rules.cross_module.mismatch_findings import what_it_was
+from yanxi.semantics.call_shapes import call_of, call_shape
 from yanxi.semantics.changes import is_in_unchanged_body
 from yanxi.semantics.code_graph import owner_of, receiver_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.lookups import summary
-from yanxi.semantics.mismatches import call_of, call_shape
 from yanxi.semantics.signatures import call_fault, parameters_to_give, positional_names
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.uses import Occurrence, files_naming, occurrences

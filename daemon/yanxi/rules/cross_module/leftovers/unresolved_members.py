@@ -11,13 +11,13 @@ from yanxi.model.positions import Span
 from yanxi.rules.cross_module.leftovers.leftover_findings import lost_name_finding
 from yanxi.rules.cross_module.mismatch_findings import member_finding, what_it_was
 from yanxi.rules.cross_module.mismatch_proofs import extends_deleted, fits, had_member
+from yanxi.semantics.call_shapes import call_shape
 from yanxi.semantics.changes import taken_from_super_at_baseline
 from yanxi.semantics.code_graph import ancestors, descendants, has_outside_base, inherited, receiver_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.imports import loaded_units
 from yanxi.semantics.known_languages import language_of
 from yanxi.semantics.lookups import summary
-from yanxi.semantics.mismatches import call_shape
 from yanxi.semantics.modules import source_file
 from yanxi.semantics.new_names import is_member_replaced
 from yanxi.semantics.signatures import parameter_shapes
