@@ -67,6 +67,7 @@ FURTHER_CODE_BASES = [
     CodeBase("mobx", "typescript", "mobx@7.1.8", "src"),
     CodeBase("redux-toolkit", "typescript", "@reduxjs/toolkit@2.17.0", "src"),
     CodeBase("hls", "typescript", "hls.js@1.7.5", "src"),
+    CodeBase("mediabunny", "typescript", "mediabunny@1.66.7", "src"),
 ]
 """For `breaking_edits` alone."""
 
@@ -80,7 +81,6 @@ HELD_OUT_CODE_BASES = [
         "golang-github-docker-distribution-dev=2.8.2+ds1-1",
         "github.com/docker/distribution",
     ),
-    CodeBase("mediabunny", "typescript", "mediabunny@1.66.7", "src"),
     CodeBase("immer", "typescript", "immer@11.2.26", "src"),
 ]
 """For `breaking_edits --held-out`. Their figures mean something only while no rule is tuned on them."""

@@ -133,7 +133,7 @@ CHANGES = {
     "a member of the type that a test shows": (
         """
         --- app.ts
-        export class Track { id = 1 }
+        export class Track { id = 1; isAudio(): this is Audio { return true; } }
         export class Audio extends Track { volume = 1 }
         export class Speaker { volume = 1 }
         declare function isAudio(track: unknown): track is Audio;
@@ -141,6 +141,7 @@ CHANGES = {
         export function tested(track: Track, anything: any) {
           if (track instanceof Audio) track.volume;  <<< name-removed(volume)
           if (anything.ready && isAudio(track)) track.volume;  <<< name-removed(volume)
+          track.isAudio() && track.volume;  <<< name-removed(volume)
           isAudio(anything) && anything.volume;  <<< name-removed(volume)
           !isAudio(anything) ? anything.volume : 0;
           !isAudio(anything) || anything.volume;  <<< name-removed(volume)

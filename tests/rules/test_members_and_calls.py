@@ -640,6 +640,16 @@ CASES = {
       return found.id + found.gone;  <<< member-missing(gone)
     }
     """,
+    "typescript: a member that a tested subclass declares more narrowly": """
+    --- app.ts
+    class Track { metadata!: { id: number }; isVideo(): this is Video { return true; } }
+    class Video extends Track { declare metadata: { id: number; rotation: number } }
+    export function use(track: Track, tracks: Track[]) {
+      if (track.isVideo()) track.metadata.rotation;
+      if (tracks[0].isVideo()) tracks[0].metadata.rotation;
+    }
+    export const untested = (track: Track) => track.metadata.rotation;  <<< member-missing(rotation)
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts

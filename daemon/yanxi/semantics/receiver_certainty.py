@@ -14,7 +14,10 @@ from yanxi.syntax.summaries import EVERYTHING
 Receiver = Literal["exact", "declared", "self", "super", "likely"]
 """How the type of a receiver is known. All but an `exact` one may be of a subclass."""
 
-_PASSES_NARROWING_ON = ("local", "argument", "index", "element", "part", "call", "await", "likely")
+_SAME_OPTION = ("local", "argument", "index", "element", "part", "call", "await", "likely")
+"""The steps whose value is narrowed along with their operand, or is one of its elements."""
+_PASSES_NARROWING_ON = (*_SAME_OPTION, "member")
+"""A subclass may declare a narrower type for a member."""
 
 
 def certainty_of(evaluation: Evaluation, index: int) -> Receiver:
@@ -34,26 +37,26 @@ def certainty_of(evaluation: Evaluation, index: int) -> Receiver:
 
 def is_narrowed(code: Code, index: int) -> bool:
     """Whether the body tests a value's type anywhere."""
-    return EVERYTHING in code.narrowed or _comes_from(code, index, code.narrowed)
+    return EVERYTHING in code.narrowed or _comes_from(code, index, code.narrowed, _PASSES_NARROWING_ON)
 
 
 def is_tested_before(code: Code, union: int, member: str) -> bool:
     """Whether some options of a union may have been ruled out. The field that is tested first needs all."""
     earlier = [test for test in code.first_tests if test.place <= union]
     names = [test.name for test in earlier if not member or test.field != member]
-    return EVERYTHING in code.narrowed or _comes_from(code, union, names)
+    return EVERYTHING in code.narrowed or _comes_from(code, union, names, _SAME_OPTION)
 
 
-def _comes_from(code: Code, index: int, names: Sequence[str]) -> bool:
-    """Whether a value is one of some variables or members, or an element or a result of one."""
+def _comes_from(code: Code, index: int, names: Sequence[str], steps: Sequence[str]) -> bool:
+    """Whether a value is one of some variables or members, or is reached from one by some kinds of step."""
     while names and index != UNKNOWN:
         access = code.accesses[index]
         is_receiver = access.kind in ("self", "own-class")
         if access.name in names or (is_receiver and not {"self", "cls", "this"}.isdisjoint(names)):
             return True
         if access.kind == "either":
-            return any(_comes_from(code, option, names) for option in access.arguments)
-        index = access.operand if access.kind in _PASSES_NARROWING_ON else UNKNOWN
+            return any(_comes_from(code, option, names, steps) for option in access.arguments)
+        index = access.operand if access.kind in steps else UNKNOWN
     return False
 
 

@@ -84,8 +84,8 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
     shape.type_parameters = lower_type_parameters(walk, node.child_by_field_name("type_parameters"))
     shape.parameters = _lower_parameters(walk, node, expected, loads)
     declared = node.child_by_field_name("return_type") or node.child_by_field_name("type")
-    if declared and declared.type in _PREDICATES and shape.parameters:
-        result = guard_result(walk, declared, shape.parameters[0].name)
+    if declared and declared.type in _PREDICATES:
+        result = guard_result(walk, declared, shape.parameters[0].name if shape.parameters else "this")
     else:
         result = instance_of(walk, declared)
     scope.is_result_declared = declared is not None

@@ -158,8 +158,12 @@ def _call(walk: ScriptLowering, node: Node) -> int:
         walk.arguments.append(script_literals.literal_argument(walk.source, chain(function)[-1], given[0]))
     arguments = (walk.root("spread"),) if is_tagged else _lower_arguments(walk, function, callee, given)
     value = walk.call(callee, arguments, optional=walk.is_suppressed(node))
-    if walk.in_condition and walk.is_typed and given and not is_tagged and arguments:
-        walk.note_type_test(node, given[0], arguments[0], value)
+    if walk.in_condition and walk.is_typed and not is_tagged and value != UNKNOWN:
+        # A type guard is followed for its first argument, or for its receiver if it has none.
+        if arguments:
+            walk.note_type_test(node, given[0], arguments[0], value)
+        elif function.type == "member_expression" and walk.accesses[callee].kind == "member":
+            walk.note_type_test(node, function.named_children[0], walk.accesses[callee].operand, value)
     if node.type == "new_expression":
         return walk.step("new", value)
     return walk.step("await", value) if node.id in walk.awaited_calls else value

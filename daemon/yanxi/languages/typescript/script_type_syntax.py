@@ -287,13 +287,13 @@ def _predicate(walk: ScriptLowering, node: Node) -> int:
     return UNKNOWN
 
 
-def guard_result(walk: ScriptLowering, annotation: Node, first_parameter: str) -> int:
-    """The result of a function that is declared with `value is Item`. Only its first argument is followed."""
+def guard_result(walk: ScriptLowering, annotation: Node, followed: str) -> int:
+    """The result of a function that is declared with `value is Item`, if it tests the value `followed`."""
     predicate = children(annotation)[0] if annotation.type == "type_predicate_annotation" else annotation
     subject, *rest = predicate.named_children
     walk.visit_all(rest[:-1])
     tested = instance_of(walk, rest[-1] if rest else None)
-    is_followed = tested != UNKNOWN and walk.text(subject) == first_parameter
+    is_followed = tested != UNKNOWN and walk.text(subject) == followed
     return walk.root("literal", GUARD, tested) if is_followed else UNKNOWN
 
 
