@@ -275,7 +275,7 @@ CHANGES = {
         declare function all(marks: Mark[]): void;
         export function use(flag: boolean) {
           const mark = { type: "bold" };
-          one(mark);  <<< implementation-mismatch(one)
+          one(mark);  <<< name-removed(one)
           const marks = [{ type: "bold" }];
           all(marks);  <<< name-removed(all)
           all([{ type: "bold" }]);  <<< implementation-mismatch({)
@@ -371,6 +371,14 @@ CHANGES = {
         export const quiet = (silent: Silent): Sender => silent;
         """,
         ("Sender { send(", "Sender { send(channel: number, "),
+    ),
+    "keys that move from a default into a pattern": (
+        """
+        --- app.ts
+        export function check(options = { strict: true }) {}
+        export const use = () => check({ strict: false });
+        """,
+        ("options = { strict: true }", "{ strict = true } = {}"),
     ),
     "a parameter that its function still uses": (
         """

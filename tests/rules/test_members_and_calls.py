@@ -650,6 +650,24 @@ CASES = {
     }
     export const untested = (track: Track) => track.metadata.rotation;  <<< member-missing(rotation)
     """,
+    "typescript: values that are converted after a test, by a setter or from a type parameter": """
+    --- app.ts
+    type Copy = { source: string };
+    type Command = { name: "copy"; options: Copy & { id: 1 } } | { name: "clear"; options: { id: 1 } };
+    declare function copy(options: Copy): void;
+    class Loose { id = 1 }
+    class Strict extends Loose { check() {} }
+    class Holder {
+      get library(): Strict { return null!; }
+      set library(value: Loose) {}
+    }
+    type Zero<Curve extends { zero: Loose }> = Curve["zero"];
+    export function run(command: Command, holder: Holder, zero: Zero<{ zero: Strict }>): Strict {
+      if (command.name === "copy") copy(command.options);
+      holder.library = new Loose();
+      return zero;
+    }
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts

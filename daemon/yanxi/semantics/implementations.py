@@ -65,7 +65,7 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
     if isinstance(given, Record) and _has_unknown_part(given):
         return ()
     given_type = given.cls if isinstance(given, Instance) else None
-    is_known = types.rules.is_static and (given_type is None or given.certainty != "likely")
+    is_known = types.rules.is_static and given.certainty != "likely"
     subset_depth = _depth_of_first_subset(conformance, wanted.cls)
     doubtful = []
     for name in dict.fromkeys(conformance.member_names(wanted)):

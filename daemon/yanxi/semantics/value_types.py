@@ -85,7 +85,10 @@ class Types(MemberTypes, StepTypes):
         if kind == "member" and operand is not None:
             if term.number == SUBSCRIPT and not self.is_keyed_by_members(operand):
                 return self.step("index", operand, (), 0)
-            return self.memo.ask(self.member, operand, term.name).value
+            value = self.memo.ask(self.member, operand, term.name).value
+            # `T["id"]` is narrower than the bound's member once `T` is known.
+            is_of_a_parameter = term.number == SUBSCRIPT and isinstance(operand, TypeVariable)
+            return with_certainty(value, "likely") if is_of_a_parameter else value
         arguments = tuple([self.term(path, argument, origin) for argument in term.arguments])
         return self.evaluate(path, kind, term.name, operand, arguments, term.number)
 
@@ -139,7 +142,9 @@ class Types(MemberTypes, StepTypes):
             # The declared type of a variable counts, and not the function that it is given.
             is_variable = "annotated" in last.traits and last.parameters is None
             if is_variable or any("property" in item.traits for _, item in declarations):
-                return either([self.term(path, item.type, symbol) for path, item in getters])
+                value = either([self.term(path, item.type, symbol) for path, item in getters])
+                is_asymmetric = self.rules.is_static and _is_set_to_another_type(declarations)
+                return with_certainty(value, "likely") if is_asymmetric else value
             return Function(symbol)
         if "alias" in last.traits and last.kind == "type":
             values = {self.term(path, item.type, symbol) for path, item in declarations}
@@ -182,6 +187,13 @@ class Types(MemberTypes, StepTypes):
             return value
         # Other code may assign anything to a variable whose type is not declared.
         return with_certainty(value, "declared" if annotated else "likely")
+
+
+def _is_set_to_another_type(accessors: Declarations) -> bool:
+    """Whether a property's setter declares a type other than the one that its getter gives."""
+    given = {item.type for _, item in accessors if "setter" not in item.traits}
+    setters = [item for _, item in accessors if "setter" in item.traits]
+    return any(taken.type not in (None, *given) for setter in setters for taken in setter.parameters or ())
 
 
 def _mentions(term: Term | None, name: str) -> bool:

@@ -216,7 +216,8 @@ def _lower_parameter(walk: ScriptLowering, node: Node, pattern: Node, from_conte
     default = node.child_by_field_name("value")
     declared = instance_of(walk, annotation)
     default_value = walk.value_for(default, declared)
-    inferred = default_value if default else from_context
+    # A pattern adds its own keys to the type of its default.
+    inferred = default_value if default and name else from_context
     value = declared if annotation else inferred
     is_property = False
     if node.start_byte != pattern.start_byte:
