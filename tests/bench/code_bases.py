@@ -81,6 +81,7 @@ HELD_OUT_CODE_BASES = [
         "golang-github-docker-distribution-dev=2.8.2+ds1-1",
         "github.com/docker/distribution",
     ),
+    CodeBase("tldraw", "typescript", "@tldraw/editor@5.6.2", "src"),
     CodeBase("immer", "typescript", "immer@11.2.26", "src"),
 ]
 """For `breaking_edits --held-out`. Their figures mean something only while no rule is tuned on them."""

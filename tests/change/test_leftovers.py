@@ -231,6 +231,13 @@ CHANGES = {
         ("a.py", "left: int\n    right", "right: int\n    left"),
         ["b.py:2 call-mismatch -"],
     ),
+    "a member of an option that a test of a field rules out": (
+        "--- a.py\nclass A:\n    kind = 'a'\n    size = 1\nclass B:\n    kind = 'b'\n    size = 2\n"
+        "def tested(x: A | B):\n    return x.size if x.kind == 'b' else None\n"
+        "def untested(x: A | B):\n    return x.size\n",
+        ("a.py", "size = 1", "pass"),
+        ["a.py:10 name-removed -"],
+    ),
     "a field that a type omits": (
         "--- a.ts\ninterface User { id: 1; token: 1 }\nexport type Shown = Omit<User, 'id' | 'token'>;\n",
         ("a.ts", "token: 1", "secret: 1"),

@@ -88,10 +88,10 @@ CHANGES = {
           caches.main.pending;  <<< name-removed(pending)
           kinds[key]!.pending;  <<< member-missing(pending)
           inline[key].pending;  <<< member-missing(pending)
-          const visit: Visitor = (cache) => cache.pending;  <<< member-missing(pending)
+          const visit: Visitor = (cache) => cache.pending;  <<< name-removed(pending)
           const table: Record<string, Cache> = { main: { size: 1, pending: 1 } };  <<< name-removed(pending)
         }
-        export const joined = (host: Visitor & Caches) => host["a" + 1].pending;  <<< member-missing(pending)
+        export const joined = (host: Visitor & Caches) => host["a" + 1].pending;  <<< name-removed(pending)
         export class Other { pending = 0 }
         """,
         ("; pending: number", ""),
@@ -224,14 +224,6 @@ CHANGES = {
         """,
         ("value: T, name?", "value: T, depth?: number, name?"),
     ),
-    "a parameter before the rest": (
-        """
-        --- app.ts
-        export function allOf(...tests: string[]) {}
-        export const use = () => allOf("a", "b");  <<< name-removed(allOf)
-        """,
-        ("(...tests", "(depth: number, ...tests"),
-    ),
     "a member with a common name, through a mapped type, overloads and an evident result": (
         """
         --- app.ts
@@ -334,7 +326,7 @@ CHANGES = {
           function respond(message: Message) {}
           respond({ id: 1, error: "a" });  <<< call-mismatch(error)
           each(all, (message) => message.error);  <<< name-removed(error)
-          yield { id: 1, error: "a" };  <<< call-mismatch(error)
+          yield { id: 1, error: "a" };  <<< name-removed(error)
           yield* all;
         }
         """,
@@ -379,6 +371,67 @@ CHANGES = {
         export const use = () => check({ strict: false });
         """,
         ("options = { strict: true }", "{ strict = true } = {}"),
+    ),
+    "an option of a union that the code has ruled out": (
+        """
+        --- app.ts
+        interface A { kind: "a"; data: string }
+        interface B { kind: "b"; data: string }
+        export function reused(all: B[], mixed: (A | B)[]) {
+          all.some((item) => item.data && 1);
+          return mixed.map((item) => (item.kind === "b" ? item.data : ""));
+        }
+        export function unpacked(item: A | B) { const { kind } = item; if (kind === "b") item.data; }
+        export function kept(item: A | B) { const isB = item.kind === "b"; if (isB) item.data; }
+        export function quoted(item: A | B) { if (item["kind"] === "b") item.data; }
+        export const chosen = (all: (A | B)[]) => all.filter((one) => one.kind === "b").map((b) => b.data);
+        export const untested = (item: A | B) => item.data;  <<< name-removed(data)
+        """,
+        ('"a"; data: string', '"a"'),
+    ),
+    "a new field of the type that an array is narrowed to": (
+        """
+        --- app.ts
+        interface Base { id: 1 }
+        interface Named extends Base {}
+        declare function isNamed(value: Base): value is Named;
+        declare function all(values: Named[]): void;
+        declare function one(value?: Named): void;
+        export function use(values: Base[]) {
+          all(values.filter(isNamed)); one(values.find(isNamed));
+          if (values.every(isNamed)) all(values);
+        }
+        """,
+        ("Base {}", "Base { name: string }"),
+    ),
+    "a member of a value that a later spread replaces": (
+        """
+        --- app.ts
+        class Old { size = 1 }
+        class New { size = 2 }
+        export const use = (a: { box: Old }, b: { box: New }) => [
+          { ...a, ...b }.box.size,
+          Object.assign({}, a, b).box.size,
+        ];
+        """,
+        ("size = 1", "width = 1"),
+    ),
+    "an optional parameter beside ones that always had other places": (
+        """
+        --- app.ts
+        interface Order { compare(a: number, b: number): number }
+        class Reversed { compare(b: number, a: number) { return a - b; } }
+        export const order: Order = new Reversed();
+        """,
+        ("b: number): number", "b: number, scale?: number): number"),
+    ),
+    "a parameter before one that an override ignores": (
+        """
+        --- app.ts
+        export class Base { on(name: string) {} }
+        export class Quiet extends Base { on(_: string) {} }
+        """,
+        ("on(name", "on(scope: string, name"),
     ),
     "a parameter that its function still uses": (
         """

@@ -358,6 +358,18 @@ import { sum~ } from "./sums.js";
 vi.mock("./sums.js", () => ({ sum: vi.fn() })); // ?sum
 """
 
+SCRIPT_COPIES = """
+--- src/boxes.ts
+export class Box { width~ = 1; href~ = ""; normalize~() {} }
+--- src/uses.ts
+import { Box } from "./boxes";
+export const copied = (boxes: Record<string, Box>) => Object.values(boxes).map((box) => box.width~);
+export const tested = (value: unknown) => value instanceof Box && value.width~;
+export const replaced = (box: Box) => ({ ...box, ...screen }).width; // ?width
+export const outside = (link: Box | URL) => link instanceof URL && link.href; // ?href
+export const builtIn = (path: Box | string) => typeof path === "string" && path.normalize(); // ?normalize
+"""
+
 _MARK = re.compile(r"(\w+)~(?:\(([^()]*%[^()]*)\))?")
 
 
@@ -387,6 +399,7 @@ def spelt(text, old=None, new=None):
             SCRIPT_FLOWS,
             "src/types.ts:Pending.path Options.index usual.index Colour.Red Task.finally sum Renderer.render",
         ),
+        (SCRIPT_COPIES, "Box.width Box.href Box.normalize"),
     ],
     ids=[
         "python",
@@ -397,6 +410,7 @@ def spelt(text, old=None, new=None):
         "script bindings",
         "go conversions",
         "script flows",
+        "script copies",
     ],
 )
 def test_a_rename_changes_the_marked_places_and_lists_the_unproved(project, text, symbols):

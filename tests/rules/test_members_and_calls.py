@@ -668,6 +668,31 @@ CASES = {
       return zero;
     }
     """,
+    "typescript: signatures and elements that have more than one source": """
+    --- app.ts
+    class A { a = 1 }
+    class B { b = 1 }
+    interface Both { (text: string): A; new (count: number): B }
+    interface First { (text: string): A }
+    interface Second extends First { (count: number): B }
+    interface Query { then(done: (row: A) => void): void }
+    type Wrapped<T> = { [Key in keyof T]: B };
+    type Optional = void | A;
+    declare function three(first: A, second: A, third: B): void;
+    declare function optional(value: Optional): void;
+    declare function load<T>(): Promise<A>;
+    export function call(both: Both, second: Second, pair: [A, A], wrapped: Wrapped<[A]>, key: "length") {
+      new both(1).b; second("a").a; three(...pair, { b: 1 }); optional(); wrapped[key].toFixed();
+    }
+    export function index(table: Record<string, A> & Record<string, B>, list: A[] & B[], key: string) {
+      table[key].b; list[0].b;
+      for (const item of list) item.b;
+    }
+    export async function* rows(query: Query): AsyncGenerator<A> {
+      yield query;
+      (await load<A>()!).a;
+    }
+    """,
     "typescript: working code that only looks broken": TYPESCRIPT
     + """
     --- src/more.ts
@@ -702,6 +727,12 @@ def test_findings_are_exactly_those_marked(project, case):
 def test_declarations_in_a_circle_or_a_long_chain_give_no_type_and_no_crash(project):
     chain = "".join(f"v{n + 1} = v{n}\n" for n in range(500))
     project.put("app.py", f"class A(B): ...\nclass B(A): ...\na = b\nb = a\nv0 = A()\n{chain}a.x, v500.x\n")
+    assert project.diagnostics() == ()
+
+
+def test_literals_that_spread_each_other_twice_are_followed_only_so_far(project):
+    copies = "".join(f"const v{n + 1} = {{ ...v{n}, ...v{n} }};\n" for n in range(60))
+    project.put("app.ts", f"class A {{ a = 1 }}\nfunction f(v0: A): A {{\n{copies}return v60; }}\n")
     assert project.diagnostics() == ()
 
 

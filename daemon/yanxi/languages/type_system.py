@@ -50,7 +50,7 @@ class TypeSystem:
     common_member_names: frozenset[str] = frozenset()
     """Names that widely used libraries give their members too."""
     builtin_members: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    """For some built-in classes, those of the common names that they really have."""
+    """For some classes of the prelude, all the members that they have besides those of every object."""
     field_constructors: Mapping[str, Literal["strict", "lenient", "keywords"]] = field(default_factory=dict)
     """The decorators and bases that make a constructor from a class's fields, and how that takes
     arguments."""
@@ -69,4 +69,5 @@ class TypeSystem:
 
     def outside_type_may_have(self, type_name: str, member: str) -> bool:
         """Whether a built-in or a library's type is likely to have a member of some name."""
-        return member in self.builtin_members.get(type_name, self.common_member_names)
+        members = self.builtin_members.get(type_name, self.common_member_names)
+        return member in members or member in self.members_of_every_object

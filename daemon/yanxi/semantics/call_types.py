@@ -59,7 +59,7 @@ class CallTypes(TypeContext):
         if isinstance(callee, Function):
             return self.result_of(callee, arguments, self.signatures(callee.symbol))
         signature = self._signature_of(callee)
-        return as_certain_as(callee, signature[0]) if signature else self.through_protocol("call", callee)
+        return signature[0] if signature else self.through_protocol("call", callee)
 
     def result_of(self, function: Function, arguments: tuple[Value, ...], signatures: Declarations) -> Value:
         results = []
@@ -91,7 +91,7 @@ class CallTypes(TypeContext):
             callee = self.memo.ask(self.member, callee.instance, self.rules.constructors[0]).value
         if not isinstance(callee, Function):
             signature = self._signature_of(callee)
-            return as_certain_as(callee, signature[position + 1]) if len(signature) > position + 1 else None
+            return signature[position + 1] if len(signature) > position + 1 else None
         options = []
         for path, item in self.signatures(callee.symbol):
             parameters = self.own_parameters(item, callee.is_bound, callee.receiver is not None) or ()
@@ -116,6 +116,9 @@ class CallTypes(TypeContext):
                 )
                 return operand if is_plain and not self.memo.ask(self.member, operand, "then").value else None
             value = self.result_of(method, (), self.signatures(method.symbol))
+        if isinstance(operand, Record) and len(operand.bases) > 1:
+            # Another part of the intersection may add to its elements.
+            return with_certainty(value, "likely")
         return as_certain_as(operand, value)
 
     def _bindings(
@@ -140,7 +143,12 @@ class CallTypes(TypeContext):
     def _signature_of(self, value: Value) -> tuple[Value, ...]:
         """The result and the parameters of a value that has a function type."""
         function = self._as_builtin(value, "function")
-        return function.arguments if function else ()
+        if function is None:
+            return ()
+        # A call signature may be one of several, from bases, other declarations or an intersection's parts.
+        if self.rules.has_static_side and function is not value:
+            return tuple(with_certainty(part, "likely") for part in function.arguments)
+        return tuple(as_certain_as(value, part) for part in function.arguments)
 
     def _as_declared(self, argument: Value, declared: Value) -> Value:
         """An array that is given for an `Iterable<T>` shows what `T` is."""
@@ -152,7 +160,9 @@ class CallTypes(TypeContext):
         """By inheritance, or as the only part of an intersection that is one."""
         if isinstance(value, Instance):
             return self.classes.as_ancestor(value, name)
-        if not isinstance(value, Record) or None in value.bases:
+        if not isinstance(value, Record):
+            return None
+        if not all(isinstance(base, Instance | Record) for base in value.bases):
             return None
         parts = [part for base in value.bases if (part := self._as_builtin(base, name))]
         return parts[0] if len(parts) == 1 else None

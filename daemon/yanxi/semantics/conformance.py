@@ -18,7 +18,10 @@ from yanxi.semantics.values import (
     TypeVariable,
     Value,
 )
+from yanxi.syntax.bodies import VOID
 from yanxi.syntax.summaries import Item, Parameter, Term
+
+_VOID = Term("null", VOID)
 
 
 class CallVerdict(NamedTuple):
@@ -82,7 +85,11 @@ class Conformance(ClosedTypes):
         named = declared.operand if declared else None
         if named is None:
             return False
-        if any(option and option.kind == "type-parameter" for option in (named, *_options(named))):
+        options = [named, *_options(named)]
+        alias = self.types.names.in_file(path, named.name) if named.kind == "name" else None
+        if isinstance(alias, Symbol) and alias.kind == "type":
+            options += _options(self._classes.declarations(alias)[-1][1].type)
+        if any(option and (option.kind == "type-parameter" or option == _VOID) for option in options):
             return True
         return named.kind == "name" and self._memo.ask(self.types.term, path, declared, None) is NULL
 
@@ -258,5 +265,5 @@ class Conformance(ClosedTypes):
         return known.issuperset(self.types.decorator_names(path, item))
 
 
-def _options(union: Term) -> tuple[Term | None, ...]:
-    return union.arguments if union.kind == "either" else ()
+def _options(union: Term | None) -> tuple[Term | None, ...]:
+    return union.arguments if union and union.kind == "either" else ()

@@ -85,9 +85,8 @@ class FileEvaluator:
                 values[index] = types.union([values[option] for option in access.arguments])
             elif kind == "record":
                 parts = [code.accesses[argument] for argument in access.arguments]
-                values[index] = types.record(
-                    [Field(part.name, values[part.operand], part.kind == "spread") for part in parts], None
-                )
+                fields = [Field(part.name, values[part.operand], part.kind == "spread") for part in parts]
+                values[index] = types.record(fields, None, access.number)
             elif kind not in ("keyword", "spread"):
                 operand = values[access.operand]
                 if operand is None and access.operand >= 0 and kind != "type-parameter":

@@ -16,7 +16,7 @@ from yanxi.semantics.values import (
     Record,
     TypeVariable,
     Value,
-    options_of,
+    with_certainty,
 )
 from yanxi.syntax.bodies import RESULT
 from yanxi.syntax.summaries import Item, Parameter
@@ -48,8 +48,9 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
     if isinstance(given, TypeVariable) and given.name == SELF:
         given = given.bound
     if types.rules.has_static_side and (held := _held_values(conformance, given, wanted)):
-        faults = (unmet_members(conformance, option, held[1]) for option in options_of(held[0]))
-        return tuple(unmet._replace(is_certain=False) for fault in faults for unmet in fault)
+        # A test of the elements may have narrowed them, which also leaves out a union.
+        faults = unmet_members(conformance, with_certainty(held[0], "likely"), held[1])
+        return tuple(member._replace(is_certain=False) for member in faults)
     if isinstance(wanted, Record) and wanted.certainty != "likely":
         # An intersection requires the members of each of its parts.
         return tuple(unmet for base in wanted.bases for unmet in unmet_members(conformance, given, base))
@@ -57,7 +58,9 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         return ()
     if not isinstance(given, Instance | Record) or not _is_met_by_members(conformance, wanted.cls):
         return ()
-    if isinstance(given, Instance) and given.builtin_name:
+    if isinstance(given, Instance) and (
+        given.builtin_name or _may_be_narrowed_to(conformance, given, wanted)
+    ):
         return ()
     unfit = _unfit_methods(conformance, given.cls, wanted.cls) if isinstance(given, Instance) else ()
     if isinstance(given, Instance) and _inherits_all(conformance, given.cls, wanted.cls):
@@ -90,6 +93,11 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
             if not is_common or not _may_have_library_members(conformance, given_type):
                 doubtful.append(unmet)
     return (*doubtful, *unfit)
+
+
+def _may_be_narrowed_to(conformance: Conformance, given: Instance, wanted: Instance) -> bool:
+    ancestors = conformance.types.classes.lineage(wanted.cls).ancestors
+    return given.certainty == "likely" and any(ancestor.type.cls == given.cls for ancestor in ancestors)
 
 
 def _unfit_methods(conformance: Conformance, given: Symbol, wanted: Symbol) -> tuple[UnmetMember, ...]:

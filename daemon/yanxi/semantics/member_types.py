@@ -124,7 +124,7 @@ class MemberTypes(TypeContext):
         """For an option in which a member was not found: whether it can be taken to lack the member."""
         if isinstance(option, Record) and not option.bases:
             return True
-        if isinstance(option, Instance) and option.builtin_name and self.rules.is_static:
+        if isinstance(option, Instance) and option.builtin_name in self.rules.builtin_members:
             return not self.rules.outside_type_may_have(option.builtin_name, name)
         return self._is_in_project(owner)
 
@@ -164,6 +164,9 @@ class MemberTypes(TypeContext):
             values = (meaning.value for meaning in meanings if meaning.value is not None)
             value = next(values, None)
             return Meaning(UnknownMember(name, record.origin), as_certain_as(record, value))
+        if record.is_copy and (len(set(known)) > 1 or not self._has_only_known_parts(record)):
+            # Which of them it comes from depends on their order, and on which have it at run time.
+            return Meaning(UnknownMember(name), None)
         # Where several parts of an intersection have a member, its type is the intersection of theirs.
         target, value = known[0]
         has_other_type = any(meaning.value != value for meaning in known)

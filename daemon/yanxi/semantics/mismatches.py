@@ -17,7 +17,13 @@ from yanxi.semantics.conformance import Conformance
 from yanxi.semantics.evaluation import Evaluation, FileEvaluator
 from yanxi.semantics.implementations import UnmetMember, may_lack_members, unmet_members
 from yanxi.semantics.member_gaps import NO_GAP, MemberGap, member_gap
-from yanxi.semantics.receiver_certainty import Receiver, certainty_of, is_narrowed, is_tested_before
+from yanxi.semantics.receiver_certainty import (
+    Receiver,
+    certainty_of,
+    is_narrowed,
+    is_tested_anywhere,
+    is_tested_before,
+)
 from yanxi.semantics.signatures import CallShape
 from yanxi.semantics.targets import External, Symbol, Unit, UnknownMember
 from yanxi.semantics.values import (
@@ -325,9 +331,9 @@ class MismatchFinder:
     def _may_be_told_apart(self, union: int, member: str = "") -> bool:
         """Where types are not declared, a later test too shows that the value may be another."""
         code = self._evaluation.code
-        return is_tested_before(code, union, member) or (
-            not self._rules.is_static and is_narrowed(code, union)
-        )
+        if self._rules.is_static:
+            return is_tested_before(code, union, member)
+        return is_tested_anywhere(code, union)
 
     def _span(self, access: Access) -> Span:
         return Positions(self._evaluation.code, 1).span(access)

@@ -14,7 +14,7 @@ from yanxi.syntax.summaries import EVERYTHING
 Receiver = Literal["exact", "declared", "self", "super", "likely"]
 """How the type of a receiver is known. All but an `exact` one may be of a subclass."""
 
-_SAME_OPTION = ("local", "argument", "index", "element", "part", "call", "await", "likely")
+_SAME_OPTION = ("local", "argument", "index", "element", "part", "call", "await", "likely", "expected")
 """The steps whose value is narrowed along with their operand, or is one of its elements."""
 _PASSES_NARROWING_ON = (*_SAME_OPTION, "member")
 """A subclass may declare a narrower type for a member."""
@@ -41,10 +41,15 @@ def is_narrowed(code: Code, index: int) -> bool:
 
 
 def is_tested_before(code: Code, union: int, member: str) -> bool:
-    """Whether some options of a union may have been ruled out. The field that is tested first needs all."""
+    """Whether some options of a union may have been ruled out. A test of the member itself needs them all."""
     earlier = [test for test in code.first_tests if test.place <= union]
     names = [test.name for test in earlier if not member or test.field != member]
     return EVERYTHING in code.narrowed or _comes_from(code, union, names, _SAME_OPTION)
+
+
+def is_tested_anywhere(code: Code, union: int) -> bool:
+    names = [test.name for test in code.first_tests]
+    return is_narrowed(code, union) or _comes_from(code, union, names, _SAME_OPTION)
 
 
 def _comes_from(code: Code, index: int, names: Sequence[str], steps: Sequence[str]) -> bool:
@@ -56,12 +61,13 @@ def _comes_from(code: Code, index: int, names: Sequence[str], steps: Sequence[st
             return True
         if access.kind == "either":
             return any(_comes_from(code, option, names, steps) for option in access.arguments)
-        index = access.operand if access.kind in steps else UNKNOWN
+        is_a_method = access.kind == "member" and access.role == "call"
+        index = access.operand if access.kind in steps or is_a_method else UNKNOWN
     return False
 
 
 def _is_uncertain(part: Value) -> bool:
-    """For a part of an intersection. A type variable may stand for a type with other members."""
+    """For a part of an intersection."""
     if isinstance(part, Record) and any(map(_is_uncertain, part.bases)):
         return True
     return isinstance(part, Instance | Record) and part.certainty == "likely"

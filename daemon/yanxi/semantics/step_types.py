@@ -24,8 +24,9 @@ from yanxi.semantics.values import (
     options_of,
     substituted,
     with_certainty,
+    within_size,
 )
-from yanxi.syntax.bodies import GUARD, AccessKind
+from yanxi.syntax.bodies import COPY, GUARD, AccessKind
 
 
 class StepTypes(CallTypes):
@@ -84,7 +85,8 @@ class StepTypes(CallTypes):
             return value
         shown = with_certainty(test.arguments[0], "likely")
         if not isinstance(shown, Instance | Record | OneOf):
-            return value
+            # It may be an option from outside the project.
+            return None if isinstance(value, OneOf) else value
         if self._derives_from(value, shown):
             return with_certainty(value, "likely")
         if value is None or isinstance(value, OneOf) or self._derives_from(shown, value):
@@ -98,9 +100,12 @@ class StepTypes(CallTypes):
             return False
         return any(ancestor.type.cls == base.cls for ancestor in self.classes.lineage(derived.cls).ancestors)
 
-    def record(self, fields: Sequence[Field], origin: Symbol | None) -> Record:
+    def record(self, fields: Sequence[Field], origin: Symbol | None, number: int) -> Value:
         named = tuple((field.name, field.value) for field in fields if not field.is_spread)
-        return Record(named, tuple(field.value for field in fields if field.is_spread), origin)
+        bases = tuple(field.value for field in fields if field.is_spread)
+        record = Record(named, bases, origin, is_copy=number == COPY)
+        # Each literal may spread the one before it twice.
+        return within_size(record) if record.is_copy and any(bases) else record
 
     def instance_of(self, value: Value) -> Value:
         if isinstance(value, TypeObject):

@@ -80,7 +80,7 @@ class Types(MemberTypes, StepTypes):
                 Field(part.name, self.term(path, part.operand, origin), part.kind == "spread")
                 for part in parts
             ]
-            return self.record(fields, origin)
+            return self.record(fields, origin, term.number)
         operand = self.term(path, term.operand, origin)
         if kind == "member" and operand is not None:
             if term.number == SUBSCRIPT and not self.is_keyed_by_members(operand):

@@ -54,6 +54,8 @@ class Record(_Value, frozen=True):
     origin: Symbol | None = None
     """The item in whose declaration the type is written."""
     certainty: Certainty = "declared"
+    is_copy: bool = False
+    """Its bases were spread into it, so that one's members replace another's, and do not add to them."""
 
 
 class TypeVariable(_Value, frozen=True):
@@ -219,18 +221,24 @@ def infer_bindings(declared: Value, given: Value, bindings: dict[str, Value]) ->
 
 def within_size(value: Value) -> Value:
     """A type that has grown too large loses its type arguments, and is unknown if it has none."""
-    if _size_of(value) <= _LARGEST_VALUE:
+    if not _is_too_large(value):
         return value
     if not isinstance(value, Instance):
         return None
     return replace(value, arguments=(None,) * len(value.arguments))
 
 
-def _size_of(value: Value) -> int:
-    if isinstance(value, Instance):
-        return 1 + sum(map(_size_of, value.arguments))
-    if isinstance(value, Record):
-        return 1 + sum(_size_of(field) for _, field in value.fields) + sum(map(_size_of, value.bases))
-    if isinstance(value, OneOf):
-        return sum(map(_size_of, value.options))
-    return _size_of(value.instance) if isinstance(value, TypeObject) else 1
+def _is_too_large(value: Value) -> bool:
+    parts = [value]
+    for part in parts:
+        if isinstance(part, Instance):
+            parts += part.arguments
+        elif isinstance(part, Record):
+            parts += (*part.bases, *(field for _, field in part.fields))
+        elif isinstance(part, OneOf):
+            parts += part.options
+        elif isinstance(part, TypeObject):
+            parts.append(part.instance)
+        if len(parts) > _LARGEST_VALUE:
+            return True
+    return False

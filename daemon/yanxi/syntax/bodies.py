@@ -38,6 +38,12 @@ AS_EITHER = 5
 DECLARATION = 6
 """The `number` of the conversion of a class to a type that it says it extends or implements."""
 
+COPY = 1
+"""The `number` of a record that is a literal, whose spreads replace the members of those before them."""
+
+VOID = "void"
+"""The `name` of a null type for which no argument need be given."""
+
 GUARD = "guard"
 """The built-in class of the result of a type guard. Its type argument is the type that it tests for."""
 
@@ -112,8 +118,8 @@ class Access(Struct, array_like=True, gc=False):
 
 
 class FirstTest(Struct, frozen=True, array_like=True, gc=False):
-    """The first test of a variable or a member in a body. From there on, some options of its union may have
-    been ruled out."""
+    """Where a body first tests a variable or a member in one way. From there on, some options of its union
+    may have been ruled out."""
 
     name: str
     place: int

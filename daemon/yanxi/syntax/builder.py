@@ -72,7 +72,7 @@ class Lowering:
         self.branch = Branch()
         self.accesses: list[Access] = []
         self.narrowed: set[str] = set()
-        self._first_tests: dict[str, FirstTest] = {}
+        self._first_tests: dict[tuple[str, str], FirstTest] = {}
         self.bodies: list[Body] = []
         self.imports: list[Import] = []
         self.comments: list[Node] = []
@@ -253,14 +253,15 @@ class Lowering:
         names = _WORD.findall(self.text(tested).partition("[")[0].partition("(")[0])
         for name in names[-1:]:
             self.narrowed.add(name)
-            self._first_tests.setdefault(name, FirstTest(name, len(self.accesses)))
+            self.note_test(name)
 
-    def note_tested_field(self, member: int) -> None:
+    def note_tested_field(self, receiver: int, field: str) -> None:
         """Note that a condition reads a member of a value."""
-        receiver = self.accesses[member].operand
-        if receiver != UNKNOWN and (name := self.accesses[receiver].name):
-            test = FirstTest(name, len(self.accesses), self.accesses[member].name)
-            self._first_tests.setdefault(name, test)
+        if receiver != UNKNOWN and self.accesses[receiver].name:
+            self.note_test(self.accesses[receiver].name, field)
+
+    def note_test(self, name: str, field: str = "") -> None:
+        self._first_tests.setdefault((name, field), FirstTest(name, len(self.accesses), field))
 
     def add_term(self, term: Term | None) -> int:
         if term is None:

@@ -63,7 +63,8 @@ class Local:
 
     def values_at(self, place: int, in_nested_function: bool) -> tuple[int, ...]:
         """Each value that it may have at a place; none where that cannot be told."""
-        if self.narrowings and (narrowed := self._narrowed_at(place, in_nested_function)) != UNKNOWN:
+        # A nested function may be called before the test.
+        if self.narrowings and not in_nested_function and (narrowed := self._narrowed_at(place)) != UNKNOWN:
             return (narrowed,)
         if self.declared is not None:
             return (self.declared,) if self.declared < place else ()
@@ -87,11 +88,8 @@ class Local:
                 return ()
         return () if UNKNOWN in values else tuple(values)
 
-    def _narrowed_at(self, place: int, in_nested_function: bool) -> int:
+    def _narrowed_at(self, place: int) -> int:
         count = bisect_right(self.narrowings, place, key=attrgetter("place"))
-        following = self.narrowings[count : count + _MOST_ASSIGNMENTS_FOLLOWED]
-        if in_nested_function and any(later.value == UNKNOWN for later in following):
-            return UNKNOWN
         for narrowing in reversed(self.narrowings[max(count - _MOST_ASSIGNMENTS_FOLLOWED, 0) : count]):
             if narrowing.value == UNKNOWN or place < narrowing.branch.end:
                 return narrowing.value

@@ -81,7 +81,7 @@ def _attribute(walk: PythonLowering, node: Node) -> int:
         optional = optional or not guards.tested_names.isdisjoint(first.group(0, 1))
     index = walk.member(owner, parts[-1], "read", optional)
     if walk.in_condition:
-        walk.note_tested_field(owner)
+        walk.note_tested_field(owner, walk.accesses[index].name)
     if walk.accesses[index].name == "__dict__":
         if owner != UNKNOWN and walk.accesses[owner].kind == "self":
             walk.add_assigned_member(walk.accesses[owner].name)

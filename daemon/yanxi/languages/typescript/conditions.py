@@ -10,6 +10,7 @@ from yanxi.syntax.bodies import GUARD, UNKNOWN
 from yanxi.syntax.trees import children
 
 _ARITHMETIC = frozenset("+ - * / % ** < > <= >=".split())
+_EQUALITY = ("==", "===", "!=", "!==")
 _MOST_PARTS = 30
 """Each operand of a long chain of `&&` assumes those before it."""
 
@@ -25,7 +26,11 @@ def _binary(walk: ScriptLowering, node: Node) -> int:
         values = []
         for part in parts:
             values.append(walk.value(part))
-            if operator in _ARITHMETIC:
+            if operator in _EQUALITY and part.type == "member_expression" and values[-1] != UNKNOWN:
+                # The result may be kept in a variable, and tested later.
+                member = walk.accesses[values[-1]]
+                walk.note_tested_field(member.operand, member.name)
+            elif operator in _ARITHMETIC:
                 walk.use_as_operand(values[-1])
         if operator == "instanceof" and values[-1] != UNKNOWN:
             guard = walk.root("literal", GUARD, walk.step("instance", values[-1]))

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from yanxi.languages.typescript import script_literals
 from yanxi.languages.typescript.nodes import field, key_node
 from yanxi.languages.typescript.script_lowering import ScriptLowering, visits
-from yanxi.syntax.bodies import LOOSE, UNKNOWN, Access
+from yanxi.syntax.bodies import COPY, LOOSE, UNKNOWN, Access
 from yanxi.syntax.trees import children
 
 _MOST_FIELDS = 60
@@ -45,7 +45,7 @@ def _object(walk: ScriptLowering, node: Node) -> int:
         walk.shape(node).complete = is_listed and bool(fields) and children(node)[0].id in walk.owners
     if not walk.is_typed or len(fields) > _MOST_FIELDS:
         return UNKNOWN
-    record = walk.add(Access("record", arguments=tuple(fields)))
+    record = walk.add(Access("record", arguments=tuple(fields), number=COPY))
     # The compiler reports a wrong field in place of a missing one, so excusing the one excuses both.
     if not walk.is_suppressed_inside(node):
         # What is spread may have been narrowed to a type with more members.

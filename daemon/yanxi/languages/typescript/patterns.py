@@ -49,7 +49,10 @@ def _property(walk: ScriptLowering, item: Node, owner: int) -> tuple[Node, int]:
     has_default = target.type in _WITH_A_DEFAULT
     key = item.child_by_field_name("key") or (field(item, "left") if has_default else item)
     if key.type in ("property_identifier", "shorthand_property_identifier_pattern"):
-        return target, walk.member(owner, key, "read", optional=has_default and not walk.is_typed)
+        # The variable may be tested in the field's place.
+        member = walk.member(owner, key, "read", optional=has_default and not walk.is_typed)
+        walk.note_tested_field(owner, walk.text(key))
+        return target, member
     if key.type == "computed_property_name":
         walk.value(key)
     return target, UNKNOWN

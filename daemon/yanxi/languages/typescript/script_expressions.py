@@ -13,6 +13,7 @@ from yanxi.languages.typescript.nodes import (
     FUNCTION_VALUES,
     chain,
     string_content,
+    unwrapped,
 )
 from yanxi.languages.typescript.patterns import lower_pattern
 from yanxi.languages.typescript.script_lowering import (
@@ -30,6 +31,7 @@ _MUTATORS = frozenset("add clear delete pop push set shift splice unshift".split
 _TESTED = re.compile(rb"\s*(?:\|\||&&|\?\?|\?\.\(|\?\s|[!=]==?\s*(?:undefined|null)\b)")
 _MOST_INFERRING_ARGUMENTS = 3
 _CHAINED = ("call_expression", "member_expression", "subscript_expression", "non_null_expression")
+_SELECTORS = ("filter", "find", "findLast")
 _TESTING = (b"typeof ", b"!")
 
 visits.ignore(
@@ -95,7 +97,7 @@ def _member(walk: ScriptLowering, node: Node) -> int:
         walk.visit_all(parts[1:-1])
     index = walk.member(value, name)
     if walk.in_condition:
-        walk.note_tested_field(index)
+        walk.note_tested_field(value, walk.accesses[index].name)
     if not walk.is_typed and _is_tested(walk, node):
         _make_optional(walk, index)
     return index
@@ -123,6 +125,8 @@ def _subscript(walk: ScriptLowering, node: Node) -> int:
     owner, *rest = node.named_children
     value = walk.value(owner)
     if len(rest) == 1 and value != UNKNOWN and (key := string_content(rest[0])):
+        if walk.in_condition:
+            walk.note_tested_field(value, walk.text(key))
         return walk.key(value, key, SUBSCRIPT)
     walk.visit_all(rest)
     position = walk.text(rest[-1]) if rest and rest[-1].type == "number" else ""
@@ -173,7 +177,7 @@ def _end_of_chain(call: Node) -> Node:
     """The whole of `f().a.g()`, given `f()`."""
     while call.parent and call.parent.type in _CHAINED and call.parent.start_byte == call.start_byte:
         call = call.parent
-    return call
+    return unwrapped(call)
 
 
 def _lower_callee(walk: ScriptLowering, function: Node, first_access: int) -> int:
@@ -191,6 +195,9 @@ def _lower_callee(walk: ScriptLowering, function: Node, first_access: int) -> in
     ):
         # A method may be a type guard for its receiver.
         walk.narrow_if_guarded(function.named_children[0])
+    if walk.accesses[callee].name in _SELECTORS:
+        # Its elements have passed the test that it is given.
+        walk.note_test(walk.accesses[callee].name)
     if callee == first_access + 1 and walk.accesses[callee].name in _MUTATORS and walk.scope.is_in_function:
         walk.mutated.append((walk.accesses[first_access], chain(function)[0]))
     return callee
@@ -213,6 +220,8 @@ def _lower_arguments(walk: ScriptLowering, function: Node, callee: int, given: l
         value = walk.value(argument)
         if kind == "spread_element":
             arguments.append(walk.root("spread"))
+            # The positions of later arguments are not known.
+            callee = UNKNOWN
         elif not argument.is_extra:
             has_own_place = is_placed and argument.start_point[0] != marked_row
             arguments.append(walk.add_argument(value, argument) if has_own_place else value)
@@ -311,7 +320,8 @@ def _yield(walk: ScriptLowering, node: Node) -> int:
     is_delegated = node.child_count > 1 and node.children[1].type == "*"
     is_checked = function.is_result_declared and not is_delegated
     for child in node.named_children:
-        walk.value_for(child, walk.step("element", function.result) if is_checked else UNKNOWN)
+        # An async generator awaits what it is given, so nothing is proved of it.
+        walk.branch_value_for(child, walk.step("element", function.result) if is_checked else UNKNOWN)
     return UNKNOWN
 
 

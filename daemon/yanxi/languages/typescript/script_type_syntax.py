@@ -7,7 +7,7 @@ from tree_sitter import Node
 from yanxi.languages.typescript import import_lowering
 from yanxi.languages.typescript.nodes import field, key_node, string_content
 from yanxi.languages.typescript.script_lowering import TYPE_PREFIX, ScriptLowering, visits
-from yanxi.syntax.bodies import AS_TYPE, GUARD, RESULT, SUBSCRIPT, UNKNOWN, Access, AccessKind
+from yanxi.syntax.bodies import AS_TYPE, GUARD, RESULT, SUBSCRIPT, UNKNOWN, VOID, Access, AccessKind
 from yanxi.syntax.trees import children
 
 _TRANSPARENT = ("Readonly", "NonNullable", "NoInfer", "Required")
@@ -93,7 +93,7 @@ def _wrapped(walk: ScriptLowering, node: Node) -> int:
 def _predefined(walk: ScriptLowering, node: Node) -> int:
     name = walk.text(node)
     if name in _NULLS:
-        return walk.root("null")
+        return walk.root("null", VOID if name == VOID else "")
     return walk.root("builtin-type", "String") if name == "string" else UNKNOWN
 
 
@@ -226,6 +226,8 @@ def copied_type(walk: ScriptLowering, object_type: Node) -> Node | None:
 
 def signature_value(members: list[tuple[Node, int]]) -> int:
     """What a type is besides its named members: a function by its one call signature, or else a table."""
+    if any(member.type == "construct_signature" for member, _ in members):
+        return UNKNOWN
     for kind in ("call_signature", "index_signature"):
         values = [value for member, value in members if member.type == kind]
         if values:
@@ -269,7 +271,9 @@ def _index_signature(walk: ScriptLowering, node: Node) -> int:
     walk.visit_all([child for child in node.named_children if child not in (name, annotation)])
     element = instance_of(walk, annotation)
     walk.leave_scope()
-    return UNKNOWN if element == UNKNOWN else walk.root("literal", "Record", UNKNOWN, element)
+    # A type that is mapped over the keys of another may be an array, or have other members.
+    is_table = element != UNKNOWN and b"keyof" not in walk.source.slice(node).partition(b"]")[0]
+    return walk.root("literal", "Record", UNKNOWN, element) if is_table else UNKNOWN
 
 
 @visits("mapped_type_clause infer_type")

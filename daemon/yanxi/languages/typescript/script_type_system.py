@@ -21,13 +21,18 @@ _OF_EVERY_OBJECT = frozenset(
 )
 """Chai and should.js give every object the last of these."""
 _OF_EVERY_FUNCTION = frozenset("apply bind call length name prototype".split())
+_OF_EVERY_NUMBER = frozenset("toExponential toFixed toPrecision".split())
 _OF_EVERY_ARRAY = frozenset(
-    """at concat entries every fill filter find findIndex flat flatMap forEach includes indexOf join keys
-    length map pop push reduce reverse shift slice some sort splice unshift values""".split()
+    """at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap
+    forEach includes indexOf join keys lastIndexOf length map pop push reduce reduceRight reverse shift slice
+    some sort splice toReversed toSorted toSpliced unshift values with""".split()
 )
 _OF_EVERY_STRING = frozenset(
-    """at charAt concat endsWith includes indexOf length match replace search slice split startsWith
-    substring toLowerCase toUpperCase trim""".split()
+    """anchor at big blink bold charAt charCodeAt codePointAt concat endsWith fixed fontcolor fontsize
+    includes indexOf isWellFormed italics lastIndexOf length link localeCompare match matchAll normalize
+    padEnd padStart repeat replace replaceAll search slice small split startsWith strike sub substr substring
+    sup toLocaleLowerCase toLocaleUpperCase toLowerCase toUpperCase toWellFormed trim trimEnd trimLeft
+    trimRight trimStart""".split()
 )
 
 TYPESCRIPT_TYPES = TypeSystem(
@@ -51,7 +56,7 @@ TYPESCRIPT_TYPES = TypeSystem(
         "Array": _OF_EVERY_ARRAY,
         "Promise": frozenset({"catch", "finally", "then"}),
         "String": _OF_EVERY_STRING,
-        "Number": frozenset(),
+        "Number": _OF_EVERY_NUMBER,
         "Boolean": frozenset(),
         "function": _OF_EVERY_FUNCTION,
     },

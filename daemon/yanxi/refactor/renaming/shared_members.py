@@ -13,7 +13,7 @@ from yanxi.semantics.lookups import summary
 from yanxi.semantics.resolution import Resolutions
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.type_context import NO_MEANING
-from yanxi.semantics.values import Instance, OneOf, Record, TypeObject, Value, options_of
+from yanxi.semantics.values import Instance, OneOf, Outside, Record, TypeObject, Value, options_of
 from yanxi.syntax.bodies import UNKNOWN, Access, Positions
 from yanxi.syntax.summaries import Term
 
@@ -47,7 +47,8 @@ def shared_members(db: Database, path: str, name: str) -> Iterator[SharedMember]
             receiver = evaluation.values[access.operand]
             if access.kind == "member" and access.name == name and isinstance(receiver, OneOf):
                 members = _members(evaluator, receiver.options, name)
-                yield SharedMember(members, Positions(code, body.line).span(access))
+                is_open = any(_may_have_another(evaluator, option, access) for option in receiver.options)
+                yield SharedMember(members, None if is_open else Positions(code, body.line).span(access))
         if language.types.is_static:
             for place, given, wanted in chain(
                 _conversions(evaluator, evaluation), _type_arguments(db, evaluator, evaluation)
@@ -72,6 +73,16 @@ def _members(evaluator: FileEvaluator, receivers: tuple[Value, ...], name: str) 
     member = evaluator.types.member
     targets = (evaluator.ask(NO_MEANING, member, receiver, name, False).target for receiver in receivers)
     return frozenset(target for target in targets if isinstance(target, Symbol))
+
+
+def _may_have_another(evaluator: FileEvaluator, option: Value, use: Access) -> bool:
+    """Whether a use may mean a member of a union's option that is no definition, and so keeps its name."""
+    rules = evaluator.types.rules
+    if isinstance(option, Outside):
+        return rules.is_static or rules.outside_type_may_have("", use.name)
+    if isinstance(option, Instance) and option.builtin_name:
+        return rules.outside_type_may_have(option.builtin_name, use.name)
+    return use.role == "key" and _has_unnamed_field(evaluator, option, use.name)
 
 
 def _has_unnamed_field(evaluator: FileEvaluator, value: Value, name: str) -> bool:

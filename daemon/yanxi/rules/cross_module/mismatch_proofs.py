@@ -30,6 +30,7 @@ from yanxi.semantics.new_names import changed_places_of_member, is_member_replac
 from yanxi.semantics.signatures import (
     CallShape,
     call_fault,
+    method_fault,
     parameter_shapes,
     parameters_to_give,
     results_fault,
@@ -37,7 +38,7 @@ from yanxi.semantics.signatures import (
 from yanxi.semantics.symbols import named
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.uses import assigned_owners, files_naming, uses
-from yanxi.syntax.summaries import EVERYTHING, TYPE_KINDS, Item, Term
+from yanxi.syntax.summaries import EVERYTHING, TYPE_KINDS, Item, Parameter, Term
 
 Proof = Literal["proved", "likely"] | None
 """`likely` needs the baseline: the use fitted there. With None, nothing is said."""
@@ -117,8 +118,7 @@ def implementation_proof(db: Database, language: Language, mismatch: Mismatch) -
     if mismatch.is_certain and mismatch.receiver != "likely" and not is_patched:
         return "proved"
     if mismatch.given_member:
-        is_changed = has_other_parameters(db, required) or has_other_parameters(db, mismatch.given_member)
-        return "likely" if is_changed else None
+        return "likely" if _fitted_as_method(db, mismatch.given_member, required) else None
     name = required.own_name
     is_lost = given is not None and (had_member(db, given, name) or _had_from_deleted_base(db, given, name))
     return "likely" if is_lost or is_new_member(db, required) else None
@@ -142,11 +142,18 @@ def has_new_required_field(db: Database, cls: Symbol) -> bool:
     return any(item.traits == ("annotated",) for item in added)
 
 
-def has_other_parameters(db: Database, method: Symbol) -> bool:
-    """Whether a method's parameters differ from those at the baseline, in more than their types."""
-    old = changes_in(db, method.path).changed.get(method.name)
-    now = summary(db, method.path).items_by_name.get(method.name) if old else None
-    return bool(old and now and parameter_shapes(old[-1]) != parameter_shapes(now[-1]))
+def _fitted_as_method(db: Database, given: Symbol, required: Symbol) -> bool:
+    """Whether one method could stand for another at the baseline, and more than names has changed since."""
+    before, now = [], []
+    for method in (given, required):
+        items = summary(db, method.path).items_by_name[method.name]
+        now.append(items[-1].parameters or ())
+        before.append(changes_in(db, method.path).changed.get(method.name, items)[-1].parameters or ())
+    return _optional_flags(before) != _optional_flags(now) and not method_fault(*before)
+
+
+def _optional_flags(signatures: list[tuple[Parameter, ...]]) -> list[list[bool]]:
+    return [[parameter.optional for parameter in parameters] for parameters in signatures]
 
 
 def was_synchronous(db: Database, function: Symbol) -> bool:

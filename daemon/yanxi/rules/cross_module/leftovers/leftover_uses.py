@@ -6,7 +6,7 @@ from yanxi.engine.database import Database, query
 from yanxi.languages.language import Language
 from yanxi.model.findings import Finding
 from yanxi.rules.cross_module.leftovers.leftover_findings import lost_name_finding
-from yanxi.rules.cross_module.leftovers.lost_bare_names import lost_bare_names
+from yanxi.rules.cross_module.leftovers.lost_bare_names import lost_bare_names, lost_parameters
 from yanxi.rules.cross_module.leftovers.lost_meanings import uses_of_lost_meaning
 from yanxi.rules.cross_module.leftovers.orphaned_members import orphaned_members
 from yanxi.rules.cross_module.leftovers.shifted_arguments import shifted_arguments
@@ -65,6 +65,10 @@ def _uses_of_bare_names(db: Database, language: Language, path: str) -> Iterator
             yield lost_name_finding(
                 db, path, use.span, path, name, f"this file no longer defines or imports `{name}`"
             )
+    for name in sorted(lost_parameters(db, language, path)):
+        for use in bare_uses(db, path, {External(name)}):
+            message = f"`{name}` is no longer a parameter"
+            yield Finding(path, use.span, message, data={"name": name, "file": path})
 
 
 def _uses_of_top_level_name(db: Database, language: Language, path: str, lost: Item) -> Iterator[Finding]:

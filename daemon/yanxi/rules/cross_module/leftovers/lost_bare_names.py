@@ -32,18 +32,17 @@ def lost_bare_names(db: Database, language: Language, path: str) -> dict[str, bo
             may_be_ambient = name in changes.removed_imports or not (facts.imports or facts.summary.exports)
             may_be_defined = language.may_be_global(name) or (language.has_ambient_names and may_be_ambient)
             lost[name] = not may_be_defined
-    for name in _lost_parameters(db, path).difference(lost):
-        if not language.is_known_global(name) and names_target(db, path, External(name)):
-            lost[name] = False
     return lost
 
 
-def _lost_parameters(db: Database, path: str) -> set[str]:
-    """The names of those that a function has lost, and that the file had no other use for."""
+def lost_parameters(db: Database, language: Language, path: str) -> set[str]:
+    """Those that a function has lost and the file still names, though it had no other use for the name."""
     declared, old = summary(db, path), baseline_facts(db, path)
     lost: set[str] = set()
     for name, before in changes_in(db, path).changed.items():
         lost |= _parameter_names(before) - _parameter_names(declared.items_by_name[name])
+    lost = {name for name in lost if names_target(db, path, External(name))}
+    lost = {name for name in lost if not language.is_known_global(name)}
     if not lost or old is None:
         return set()
     accesses = (access for body in old.bodies for access in body.decode().accesses)

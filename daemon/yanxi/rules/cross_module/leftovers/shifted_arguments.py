@@ -26,7 +26,7 @@ def shifted_arguments(db: Database, language: Language, path: str, before: list[
         return
     parameters = parameters_to_give(language.types, now[0])
     old_parameters = parameters_to_give(language.types, before[0])
-    old_names, new_names = _names_in_order(old_parameters), _names_in_order(parameters)
+    old_names, new_names = positional_names(old_parameters), positional_names(parameters)
     moved = first_moved_parameter(old_parameters, parameters)
     if moved is None:
         return
@@ -47,15 +47,11 @@ def shifted_arguments(db: Database, language: Language, path: str, before: list[
 
 def first_moved_parameter(before: Sequence[Parameter], now: Sequence[Parameter]) -> int | None:
     """The old position of the first parameter that has kept its name, and now has another position."""
-    new_names = _names_in_order(now)
-    for position, name in enumerate(_names_in_order(before)):
+    new_names = positional_names(now)
+    for position, name in enumerate(positional_names(before)):
         if name.strip("_") and name in new_names and new_names.index(name) != position:
             return position
     return None
-
-
-def _names_in_order(parameters: Sequence[Parameter]) -> list[str]:
-    return [*positional_names(parameters), *(rest.name for rest in parameters if rest.kind == "rest")]
 
 
 def _place_of(callee: Occurrence, position: int) -> Span:

@@ -6,14 +6,15 @@ from yanxi.engine.database import Database
 from yanxi.languages.language import Language
 from yanxi.model.findings import Finding
 from yanxi.rules.cross_module.leftovers.shifted_arguments import first_moved_parameter
-from yanxi.rules.cross_module.mismatch_proofs import has_other_parameters
 from yanxi.semantics import inputs
 from yanxi.semantics.baseline import baseline_facts
+from yanxi.semantics.changes import changes_in
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.overrides import overridden_by, overrides_of
 from yanxi.semantics.signatures import (
     CallShape,
     call_fault,
+    parameter_shapes,
     parameters_to_give,
     positional_names,
 )
@@ -23,11 +24,11 @@ from yanxi.syntax.summaries import Item, Parameter
 
 
 def unfit_overrides(db: Database, language: Language, changed: Symbol) -> Iterator[Finding]:
-    if not language.types.is_checked or not has_other_parameters(db, changed):
+    if not language.types.is_checked or not _has_other_parameters(db, changed):
         return
     pairs = [(changed, override) for override in overrides_of(db, changed)]
     # Where both have changed, the pair is reported for the base.
-    pairs += [(base, changed) for base in overridden_by(db, changed) if not has_other_parameters(db, base)]
+    pairs += [(base, changed) for base in overridden_by(db, changed) if not _has_other_parameters(db, base)]
     reported = set()
     for base, override in pairs:
         now = [_method(inputs.facts(db, symbol.path), symbol) for symbol in (base, override)]
@@ -39,6 +40,12 @@ def unfit_overrides(db: Database, language: Language, changed: Symbol) -> Iterat
             message = f"`{override.name}` no longer fits `{base.name}`, which it overrides: it {fault}"
             for place in defined_at(db, override):
                 yield Finding(place.path, place.span, message, defined_at(db, base), {"name": base.own_name})
+
+
+def _has_other_parameters(db: Database, method: Symbol) -> bool:
+    old = changes_in(db, method.path).changed.get(method.name)
+    now = _method(inputs.facts(db, method.path), method) if old else None
+    return bool(old and now and parameter_shapes(old[-1]) != parameter_shapes(now))
 
 
 def _method(facts: Facts | None, symbol: Symbol) -> Item | None:
@@ -71,6 +78,8 @@ def _shift(language: Language, before: list[Item | None], now: list[Item | None]
     moved = first_moved_parameter(old_base, base)
     names = positional_names(override)
     if moved is None or moved >= len(names) or names != positional_names(old_override):
+        return ""
+    if names[moved].startswith("_"):
         return ""
     return f"takes `{names[moved]}` where the base now has another parameter"
 
