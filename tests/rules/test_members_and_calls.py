@@ -390,6 +390,7 @@ CASES = {
     import { api, Base, Cart, type Item, pick, place } from "./cart";
     class Half implements Item { sku = "" }  <<< implementation-mismatch(Half)
     class Lazy extends Base {}  <<< implementation-mismatch(Lazy)
+    export const lazy: Base = new Lazy();
     abstract class Later extends Base {}
     export function use(cart: Cart, rest: [number]) {
       new Cart();  <<< call-mismatch(Cart)

@@ -1,6 +1,7 @@
 """Whether a value has the members that it needs in order to be used as an interface."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from yanxi.semantics.classes import Member
@@ -42,8 +43,14 @@ def may_lack_members(given: Value) -> bool:
     return isinstance(given, Instance | Record | TypeVariable | OneOf)
 
 
-def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tuple[UnmetMember, ...]:
-    """The first member that is certainly not implemented, or else all those that may not be."""
+def unmet_members(
+    conformance: Conformance, given: Value, wanted: Value, is_declared: bool = False
+) -> tuple[UnmetMember, ...]:
+    """The first member that is certainly not implemented, or else all those that may not be.
+
+    `is_declared` is for a class that says it extends or implements the type. An abstract member that it
+    leaves out is a fault there alone, and a method that does not fit is marked by `name-removed` instead.
+    """
     types = conformance.types
     if isinstance(given, TypeVariable) and given.name == SELF:
         given = given.bound
@@ -53,7 +60,8 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         return tuple(member._replace(is_certain=False) for member in faults)
     if isinstance(wanted, Record) and wanted.certainty != "likely":
         # An intersection requires the members of each of its parts.
-        return tuple(unmet for base in wanted.bases for unmet in unmet_members(conformance, given, base))
+        by_part = (unmet_members(conformance, given, base, is_declared) for base in wanted.bases)
+        return tuple(chain.from_iterable(by_part))
     if not isinstance(wanted, Instance) or wanted.certainty == "likely" or wanted.builtin_name:
         return ()
     if not isinstance(given, Instance | Record) or not _is_met_by_members(conformance, wanted.cls):
@@ -62,8 +70,10 @@ def unmet_members(conformance: Conformance, given: Value, wanted: Value) -> tupl
         given.builtin_name or _may_be_narrowed_to(conformance, given, wanted)
     ):
         return ()
-    unfit = _unfit_methods(conformance, given.cls, wanted.cls) if isinstance(given, Instance) else ()
-    if isinstance(given, Instance) and _inherits_all(conformance, given.cls, wanted.cls):
+    unfit: tuple[UnmetMember, ...] = ()
+    if isinstance(given, Instance) and not is_declared:
+        unfit = _unfit_methods(conformance, given.cls, wanted.cls)
+    if isinstance(given, Instance) and _inherits_all(conformance, given.cls, wanted.cls, is_declared):
         return unfit
     if isinstance(given, Record) and _has_unknown_part(given):
         return ()
@@ -165,15 +175,14 @@ def _depth_of_first_subset(conformance: Conformance, cls: Symbol) -> int | None:
     )
 
 
-def _inherits_all(conformance: Conformance, given: Symbol, wanted: Symbol) -> bool:
-    """A subclass has every member of a base that is not abstract. A Go type may hide one that it embeds."""
+def _inherits_all(conformance: Conformance, given: Symbol, wanted: Symbol, is_declared: bool) -> bool:
+    """A subclass has every member of its base. A Go type may hide one that it embeds."""
     classes = conformance.types.classes
     if given == wanted or conformance.types.rules.is_structural:
         return given == wanted
     ancestors = [ancestor.type.cls for ancestor in classes.lineage(given).ancestors]
-    return wanted in ancestors and not any(
-        "abstract" in item.traits for _, item in classes.declarations(wanted)
-    )
+    is_abstract = any("abstract" in item.traits for _, item in classes.declarations(wanted))
+    return wanted in ancestors and not (is_declared and is_abstract)
 
 
 def _is_required(member: Member) -> bool:

@@ -275,11 +275,12 @@ class MismatchFinder:
         if type(given) is OneOf and self._may_be_told_apart(converted):
             return
         options = options_of(given)
-        faults = (self._ask(_ALL_MET, unmet_members, self._conformance, option, wanted) for option in options)
+        is_declared = place.kind == "conversion" and place.number == DECLARATION
+        faults = (
+            self._ask(_ALL_MET, unmet_members, self._conformance, option, wanted, is_declared)
+            for option in options
+        )
         for unmet in chain.from_iterable(faults):
-            if unmet.given and place.kind == "conversion" and place.number == DECLARATION:
-                # `name-removed` marks the method itself.
-                continue
             yield Mismatch(
                 "implementation",
                 self._span(place),

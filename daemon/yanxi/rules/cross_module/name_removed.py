@@ -30,8 +30,8 @@ def name_removed(db: Database) -> Iterator[Finding]:
     unknown receiver, the name must be gone from all the project's classes outside tests, and be no common
     name of libraries, such as `get` or `close`. An override that no longer fits its base's method is marked
     too, as is one that has lost that method, a value that may lack what its interface has gained, and a call
-    whose arguments now reach other parameters. The warning goes once the change is committed, so check a
-    branch with `--base`.
+    whose arguments now reach other parameters. [Types](types.md#what-a-change-leaves-behind) lists them all.
+    The warning goes once the change is committed, so check a branch with `--base`.
 
         def pay(cart):
             return cart.total_with_tax()        # no class has this method any more
