@@ -149,9 +149,14 @@ CHANGES = {
           if (isAudio(anything)) anything.id; else anything.volume;
           if (isSecond(anything, track)) anything.volume;
           anything.volume;
+          if (isAudio(track)) [1].map(() => track.volume);  <<< name-removed(volume)
           try {} catch (error) {
             if (error instanceof Audio) error.volume;  <<< name-removed(volume)
           }
+        }
+        export function hoisted(anything: any) {
+          if (!isAudio(anything)) return read();
+          function read() { return anything.volume; }
         }
         export function guarded(anything: any) {
           const inner = () => { if (!isAudio(anything)) return; };
@@ -432,6 +437,23 @@ CHANGES = {
         export class Quiet extends Base { on(_: string) {} }
         """,
         ("on(name", "on(scope: string, name"),
+    ),
+    "a parameter of another type before the rest": (
+        """
+        --- app.ts
+        export function tag(...names: string[]) {}
+        export const use = () => tag("a", "b");  <<< name-removed(tag)
+        """,
+        ("(...names", "(depth: number, ...names"),
+    ),
+    "a name for the first of the rest": (
+        """
+        --- app.ts
+        export function run(...words: string[]) {}
+        export function log(...words: unknown[]) {}
+        export const use = () => [run("ls", "-l"), log("a", 1)];
+        """,
+        ("(...words", "(first: string, ...words"),
     ),
     "a parameter that its function still uses": (
         """

@@ -397,7 +397,8 @@ class Lowering:
                 local.declared = UNKNOWN
         for index, scope, key in self._pending_names:
             if local := scope.find(key):
-                values = local.values_at(index, local.scope.function is not scope.function)
+                values = local.narrowed_at(index, scope) if local.narrowings else ()
+                values = values or local.values_at(index, local.scope.function is not scope.function)
                 _make_local(self.accesses[index], values, local.is_import)
         self._pending_names = []
         self._pending_assignments = []

@@ -63,9 +63,6 @@ class Local:
 
     def values_at(self, place: int, in_nested_function: bool) -> tuple[int, ...]:
         """Each value that it may have at a place; none where that cannot be told."""
-        # A nested function may be called before the test.
-        if self.narrowings and not in_nested_function and (narrowed := self._narrowed_at(place)) != UNKNOWN:
-            return (narrowed,)
         if self.declared is not None:
             return (self.declared,) if self.declared < place else ()
         if len(self.assignments) > _MOST_ASSIGNMENTS_FOLLOWED:
@@ -88,12 +85,20 @@ class Local:
                 return ()
         return () if UNKNOWN in values else tuple(values)
 
-    def _narrowed_at(self, place: int) -> int:
+    def narrowed_at(self, place: int, user: "Scope") -> tuple[int, ...]:
+        """The value that a test has given it for a use in some scope; none if no test holds there."""
         count = bisect_right(self.narrowings, place, key=attrgetter("place"))
+        if user.function is not self.scope.function:
+            # A nested function may run after any assignment, and a hoisted one before the test.
+            following = self.narrowings[count : count + _MOST_ASSIGNMENTS_FOLLOWED]
+            if any(later.value == UNKNOWN for later in following) or user.is_hoisted_in(self.scope):
+                return ()
         for narrowing in reversed(self.narrowings[max(count - _MOST_ASSIGNMENTS_FOLLOWED, 0) : count]):
-            if narrowing.value == UNKNOWN or place < narrowing.branch.end:
-                return narrowing.value
-        return UNKNOWN
+            if narrowing.value == UNKNOWN:
+                return ()
+            if place < narrowing.branch.end:
+                return (narrowing.value,)
+        return ()
 
 
 class Scope:
@@ -101,6 +106,7 @@ class Scope:
         "function",
         "globals",
         "is_generator",
+        "is_hoisted",
         "is_result_declared",
         "kind",
         "names",
@@ -127,10 +133,21 @@ class Scope:
         self.is_result_declared = False
         self.returns: list[int] = []
         self.is_generator = False
+        self.is_hoisted = False
+        """A function that can be called above the place where it is written."""
 
     @property
     def is_in_function(self) -> bool:
         return self.function.kind == "function"
+
+    def is_hoisted_in(self, outer: "Scope") -> bool:
+        """Whether it is, or is inside, a hoisted function that an enclosing scope holds."""
+        scope: Scope | None = self
+        while scope is not None and scope is not outer:
+            if scope.is_hoisted:
+                return True
+            scope = scope.parent
+        return False
 
     def bind(self, name: str) -> Local:
         local = self.names.get(name)

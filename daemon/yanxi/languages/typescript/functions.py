@@ -1,5 +1,6 @@
 """The visitors for the functions, methods and signatures of TypeScript and JavaScript."""
 
+import re
 from functools import partial
 
 from msgspec.structs import replace
@@ -36,6 +37,8 @@ _MODIFIERS: dict[str, Trait] = {
     "static": "static",
     "static get": "static",
 }
+_OF_UNFOLLOWED = re.compile(r":\s*(?:readonly |Array<)?(?:any|unknown|number|boolean)(?:\[\]|>)")
+"""An array of elements whose type is not followed."""
 _PROPERTY_MARKS = ("accessibility_modifier", "override_modifier", "readonly")
 
 
@@ -70,6 +73,7 @@ def lower_function(walk: ScriptLowering, node: Node, loads: Node | None = None) 
         walk.value(name)
 
     scope = walk.enter_scope("function")
+    scope.is_hoisted = kind.endswith("declaration")
     outer_branch = walk.enter_branch()
     walk.in_try = walk.in_condition = walk.allows_extra_keys = False
     walk.context = None
@@ -231,7 +235,8 @@ def _lower_parameter(walk: ScriptLowering, node: Node, pattern: Node, from_conte
             traits.append("optional")
         define_field(walk, pattern, value, *traits)
     if is_rest:
-        return ParameterDraft(name, "rest", walk.step("element", declared))
+        is_followed = annotation is not None and not _OF_UNFOLLOWED.fullmatch(walk.text(annotation))
+        return ParameterDraft(name, "rest", walk.step("element", declared) if is_followed else UNKNOWN)
     # An argument whose type allows `void` may be left out.
     may_be_void = (
         annotation is not None and b"void" in walk.source.slice(annotation).rpartition(b"=>")[2][:40]

@@ -1,6 +1,7 @@
 """Finds the calls that still fit a changed signature, but whose arguments now reach other parameters."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from yanxi.engine.database import Database
 from yanxi.languages.language import Language
@@ -12,11 +13,14 @@ from yanxi.semantics.changes import is_in_unchanged_body
 from yanxi.semantics.code_graph import owner_of, receiver_of
 from yanxi.semantics.declared import defined_at
 from yanxi.semantics.lookups import summary
+from yanxi.semantics.resolution import ask
 from yanxi.semantics.signatures import call_fault, parameters_to_give, positional_names
 from yanxi.semantics.targets import Symbol
 from yanxi.semantics.uses import Occurrence, files_naming, occurrences
+from yanxi.semantics.value_types import Types
+from yanxi.semantics.values import Value
 from yanxi.syntax.bodies import UNKNOWN, Positions
-from yanxi.syntax.summaries import Item, Parameter
+from yanxi.syntax.summaries import Item, Parameter, Term
 
 
 def shifted_arguments(db: Database, language: Language, path: str, before: list[Item]) -> Iterator[Finding]:
@@ -28,6 +32,9 @@ def shifted_arguments(db: Database, language: Language, path: str, before: list[
     old_parameters = parameters_to_give(language.types, before[0])
     old_names, new_names = positional_names(old_parameters), positional_names(parameters)
     moved = first_moved_parameter(old_parameters, parameters)
+    if moved is None and _rest_gives_way(db, language, path, old_parameters, parameters):
+        moved = len(old_names)
+        old_names.append(old_parameters[moved].name)
     if moved is None:
         return
     function = Symbol(path, now[0].name, now[0].kind)
@@ -52,6 +59,28 @@ def first_moved_parameter(before: Sequence[Parameter], now: Sequence[Parameter])
         if name.strip("_") and name in new_names and new_names.index(name) != position:
             return position
     return None
+
+
+def _rest_gives_way(
+    db: Database, language: Language, path: str, before: Sequence[Parameter], now: Sequence[Parameter]
+) -> bool:
+    """Whether the first argument of a rest parameter now goes to a parameter of another declared type.
+
+    With the same type, or none, the change most often just gives that argument a name.
+    """
+    position = len(positional_names(before))
+    rest = next((parameter for parameter in before if parameter.kind == "rest"), None)
+    if rest is None or rest.type is None or rest not in now or len(positional_names(now)) <= position:
+        return False
+    declared = now[position].type
+    if declared is None and not language.types.is_static:
+        return False
+    old, new = (ask(db, language, None, partial(_value_of, path, term)) for term in (rest.type, declared))
+    return declared != rest.type and (old is None or old != new)
+
+
+def _value_of(path: str, term: Term | None, types: Types) -> Value:
+    return types.term(path, term, None)
 
 
 def _place_of(callee: Occurrence, position: int) -> Span:
