@@ -26,7 +26,7 @@ from yanxi.syntax.source import Source
 from yanxi.syntax.summaries import WHOLE_UNIT, Export, Item, in_export_order
 from yanxi.syntax.trees import walk_deeply
 
-_LINES_WITHOUT_CODE = re.compile(rb"[^\n]*\n(?:[ \t]*(?://[^\n]*|\r)?\n)*+")
+_LINES_WITHOUT_CODE = re.compile(rb"[^\n]*\n(?>[ \t]*(?://[^\n]*|\r)?\n)*+")
 """The rest of a line, and the blank lines and line comments below it, which a directive passes over."""
 _EXPECTED_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
 _MINIFIED_LINE_LENGTH = 400
