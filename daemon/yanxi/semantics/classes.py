@@ -69,6 +69,10 @@ class Classes:
         """The member that a type has under a name: its own, or the nearest ancestor's."""
         return self._memo.ask(self._find_member, cls, name, skips_own)
 
+    def derives_from(self, cls: Symbol, base: Symbol) -> bool:
+        """A type derives from itself too."""
+        return any(ancestor.type.cls == base for ancestor in self.lineage(cls).ancestors)
+
     def as_ancestor(self, instance: Instance, builtin_name: str) -> Instance | None:
         """The built-in class that a value is an instance of, with its type arguments."""
         if instance.builtin_name == builtin_name:

@@ -106,8 +106,7 @@ def unmet_members(
 
 
 def _may_be_narrowed_to(conformance: Conformance, given: Instance, wanted: Instance) -> bool:
-    ancestors = conformance.types.classes.lineage(wanted.cls).ancestors
-    return given.certainty == "likely" and any(ancestor.type.cls == given.cls for ancestor in ancestors)
+    return given.certainty == "likely" and conformance.types.classes.derives_from(wanted.cls, given.cls)
 
 
 def _unfit_methods(conformance: Conformance, given: Symbol, wanted: Symbol) -> tuple[UnmetMember, ...]:
@@ -180,9 +179,8 @@ def _inherits_all(conformance: Conformance, given: Symbol, wanted: Symbol, is_de
     classes = conformance.types.classes
     if given == wanted or conformance.types.rules.is_structural:
         return given == wanted
-    ancestors = [ancestor.type.cls for ancestor in classes.lineage(given).ancestors]
     is_abstract = any("abstract" in item.traits for _, item in classes.declarations(wanted))
-    return wanted in ancestors and not (is_declared and is_abstract)
+    return classes.derives_from(given, wanted) and not (is_declared and is_abstract)
 
 
 def _is_required(member: Member) -> bool:

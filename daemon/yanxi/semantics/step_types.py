@@ -98,7 +98,7 @@ class StepTypes(CallTypes):
         base = base.bound if isinstance(base, TypeVariable) else base
         if not isinstance(derived, Instance) or not isinstance(base, Instance):
             return False
-        return any(ancestor.type.cls == base.cls for ancestor in self.classes.lineage(derived.cls).ancestors)
+        return self.classes.derives_from(derived.cls, base.cls)
 
     def record(self, fields: Sequence[Field], origin: Symbol | None, number: int) -> Value:
         named = tuple((field.name, field.value) for field in fields if not field.is_spread)
